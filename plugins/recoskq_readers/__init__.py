@@ -1,0 +1,49 @@
+"""The bundled readers of files."""
+
+import os
+import re
+
+import recoskq
+
+_OSM_NAME = re.compile(r"\.(pbf|o5m|(osm|xml|osm\.xml|opl)(\.gz|\.bz2)?)$", re.IGNORECASE)
+
+
+class TableReader:
+    """A CSV or TSV table with the columns id, name, lat and lon (or x and y), and keywords."""
+
+    fallback = True
+
+    def __init__(self, *, encoding: str | None = None) -> None:
+        self._encoding = encoding
+
+    def accepts(self, source: object) -> bool:
+        return isinstance(source, str | os.PathLike) and os.path.exists(os.path.expanduser(source))  # noqa: PTH110, PTH111
+
+    def read(self, source: object, planar: bool) -> "recoskq.Places":
+        from recoskq_readers.table import read_table
+
+        return read_table(recoskq.Table(_path(source), planar, self._encoding))
+
+
+@recoskq.requires("osmium", "shapely", install="pip install osmium shapely")
+class OsmReader:
+    """An OpenStreetMap extract: .osm.pbf, or XML, which may be compressed."""
+
+    def accepts(self, source: object) -> bool:
+        return isinstance(source, str | os.PathLike) and bool(_OSM_NAME.search(os.fspath(source)))
+
+    def read(self, source: object, planar: bool) -> "recoskq.Places":
+        from recoskq_readers.osm import read_osm
+
+        return read_osm(_path(source))
+
+
+def _path(source: object) -> str:
+    if not isinstance(source, str | os.PathLike):
+        raise recoskq.DataError(f"This reader needs a file's path, not a {type(source).__name__}.")
+    return str(os.fspath(source))
+
+
+@recoskq.hookimpl
+def recoskq_readers() -> "recoskq.Factories":
+    return {"table": TableReader, "osm": OsmReader}

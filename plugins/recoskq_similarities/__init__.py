@@ -1,0 +1,26 @@
+"""The bundled similarities that need no model."""
+
+from collections.abc import Sequence
+
+import recoskq
+
+
+class Exact:
+    """The same term or label, whatever its case, accents and spacing."""
+
+    def prepare(self, vocabulary: "recoskq.Vocabulary") -> "recoskq.Scorer":
+        return _Spellings(vocabulary)
+
+
+class _Spellings:
+    def __init__(self, vocabulary: "recoskq.Vocabulary") -> None:
+        self._vocabulary = vocabulary
+
+    def score(self, keyword: str, at_least: float) -> tuple[Sequence[int], Sequence[float]]:
+        terms = self._vocabulary.spelled(keyword)
+        return terms, [1.0] * len(terms)
+
+
+@recoskq.hookimpl
+def recoskq_term_similarities() -> "recoskq.Factories":
+    return {"exact": Exact}

@@ -1,0 +1,3 @@
+from recoskq.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,246 @@
+"""From matched keywords to a solver's problem.
+
+Where the index has its own block and the distance is the straight line, the problem only points into that
+block. Otherwise a few near places give a cost to beat, the cost gives a radius, and the places within
+the radius are packed into a block for this query.
+"""
+
+import math
+import struct
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from recoskq.distances import KnownDistances, Metric
+from recoskq.kernels import layout
+from recoskq.kernels.appraise import TIE
+from recoskq.kernels.layout import NO_BLOCK, NO_ROWS, NOTHING_HIDDEN, QUERY, RUN, Array, Block, View, frozen
+from recoskq.kernels.pack import pack
+from recoskq.matching import Accepted
+from recoskq.options import Cost
+from recoskq.position import Position
+from recoskq.problem import Clock, Problem
+from recoskq.protocols import Lookup
+
+_PHI1 = {math.inf: layout.LARGEST, 1.0: layout.TOTAL, -math.inf: layout.SMALLEST}
+
+# The bit of `View.hidden` for places that an earlier group showed.
+_SHOWN = 1
+
+
+def _packer(record: np.dtype[np.void]) -> struct.Struct:
+    """Packs one record, several times faster than NumPy would."""
+    fields = "=" + "".join(
+        "q" if record[name] == np.int64 else record[name].char for name in record.names or ()
+    )
+    return struct.Struct(fields + "x" * (record.itemsize - struct.calcsize(fields)))
+
+
+_pack_query, _pack_run = _packer(QUERY).pack, _packer(RUN).pack
+
+
+class Wish(NamedTuple):
+    """A matched keyword, and the places that it must not take."""
+
+    keyword: str
+    accepted: Sequence[Accepted]
+    avoids: frozenset[int] = frozenset()
+
+
+class Request(NamedTuple):
+    position: Position
+    cost: Cost
+    top: int
+    clock: Clock
+    term_charges: Array | None  # under `pairwise`: each term's largest gap to any keyword
+
+
+class _Found(NamedTuple):
+    """Some places that match a keyword through one term."""
+
+    keyword: int
+    accepted: Accepted
+    places: Array
+
+
+class Candidates:
+    def __init__(self, lookup: Lookup, metric: Metric) -> None:
+        self._lookup, self._metric, self._places = lookup, metric, metric.places
+        self._block: Block | None = getattr(lookup, "block", None)
+
+    def problem(self, request: Request, wishes: Sequence[Wish]) -> tuple[Problem, list[Accepted]]:
+        """The problem, and what each of its runs matches through. Each wish must have a usable place."""
+        if self._block is None or self._metric.lazy or request.term_charges is not None:
+            return self._gathered(request, wishes)
+        runs, sources, hidden = [], [], NOTHING_HIDDEN
+        for keyword, (_, accepted, avoids) in enumerate(wishes):
+            for term, score, _ in accepted:
+                runs.append(
+                    _pack_run(1.0 - score, 1.0 - score, keyword, term, False, _SHOWN if avoids else 0)
+                )
+            sources += accepted
+            if avoids and hidden is NOTHING_HIDDEN:
+                hidden = np.zeros(len(self._places), np.uint8)
+                hidden[list(avoids)] = _SHOWN
+                hidden = frozen(hidden)
+        return self._assemble(request, len(wishes), runs, NO_BLOCK, hidden, None), sources
+
+    def nearest(self, position: Position, wish: Wish, count: int) -> list[tuple[Accepted, Array]]:
+        """For each of the wish's terms that has any, up to `count` near places that the user can take."""
+        found = []
+        for accepted in wish.accepted:
+            asked, total = count + len(wish.avoids), len(self._places.having(accepted.term))
+            while True:
+                places = self._allowed(wish, self._lookup.nearest(accepted.term, position.point, asked))
+                if self._metric.lazy:
+                    places = places[np.isfinite(self._metric.reaches(position, places))]
+                if len(places) >= count or asked >= total:
+                    break
+                asked *= 8
+            if len(places):
+                found.append((accepted, places[:count]))
+        return found
+
+    def least_distance(self, position: Position, wish: Wish) -> float:
+        """The distance to the wish's match that is nearest in a straight line."""
+        places = np.concatenate([places for _, places in self.nearest(position, wish, 1)])
+        return float(self._metric.reaches(position, places).min())
+
+    @staticmethod
+    def _allowed(wish: Wish, rows: object) -> Array:
+        places = np.asarray(rows, np.intp)
+        return places[~np.isin(places, list(wish.avoids))] if wish.avoids else places
+
+    def _gathered(self, request: Request, wishes: Sequence[Wish]) -> tuple[Problem, list[Accepted]]:
+        position = request.position
+        near = [
+            _Found(keyword, accepted, places)
+            for keyword, wish in enumerate(wishes)
+            for accepted, places in self.nearest(position, wish, request.top)
+        ]
+        ceiling = self._ceiling(request, len(wishes), near) * (1.0 + 10 * TIE)
+        farthest = _farthest(request.cost, ceiling)
+        # The slack covers rounding, in the index and in Earth-centred coordinates.
+        radius = farthest / self._metric.factor + 1e-6 if self._metric.factor else math.inf
+        found = [
+            _Found(
+                keyword,
+                accepted,
+                self._allowed(wish, self._lookup.within(accepted.term, position.point, radius)),
+            )
+            for keyword, wish in enumerate(wishes)
+            for accepted in wish.accepted
+        ]
+        # A user's distance need not obey the triangle inequality, which bounds the smallest reach's places.
+        return self._packed(request, len(wishes), found, math.inf if request.cost.phi1 < 0 else farthest)
+
+    def _ceiling(self, request: Request, keywords: int, near: list[_Found]) -> float:
+        """A cost that `top` distinct groups of the near places stay within, or infinity."""
+        problem, _ = self._packed(request, keywords, near, math.inf)
+        choices = [problem.candidates(keyword) for keyword in range(keywords)]
+        for keyword, places in enumerate(choices):
+            distances = np.linalg.norm(self._places.space[places] - request.position.point, axis=1)
+            choices[keyword] = places[np.argsort(distances, kind="stable")][: request.top]
+        first = [int(places[0]) for places in choices]
+        groups = {frozenset(first): first}
+        for rank in range(1, request.top):
+            for keyword, places in enumerate(choices):
+                if rank < len(places) and len(groups) < 4 * request.top:
+                    group = [*first[:keyword], int(places[rank]), *first[keyword + 1 :]]
+                    groups[frozenset(group)] = group
+        costs = sorted(map(problem.price, groups.values()))
+        return costs[request.top - 1] if len(costs) >= request.top else math.inf
+
+    def _packed(
+        self, request: Request, keywords: int, found: list[_Found], farthest: float
+    ) -> tuple[Problem, list[Accepted]]:
+        known = None
+        if self._metric.lazy:
+            places = np.unique(np.concatenate([run.places for run in found]))
+            reaches = self._metric.reaches(request.position, places)
+            usable = np.isfinite(reaches) & (reaches <= farthest)
+            found = [
+                run._replace(places=run.places[usable[np.searchsorted(places, run.places)]]) for run in found
+            ]
+            known = KnownDistances(self._metric, places[usable], reaches[usable])
+        runs, sources, lists = [], [], []
+        for keyword, accepted, places in found:
+            for charge, alike in self._by_charge(request, accepted, places):
+                runs.append(_pack_run(1.0 - accepted.score, charge, keyword, len(runs), True, 0))
+                sources.append(accepted)
+                lists.append(alike)
+        places = np.concatenate(lists)
+        offsets = np.cumsum([0, *map(len, lists)])
+        block = pack(self._places.space, places, offsets, known.sites(places) if known else None)
+        return self._assemble(request, keywords, runs, block, NOTHING_HIDDEN, known), sources
+
+    def _by_charge(
+        self, request: Request, accepted: Accepted, places: Array
+    ) -> Iterable[tuple[float, Array]]:
+        """The places, in lists that the cost charges alike.
+
+        The `pairwise` part is the largest gap between any keyword and any term of the group. That is
+        the `max` part, with each place charged for the worst of its own terms.
+        """
+        if not len(places):
+            return []
+        if request.term_charges is None:
+            return [(1.0 - accepted.score, places)]
+        starts = self._places.term_offsets[places]
+        counts = self._places.term_offsets[places + 1] - starts
+        firsts = np.cumsum(counts) - counts
+        terms = self._places.term_numbers[np.repeat(starts - firsts, counts) + np.arange(counts.sum())]
+        charges = np.maximum.reduceat(request.term_charges[terms], firsts)
+        order = np.argsort(charges, kind="stable")
+        distinct, begins = np.unique(charges[order], return_index=True)
+        return zip(distinct.tolist(), np.split(places[order], begins[1:]), strict=True)
+
+    def _assemble(
+        self,
+        request: Request,
+        keywords: int,
+        runs: list[bytes],
+        extra: Block,
+        hidden: Array,
+        known: KnownDistances | None,
+    ) -> Problem:
+        position, cost, top, clock, _ = request
+        metric, (alpha, beta, omega), mean = self._metric, cost.weights, cost.semantic == "mean"
+        query = _pack_query(
+            *position.point,
+            alpha / cost.scale,
+            beta / cost.scale,
+            omega / keywords if mean else omega,
+            metric.factor,
+            keywords,
+            _PHI1[cost.phi1],
+            cost.phi2 == 1.0,
+            mean,
+            metric.arc,
+            metric.lazy,
+        )
+        view = View(
+            np.frombuffer(query, QUERY),
+            np.frombuffer(b"".join(runs), RUN),
+            self._places.space,
+            *(self._block or NO_BLOCK),
+            *extra,
+            hidden,
+            *(known.arrays if known else NO_ROWS),
+        )
+        return Problem(view, keywords, cost, top, clock, known)
+
+
+def _farthest(cost: Cost, ceiling: float) -> float:
+    """How far from the query a place can be, in a group that costs at most the ceiling.
+
+    No place is beyond the reach, unless that is the smallest distance; then none is beyond reach + spread.
+    """
+    alpha, beta, _ = cost.weights
+    if alpha == 0.0 or (cost.phi1 < 0 and beta == 0.0):
+        return math.inf
+    budget = ceiling * cost.scale
+    if cost.phi1 > 0:
+        return budget / alpha
+    return budget / min(alpha, beta) if cost.phi2 == 1.0 else budget / alpha + budget / beta

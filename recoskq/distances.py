@@ -1,0 +1,105 @@
+"""A distance as the engine uses it: what it declares, checked calls, and the rows learned so far."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from recoskq.errors import PartError
+from recoskq.kernels.layout import Array, frozen
+from recoskq.places import Places
+from recoskq.position import Position
+
+
+class Metric:
+    def __init__(self, distance: Any, name: str, places: Places) -> None:
+        self.name, self.places = name, places
+        self._function = distance.prepare(places) if hasattr(distance, "prepare") else distance
+        straight = getattr(self._function, "straight", None)
+        self.lazy, self.arc = straight is None, straight == "arc"
+        self.symmetric = not self.lazy or bool(getattr(self._function, "symmetric", False))
+        self.factor = float(getattr(self._function, "lower_bound", 0.0)) if self.lazy else 1.0
+        if straight not in (None, "chord", "arc") or not 0.0 <= self.factor < np.inf:
+            raise PartError(
+                f"The distance {name!r} declares straight={straight!r} and lower_bound={self.factor}. "
+                "The first must be 'chord', 'arc' or None, and the second a number from 0 up."
+            )
+        if self.arc and places.planar:
+            raise PartError(
+                f"The distance {name!r} needs latitudes and longitudes. On planar data, use 'euclidean'."
+            )
+
+    def position_of(self, row: int) -> Position:
+        return Position(tuple(self.places.positions[row]), tuple(self.places.space[row]))
+
+    def there_and_back(self, origin: Position, positions: Array, space: Array) -> tuple[Array, Array]:
+        """The distances from the origin to each position, and from each to the origin."""
+        offsets = space - origin.point
+        least = self.factor * np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        origins = np.tile(origin.coordinates, (len(positions), 1))
+        there = self._measure(origins, frozen(positions), least)
+        return there, there if self.symmetric else self._measure(frozen(positions), origins, least)
+
+    def reaches(self, origin: Position, rows: Array) -> Array:
+        """The distance to each of these places, or infinity if one cannot get there and back."""
+        there, back = self.there_and_back(origin, self.places.positions[rows], self.places.space[rows])
+        return np.where(np.isinf(back), np.inf, there)
+
+    def _measure(self, origins: Array, targets: Array, least: Array) -> Array:
+        if not len(least):
+            return least
+        distances = np.asarray(self._function(origins, targets), np.float64)
+        if distances.shape != least.shape:
+            raise PartError(
+                f"The distance {self.name!r} returned the shape {distances.shape} for two arrays of the shape "
+                f"{origins.shape}. It must return one distance for each row."
+            )
+        for row in np.flatnonzero(~(distances >= least * (1.0 - 1e-9) - 1e-6) | (distances < 0.0))[:1]:
+            raise PartError(
+                f"The distance {self.name!r} gave {distances[row]} from {origins[row].tolist()} to "
+                f"{targets[row].tolist()}. With lower_bound={self.factor} it must be a number, at least {least[row]}."
+            )
+        return distances
+
+
+class KnownDistances:
+    """One query's exact distances, among its sites: the distinct positions of its candidates."""
+
+    def __init__(self, metric: Metric, places: Array, reaches: Array) -> None:
+        """`places` are sorted rows, and `reaches` their distances from the query."""
+        self._metric, self._places = metric, places
+        pairs = metric.places.positions[places].view(np.complex128)[:, 0]
+        _, first, self._sites = np.unique(pairs, return_index=True, return_inverse=True)
+        self._positions, self._space = (
+            metric.places.positions[places[first]],
+            metric.places.space[places[first]],
+        )
+        self._reaches, self._row_of = reaches[first], np.full(len(first), -1, np.int32)
+        self._rows, self._count = np.empty((16, len(first))), 0
+        # Whether every known distance between two places at one position is 0.
+        self.twins = True
+
+    def sites(self, places: Array) -> Array:
+        return self._sites[np.searchsorted(self._places, places).clip(max=len(self._places) - 1)]
+
+    @property
+    def arrays(self) -> tuple[Array, Array, Array]:
+        return frozen(self._reaches), frozen(self._row_of), frozen(self._rows)
+
+    def learn(self, places: Iterable[int]) -> bool:
+        """Fetch the rows of these places. True if any was new."""
+        before, rows = self._count, np.fromiter(places, np.intp)
+        for place, site in zip(rows.tolist(), self.sites(rows).tolist(), strict=True):
+            if self._row_of[site] >= 0:
+                continue
+            if self._count == len(self._rows):
+                known, self._rows = self._rows, np.empty((2 * self._count, len(self._reaches)))
+                self._rows[: self._count] = known
+            there, back = self._metric.there_and_back(
+                self._metric.position_of(place), self._positions, self._space
+            )
+            np.maximum(there, back, out=self._rows[self._count])
+            self.twins &= bool(self._rows[self._count, site] == 0.0)
+            self._row_of[site] = self._count
+            self._count += 1
+        return self._count > before

@@ -1,0 +1,36 @@
+"""The errors that a user can cause. Each names the bad value and the fix."""
+
+from collections.abc import Iterable
+
+
+class RecoskqError(Exception):
+    """The base of every error that a user can cause."""
+
+
+class QueryError(RecoskqError, ValueError):
+    """A query's keywords, position or options cannot be used."""
+
+
+class DataError(RecoskqError, ValueError):
+    """A source of places or queries cannot be read."""
+
+
+class SpecError(RecoskqError, ValueError):
+    """A spec is malformed, or names an unknown part or option."""
+
+
+class PartError(RecoskqError):
+    """A part cannot load, cannot serve this request, or broke its protocol."""
+
+
+def quoted(value: object) -> str:
+    """The value as a message shows it: escaped, and cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:76]}...{text[-1]}"
+
+
+def listed(values: Iterable[object], most: int = 12) -> str:
+    """The values between commas, with a count in place of those past `most`."""
+    texts = [str(value) for value in values]
+    rest = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest

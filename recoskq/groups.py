@@ -1,0 +1,65 @@
+"""From a request to priced groups: the best one, then its alternatives."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recoskq.candidates import Candidates, Request, Wish
+from recoskq.errors import PartError
+from recoskq.matching import Accepted
+from recoskq.problem import Priced
+from recoskq.protocols import Solver
+
+
+class Group(NamedTuple):
+    priced: Priced
+    sources: list[Accepted]  # what each run matches through
+    optimal: bool
+    lower_bound: float
+
+    @property
+    def places(self) -> frozenset[int]:
+        return frozenset(place for place, _, _ in self.priced.stops)
+
+
+class GroupFinder:
+    def __init__(self, candidates: Candidates, solver: Solver, solver_name: str) -> None:
+        self._candidates, self._solver, self._solver_name = candidates, solver, solver_name
+
+    def cheapest(self, request: Request, wishes: Sequence[Wish]) -> list[Group]:
+        """The `top` cheapest distinct groups. The first obeys the tie rule."""
+        problem, sources = self._candidates.problem(request, wishes)
+        found, optimal, lower_bound = self._solver.solve(problem)
+        if not len(found):
+            return []
+        try:
+            best = Group(problem.appraise(found[0], settle=True), sources, optimal, lower_bound)
+            if request.top == 1:
+                return [best] if best.priced.cost < math.inf else []
+            others = [best._replace(priced=problem.appraise(places, settle=False)) for places in found]
+        except PartError as error:
+            raise PartError(
+                f"While pricing the answer of the solver {self._solver_name!r}: {error}"
+            ) from error
+        # The tie rule may have turned the best group into one of the others.
+        groups = [best, *(group for group in others if group.places != best.places)]
+        return [group for group in groups[: request.top] if group.priced.cost < math.inf]
+
+    def diverse(self, request: Request, wishes: Sequence[Wish]) -> list[Group]:
+        """Up to `top` groups, each avoiding the places of those before wherever a keyword has another match."""
+        groups: list[Group] = []
+        shown: frozenset[int] = frozenset()
+        narrowed = wishes
+        while found := self.cheapest(request._replace(top=1), narrowed):
+            groups += found
+            if len(groups) == request.top:
+                break
+            shown |= found[0].places
+            avoiding = [wish._replace(avoids=shown) for wish in wishes]
+            narrowed = [
+                strict if self._candidates.nearest(request.position, strict, 1) else wish
+                for strict, wish in zip(avoiding, wishes, strict=True)
+            ]
+            if not any(wish.avoids for wish in narrowed):
+                break
+        return groups

@@ -1,0 +1,44 @@
+"""The array layout and the compiled steps that indexes and solvers share. Importing this loads Numba."""
+
+from recoskq.kernels.formula import add_gap, combine, parts
+from recoskq.kernels.jit import inlined, kernel, step
+from recoskq.kernels.layout import (
+    LARGEST,
+    LEAF_SIZE,
+    PIECE,
+    SMALLEST,
+    TOTAL,
+    Array,
+    Block,
+    Record,
+    View,
+    record,
+)
+from recoskq.kernels.lookup import nearest, within
+from recoskq.kernels.pack import pack
+from recoskq.kernels.pieces import apart, open_run, split
+
+__all__ = [
+    "LARGEST",
+    "LEAF_SIZE",
+    "PIECE",
+    "SMALLEST",
+    "TOTAL",
+    "Array",
+    "Block",
+    "Record",
+    "View",
+    "add_gap",
+    "apart",
+    "combine",
+    "inlined",
+    "kernel",
+    "nearest",
+    "open_run",
+    "pack",
+    "parts",
+    "record",
+    "split",
+    "step",
+    "within",
+]

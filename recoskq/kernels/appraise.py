@@ -1,0 +1,109 @@
+"""Prices a solver's group and applies the tie rule to it."""
+
+from recoskq.kernels.formula import add_gap, add_reach, combine, parts
+from recoskq.kernels.jit import kernel, step
+from recoskq.kernels.layout import Array, View, record
+from recoskq.kernels.pieces import apart, open_run, split, straight
+
+# Costs within this relative difference tie.
+TIE = 1e-9
+
+# What one keyword got. The caller fills in `place`.
+STOP = record(place="i4", run="i4", distance="f8")
+
+# The outcomes of `appraise`.
+PRICED, NEEDS_ROWS, NO_MATCH = 0, 1, 2
+
+
+@kernel
+def appraise(
+    view: View, stops: Array, settle: bool, scratch: Array
+) -> tuple[int, float, float, float, float]:
+    """Complete the stops, and return an outcome, the cost, the reach, the spread and the semantic part.
+
+    With `settle`, keywords first move to better places for as long as the cost does not rise. Each move
+    lowers one keyword's (gap, distance), so this ends. It pauses with NEEDS_ROWS after a move to a
+    place whose distances are not known yet.
+    """
+    query = view.query[0]
+    count = query.keywords
+    group, stack = scratch[:count], scratch[count:]
+    if not _find_runs(view, stops, group, stack):
+        return NO_MATCH, 0.0, 0.0, 0.0, 0.0
+    reach, spread, semantic = parts(view, group, count)
+    least = combine(query, reach, spread, semantic)
+    outcome, keyword, unmoved = PRICED, 0, 0
+    while settle and unmoved < count and outcome == PRICED:
+        unmoved += 1
+        if _move(view, group, keyword, least * (1.0 + TIE), stack):
+            unmoved = 1
+            reach, spread, semantic = parts(view, group, count)
+            least = min(least, combine(query, reach, spread, semantic))
+            if query.lazy and view.row_of[group[keyword].site] < 0:
+                outcome = NEEDS_ROWS
+        keyword = (keyword + 1) % count
+    for keyword in range(count):
+        stop, piece = stops[keyword], group[keyword]
+        stop.place, stop.run, stop.distance = piece.place, piece.run, piece.reach
+    cost = combine(query, reach, spread, semantic)
+    return outcome, cost, reach, spread, semantic / count if query.mean else semantic
+
+
+@step
+def _find_runs(view: View, stops: Array, group: Array, stack: Array) -> bool:
+    """Find each stop's place in the best run of its keyword. False if one does not match."""
+    query, found = view.query[0], 0
+    for run in range(len(view.runs)):
+        if view.runs[run].keyword != found:
+            continue
+        place = stops[found].place
+        if not 0 <= place < len(view.space):
+            return False
+        x, y, z = view.space[place, 0], view.space[place, 1], view.space[place, 2]
+        open_run(view, run, stack[0])
+        depth = 1
+        while depth > 0:
+            depth -= 1
+            piece = stack[depth]
+            if piece.place == place:
+                group[found] = piece
+                found += 1
+                break
+            if piece.place < 0 and straight(query, x, y, z, piece) == 0.0:
+                depth = split(view, piece, stack, depth)
+    return bool(found == query.keywords)
+
+
+@step
+def _move(view: View, group: Array, keyword: int, ceiling: float, stack: Array) -> bool:
+    """Give the keyword the best-matching, then nearest, place that keeps the cost within the ceiling."""
+    query, current = view.query[0], group[keyword]
+    reach, spread, semantic = parts(view, group, keyword)
+    moved = False
+    for run in range(len(view.runs)):
+        gap = view.runs[run].gap
+        if view.runs[run].keyword != keyword or gap > view.runs[current.run].gap:
+            continue
+        open_run(view, run, stack[0])
+        depth = 1
+        while depth > 0:
+            depth -= 1
+            piece = stack[depth]
+            if gap == view.runs[current.run].gap and piece.reach >= current.reach:
+                continue
+            far, joined = spread, False
+            for other in range(query.keywords):
+                if other != keyword:
+                    distance = apart(query, view.row_of, view.rows, group[other], piece)
+                    far = max(far, distance)
+                    # A subtree around a place of the group may hold that very place.
+                    joined |= piece.place == group[other].place or (piece.place < 0 and distance == 0.0)
+            new_reach = add_reach(query, reach, piece.reach, joined)
+            if combine(query, new_reach, far, add_gap(query, semantic, piece.charge)) > ceiling:
+                continue
+            if piece.place < 0:
+                depth = split(view, piece, stack, depth)
+            else:
+                group[keyword] = piece
+                moved = True
+    return moved

@@ -1,0 +1,85 @@
+"""How kernels are compiled and cached.
+
+Kernels allocate nothing, so Numba's reference counting is off: it would cost an atomic operation for
+each array at each call. They must not recurse, since a recursive function crashes when it is loaded
+from Numba's cache.
+"""
+
+import functools
+import hashlib
+import inspect
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+from recoskq.cache import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def step(function: Function) -> Function:
+    """Compile a function that only other kernels call."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a small `step` that runs once for each candidate."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    folder = _folder_for(Path(inspect.getfile(function)).parent)
+    # Numba reads its cache folder once, when a function is decorated.
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        compiled = numba.njit(function, nogil=True, cache=folder is not None, **_OPTIONS)
+    finally:
+        numba.config.CACHE_DIR = usual
+    _notice.kernels[compiled] = folder is not None
+    return cast(Function, compiled)
+
+
+@functools.cache
+def _folder_for(package: Path) -> Path | None:
+    """A cache folder named after the source of the package and of the core's kernels.
+
+    Numba notices a change only in a kernel's own file, and would keep the old code of its callees.
+    """
+    digest = hashlib.sha256()
+    for source in sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")}):
+        digest.update(source.read_bytes())
+    return cache_folder("kernels", digest.hexdigest()[:16])
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Tells the user, once, why the first search is slow."""
+
+    def __init__(self) -> None:
+        self.kernels: dict[object, bool] = {}
+        self.told = False
+
+    def on_start(self, compilation: Any) -> None:
+        cached = self.kernels.get(compilation.data["dispatcher"])
+        if cached is None or self.told:
+            return
+        self.told = True
+        later = (
+            "Later runs skip this."
+            if cached
+            else "To do it only once, set RECOSKQ_CACHE to a writable folder."
+        )
+        logging.getLogger("recoskq").warning("Compiling the search for this machine, about 10 s. %s", later)
+
+    def on_end(self, compilation: Any) -> None:
+        pass
+
+
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)

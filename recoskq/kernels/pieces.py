@@ -1,0 +1,94 @@
+"""Walks the trees of a view piece by piece, and measures between pieces."""
+
+import math
+
+from recoskq.kernels.jit import inlined, step
+from recoskq.kernels.layout import Array, Record, View
+from recoskq.space import EARTH_RADIUS
+
+
+@inlined
+def straight(query: Record, x: float, y: float, z: float, piece: Record) -> float:
+    """The straight line from a position to the nearest corner, edge or face of a piece."""
+    dx = max(piece.x0 - x, x - piece.x1, 0.0)
+    dy = max(piece.y0 - y, y - piece.y1, 0.0)
+    dz = max(piece.z0 - z, z - piece.z1, 0.0)
+    square = dx * dx + dy * dy + dz * dz
+    chord = math.sqrt(square)
+    if not query.arc:
+        return chord
+    if chord < 100_000.0:
+        # The arcsine's series, exact to 14 digits at this length and several times faster.
+        ratio = square * (1.0 / EARTH_RADIUS**2)
+        return chord * (1.0 + ratio * (1.0 / 24.0 + ratio * (3.0 / 640.0)))
+    return 2.0 * EARTH_RADIUS * math.asin(min(1.0, chord / (2.0 * EARTH_RADIUS)))
+
+
+@inlined
+def apart(query: Record, row_of: Array, rows: Array, place: Record, piece: Record) -> float:
+    """The distance between a place and a piece in the longer direction, or else a lower bound on it."""
+    distance: float
+    if query.lazy and piece.place >= 0 and piece.place != place.place:
+        if row_of[place.site] >= 0:
+            distance = rows[row_of[place.site], piece.site]
+            return distance
+        if row_of[piece.site] >= 0:
+            distance = rows[row_of[piece.site], place.site]
+            return distance
+    distance = query.factor * straight(query, place.x0, place.y0, place.z0, piece)
+    return distance
+
+
+@inlined
+def _locate(query: Record, run: Record, run_index: int, piece: Record) -> None:
+    piece.run, piece.keyword, piece.charge = run_index, run.keyword, run.charge
+    piece.line = piece.reach = query.factor * straight(query, query.x, query.y, query.z, piece)
+
+
+@inlined
+def _subtree(view: View, run_index: int, node_index: int, piece: Record) -> None:
+    run = view.runs[run_index]
+    node = (view.extra_nodes if run.extra else view.nodes)[node_index]
+    piece.x0, piece.y0, piece.z0 = node.x0, node.y0, node.z0
+    piece.x1, piece.y1, piece.z1 = node.x1, node.y1, node.z1
+    piece.place, piece.node, piece.size = -1, node_index, node.stop - node.start
+    _locate(view.query[0], run, run_index, piece)
+
+
+@step
+def open_run(view: View, run_index: int, piece: Record) -> None:
+    """Make `piece` the whole of a run."""
+    _subtree(view, run_index, view.runs[run_index].root, piece)
+
+
+@step
+def split(view: View, piece: Record, pieces: Array, end: int) -> int:
+    """Write a subtree's two halves, or a leaf's visible places, from `pieces[end]`. Returns the new end.
+
+    The half nearer to the query comes last, where a stack takes it first. `piece` may be overwritten.
+    """
+    query, run_index = view.query[0], piece.run
+    run = view.runs[run_index]
+    nodes = view.extra_nodes if run.extra else view.nodes
+    node = nodes[piece.node]
+    if node.child >= 0:
+        left = straight(query, query.x, query.y, query.z, nodes[node.child])
+        right = straight(query, query.x, query.y, query.z, nodes[node.child + 1])
+        for half in range(2):
+            _subtree(view, run_index, node.child + (1 - half if left < right else half), pieces[end + half])
+        return end + 2
+    points = view.extra_points if run.extra else view.points
+    for index in range(node.start, node.stop):
+        point = points[index]
+        if run.hides and view.hidden[point.place] & run.hides:
+            continue
+        made = pieces[end]
+        made.x0 = made.x1 = point.x
+        made.y0 = made.y1 = point.y
+        made.z0 = made.z1 = point.z
+        made.place, made.site, made.size = point.place, point.site, 1
+        _locate(query, run, run_index, made)
+        if query.lazy:
+            made.reach = view.reaches[point.site]
+        end += 1
+    return end

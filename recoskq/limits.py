@@ -1,0 +1,9 @@
+"""The stated limits. Input past them is refused."""
+
+MAX_KEYWORDS = 32
+MAX_KEYWORD_LENGTH = 200
+MAX_SENTENCE_LENGTH = 5_000
+MAX_TOP = 1_000
+
+# Squares and sums of planar coordinates stay finite, and whole numbers stay exact.
+MAX_COORDINATE = 1e15

@@ -1,0 +1,140 @@
+"""Where the user is: from coordinates or from a place's name, and not with latitude and longitude swapped."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from recoskq.errors import QueryError, listed, quoted
+from recoskq.places import Places
+from recoskq.protocols import Point
+from recoskq.space import embed, position_fault
+from recoskq.text import fold, printable
+
+# A position is taken as swapped if it is this far from every place, and its swap this near to one.
+FAR, NEAR = 100_000.0, 5_000.0
+
+_NUMBER = r"[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|\.\d+|nan|inf)"
+_PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*", re.IGNORECASE)
+_NAME_KEY = re.compile(r"(\w+_)?name(:.+)?")
+
+
+class Position(NamedTuple):
+    coordinates: tuple[float, float]  # (lat, lon) or (x, y)
+    point: Point  # in `Places.space`
+
+
+class Locator:
+    def __init__(self, places: Places) -> None:
+        self._places = places
+
+    def position(self, lat: Any, lon: Any, x: Any, y: Any, at: Any) -> Position:
+        planar = self._places.planar
+        first, second, unused = (x, y, (lat, lon)) if planar else (lat, lon, (x, y))
+        if unused[0] is not None or unused[1] is not None:
+            kind, fix = (
+                ("planar", "x and y") if planar else ("geographic", "lat and lon, or declare it planar")
+            )
+            raise QueryError(f"The position {unused} does not suit this data, which is {kind}. Give {fix}.")
+        if at is not None:
+            if first is not None or second is not None:
+                raise QueryError(
+                    f"The position is given twice: as at={quoted(at)} and as coordinates. Keep one."
+                )
+            first, second = self._read(at)
+        try:
+            first, second = float(first), float(second)
+        except (TypeError, ValueError, OverflowError):
+            names = "x and y" if planar else "lat and lon"
+            raise QueryError(
+                f"The position ({quoted(first)}, {quoted(second)}) is not two numbers. Give {names}, or at=a place's name."
+            ) from None
+        if fault := position_fault(first, second, planar):
+            swapped = not planar and not position_fault(second, first, planar)
+            hint = f" If they are swapped, use --at {second:.12g},{first:.12g}." if swapped else ""
+            raise QueryError(f"In the position, {fault}. Give {self._form}.{hint}")
+        return Position((first, second), embed(first, second, planar))
+
+    @property
+    def _form(self) -> str:
+        return "X,Y" if self._places.planar else "LAT,LON in degrees"
+
+    def _read(self, at: object) -> tuple[str, str] | tuple[float, float]:
+        if not isinstance(at, str):
+            raise QueryError(f"at={quoted(at)} must be a string: a place's name or id, or {self._form}.")
+        if pair := _PAIR.fullmatch(at.replace("−", "-")):
+            return pair[1], pair[2]
+        places = self._places
+        rows = [places.ids.index(at)] if at in places.ids else self._rows_by_name.get(fold(at), [])
+        positions = {(first, second) for first, second in places.positions[rows].tolist()}
+        if len(positions) == 1:
+            return positions.pop()
+        if rows:
+            raise QueryError(
+                f"{len(rows)} places are called {quoted(at)}. Give one's id or position:{self._list(rows)}"
+            )
+        similar = self._list(self._named_like(at))
+        advice = f" Similar names:{similar}" if similar else ""
+        raise QueryError(
+            f"No place is called {quoted(at)}. Give a place's name or id, or {self._form}.{advice}"
+        )
+
+    def _list(self, rows: list[int], most: int = 15) -> str:
+        lines = [
+            f"{place.id}  {','.join(map(str, place.position.values()))}  {place.name or ''} ({listed(place.terms, 2)})"
+            for place in map(self._places.__getitem__, rows[:most])
+        ]
+        more = [f"and {len(rows) - most} more"] if len(rows) > most else []
+        return "".join(f"\n  {printable(line)}" for line in lines + more)
+
+    def _named_like(self, text: str) -> list[int]:
+        from rapidfuzz import fuzz, process
+
+        names = self._rows_by_name
+        found = process.extract(
+            fold(text), names.keys(), scorer=fuzz.token_set_ratio, limit=5, score_cutoff=80
+        )
+        return list(dict.fromkeys(names[name][0] for name, _, _ in found))
+
+    @cached_property
+    def _rows_by_name(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row in range(len(self._places)):
+            for name in {fold(name) for name in self._names(row)} - {""}:
+                rows.setdefault(name, []).append(row)
+        return rows
+
+    def _names(self, row: int) -> Iterator[str]:
+        names, attributes = self._places.names, self._places.attributes
+        if names:
+            yield names[row] or ""
+        for key, value in attributes[row].items() if attributes else ():
+            if _NAME_KEY.fullmatch(key):
+                yield from value.split(";")
+
+    def refuse_if_swapped(self, position: Position) -> None:
+        lat, lon = position.coordinates
+        if self._places.planar or abs(lon) > 90:
+            return
+        if self._has_place_within(embed(lon, lat, False), NEAR) and not self._has_place_within(
+            position.point, FAR
+        ):
+            raise QueryError(
+                f"The position {lat:.12g},{lon:.12g} is over 100 km from every place, and looks swapped: latitude "
+                f"comes first. Use --at {lon:.12g},{lat:.12g} (lat={lon:.12g}, lon={lat:.12g}), "
+                "or insist with --allow-far (allow_far=True)."
+            )
+
+    def _has_place_within(self, point: Point, radius: float) -> bool:
+        order, heights = self._by_height
+        low, high = np.searchsorted(heights, (point[2] - radius, point[2] + radius))
+        band = self._places.space[order[low:high]]
+        return bool((np.linalg.norm(band - point, axis=1) <= radius).any())
+
+    @cached_property
+    def _by_height(self) -> tuple[Any, Any]:
+        """The places along the Earth's axis, so that a check reads only one band of latitude."""
+        order = np.argsort(self._places.space[:, 2])
+        return order, self._places.space[order, 2]

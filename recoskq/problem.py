@@ -1,0 +1,118 @@
+"""What a solver is given, and what it returns."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from recoskq.distances import KnownDistances
+from recoskq.errors import PartError
+from recoskq.kernels.appraise import NEEDS_ROWS, NO_MATCH, STOP, appraise
+from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
+from recoskq.options import Cost
+
+
+class Solution(NamedTuple):
+    """`groups` are distinct, cheapest first; each is a row of `Places` for each keyword.
+
+    `optimal` claims that no other group costs less than any of them. Otherwise no group at all costs
+    less than `lower_bound`. With no group of finite cost, `groups` is empty.
+    """
+
+    groups: Sequence[Sequence[int]]
+    optimal: bool
+    lower_bound: float = 0.0
+
+
+class Priced(NamedTuple):
+    cost: float
+    parts: tuple[float, float, float]
+    stops: list[tuple[int, int, float]]  # for each keyword: its place, its run, and the distance to it
+
+
+class Clock:
+    """A search's time limit. It starts when a solver first asks, so that loading does not count."""
+
+    def __init__(self, limit: float | None) -> None:
+        self._limit = limit
+        self._deadline: float | None = None
+
+    def deadline(self, default: float = math.inf) -> float:
+        """When to stop, on `time.monotonic()`. `default` is the limit in seconds if the user set none."""
+        if self._deadline is None:
+            self._deadline = time.monotonic() + (default if self._limit is None else self._limit)
+        return self._deadline
+
+
+class Problem:
+    """One query's choices: give each of its `keywords` one of its `candidates`, at the least `price`.
+
+    Keywords are numbered from 0, and each has at least one candidate. Compiled solvers read `view`.
+    """
+
+    __slots__ = ("_known", "cost", "deadline", "keywords", "top", "view")
+
+    def __init__(
+        self,
+        view: View,
+        keywords: int,
+        cost: Cost,
+        top: int,
+        clock: Clock,
+        known: KnownDistances | None = None,
+    ) -> None:
+        self.view, self.keywords, self.cost, self.top, self._known = view, keywords, cost, top, known
+        self.deadline = clock.deadline
+
+    def candidates(self, keyword: int) -> Array:
+        """The rows of the places that the keyword may take. Any that it leaves out cannot be in an answer."""
+        view, found = self.view, []
+        for run in view.runs[view.runs["keyword"] == keyword]:
+            points, nodes = (
+                (view.extra_points, view.extra_nodes) if run["extra"] else (view.points, view.nodes)
+            )
+            places = points["place"][nodes["start"][run["root"]] : nodes["stop"][run["root"]]]
+            found.append(places[view.hidden[places] & run["hides"] == 0] if run["hides"] else places)
+        return np.unique(np.concatenate(found))
+
+    def price(self, places: Sequence[int]) -> float:
+        """The exact cost of giving each keyword its place. It is infinite if two cannot reach each other."""
+        return self.appraise(places, settle=False).cost
+
+    def appraise(self, places: Sequence[int], settle: bool) -> Priced:
+        """The group's cost and its parts. With `settle`, after applying the tie rule."""
+        if len(places) != self.keywords:
+            raise PartError(
+                f"The group {list(places)} must have one place for each of {self.keywords} keywords."
+            )
+        stops = np.empty(self.keywords, STOP)
+        stops["place"] = places
+        scratch = np.empty(self.keywords + WALK_SIZE, PIECE)
+        outcome = NEEDS_ROWS
+        while outcome == NEEDS_ROWS:
+            if self._known:
+                self.learn(stops["place"])
+            outcome, cost, reach, spread, semantic = appraise(self.view, stops, settle, scratch)
+        if outcome == NO_MATCH:
+            raise PartError(f"The group {list(places)} has a place that is no candidate of its keyword.")
+        return Priced(cost, (reach, spread, semantic), stops.tolist())
+
+    @property
+    def is_lazy(self) -> bool:
+        """Whether `view` holds only lower bounds on the distances between places that it has not learned."""
+        return self._known is not None
+
+    @property
+    def twins(self) -> bool:
+        """Whether, in `view`, places at one position are at distance 0 from each other."""
+        return self._known is None or self._known.twins
+
+    def learn(self, places: Iterable[int]) -> bool:
+        """Put the exact distances of these places into `view`. True if any was new."""
+        if self._known is None or not self._known.learn(places):
+            return False
+        reaches, row_of, rows = self._known.arrays
+        self.view = self.view._replace(reaches=reaches, row_of=row_of, rows=rows)
+        return True

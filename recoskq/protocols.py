@@ -1,0 +1,82 @@
+"""What the engine asks of each kind of part. Optional capabilities are plain attributes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from recoskq.kernels import Array
+    from recoskq.places import Places
+    from recoskq.problem import Problem, Solution
+    from recoskq.vocabulary import Vocabulary
+
+Point = tuple[float, float, float]
+
+
+class Index(Protocol):
+    def build(self, places: Places) -> Lookup:
+        """Index `places.space`. The places of a term are `places.having(term)`."""
+
+
+class Lookup(Protocol):
+    """A built index. It knows only straight lines in `Places.space`, and may be called from many threads.
+
+    Optional: `block`, a `recoskq.kernels.Block` whose tree `i` holds the places of term `i`. The solver
+    then reads it in place.
+    """
+
+    def nearest(self, term: int, point: Point, count: int) -> ArrayLike:
+        """The rows of the `count` places with this term that are nearest to the point, or all if fewer."""
+
+    def within(self, term: int, point: Point, radius: float) -> ArrayLike:
+        """The rows of all places with this term at most `radius` from the point. It may be infinite."""
+
+
+class Distance(Protocol):
+    """Optional attributes, each of which lets the search do less:
+
+    - `lower_bound`: no distance is below this times the straight line in `Places.space`. Default 0.
+    - `symmetric`: the way back is as long as the way there. Default False.
+    - `straight`: `"chord"` if the distance is that straight line, `"arc"` if it is the great circle.
+    - `prepare(places)`: returns the distance to use on these places, or raises `PartError`.
+    """
+
+    def __call__(self, origins: Array, targets: Array, /) -> ArrayLike:
+        """The distance from each origin to the target in the same row; infinity if there is no way.
+
+        Both arrays have the shape `(n, 2)`. On geographic data a row is `(lat, lon)` in degrees, and
+        distances are metres. On planar data it is `(x, y)`, and distances are in the same unit.
+        """
+
+
+class Similarity(Protocol):
+    def prepare(self, vocabulary: Vocabulary) -> Scorer:
+        """Get ready to score keywords against these terms."""
+
+
+class Scorer(Protocol):
+    """A prepared similarity. The engine remembers its scores, and may call it from many threads.
+
+    Optional: `floor`, the score that a term must exceed by default (0.5), and `knows(keyword)`, which
+    tells an `absent` keyword from an `unknown` one.
+    """
+
+    def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
+        """Term numbers and their scores, from 0 to 1. Terms that score 0 or below `at_least` may be left out."""
+
+
+class Solver(Protocol):
+    def solve(self, problem: Problem) -> Solution:
+        """The `problem.top` cheapest distinct groups. The engine prices them and applies the tie rule."""
+
+
+class Reader(Protocol):
+    """Optional: `fallback = True` makes the engine try this reader only after all others."""
+
+    def accepts(self, source: object) -> bool:
+        """Whether this reader is the one for the source: a string, a path or any other object."""
+
+    def read(self, source: object, planar: bool) -> Places:
+        """The places, or `DataError`. `planar` is what the user declared."""

@@ -1,0 +1,159 @@
+"""Finds the plugins, and makes parts from specs."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from typing import Any
+
+import pluggy
+
+from recoskq import hookspecs
+from recoskq.errors import PartError, RecoskqError, SpecError, listed, quoted
+from recoskq.specs import bind_options, parameters_of, parse_spec
+
+HOOKS = {
+    "index": "recoskq_spatial_indexes",
+    "distance": "recoskq_location_distances",
+    "similarity": "recoskq_term_similarities",
+    "solver": "recoskq_solvers",
+    "reader": "recoskq_readers",
+}
+
+# What an object must offer, one of each tuple, to be a part of that kind.
+_METHODS = {
+    "index": ("build",),
+    "distance": ("__call__", "prepare"),
+    "similarity": ("__call__", "prepare"),
+    "solver": ("solve",),
+    "reader": ("read",),
+}
+
+
+@dataclass(frozen=True)
+class Registration:
+    """One named factory, and the plugin that registered it."""
+
+    kind: str
+    name: str
+    package: str
+    factory: Callable[..., Any]
+
+    @property
+    def options(self) -> dict[str, inspect.Parameter]:
+        parameters = parameters_of(self.factory) or {}
+        return {name: parameter for name, parameter in parameters.items() if name != "parts"}
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.factory) or "").partition("\n")[0]
+
+
+class Registry:
+    """The parts of the installed plugins, and of any plugin objects given."""
+
+    def __init__(self, plugins: Iterable[object] = ()) -> None:
+        self.failures: dict[str, str] = {}
+        self.registrations: list[Registration] = []
+        manager = pluggy.PluginManager("recoskq")
+        manager.add_hookspecs(hookspecs)
+        for entry in sorted(entry_points(group="recoskq"), key=lambda entry: entry.value):
+            package = f"{entry.module} ({entry.dist.name})" if entry.dist else entry.module
+            self._add(manager, package, entry.load)
+        for plugin in plugins:
+            self._add(manager, name_of(plugin), lambda plugin=plugin: plugin)  # type: ignore[misc]
+
+    def _add(self, manager: pluggy.PluginManager, package: str, load: Callable[[], object]) -> None:
+        """Call one plugin's hooks on their own, so that its failure leaves the others whole."""
+        try:
+            plugin = load()
+            if manager.is_registered(plugin):
+                return
+            manager.register(plugin, name=str(id(plugin)))
+            hooks = {hook.name for hook in manager.get_hookcallers(plugin) or ()}
+            if unknown := hooks - set(HOOKS.values()):
+                raise LookupError(
+                    f"there is no hook {listed(unknown)}; the hooks are {listed(HOOKS.values())}"
+                )
+            others = manager.get_plugins() - {plugin}
+            found = [
+                Registration(kind, name, package, factory)
+                for kind, hook in HOOKS.items()
+                if hook in hooks
+                for factories in manager.subset_hook_caller(hook, others)()
+                for name, factory in factories.items()
+            ]
+            for registration in found:
+                if not callable(registration.factory):
+                    raise TypeError(f"the factory of {registration.name!r} is not callable")
+            self.registrations += found
+        except (Exception, SystemExit) as error:
+            self.failures[package] = cause(error)
+
+    @property
+    def failure_note(self) -> str:
+        """The end of a message about a missing part, which a broken plugin may explain."""
+        return "".join(f" The plugin {plugin} failed to load: {why}" for plugin, why in self.failures.items())
+
+    def names(self, kind: str) -> list[str]:
+        return sorted({entry.name for entry in self.registrations if entry.kind == kind})
+
+    def obstacle(self, entry: Registration) -> str | None:
+        """Why the part cannot load, as far as one can tell without importing it."""
+        packages = [
+            other.package
+            for other in self.registrations
+            if (other.kind, other.name) == (entry.kind, entry.name)
+        ]
+        if len(packages) > 1:
+            return f"{' and '.join(packages)} both claim that name. Uninstall one of them."
+        modules, install = getattr(entry.factory, "requires", ((), ""))
+        missing = [module for module in modules if find_spec(module.partition(".")[0]) is None]
+        return f"it needs {listed(missing)}. Install with: {install}" if missing else None
+
+    def create(self, kind: str, spec: object) -> Any:
+        """The part that a spec names. Any other object is taken as the part itself."""
+        part = self._from_spec(kind, spec) if isinstance(spec, str) else spec
+        if isinstance(part, type) or not any(hasattr(part, method) for method in _METHODS[kind]):
+            raise SpecError(
+                f"{quoted(part)} is not a usable {kind}. Give a name ({listed(self.names(kind))}), "
+                f"or an object with the method {' or '.join(_METHODS[kind])}."
+            )
+        return part
+
+    def _from_spec(self, kind: str, spec: str) -> object:
+        name, options = parse_spec(spec)
+        entry = next(
+            (entry for entry in self.registrations if (entry.kind, entry.name) == (kind, name)), None
+        )
+        if entry is None:
+            raise SpecError(
+                f"There is no {kind} {quoted(name)}. Choose from: {listed(self.names(kind))}.{self.failure_note}"
+            )
+        title = f"{kind} {name!r}"
+        if obstacle := self.obstacle(entry):
+            raise PartError(f"The {title} cannot load: {obstacle}")
+        arguments = bind_options(title, options, entry.options)
+        parameters = parameters_of(entry.factory)
+        if parameters is None:
+            return entry.factory
+        if "parts" in parameters:
+            arguments["parts"] = self
+        try:
+            return entry.factory(**arguments)
+        except RecoskqError:
+            raise
+        except Exception as error:
+            raise PartError(f"The {title} of {entry.package} cannot load: {cause(error)}") from error
+
+
+def name_of(part: object) -> str:
+    """What messages call a part that was given as a spec or as an object."""
+    if isinstance(part, str):
+        return parse_spec(part)[0]
+    return getattr(part, "__name__", type(part).__name__)
+
+
+def cause(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

@@ -1,0 +1,81 @@
+"""Specs: `name` or `name:key=value,key=value`."""
+
+import inspect
+import re
+import typing
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from recoskq.errors import SpecError, listed, quoted
+
+# A comma separates options only before `key=`, so that a value may hold commas.
+_NEXT_OPTION = re.compile(r",(?=\s*[\w-]+\s*=)")
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
+    name, _, rest = spec.partition(":")
+    options: dict[str, str] = {}
+    for option in _NEXT_OPTION.split(rest) if rest.strip() else ():
+        key, equals, value = option.partition("=")
+        key = key.strip().replace("-", "_")
+        if not (key and equals and value):
+            raise SpecError(
+                f"{quoted(option)} in {quoted(spec)} is not an option. Write name:key=value,key=value."
+            )
+        if key in options:
+            raise SpecError(f"{quoted(spec)} gives the option {key!r} twice. Keep one.")
+        options[key] = value if value.isspace() else value.strip()
+    return name.strip(), options
+
+
+def parameters_of(factory: Callable[..., Any]) -> dict[str, inspect.Parameter] | None:
+    """A factory's named parameters, or None if it takes positional ones and so is itself the part."""
+    named = {}
+    for name, parameter in inspect.signature(factory).parameters.items():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            continue
+        positional = parameter.kind != parameter.KEYWORD_ONLY and parameter.default is parameter.empty
+        if positional and name != "parts" and not isinstance(factory, type):
+            return None
+        named[name] = parameter
+    return named
+
+
+def bind_options(
+    title: str, options: Mapping[str, str], known: Mapping[str, inspect.Parameter]
+) -> dict[str, Any]:
+    """The options as arguments, converted to the types that their parameters declare."""
+    for key, parameter in known.items():
+        if parameter.default is parameter.empty and key not in options:
+            raise SpecError(f"The {title} needs the option {key!r}. Add :{key}=VALUE to its name.")
+    for key in options:
+        if key not in known:
+            fix = f"Its options are: {listed(known)}." if known else "It takes none."
+            raise SpecError(f"The {title} has no option {quoted(key)}. {fix}")
+    return {key: _convert(title, text, known[key]) for key, text in options.items()}
+
+
+def _convert(title: str, text: str, parameter: inspect.Parameter) -> object:
+    annotation = parameter.annotation
+    if isinstance(annotation, str):
+        kinds = re.findall(r"\w+", annotation)
+    elif annotation is parameter.empty:
+        kinds = [type(parameter.default).__name__]
+    else:
+        kinds = [getattr(kind, "__name__", "") for kind in typing.get_args(annotation) or [annotation]]
+    conversions: list[tuple[str, Callable[[str], object], str]] = [
+        ("str", str, "text"),
+        ("bool", lambda word: _TRUTHS[word.lower()], "true or false"),
+        ("float", float, "a number"),
+        ("int", int, "a whole number"),
+    ]
+    for kind, convert, expected in conversions:
+        if kind in kinds:
+            try:
+                return convert(text)
+            except (KeyError, ValueError):
+                raise SpecError(
+                    f"The option {parameter.name}={quoted(text)} of the {title} must be {expected}."
+                ) from None
+    return text

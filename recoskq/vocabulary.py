@@ -1,0 +1,41 @@
+"""The distinct terms of a data set."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from recoskq.text import Label, fold
+
+
+class Vocabulary:
+    """Terms by number: `terms` as the data spells them, and `labels` as a person reads them."""
+
+    def __init__(self, terms: Sequence[str]) -> None:
+        self.terms = terms
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def labels(self) -> Sequence[Label]:
+        return [Label.of(term) for term in self.terms]
+
+    def spelled(self, keyword: str) -> Sequence[int]:
+        """The terms that equal the keyword after folding, or whose label does."""
+        return self._spellings.get(fold(keyword), ())
+
+    def look_alikes(self, keyword: str, count: int) -> list[str]:
+        """The labels that the keyword could be a misspelling of."""
+        from rapidfuzz import fuzz, process
+
+        found = process.extract(
+            fold(keyword), self._spellings.keys(), scorer=fuzz.ratio, limit=count, score_cutoff=80
+        )
+        return list(dict.fromkeys(str(self.labels[self._spellings[spelling][0]]) for spelling, _, _ in found))
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[int]]:
+        spellings: dict[str, list[int]] = {}
+        for number, label in enumerate(self.labels):
+            for spelling in {fold(label), fold(label.term)}:
+                spellings.setdefault(spelling, []).append(number)
+        return spellings
