@@ -90,7 +90,15 @@ class Engine:
         solver's own. `allow_far` accepts a position that looks swapped.
         """
         options = check_options(
-            self.places.planar, weights, cost, scale, semantic, min_similarity, top, diverse, time_limit
+            self.places.planar,
+            weights,
+            cost=cost,
+            scale=scale,
+            semantic=semantic,
+            min_similarity=min_similarity,
+            top=top,
+            diverse=diverse,
+            time_limit=time_limit,
         )
         position = self._locator.position(lat, lon, x, y, at)
         if isinstance(keywords, str):

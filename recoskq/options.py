@@ -39,13 +39,13 @@ class Options(NamedTuple):
     time_limit: float | None
 
 
-def check_options(planar: bool, weights: Iterable[float], *others: Any) -> Options:
-    """The options of `Engine.search`, in its order. Searches mostly repeat them, so results are remembered."""
+def check_options(planar: bool, weights: Iterable[float], **others: Any) -> Options:
+    """The options of `Engine.search`. Searches mostly repeat them, so results are remembered."""
     try:
-        return _remembered(planar, weights if isinstance(weights, str) else tuple(weights), *others)
+        return _remembered(planar, weights if isinstance(weights, str) else tuple(weights), **others)
     except TypeError:
         # Something is not hashable or not a sequence. The checks say what.
-        return _check(planar, weights, *others)
+        return _check(planar, weights, **others)
 
 
 def _check(

@@ -1,7 +1,6 @@
 """What a solver is given, and what it returns."""
 
 import math
-import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from recoskq.distances import KnownDistances
 from recoskq.errors import PartError
 from recoskq.kernels.appraise import NEEDS_ROWS, NO_MATCH, STOP, appraise
+from recoskq.kernels.jit import working_time
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
 from recoskq.options import Cost
 
@@ -33,17 +33,16 @@ class Priced(NamedTuple):
 
 
 class Clock:
-    """A search's time limit. It starts when a solver first asks, so that loading does not count."""
+    """A search's time limit, in seconds from now."""
+
+    __slots__ = ("_limit", "_start")
 
     def __init__(self, limit: float | None) -> None:
-        self._limit = limit
-        self._deadline: float | None = None
+        self._limit, self._start = limit, working_time()
 
-    def deadline(self, default: float = math.inf) -> float:
-        """When to stop, on `time.monotonic()`. `default` is the limit in seconds if the user set none."""
-        if self._deadline is None:
-            self._deadline = time.monotonic() + (default if self._limit is None else self._limit)
-        return self._deadline
+    def is_late(self, default: float = math.inf) -> bool:
+        """Whether the time limit has run out. `default` is the limit if the user set none."""
+        return working_time() - self._start >= (default if self._limit is None else self._limit)
 
 
 class Problem:
@@ -52,7 +51,7 @@ class Problem:
     Keywords are numbered from 0, and each has at least one candidate. Compiled solvers read `view`.
     """
 
-    __slots__ = ("_known", "cost", "deadline", "keywords", "top", "view")
+    __slots__ = ("_known", "cost", "is_late", "keywords", "top", "view")
 
     def __init__(
         self,
@@ -64,7 +63,7 @@ class Problem:
         known: KnownDistances | None = None,
     ) -> None:
         self.view, self.keywords, self.cost, self.top, self._known = view, keywords, cost, top, known
-        self.deadline = clock.deadline
+        self.is_late = clock.is_late
 
     def candidates(self, keyword: int) -> Array:
         """The rows of the places that the keyword may take. Any that it leaves out cannot be in an answer."""

@@ -23,7 +23,7 @@ DONE, PAUSED, FULL = 0, 1, 2
 def advance(
     view: View,
     workspace: Workspace,
-    tables: Tables,
+    tables: Tables | None,
     resume: bool,
     top: int,
     cutoff: float,
@@ -53,7 +53,7 @@ def advance(
         if _explore(view, workspace, tables, level):
             _prepare_branches(workspace, level)
             search.depth += 1
-    return FULL, search.found, 0.0
+    return FULL, search.found, levels[0].bound
 
 
 @step
@@ -65,9 +65,9 @@ def _start(view: View, workspace: Workspace) -> None:
     # With no weight on the reach, the simplest kind serves.
     search.phi1 = query.phi1 if query.alpha > 0.0 else LARGEST
     search.entries_end = search.pieces_end = runs
+    level.bound = level.reach = level.spread = level.semantic = 0.0
     if not has_room(workspace, runs, runs):
         return
-    level.bound = level.reach = level.spread = level.semantic = 0.0
     level.nearest, level.chosen, level.open, search.slots = math.inf, 0, 0, 0
     for run in range(runs):
         open_run(view, run, workspace.pieces[run])
@@ -75,7 +75,7 @@ def _start(view: View, workspace: Workspace) -> None:
         entry.bound, entry.far, entry.piece, entry.joined, entry.shared = 0.0, 0.0, run, False, False
         keyword = view.runs[run].keyword
         if not is_open(level, keyword):
-            _open_slot(search, level, keyword + 0, run)
+            _open_slot(search, level, keyword, run)
         level.end[keyword] = run + 1
     if search.phi1 == SMALLEST:
         _open_slot(search, level, ANCHOR, 0)
@@ -91,16 +91,15 @@ def _open_slot(search: Record, level: Record, slot: int, begin: int) -> None:
 
 
 @step
-def _explore(view: View, workspace: Workspace, tables: Tables, level: Record) -> bool:
+def _explore(view: View, workspace: Workspace, tables: Tables | None, level: Record) -> bool:
     """Narrow a new level for as long as that pays. True if it may still hold a better group."""
     query, search = view.query[0], workspace.search[0]
-    seen = max(0, level.chosen - 1)
+    news = min(1, level.chosen)
     # The first pass of all only finds a group to beat. Without one, nothing could be dropped.
     scouting = search.depth < 0
     search.work += 20
     while True:
-        tabled = search.phi1 == TOTAL and not scouting
-        if not narrow(view, workspace, level, seen, tabled):
+        if not narrow(view, workspace, level, news, tables is not None and not scouting):
             return False
         for keyword in range(query.keywords):
             if is_open(level, keyword):
@@ -108,15 +107,16 @@ def _explore(view: View, workspace: Workspace, tables: Tables, level: Record) ->
         offer(view, workspace)
         if level.open & ~(1 << ANCHOR) == 0 or level.bound >= search.cutoff:
             return False
-        if tabled:
+        if not scouting:
+            if tables is None:
+                return True
             size = _total_size(search, level)
             if not tighten(query, workspace, tables, level):
                 return False
+            # Dropped candidates raise the other bounds, which in turn drop more.
             if _total_size(search, level) >= 0.9 * size:
                 return True
-        elif not scouting:
-            return True
-        seen, scouting = level.chosen, False
+        news, scouting = 0, False
 
 
 @inlined

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import time
 
 from recoskq import PartError, Problem, Solution
 
@@ -24,7 +23,7 @@ class BruteForce:
             cost, group = problem.price(places), frozenset(places)
             if cost < cheapest.get(group, (math.inf,))[0]:
                 cheapest[group] = cost, places
-            if cheapest and time.monotonic() >= problem.deadline():
+            if cheapest and problem.is_late():
                 finished = False
                 break
         return Solution([places for _, places in sorted(cheapest.values())[: problem.top]], optimal=finished)

@@ -2,7 +2,6 @@
 
 import math
 import threading
-import time
 
 from recoskq import Problem, Solution
 from recoskq_solvers.best import PROGRESS
@@ -47,17 +46,17 @@ def _search(problem: Problem, cutoff: float) -> tuple[list[_Priced], float]:
     """The best groups by the distances known so far, and a lower bound on any that time left unseen."""
     workspace, tables = _memory.arrays
     view, top, twins, resume = problem.view, problem.top, problem.twins, False
-    kept: tuple[list[_Priced], float] | None = None
+    # Numba compiles the tables' code only for the searches that pass them.
+    sums = problem.cost.phi1 == 1.0 and problem.cost.weights[0] > 0.0
     while True:
-        outcome, count, unexplored = advance(view, workspace, tables, resume, top, cutoff, twins, _BUDGET)
-        # The clock starts after the first slice, which may have had to compile.
-        late = outcome != DONE and time.monotonic() >= problem.deadline(DEFAULT_TIME_LIMIT)
-        resume = outcome != FULL
-        if outcome == DONE or late or not resume:
+        outcome, count, unexplored = advance(
+            view, workspace, tables if sums else None, resume, top, cutoff, twins, _BUDGET
+        )
+        has_answer = count > 0 or cutoff < math.inf
+        if outcome == DONE or (has_answer and problem.is_late(DEFAULT_TIME_LIMIT)):
             groups = workspace.groups[:count, : problem.keywords].tolist()
-            kept = sorted(zip(workspace.costs[:count].tolist(), groups, strict=True)), unexplored
-            if outcome == DONE or (late and (count or cutoff < math.inf)):
-                return kept
+            return sorted(zip(workspace.costs[:count].tolist(), groups, strict=True)), unexplored
+        resume = outcome != FULL
         if not resume:
             workspace, tables = allocate(4 * len(workspace.entries))
 
@@ -84,5 +83,5 @@ def _refine(problem: Problem) -> Solution:
             cutoff = best[-1][0] * (1.0 - PROGRESS)
         if unexplored == math.inf and not learned:
             return _solution(best, math.inf)
-        if best and time.monotonic() >= problem.deadline(DEFAULT_TIME_LIMIT):
+        if best and problem.is_late(DEFAULT_TIME_LIMIT):
             return _solution(best, lower_bound)

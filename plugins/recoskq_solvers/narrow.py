@@ -21,10 +21,10 @@ def has_room(workspace: Workspace, entries_end: int, pieces_end: int) -> bool:
 
 
 @inlined
-def _rate(view: View, workspace: Workspace, level: Record, slot: int, entry: Record, seen: int) -> bool:
-    """Update an entry for the places chosen after the first `seen`. True if it can still beat the cutoff."""
+def _rate(view: View, workspace: Workspace, level: Record, slot: int, entry: Record, news: int) -> bool:
+    """Update an entry for the last `news` places chosen. True if it can still beat the cutoff."""
     query, search, piece = view.query[0], workspace.search[0], workspace.pieces[entry.piece]
-    for index in range(seen, level.chosen):
+    for index in range(level.chosen - news, level.chosen):
         place = workspace.chosen[index]
         entry.far = max(entry.far, apart(query, view.row_of, view.rows, place, piece))
         entry.joined |= place.place == piece.place
@@ -44,7 +44,7 @@ def _unfold(view: View, workspace: Workspace, level: Record, slot: int, index: i
     for piece in range(first, search.pieces_end):
         entry = entries[end]
         entry.bound, entry.far, entry.piece, entry.joined, entry.shared = bound, 0.0, piece, False, False
-        if _rate(view, workspace, level, slot, entry, 0):
+        if _rate(view, workspace, level, slot, entry, level.chosen):
             end += 1
     search.work += (search.pieces_end - first) * (1 + level.chosen)
     return end
@@ -76,7 +76,7 @@ def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
 
 
 @step
-def _sift(view: View, workspace: Workspace, level: Record, slot: int, seen: int, whole: bool) -> bool:
+def _sift(view: View, workspace: Workspace, level: Record, slot: int, news: int, whole: bool) -> bool:
     """Copy the slot's useful entries to the end, a cheapest place first. False if there is none.
 
     With `whole`, every subtree is split down to its places.
@@ -90,7 +90,7 @@ def _sift(view: View, workspace: Workspace, level: Record, slot: int, seen: int,
         if entries[index].bound >= search.cutoff:
             continue
         entries[end] = entries[index]
-        if _rate(view, workspace, level, slot, entries[end], seen):
+        if _rate(view, workspace, level, slot, entries[end], news):
             if precedes(pieces, entries[end], entries[first]):
                 first = end
             end += 1
@@ -142,14 +142,14 @@ def _raise_bounds(
 
 
 @step
-def narrow(view: View, workspace: Workspace, level: Record, seen: int, whole: bool) -> bool:
-    """Check every open slot against the places chosen after the first `seen`. False if one runs out."""
+def narrow(view: View, workspace: Workspace, level: Record, news: int, whole: bool) -> bool:
+    """Check every open slot against the last `news` places chosen. False if one runs out."""
     search = workspace.search[0]
     for position in range(search.slots):
         slot = search.order[position]
         if not is_open(level, slot):
             continue
-        if not _sift(view, workspace, level, slot, seen, whole):
+        if not _sift(view, workspace, level, slot, news, whole):
             for later in range(position, 0, -1):
                 search.order[later] = search.order[later - 1]
             search.order[0] = slot

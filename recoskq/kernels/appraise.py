@@ -1,5 +1,7 @@
 """Prices a solver's group and applies the tie rule to it."""
 
+import math
+
 from recoskq.kernels.formula import add_gap, add_reach, combine, parts
 from recoskq.kernels.jit import kernel, step
 from recoskq.kernels.layout import Array, View, record
@@ -30,22 +32,21 @@ def appraise(
     group, stack = scratch[:count], scratch[count:]
     if not _find_runs(view, stops, group, stack):
         return NO_MATCH, 0.0, 0.0, 0.0, 0.0
-    reach, spread, semantic = parts(view, group, count)
-    least = combine(query, reach, spread, semantic)
-    outcome, keyword, unmoved = PRICED, 0, 0
-    while settle and unmoved < count and outcome == PRICED:
-        unmoved += 1
-        if _move(view, group, keyword, least * (1.0 + TIE), stack):
-            unmoved = 1
-            reach, spread, semantic = parts(view, group, count)
-            least = min(least, combine(query, reach, spread, semantic))
-            if query.lazy and view.row_of[group[keyword].site] < 0:
-                outcome = NEEDS_ROWS
-        keyword = (keyword + 1) % count
+    outcome, least, moved = PRICED, math.inf, True
+    reach = spread = semantic = cost = 0.0
+    while moved:
+        reach, spread, semantic = parts(view, group, count)
+        cost = combine(query, reach, spread, semantic)
+        least, moved = min(least, cost), False
+        for keyword in range(count if settle and outcome == PRICED else 0):
+            if _move(view, group, keyword, least * (1.0 + TIE), stack):
+                moved = True
+                if query.lazy and view.row_of[group[keyword].site] < 0:
+                    outcome = NEEDS_ROWS
+                    break
     for keyword in range(count):
         stop, piece = stops[keyword], group[keyword]
         stop.place, stop.run, stop.distance = piece.place, piece.run, piece.reach
-    cost = combine(query, reach, spread, semantic)
     return outcome, cost, reach, spread, semantic / count if query.mean else semantic
 
 

@@ -14,7 +14,7 @@ def combine(query: Record, reach: float, spread: float, semantic: float) -> floa
     # A part with weight 0 contributes 0, even if two places cannot reach each other.
     close: float = query.beta * spread if query.beta > 0.0 else 0.0
     apt: float = query.omega * semantic
-    return near + close + apt if query.adds else max(near, close, apt)
+    return near + close + apt if query.adds else max(near, max(close, apt))
 
 
 @inlined

@@ -2,13 +2,15 @@
 
 Kernels allocate nothing, so Numba's reference counting is off: it would cost an atomic operation for
 each array at each call. They must not recurse, since a recursive function crashes when it is loaded
-from Numba's cache.
+from Numba's cache. A step is compiled again for each integer literal that it is called with, and each
+level of calls optimises all below it again, so compile time rewards few and shallow call sites.
 """
 
 import functools
 import hashlib
 import inspect
 import logging
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -83,3 +85,12 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
 _notice = _CompileNotice()
 event.register("numba:compile", _notice)
+
+# Numba holds this lock while it compiles, and while it loads from its cache.
+_lock_timer = event.TimingListener()
+event.register("numba:compiler_lock", _lock_timer)
+
+
+def working_time() -> float:
+    """Seconds on a clock that does not count compiling and loading kernels."""
+    return time.perf_counter() - (float(_lock_timer.duration) if _lock_timer.done else 0.0)

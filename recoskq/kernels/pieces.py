@@ -10,9 +10,9 @@ from recoskq.space import EARTH_RADIUS
 @inlined
 def straight(query: Record, x: float, y: float, z: float, piece: Record) -> float:
     """The straight line from a position to the nearest corner, edge or face of a piece."""
-    dx = max(piece.x0 - x, x - piece.x1, 0.0)
-    dy = max(piece.y0 - y, y - piece.y1, 0.0)
-    dz = max(piece.z0 - z, z - piece.z1, 0.0)
+    dx = min(max(x, piece.x0), piece.x1) - x
+    dy = min(max(y, piece.y0), piece.y1) - y
+    dz = min(max(z, piece.z0), piece.z1) - z
     square = dx * dx + dy * dy + dz * dz
     chord = math.sqrt(square)
     if not query.arc:

@@ -1,0 +1,63 @@
+"""Finds a model's files: in a folder, in the Hugging Face cache, or by downloading them."""
+
+import logging
+from pathlib import Path
+from typing import NamedTuple
+
+from recoskq import PartError, SpecError
+from recoskq_models import CATALOGUE, Model
+
+_TOKENIZER, _NETWORK = "tokenizer.json", "onnx/model.onnx"
+
+
+class ModelFiles(NamedTuple):
+    tokenizer: Path
+    network: Path
+
+
+def check_model(model: str) -> None:
+    if model not in CATALOGUE and not _in_folder(model):
+        raise SpecError(
+            f"There is no model {model!r}. Choose from: {', '.join(CATALOGUE)}; "
+            f"or give a folder that holds {_TOKENIZER} and model.onnx."
+        )
+
+
+def model_files(model: str) -> ModelFiles:
+    if model not in CATALOGUE and (files := _in_folder(model)):
+        return files
+    from huggingface_hub import try_to_load_from_cache
+
+    entry = CATALOGUE[model]
+    # Asking the cache first keeps every run after the first off the network.
+    tokenizer, network = (try_to_load_from_cache(entry.source, name) for name in (_TOKENIZER, _NETWORK))
+    if isinstance(tokenizer, str) and isinstance(network, str):
+        return ModelFiles(Path(tokenizer), Path(network))
+    return _download(model, entry)
+
+
+def _in_folder(model: str) -> ModelFiles | None:
+    folder = Path(model).expanduser()
+    for network in (folder / "model.onnx", folder / _NETWORK):
+        if network.is_file() and (folder / _TOKENIZER).is_file():
+            return ModelFiles(folder / _TOKENIZER, network)
+    return None
+
+
+def _download(model: str, entry: Model) -> ModelFiles:
+    from huggingface_hub import hf_hub_download
+
+    logging.getLogger("recoskq").warning(
+        "Downloading the model %s (%d MB, %s). Later runs skip this.", model, entry.megabytes, entry.licence
+    )
+    try:
+        return ModelFiles(*(Path(hf_hub_download(entry.source, name)) for name in (_TOKENIZER, _NETWORK)))
+    except Exception as error:
+        # The hub's client raises its HTTP library's errors, and that library varies with its version.
+        fix = (
+            "set HF_HOME to a writable folder" if isinstance(error, PermissionError) else "check the network"
+        )
+        raise PartError(
+            f"The model {model!r} is not on this machine, and downloading {entry.source} failed "
+            f"({type(error).__name__}). Either {fix}, or search without a model: --similarity exact."
+        ) from error

@@ -1,0 +1,87 @@
+"""Sentence embeddings on ONNX Runtime: the mean of a transformer's token vectors."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from recoskq import PartError
+from recoskq_embeddings.model_files import ModelFiles, check_model, model_files
+from recoskq_embeddings.vector_store import Vectors
+from recoskq_models import CATALOGUE, DEFAULT_MODEL
+
+_MOST_TOKENS = 128
+
+
+class OnnxEncoder:
+    """Loads nothing until it is used."""
+
+    def __init__(self, model: str) -> None:
+        check_model(model)
+        self._model = model
+        self.floor = CATALOGUE.get(model, CATALOGUE[DEFAULT_MODEL]).threshold
+
+    @cached_property
+    def _files(self) -> ModelFiles:
+        return model_files(self._model)
+
+    @property
+    def fingerprint(self) -> str:
+        facts = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in self._files]
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        # Official builds report usage to Microsoft unless this is set before they load.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        # Idle threads would spin, and take the processor from the search.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        files = self._files
+        try:
+            tokenizer = Tokenizer.from_file(str(files.tokenizer))
+            session = onnxruntime.InferenceSession(
+                str(files.network), options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:
+            # Neither library has an exception class of its own to catch.
+            raise PartError(
+                f"The model {self._model!r} cannot load: {error}. Replace {files.network} and {files.tokenizer}; "
+                "a catalogue model is downloaded again once its folder in the Hugging Face cache is deleted."
+            ) from error
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(_MOST_TOKENS)
+        return tokenizer, session
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        tokenizer, session = self._loaded
+        inputs = {each.name for each in session.get_inputs()}
+        tokens = [tokenizer.encode(text).ids for text in texts]
+        vectors: dict[int, Vectors] = {}
+        # Texts of one length need no padding, which saves work and keeps a vector free of its batch.
+        for length in set(map(len, tokens)):
+            rows = [row for row, ids in enumerate(tokens) if len(ids) == length]
+            ids = np.array([tokens[row] for row in rows], np.int64)
+            feed = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            states = session.run(None, {name: feed[name] for name in inputs})[0]
+            vectors.update(zip(rows, states.mean(axis=1), strict=True))
+        stacked = np.array([vectors[row] for row in range(len(texts))], np.float32)
+        stacked /= np.linalg.norm(stacked, axis=1, keepdims=True)
+        return stacked
+
+    def knows(self, keyword: str) -> bool:
+        """The model embeds any string. It knows those whose every word is whole in its vocabulary."""
+        encoding = self._loaded[0].encode(keyword, add_special_tokens=False)
+        return len(set(encoding.word_ids)) == len(encoding.ids) and "[UNK]" not in encoding.tokens

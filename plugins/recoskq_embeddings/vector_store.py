@@ -1,0 +1,46 @@
+"""Term vectors kept between runs, in one SQLite file for each model. Users' keywords are never stored."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recoskq import cache_folder
+
+Vectors = NDArray[np.float32]
+
+
+class VectorStore:
+    """Only a cache: where it cannot be read or written, it acts as if empty."""
+
+    def __init__(self, fingerprint: str) -> None:
+        folder = cache_folder("vectors")
+        self._file = folder and folder / f"{fingerprint}.sqlite"
+
+    def load(self, labels: Iterable[str]) -> dict[str, Vectors]:
+        found = {}
+        with suppress(sqlite3.Error), self._open() as database:
+            for label in labels:
+                for (vector,) in database.execute("SELECT vector FROM vectors WHERE label = ?", (label,)):
+                    found[label] = np.frombuffer(vector, np.float32)
+        return found
+
+    def save(self, vectors: Mapping[str, Vectors]) -> None:
+        with suppress(sqlite3.Error), self._open() as database:
+            rows = ((label, vector.tobytes()) for label, vector in vectors.items())
+            database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._file or ":memory:")) as database, database:
+                database.execute("CREATE TABLE IF NOT EXISTS vectors (label TEXT PRIMARY KEY, vector BLOB)")
+                database.execute("BEGIN")
+                yield database
+        except sqlite3.DatabaseError as error:
+            # A locked or full database is whole. Any other is damaged, and is started afresh.
+            if self._file and not isinstance(error, sqlite3.OperationalError):
+                self._file.unlink(missing_ok=True)
+            raise

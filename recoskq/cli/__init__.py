@@ -1,0 +1,38 @@
+"""The command line. Results go to standard output and everything else to standard error."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from recoskq.cli.arguments import parse
+from recoskq.errors import RecoskqError
+from recoskq.text import printable
+
+BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        # Imported late, so that --help stays quick.
+        from recoskq.cli import commands
+
+        status: int = getattr(commands, arguments.command)(arguments)
+        sys.stdout.flush()
+    except RecoskqError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # Otherwise Python flushes standard output again as it exits, and reports that failure too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE if isinstance(error, BrokenPipeError) else _fail(str(error))
+    return status
+
+
+def _fail(message: str) -> int:
+    print("recoskq:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return BAD_INPUT

@@ -1,0 +1,142 @@
+"""The commands' flags. Each has the name of its Python option, which also holds its default."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from typing import NoReturn
+
+from recoskq import __version__
+from recoskq.errors import QueryError
+
+ENGINE_OPTIONS = ("planar", "similarity", "index", "distance", "solver", "reader")
+POSITION_OPTIONS = ("at", "lat", "lon", "x", "y")
+SEARCH_OPTIONS = (
+    "cost",
+    "weights",
+    "scale",
+    "semantic",
+    "min_similarity",
+    "top",
+    "diverse",
+    "time_limit",
+    "allow_far",
+)
+
+_EXAMPLE = "recoskq search sushi museum playground --data helsinki --at 60.1699,24.9384"
+_STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise QueryError(f"{message}. See: {self.prog} --help")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="recoskq",
+        description="Finds the best group of nearby places for a list of wishes.",
+        epilog=f"Example:\n  {_EXAMPLE}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"recoskq {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, title="commands")
+
+    def command(name: str, summary: str, usage: str, epilog: str | None = None) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            usage=usage,
+            epilog=epilog,
+            argument_default=argparse.SUPPRESS,
+        )
+
+    search = command(
+        "search", "Answer one query.", "recoskq search KEYWORD... --data DATA --at WHERE [options]", _STATUSES
+    )
+    search.add_argument(
+        "keywords", nargs="*", default=[], metavar="KEYWORD", help="1 to 32 keywords, or one sentence"
+    )
+    search.add_argument("--at", metavar="WHERE", help="LAT,LON (X,Y on planar data), or a place's name or id")
+    for axis in POSITION_OPTIONS[1:]:
+        search.add_argument(f"--{axis}", type=float, help=argparse.SUPPRESS)
+    search.add_argument("--format", choices=("table", "json"), default="table", help="default: table")
+    _add_options(search)
+
+    batch = command(
+        "batch",
+        "Answer a table of queries, with one JSON line each.",
+        "recoskq batch QUERIES --data DATA [options]",
+        _STATUSES,
+    )
+    batch.add_argument(
+        "queries", metavar="QUERIES", help="a CSV file with id, lat and lon (or x and y), and keywords"
+    )
+    _add_options(batch)
+
+    command("plugins", "List the installed parts and their options.", "recoskq plugins")
+
+    arguments, rest = parser.parse_known_args(_attach_negative_values(argv))
+    if arguments.command == "search":
+        # Keywords may also follow the flags.
+        arguments.keywords += [word for word in rest if not word.startswith("-")]
+        rest = [word for word in rest if word.startswith("-")]
+    if rest:
+        commands.choices[arguments.command].error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
+
+
+def _add_options(parser: argparse.ArgumentParser) -> None:
+    data = parser.add_argument_group("data")
+    data.add_argument("--data", required=True, help="helsinki, a CSV table or an OpenStreetMap file")
+    data.add_argument("--planar", action="store_true", help="positions are x and y on a plane, not degrees")
+    parts = parser.add_argument_group("parts, each NAME or NAME:KEY=VALUE,... (see: recoskq plugins)")
+    for kind, default in {
+        "similarity": "embedding",
+        "distance": "haversine, or euclidean on planar data",
+        "index": "irtree",
+        "solver": "exact",
+        "reader": "the one that accepts the data",
+    }.items():
+        parts.add_argument(f"--{kind}", metavar="SPEC", help=f"default: {default}")
+    add = parser.add_argument_group("search").add_argument
+    add("--cost", metavar="SPEC", help="type1 (default), type2, type3, or type4:phi1=inf|1|-inf,phi2=1|inf")
+    add("--weights", type=_weights, metavar="A,B,W", help="of reach, spread and meaning; default: 1,1,1")
+    add(
+        "--scale",
+        type=float,
+        help="the distance that weighs as much as a mismatch; default: 1000 m, or 1 if planar",
+    )
+    add("--semantic", metavar="PART", help="mean (default), max or pairwise")
+    add(
+        "--min-similarity",
+        type=float,
+        metavar="SCORE",
+        help="accept every term that scores at least this, 0 to 1",
+    )
+    add("--top", type=int, metavar="K", help="give the K cheapest groups")
+    add("--diverse", action="store_true", help="with --top: further groups avoid the places already shown")
+    add("--time-limit", type=float, metavar="SECONDS", help="then give the best group so far; default: 2")
+    add("--allow-far", action="store_true", help="accept a position that looks swapped")
+
+
+def _weights(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} must be three numbers, such as 1,1,0") from None
+
+
+def _attach_negative_values(argv: Sequence[str]) -> list[str]:
+    """argparse takes `-30.03,-51.23` for a flag, unless `=` joins it to its own."""
+    joined: list[str] = []
+    for word in argv:
+        after_flag = bool(joined) and re.fullmatch(r"--[\w-]+", joined[-1])
+        if after_flag and re.match(r"-(\.?\d|inf\b|nan\b)", word):
+            joined[-1] += f"={word}"
+        elif joined and re.fullmatch(r"(--at=)?[-+.\d]+,", joined[-1]) and re.fullmatch(r"[-+.\d]+", word):
+            # A position pasted from a map has a space after its comma.
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
