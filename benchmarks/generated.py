@@ -41,9 +41,7 @@ def generate(count: int, clustered: bool, rng: np.random.Generator) -> recoskq.P
         positions = centres[rng.integers(50, size=count)] + rng.normal(0, SIDE / 80, (count, 2))
     chances = 1 / np.arange(10, TERMS + 10)
     drawn = rng.choice(TERMS, (count, 3), p=chances / chances.sum()).tolist()
-    terms = [
-        [str(term) for term in row[:size]] for row, size in zip(drawn, rng.integers(1, 4, count), strict=True)
-    ]
+    terms = [[str(term) for term in row[:size]] for row, size in zip(drawn, rng.integers(1, 4, count), strict=True)]
     terms[0] = ["rare"]
     return recoskq.Places(positions, terms, planar=True)
 
@@ -74,9 +72,7 @@ def measure(engine: recoskq.Engine, case: str, size: int, cost: str, arguments: 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name, default in {"places": 200_000, "seed": 1, "queries": 7, "top": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument("--costs", nargs="+", choices=COSTS, default=list(COSTS))
@@ -86,14 +82,10 @@ def main() -> None:
     print("Median / slowest ms. In brackets: how many ran out of time.")
     for clustered in (True, False):
         places = generate(arguments.places, clustered, np.random.default_rng(arguments.seed))
-        engine = recoskq.Engine(
-            places, similarity=similarity, index=arguments.index, distance=arguments.distance
-        )
+        engine = recoskq.Engine(places, similarity=similarity, index=arguments.index, distance=arguments.distance)
         for cost in arguments.costs:
             engine.search(["rare"], x=0, y=0, cost=COSTS[cost][0])
-        print(
-            f"\n{'clustered' if clustered else 'uniform':<18}", *(f"{cost:>22}" for cost in arguments.costs)
-        )
+        print(f"\n{'clustered' if clustered else 'uniform':<18}", *(f"{cost:>22}" for cost in arguments.costs))
         for case, size in itertools.product(CASES, (3, 15)):
             cells = (measure(engine, case, size, cost, arguments) for cost in arguments.costs)
             print(f"{case:<15}{size:>3}", *(f"{cell:>22}" for cell in cells), flush=True)

@@ -61,9 +61,7 @@ def run(engine: recoskq.Engine, folder: Path, column: str, repeats: int) -> int:
             times[query["id"]].append(1000 * (time.perf_counter() - start))
             if answer.status != "optimal":
                 unproved.add(query["id"])
-            elif optima[query["id"]] and not math.isclose(
-                answer.cost or 0, float(optima[query["id"]]), abs_tol=1e-5
-            ):
+            elif optima[query["id"]] and not math.isclose(answer.cost or 0, float(optima[query["id"]]), abs_tol=1e-5):
                 wrong.add(query["id"])
     cells: dict[str, list[float]] = {}
     for name, measured in times.items():
@@ -81,24 +79,18 @@ def run(engine: recoskq.Engine, folder: Path, column: str, repeats: int) -> int:
     print(
         f"{'geo. mean':<10} {mean:>10.3f} {'':>11} {f'{statistics.geometric_mean(ratios):.0f}' if ratios else '':>15}"
     )
-    print(
-        f"{len(queries) - len(unproved)} of {len(queries)} proved optimal; wrong: {sorted(wrong) or 'none'}"
-    )
+    print(f"{len(queries) - len(unproved)} of {len(queries)} proved optimal; wrong: {sorted(wrong) or 'none'}")
     return len(wrong)
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--costs", nargs="+", choices=COSTS, default=list(COSTS))
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--index", default="irtree")
     arguments = parser.parse_args()
-    engine = recoskq.Engine(
-        arguments.folder / "places.csv.gz", planar=True, similarity="exact", index=arguments.index
-    )
+    engine = recoskq.Engine(arguments.folder / "places.csv.gz", planar=True, similarity="exact", index=arguments.index)
     engine.search(engine.places[0].terms, x=0, y=0)
     wrong = sum(run(engine, arguments.folder, column, arguments.repeats) for column in arguments.costs)
     return 1 if wrong else 0

@@ -1,3 +1,3 @@
-from recoskq.cli import main
+from recoskq.cli import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -72,9 +72,7 @@ class Answer:
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as JSON values. A spread that is infinite, which only weight 0 allows, is None."""
-        parts = self.parts and {
-            name: part if part < math.inf else None for name, part in self.parts._asdict().items()
-        }
+        parts = self.parts and {name: part if part < math.inf else None for name, part in self.parts._asdict().items()}
         return {
             "status": self.status,
             "cost": self.cost,

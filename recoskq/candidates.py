@@ -31,9 +31,7 @@ _SHOWN = 1
 
 def _packer(record: np.dtype[np.void]) -> struct.Struct:
     """Packs one record, several times faster than NumPy would."""
-    fields = "=" + "".join(
-        "q" if record[name] == np.int64 else record[name].char for name in record.names or ()
-    )
+    fields = "=" + "".join("q" if record[name] == np.int64 else record[name].char for name in record.names or ())
     return struct.Struct(fields + "x" * (record.itemsize - struct.calcsize(fields)))
 
 
@@ -73,12 +71,11 @@ class Candidates:
         """The problem, and what each of its runs matches through. Each wish must have a usable place."""
         if self._block is None or self._metric.lazy or request.term_charges is not None:
             return self._gathered(request, wishes)
-        runs, sources, hidden = [], [], NOTHING_HIDDEN
+        runs, hidden = [], NOTHING_HIDDEN
+        sources: list[Accepted] = []
         for keyword, (_, accepted, avoids) in enumerate(wishes):
             for term, score, _ in accepted:
-                runs.append(
-                    _pack_run(1.0 - score, 1.0 - score, keyword, term, False, _SHOWN if avoids else 0)
-                )
+                runs.append(_pack_run(1.0 - score, 1.0 - score, keyword, term, False, _SHOWN if avoids else 0))
             sources += accepted
             if avoids and hidden is NOTHING_HIDDEN:
                 hidden = np.zeros(len(self._places), np.uint8)
@@ -160,11 +157,10 @@ class Candidates:
             places = np.unique(np.concatenate([run.places for run in found]))
             reaches = self._metric.reaches(request.position, places)
             usable = np.isfinite(reaches) & (reaches <= farthest)
-            found = [
-                run._replace(places=run.places[usable[np.searchsorted(places, run.places)]]) for run in found
-            ]
+            found = [run._replace(places=run.places[usable[np.searchsorted(places, run.places)]]) for run in found]
             known = KnownDistances(self._metric, places[usable], reaches[usable])
-        runs, sources, lists = [], [], []
+        runs: list[bytes] = []
+        sources, lists = [], []
         for keyword, accepted, places in found:
             for charge, alike in self._by_charge(request, accepted, places):
                 runs.append(_pack_run(1.0 - accepted.score, charge, keyword, len(runs), True, 0))
@@ -175,9 +171,7 @@ class Candidates:
         block = pack(self._places.space, places, offsets, known.sites(places) if known else None)
         return self._assemble(request, keywords, runs, block, NOTHING_HIDDEN, known), sources
 
-    def _by_charge(
-        self, request: Request, accepted: Accepted, places: Array
-    ) -> Iterable[tuple[float, Array]]:
+    def _by_charge(self, request: Request, accepted: Accepted, places: Array) -> Iterable[tuple[float, Array]]:
         """The places, in lists that the cost charges alike.
 
         The `pairwise` part is the largest gap between any keyword and any term of the group. That is

@@ -25,12 +25,7 @@ class Metric:
                 "The first must be 'chord', 'arc' or None, and the second a number from 0 up."
             )
         if self.arc and places.planar:
-            raise PartError(
-                f"The distance {name!r} needs latitudes and longitudes. On planar data, use 'euclidean'."
-            )
-
-    def position_of(self, row: int) -> Position:
-        return Position(tuple(self.places.positions[row]), tuple(self.places.space[row]))
+            raise PartError(f"The distance {name!r} needs latitudes and longitudes. On planar data, use 'euclidean'.")
 
     def there_and_back(self, origin: Position, positions: Array, space: Array) -> tuple[Array, Array]:
         """The distances from the origin to each position, and from each to the origin."""
@@ -80,7 +75,9 @@ class KnownDistances:
         self.twins = True
 
     def sites(self, places: Array) -> Array:
-        return self._sites[np.searchsorted(self._places, places).clip(max=len(self._places) - 1)]
+        # Clipped, so that a faulty solver's place gets as far as the check that names it.
+        sites: Array = self._sites.take(np.searchsorted(self._places, places), mode="clip")
+        return sites
 
     @property
     def arrays(self) -> tuple[Array, Array, Array]:
@@ -88,16 +85,15 @@ class KnownDistances:
 
     def learn(self, places: Iterable[int]) -> bool:
         """Fetch the rows of these places. True if any was new."""
-        before, rows = self._count, np.fromiter(places, np.intp)
-        for place, site in zip(rows.tolist(), self.sites(rows).tolist(), strict=True):
+        before = self._count
+        for site in self.sites(np.fromiter(places, np.intp)).tolist():
             if self._row_of[site] >= 0:
                 continue
             if self._count == len(self._rows):
                 known, self._rows = self._rows, np.empty((2 * self._count, len(self._reaches)))
                 self._rows[: self._count] = known
-            there, back = self._metric.there_and_back(
-                self._metric.position_of(place), self._positions, self._space
-            )
+            origin = Position(tuple(self._positions[site]), tuple(self._space[site]))
+            there, back = self._metric.there_and_back(origin, self._positions, self._space)
             np.maximum(there, back, out=self._rows[self._count])
             self.twins &= bool(self._rows[self._count, site] == 0.0)
             self._row_of[site] = self._count

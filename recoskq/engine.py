@@ -46,13 +46,16 @@ class Engine:
         plugins: Iterable[object] = (),
     ) -> None:
         parts = Registry(plugins)
-        if distance is None:
-            distance = "euclidean" if planar or (isinstance(data, Places) and data.planar) else "haversine"
         specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver}
-        # All specs are checked before the slow work of loading begins.
-        made = {kind: parts.create(kind, spec) for kind, spec in specs.items()}
-        self._names = {kind: name_of(spec) for kind, spec in specs.items()}
+        # Specs are checked before the slow work of loading begins.
+        made = {
+            kind: parts.create(kind, spec) for kind, spec in specs.items() if spec is not None or kind != "distance"
+        }
         self.places = places = load_places(data, planar, reader, parts)
+        if distance is None:
+            specs["distance"] = "euclidean" if places.planar else "haversine"
+            made["distance"] = parts.create("distance", specs["distance"])
+        self._names = {kind: name_of(spec) for kind, spec in specs.items()}
         self._metric = Metric(made["distance"], self._names["distance"], places)
         self._matcher = Matcher(made["similarity"], self._names["similarity"], places.vocabulary)
         self._candidates = Candidates(made["index"].build(places), self._metric)
@@ -116,9 +119,7 @@ class Engine:
         answer.warnings += self._remote_keywords(groups[0], wishes, position, options)
         return answer
 
-    def _match(
-        self, typed: dict[str, str], position: Position, options: Options
-    ) -> tuple[list[Wish], list[Unmatched]]:
+    def _match(self, typed: dict[str, str], position: Position, options: Options) -> tuple[list[Wish], list[Unmatched]]:
         """The matched keywords, sorted so that their order cannot change the answer, and the others."""
         wishes, unmatched = {}, []
         for folded, keyword in typed.items():
@@ -145,9 +146,7 @@ class Engine:
             return self.places.planar
         return math.dist(position.point, self.places.space[groups[0].priced.stops[0][0]].tolist()) <= FAR
 
-    def _answer(
-        self, group: Group, wishes: list[Wish], order: Iterable[str], unmatched: list[Unmatched]
-    ) -> Answer:
+    def _answer(self, group: Group, wishes: list[Wish], order: Iterable[str], unmatched: list[Unmatched]) -> Answer:
         (cost, parts, stops), sources, optimal, lower_bound = group
         places, terms, matches = self.places, self.places.vocabulary.terms, {}
         for wish, (row, run, distance) in zip(wishes, stops, strict=True):
@@ -165,18 +164,13 @@ class Engine:
             places.credit,
         )
 
-    def _remote_keywords(
-        self, group: Group, wishes: Sequence[Wish], position: Position, options: Options
-    ) -> list[str]:
+    def _remote_keywords(self, group: Group, wishes: Sequence[Wish], position: Position, options: Options) -> list[str]:
         if self.places.planar:
             return []
         warnings, limit = [], _REMOTE * options.cost.scale
         for wish, (_, _, distance) in zip(wishes, group.priced.stops, strict=True):
-            if (
-                distance > limit
-                and (nearest := min(distance, self._candidates.least_distance(position, wish))) > limit
-            ):
+            if distance > limit and (nearest := min(distance, self._candidates.least_distance(position, wish))) > limit:
                 warnings.append(
-                    f'The nearest match of "{wish.keyword}" is {nearest / 1000:,.1f} km away, which pulls the group away.'
+                    f'The nearest match of "{wish.keyword}" is {nearest / 1000:,.1f} km away. It pulls the group away.'
                 )
         return warnings

@@ -38,9 +38,7 @@ class GroupFinder:
                 return [best] if best.priced.cost < math.inf else []
             others = [best._replace(priced=problem.appraise(places, settle=False)) for places in found]
         except PartError as error:
-            raise PartError(
-                f"While pricing the answer of the solver {self._solver_name!r}: {error}"
-            ) from error
+            raise PartError(f"While pricing the answer of the solver {self._solver_name!r}: {error}") from error
         # The tie rule may have turned the best group into one of the others.
         groups = [best, *(group for group in others if group.places != best.places)]
         return [group for group in groups[: request.top] if group.priced.cost < math.inf]

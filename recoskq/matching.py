@@ -68,14 +68,8 @@ class Matcher:
             terms, scores = np.asarray(numbers, np.intp), np.asarray(values, np.float64)
         except (TypeError, ValueError) as error:
             raise PartError(f"The similarity {self._name!r} must return numbers: {error}") from None
-        if (
-            terms.ndim != 1
-            or terms.shape != scores.shape
-            or ((terms < 0) | (terms >= len(self._vocabulary))).any()
-        ):
-            raise PartError(
-                f"The similarity {self._name!r} must return term numbers, and one score for each."
-            )
+        if terms.ndim != 1 or terms.shape != scores.shape or ((terms < 0) | (terms >= len(self._vocabulary))).any():
+            raise PartError(f"The similarity {self._name!r} must return term numbers, and one score for each.")
         # Cosines run from -1, and in single precision they can pass 1 slightly.
         for index in np.flatnonzero(~(np.abs(scores) <= 1.0 + 1e-5))[:1]:
             raise PartError(
@@ -90,9 +84,7 @@ class Matcher:
         if min_similarity is not None:
             terms, scores = self.scores(keyword, min_similarity)
         else:
-            terms, scores = self.scores(
-                keyword, math.nextafter(getattr(self._scorer, "floor", DEFAULT_FLOOR), 1.0)
-            )
+            terms, scores = self.scores(keyword, math.nextafter(getattr(self._scorer, "floor", DEFAULT_FLOOR), 1.0))
             count = np.count_nonzero(scores >= scores[:1] - WINDOW - _ROUNDING)
             terms, scores = terms[:count], scores[:count]
         if not len(terms):

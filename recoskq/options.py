@@ -86,11 +86,7 @@ def _number(name: str, value: object, low: float, high: float, expected: str) ->
 
 def _weights(weights: Any) -> tuple[float, float, float]:
     given = list(weights) if isinstance(weights, Iterable) else []
-    values = [
-        float(weight)
-        for weight in given
-        if isinstance(weight, numbers.Real) and 0 <= float(weight) < math.inf
-    ]
+    values = [float(weight) for weight in given if isinstance(weight, numbers.Real) and 0 <= float(weight) < math.inf]
     if not (len(given) == len(values) == 3 and any(values)):
         raise QueryError(
             f"The weights {quoted(weights)} must be three numbers, for reach, spread and meaning, "
@@ -105,21 +101,15 @@ def _weights(weights: Any) -> tuple[float, float, float]:
 def _phis(spec: object) -> tuple[float, float]:
     name, options = parse_spec(spec) if isinstance(spec, str) else (spec, {})
     if not isinstance(name, str) or name not in _TYPES:
-        raise SpecError(
-            f"There is no cost {quoted(name)}. Choose from: type1, type2, type3, type4:phi1=…,phi2=…."
-        )
+        raise SpecError(f"There is no cost {quoted(name)}. Choose from: type1, type2, type3, type4:phi1=…,phi2=….")
     phis = dict(zip(_PHIS, _TYPES[name], strict=True))
     for key, text in options.items():
         if name != "type4" or key not in _PHIS:
-            raise SpecError(
-                f"The cost {name!r} has no option {quoted(key)}. Only type4 has options: phi1 and phi2."
-            )
+            raise SpecError(f"The cost {name!r} has no option {quoted(key)}. Only type4 has options: phi1 and phi2.")
         try:
             phis[key] = float(text)
         except ValueError:
             phis[key] = math.nan
         if phis[key] not in _PHIS[key].values():
-            raise SpecError(
-                f"{key}={quoted(text)} is not in the cost family. Choose from: {listed(_PHIS[key])}."
-            )
+            raise SpecError(f"{key}={quoted(text)} is not in the cost family. Choose from: {listed(_PHIS[key])}.")
     return phis["phi1"], phis["phi2"]

@@ -1,7 +1,7 @@
 """Places, kept as columns. Objects are made only for answers."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -69,7 +69,7 @@ class Places:
             array.flags.writeable = False
 
     def _check(self) -> None:
-        columns = {
+        columns: dict[str, Sized | None] = {
             "ids": self.ids,
             "terms": self.term_offsets[1:],
             "names": self.names,
@@ -77,13 +77,9 @@ class Places:
         }
         for name, column in columns.items():
             if column is not None and len(column) != len(self):
-                raise DataError(
-                    f"There are {len(self)} positions but {len(column)} {name}. Give one for each place."
-                )
+                raise DataError(f"There are {len(self)} positions but {len(column)} {name}. Give one for each place.")
         if not len(self.term_numbers):
-            raise DataError(
-                "No place has a term, so there is nothing to search by. Give the places keywords."
-            )
+            raise DataError("No place has a term, so there is nothing to search by. Give the places keywords.")
         limits = [limit for _, limit in axes(self.planar)]
         for row in np.flatnonzero(~(np.abs(self.positions) <= limits).all(axis=1))[:1]:
             first, second = self.positions[row]
@@ -106,9 +102,7 @@ class Places:
         first, second = self.positions[row].tolist()
         row %= len(self.ids)
         spellings, offsets = self.vocabulary.terms, self.term_offsets
-        terms = [
-            spellings[term] for term in self.term_numbers[offsets.item(row) : offsets.item(row + 1)].tolist()
-        ]
+        terms = [spellings[term] for term in self.term_numbers[offsets.item(row) : offsets.item(row + 1)].tolist()]
         name = (self.names[row] or None) if self.names else None
         attributes = dict(self.attributes[row]) if self.attributes else {}
         if self.planar:
@@ -150,9 +144,7 @@ def _as_positions(positions: ArrayLike) -> NDArray[np.float64]:
     if not array.size:
         raise DataError("The data has no places. Give it at least one, with a position and a keyword.")
     if array.ndim != 2 or array.shape[1] != 2:
-        raise DataError(
-            f"The positions have the shape {array.shape}. Give one pair of numbers for each place."
-        )
+        raise DataError(f"The positions have the shape {array.shape}. Give one pair of numbers for each place.")
     return array
 
 
@@ -167,7 +159,5 @@ def _number_terms(terms: Iterable[Iterable[str]]) -> tuple[Vocabulary, NDArray[n
         offsets.append(len(flat))
     for term in numbers:
         if not isinstance(term, str) or not term.strip():
-            raise DataError(
-                f"The term {quoted(term)} is not a word. Terms must be strings that are not blank."
-            )
+            raise DataError(f"The term {quoted(term)} is not a word. Terms must be strings that are not blank.")
     return Vocabulary([str(term) for term in numbers]), np.array(offsets, np.int64), np.array(flat, np.int32)

@@ -34,22 +34,19 @@ class Locator:
         planar = self._places.planar
         first, second, unused = (x, y, (lat, lon)) if planar else (lat, lon, (x, y))
         if unused[0] is not None or unused[1] is not None:
-            kind, fix = (
-                ("planar", "x and y") if planar else ("geographic", "lat and lon, or declare it planar")
-            )
+            kind, fix = ("planar", "x and y") if planar else ("geographic", "lat and lon, or declare it planar")
             raise QueryError(f"The position {unused} does not suit this data, which is {kind}. Give {fix}.")
         if at is not None:
             if first is not None or second is not None:
-                raise QueryError(
-                    f"The position is given twice: as at={quoted(at)} and as coordinates. Keep one."
-                )
+                raise QueryError(f"The position is given twice: as at={quoted(at)} and as coordinates. Keep one.")
             first, second = self._read(at)
         try:
             first, second = float(first), float(second)
         except (TypeError, ValueError, OverflowError):
             names = "x and y" if planar else "lat and lon"
             raise QueryError(
-                f"The position ({quoted(first)}, {quoted(second)}) is not two numbers. Give {names}, or at=a place's name."
+                f"The position ({quoted(first)}, {quoted(second)}) is not two numbers. "
+                f"Give {names}, or a place's name as `at`."
             ) from None
         if fault := position_fault(first, second, planar):
             swapped = not planar and not position_fault(second, first, planar)
@@ -77,9 +74,7 @@ class Locator:
             )
         similar = self._list(self._named_like(at))
         advice = f" Similar names:{similar}" if similar else ""
-        raise QueryError(
-            f"No place is called {quoted(at)}. Give a place's name or id, or {self._form}.{advice}"
-        )
+        raise QueryError(f"No place is called {quoted(at)}. Give a place's name or id, or {self._form}.{advice}")
 
     def _list(self, rows: list[int], most: int = 15) -> str:
         lines = [
@@ -93,9 +88,7 @@ class Locator:
         from rapidfuzz import fuzz, process
 
         names = self._rows_by_name
-        found = process.extract(
-            fold(text), names.keys(), scorer=fuzz.token_set_ratio, limit=5, score_cutoff=80
-        )
+        found = process.extract(fold(text), names.keys(), scorer=fuzz.token_set_ratio, limit=5, score_cutoff=80)
         return list(dict.fromkeys(names[name][0] for name, _, _ in found))
 
     @cached_property
@@ -118,9 +111,7 @@ class Locator:
         lat, lon = position.coordinates
         if self._places.planar or abs(lon) > 90:
             return
-        if self._has_place_within(embed(lon, lat, False), NEAR) and not self._has_place_within(
-            position.point, FAR
-        ):
+        if self._has_place_within(embed(lon, lat, False), NEAR) and not self._has_place_within(position.point, FAR):
             raise QueryError(
                 f"The position {lat:.12g},{lon:.12g} is over 100 km from every place, and looks swapped: latitude "
                 f"comes first. Use --at {lon:.12g},{lat:.12g} (lat={lon:.12g}, lon={lat:.12g}), "

@@ -69,9 +69,7 @@ class Problem:
         """The rows of the places that the keyword may take. Any that it leaves out cannot be in an answer."""
         view, found = self.view, []
         for run in view.runs[view.runs["keyword"] == keyword]:
-            points, nodes = (
-                (view.extra_points, view.extra_nodes) if run["extra"] else (view.points, view.nodes)
-            )
+            points, nodes = (view.extra_points, view.extra_nodes) if run["extra"] else (view.points, view.nodes)
             places = points["place"][nodes["start"][run["root"]] : nodes["stop"][run["root"]]]
             found.append(places[view.hidden[places] & run["hides"] == 0] if run["hides"] else places)
         return np.unique(np.concatenate(found))
@@ -83,11 +81,12 @@ class Problem:
     def appraise(self, places: Sequence[int], settle: bool) -> Priced:
         """The group's cost and its parts. With `settle`, after applying the tie rule."""
         if len(places) != self.keywords:
-            raise PartError(
-                f"The group {list(places)} must have one place for each of {self.keywords} keywords."
-            )
-        stops = np.empty(self.keywords, STOP)
-        stops["place"] = places
+            raise PartError(f"The group {list(places)} must have one place for each of {self.keywords} keywords.")
+        stops: Array = np.empty(self.keywords, STOP)
+        try:
+            stops["place"] = places
+        except (TypeError, ValueError, OverflowError):
+            raise PartError(f"The group {list(places)} must hold row numbers of places.") from None
         scratch = np.empty(self.keywords + WALK_SIZE, PIECE)
         outcome = NEEDS_ROWS
         while outcome == NEEDS_ROWS:

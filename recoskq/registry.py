@@ -73,9 +73,7 @@ class Registry:
             manager.register(plugin, name=str(id(plugin)))
             hooks = {hook.name for hook in manager.get_hookcallers(plugin) or ()}
             if unknown := hooks - set(HOOKS.values()):
-                raise LookupError(
-                    f"there is no hook {listed(unknown)}; the hooks are {listed(HOOKS.values())}"
-                )
+                raise LookupError(f"there is no hook {listed(unknown)}; the hooks are {listed(HOOKS.values())}")
             others = manager.get_plugins() - {plugin}
             found = [
                 Registration(kind, name, package, factory)
@@ -102,9 +100,7 @@ class Registry:
     def obstacle(self, entry: Registration) -> str | None:
         """Why the part cannot load, as far as one can tell without importing it."""
         packages = [
-            other.package
-            for other in self.registrations
-            if (other.kind, other.name) == (entry.kind, entry.name)
+            other.package for other in self.registrations if (other.kind, other.name) == (entry.kind, entry.name)
         ]
         if len(packages) > 1:
             return f"{' and '.join(packages)} both claim that name. Uninstall one of them."
@@ -124,9 +120,7 @@ class Registry:
 
     def _from_spec(self, kind: str, spec: str) -> object:
         name, options = parse_spec(spec)
-        entry = next(
-            (entry for entry in self.registrations if (entry.kind, entry.name) == (kind, name)), None
-        )
+        entry = next((entry for entry in self.registrations if (entry.kind, entry.name) == (kind, name)), None)
         if entry is None:
             raise SpecError(
                 f"There is no {kind} {quoted(name)}. Choose from: {listed(self.names(kind))}.{self.failure_note}"

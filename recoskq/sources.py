@@ -12,20 +12,14 @@ from recoskq.registry import Registry, name_of
 def load_places(source: object, planar: bool, reader: object, parts: Registry) -> Places:
     if isinstance(source, Places):
         return source.as_planar() if planar else source
-    shown = (
-        quoted(os.fspath(source)) if isinstance(source, str | os.PathLike) else f"a {type(source).__name__}"
-    )
+    shown = quoted(os.fspath(source)) if isinstance(source, str | os.PathLike) else f"a {type(source).__name__}"
     chosen = _reader_for(source, shown, parts) if reader is None else parts.create("reader", reader)
     try:
         places = chosen.read(source, planar)
     except OSError as error:
-        raise DataError(
-            f"Cannot read {shown}: {error.strerror or error}. Check the path and the file."
-        ) from error
+        raise DataError(f"Cannot read {shown}: {error.strerror or error}. Check the path and the file.") from error
     if not isinstance(places, Places):
-        raise PartError(
-            f"The reader {name_of(chosen)!r} returned {quoted(places)}. It must return recoskq.Places."
-        )
+        raise PartError(f"The reader {name_of(chosen)!r} returned {quoted(places)}. It must return recoskq.Places.")
     return places.as_planar() if planar else places
 
 
@@ -40,7 +34,7 @@ def _reader_for(source: object, shown: str, parts: Registry) -> Reader:
     for reader in sorted(readers, key=lambda reader: getattr(reader, "fallback", False)):
         if reader.accepts(source):
             return reader
-    if isinstance(source, str | os.PathLike) and not os.path.exists(source):  # noqa: PTH110 (Path.exists can raise)
+    if isinstance(source, str | os.PathLike) and not os.path.exists(source):
         raise DataError(
             f"There is no file {shown} in {Path.cwd()}. Give a file's path, or 'helsinki' for the bundled city."
         )

@@ -20,9 +20,7 @@ def embed(first: Any, second: Any, planar: bool, maths: Any = math) -> tuple[Any
 
 def axes(planar: bool) -> tuple[tuple[str, float], tuple[str, float]]:
     """The name of each coordinate, and the largest size that it may have."""
-    return (
-        (("x", MAX_COORDINATE), ("y", MAX_COORDINATE)) if planar else (("latitude", 90), ("longitude", 180))
-    )
+    return (("x", MAX_COORDINATE), ("y", MAX_COORDINATE)) if planar else (("latitude", 90), ("longitude", 180))
 
 
 def position_fault(first: float, second: float, planar: bool) -> str | None:

@@ -20,9 +20,7 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
         key, equals, value = option.partition("=")
         key = key.strip().replace("-", "_")
         if not (key and equals and value):
-            raise SpecError(
-                f"{quoted(option)} in {quoted(spec)} is not an option. Write name:key=value,key=value."
-            )
+            raise SpecError(f"{quoted(option)} in {quoted(spec)} is not an option. Write name:key=value,key=value.")
         if key in options:
             raise SpecError(f"{quoted(spec)} gives the option {key!r} twice. Keep one.")
         options[key] = value if value.isspace() else value.strip()
@@ -42,9 +40,7 @@ def parameters_of(factory: Callable[..., Any]) -> dict[str, inspect.Parameter] |
     return named
 
 
-def bind_options(
-    title: str, options: Mapping[str, str], known: Mapping[str, inspect.Parameter]
-) -> dict[str, Any]:
+def bind_options(title: str, options: Mapping[str, str], known: Mapping[str, inspect.Parameter]) -> dict[str, Any]:
     """The options as arguments, converted to the types that their parameters declare."""
     for key, parameter in known.items():
         if parameter.default is parameter.empty and key not in options:

@@ -68,40 +68,29 @@ class Table:
                 "or name the encoding of a table of places: --reader table:encoding=cp1252 (or utf-16)."
             ) from None
         except LookupError:
-            raise DataError(
-                f"There is no encoding {quoted(self._encoding)}. Try utf-8, cp1252 or utf-16."
-            ) from None
+            raise DataError(f"There is no encoding {quoted(self._encoding)}. Try utf-8, cp1252 or utf-16.") from None
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             cause = getattr(error, "strerror", None) or error
-            raise DataError(
-                f"Cannot read {self.shown}: {cause}. Check the path, and that the file is whole."
-            ) from None
+            raise DataError(f"Cannot read {self.shown}: {cause}. Check the path, and that the file is whole.") from None
 
     def _find_header(self) -> tuple[int, str, list[str]]:
         first = None
         for number, line in enumerate(itertools.islice(self._lines, _HEADER_WITHIN), 1):
             first = first or line.strip()
             for delimiter in _DELIMITERS:
-                titles = [
-                    title.strip()
-                    for title in next(self._parse([line[:100_000]], delimiter, strict=False), [])
-                ]
+                titles = [title.strip() for title in next(self._parse([line[:100_000]], delimiter, strict=False), [])]
                 names = {_column_name(title) for title in titles}
                 if "keywords" in names and ({"lat", "lon"} <= names or {"x", "y"} <= names):
                     return number, delimiter, titles
         found = f"begins with {quoted(first)}" if first else "is empty"
-        raise DataError(
-            f"{self.shown} {found}. It needs a header with the columns lat, lon (or x, y) and keywords."
-        )
+        raise DataError(f"{self.shown} {found}. It needs a header with the columns lat, lon (or x, y) and keywords.")
 
     def _name_columns(self, titles: list[str]) -> dict[str, int]:
         names = [_column_name(title) for title in titles]
         for name in _KNOWN:
             if names.count(name) > 1:
                 same = [quoted(title) for title in titles if _column_name(title) == name]
-                raise DataError(
-                    f"{self.shown} has several columns for {name}: {listed(same)}. Rename all but one."
-                )
+                raise DataError(f"{self.shown} has several columns for {name}: {listed(same)}. Rename all but one.")
         return {name: column for column, name in enumerate(names) if name in _KNOWN}
 
     @staticmethod
@@ -116,9 +105,7 @@ class Table:
             for name in ("id", "name", *(("x", "y") if self.planar else ("lat", "lon")), "keywords")
         ]
         id_, name, first, second, keywords = used
-        others = [
-            (column, title) for column, title in enumerate(self._titles) if title and column not in used
-        ]
+        others = [(column, title) for column, title in enumerate(self._titles) if title and column not in used]
         # With `;` between the columns, keywords in the last one run on into further cells unless quoted.
         runs_on = self._delimiter == ";" and keywords == width - 1
         records, count, line = (
@@ -134,7 +121,9 @@ class Table:
                     if len(cells) > width and runs_on:
                         cells[keywords] = ";".join(cells[keywords:])
                     elif any(cells[width:]):
-                        fault = f"it has {len(cells)} cells, but the header has {width}. Put quotes around a value that contains {self._delimiter!r}"
+                        fault = (
+                            f"it has {len(cells)} cells, not {width}. Quote any value that holds {self._delimiter!r}"
+                        )
                     cells[width:] = []
                     cells += [""] * (width + 1 - len(cells))
                     yield Row(

@@ -27,9 +27,7 @@ class Vocabulary:
         """The labels that the keyword could be a misspelling of."""
         from rapidfuzz import fuzz, process
 
-        found = process.extract(
-            fold(keyword), self._spellings.keys(), scorer=fuzz.ratio, limit=count, score_cutoff=80
-        )
+        found = process.extract(fold(keyword), self._spellings.keys(), scorer=fuzz.ratio, limit=count, score_cutoff=80)
         return list(dict.fromkeys(str(self.labels[self._spellings[spelling][0]]) for spelling, _, _ in found))
 
     @cached_property

@@ -56,9 +56,7 @@ class Case:
 
     def engine(self, **parts):
         places = recoskq.Places(self.positions, self.terms, ids=range(len(self.terms)), planar=self.planar)
-        return recoskq.Engine(
-            places, similarity=lambda word, label: self.scores.get((word, label), 0.0), **parts
-        )
+        return recoskq.Engine(places, similarity=lambda word, label: self.scores.get((word, label), 0.0), **parts)
 
     def search(self, engine, options, keywords=None, **more):
         where = dict(zip(("x", "y") if self.planar else ("lat", "lon"), self.origin, strict=True))
@@ -84,9 +82,7 @@ def random_case(seed, places=(3, 12), keywords=(1, 4), terms=7, most_terms=3, ce
         positions=[position() for _ in range(count)],
         terms=[rng.sample(vocabulary, rng.randint(1, most_terms)) for _ in range(count)],
         scores={
-            (word, term): rng.choice(levels)
-            for word in words
-            for term in rng.sample(vocabulary, rng.randint(1, 3))
+            (word, term): rng.choice(levels) for word in words for term in rng.sample(vocabulary, rng.randint(1, 3))
         },
         keywords=words,
         origin=position(),

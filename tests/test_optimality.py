@@ -2,8 +2,9 @@
 
 import random
 
-import oracle
 import pytest
+
+import oracle
 from oracle import Oracle, assignment, every_cost, random_case
 
 # The product's distance, the oracle's, and for geographic data a centre and a step of longitude.
@@ -35,9 +36,7 @@ def check(case, engine, distance, options, top):
     assert [group.cost for group in groups] == close(ranking)
     assert [truth.cost(assignment(group)) for group in groups] == close(ranking)
     assert len({frozenset(assignment(group).values()) for group in groups}) == len(groups)
-    assert [entry.keyword for entry in answer.unmatched] == [
-        word for word in case.keywords if word not in truth.gaps
-    ]
+    assert [entry.keyword for entry in answer.unmatched] == [word for word in case.keywords if word not in truth.gaps]
     for match in (match for group in groups for match in group.matches):
         assert 1 - match.similarity == close(truth.gaps[match.keyword][int(match.place.id)])
         assert match.distance == pytest.approx(truth.reach[int(match.place.id)], rel=1e-8, abs=1e-7)

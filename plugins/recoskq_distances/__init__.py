@@ -12,7 +12,7 @@ def make_haversine() -> object:
 
 def make_euclidean() -> object:
     """The straight line. On geographic data, the chord in metres."""
-    from recoskq_distances.formulas import Chord, Euclidean, ByData
+    from recoskq_distances.formulas import ByData, Chord, Euclidean
 
     return ByData(planar=Euclidean(), geographic=Chord())
 

@@ -1,7 +1,6 @@
 """Sentence embeddings on ONNX Runtime: the mean of a transformer's token vectors."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -35,22 +34,14 @@ class OnnxEncoder:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        # Official builds report usage to Microsoft unless this is set before they load.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        # Idle threads would spin, and take the processor from the search.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        from recoskq_embeddings.onnx_session import open_session
+
         files = self._files
         try:
             tokenizer = Tokenizer.from_file(str(files.tokenizer))
-            session = onnxruntime.InferenceSession(
-                str(files.network), options, providers=["CPUExecutionProvider"]
-            )
+            session = open_session(files.network, self.fingerprint)
         except Exception as error:
             # Neither library has an exception class of its own to catch.
             raise PartError(

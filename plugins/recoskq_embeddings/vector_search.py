@@ -58,9 +58,7 @@ def _label_vectors(encoder: Encoder, labels: list[str]) -> Vectors:
     if missing := sorted(set(labels) - vectors.keys(), key=lambda label: (len(label), label)):
         from tqdm import tqdm
 
-        with tqdm(
-            total=len(missing), desc="Embedding the data's terms, once", unit=" terms", delay=1
-        ) as progress:
+        with tqdm(total=len(missing), desc="Embedding the data's terms, once", unit=" terms", delay=1) as progress:
             for start in range(0, len(missing), _BATCH):
                 batch = missing[start : start + _BATCH]
                 encoded = dict(zip(batch, encoder.encode(batch), strict=True))

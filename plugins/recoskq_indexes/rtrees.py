@@ -34,9 +34,7 @@ class TermRTrees:
         points = np.array([point], np.float64)
         count = min(count, len(self._places.having(term)))
         with self._lock:
-            rows: NDArray[np.integer] = self._tree(term).nearest_v(
-                points, points, num_results=count, strict=True
-            )[0]
+            rows: NDArray[np.integer] = self._tree(term).nearest_v(points, points, num_results=count, strict=True)[0]
         return rows
 
     def within(self, term: int, point: Sequence[float], radius: float) -> NDArray[np.integer]:

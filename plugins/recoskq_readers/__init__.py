@@ -17,7 +17,7 @@ class TableReader:
         self._encoding = encoding
 
     def accepts(self, source: object) -> bool:
-        return isinstance(source, str | os.PathLike) and os.path.exists(os.path.expanduser(source))  # noqa: PTH110, PTH111
+        return isinstance(source, str | os.PathLike) and os.path.exists(os.path.expanduser(source))
 
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         from recoskq_readers.table import read_table
@@ -35,7 +35,9 @@ class OsmReader:
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         from recoskq_readers.osm import read_osm
 
-        return read_osm(_path(source))
+        path = _path(source)
+        ending = _OSM_NAME.search(path)
+        return read_osm(path, ending[1].lower() if ending else "")
 
 
 def _path(source: object) -> str:

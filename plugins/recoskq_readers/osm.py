@@ -23,12 +23,13 @@ CREDIT = "© OpenStreetMap contributors, ODbL"
 _Way = list[tuple[int, LonLat | None]]
 
 
-def read_osm(path: str) -> Places:
+def read_osm(path: str, file_format: str) -> Places:
+    """`file_format` is an ending that osmium knows, such as `pbf` or `osm.gz`."""
     # An absolute path, since osmium would hand a name that looks like a URL to curl.
     file = Path(path).expanduser().absolute()
     file.open("rb").close()
     try:
-        found = _Extract(file).places()
+        found = _Extract(osmium.io.File(str(file), file_format)).places()
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
         raise DataError(
             f"{path!r} cannot be read as OpenStreetMap data ({error}). Check that the file is whole, and that "
@@ -55,7 +56,7 @@ def read_osm(path: str) -> Places:
 
 
 class _Extract:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: osmium.io.File) -> None:
         self._file = file
         self._locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
         self._locations.ignore_errors()
@@ -94,10 +95,9 @@ class _Extract:
         """Filters run in C++, so that Python never sees the millions of streets and bare nodes."""
         any_value = KeyFilter(*(key for key, values in KINDS.items() if values is None))
         some_values = TagFilter(*((key, value) for key, values in KINDS.items() for value in values or ()))
-        for filters in (
-            (self._locations, any_value),
-            (some_values, self._locations) if entities == WAY else (some_values,),
-        ):
+        located = [self._locations]
+        # The first pass over the nodes has indexed them all.
+        for filters in ([*located, any_value], [some_values, *(located if entities == WAY else [])]):
             for item in self._read(entities, *filters):
                 if not item.deleted and (place := describe(dict(item.tags))):
                     yield item, place

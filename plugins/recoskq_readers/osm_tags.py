@@ -75,9 +75,7 @@ def describe(tags: Mapping[str, str]) -> Description | None:
     ]
     if not kinds or _is_private(tags) or _is_disused(tags):
         return None
-    details = [
-        f"{key}={value}" for key in sorted(filter(_DETAILS.fullmatch, tags)) for value in _values(tags[key])
-    ]
+    details = [f"{key}={value}" for key in sorted(filter(_DETAILS.fullmatch, tags)) for value in _values(tags[key])]
     attributes = {key: tags[key] for key in sorted(filter(_ATTRIBUTES.fullmatch, tags))}
     return Description(tags.get("name"), kinds + details, attributes)
 

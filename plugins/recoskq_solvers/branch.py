@@ -167,11 +167,7 @@ def _choose(view: View, workspace: Workspace, level: Record, child: Record) -> b
             level.joined_charge = piece.charge
             break
     while search.top == 1 and search.twins and begin < level.end[slot]:
-        if (
-            entries[begin].shared
-            or entries[begin].joined
-            or not _is_twin(piece, pieces[entries[begin].piece])
-        ):
+        if entries[begin].shared or entries[begin].joined or not _is_twin(piece, pieces[entries[begin].piece]):
             break
         level.end[slot] = pop(entries, pieces, begin, level.end[slot])
     level.pieces_end, search.entries_end = search.pieces_end, level.end[slot]

@@ -117,9 +117,7 @@ def _sift(view: View, workspace: Workspace, level: Record, slot: int, news: int,
 
 
 @step
-def _raise_bounds(
-    query: Record, search: Record, entries: Array, pieces: Array, level: Record, slot: int
-) -> None:
+def _raise_bounds(query: Record, search: Record, entries: Array, pieces: Array, level: Record, slot: int) -> None:
     """One of the slot's candidates will be in the group, so the least of each of their parts is a bound."""
     reach = far = charge = math.inf
     size = 0
@@ -134,10 +132,10 @@ def _raise_bounds(
     if slot != ANCHOR:
         level.semantic = semantic_with(query, level, slot, charge)
         level.charges[slot] = max(level.charges[slot], charge)
-        if search.top == 1 and first.joined and not is_open(level, ANCHOR):
-            # A place that is in the group already, and matches as well as any, cannot be beaten.
-            if pieces[first.piece].charge <= charge:
-                level.end[slot], size = level.begin[slot] + 1, 0
+        # A place that is in the group already, and matches as well as any, cannot be beaten.
+        unbeatable = first.joined and pieces[first.piece].charge <= charge
+        if unbeatable and search.top == 1 and not is_open(level, ANCHOR):
+            level.end[slot], size = level.begin[slot] + 1, 0
     level.size[slot] = size
 
 

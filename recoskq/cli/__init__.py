@@ -1,5 +1,6 @@
 """The command line. Results go to standard output and everything else to standard error."""
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,14 @@ from recoskq.errors import RecoskqError
 from recoskq.text import printable
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+
+
+def run() -> int:
+    """`main` as a whole process, in which collecting the libraries' objects would take a fifth of the time."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

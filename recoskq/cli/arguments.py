@@ -54,9 +54,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     search = command(
         "search", "Answer one query.", "recoskq search KEYWORD... --data DATA --at WHERE [options]", _STATUSES
     )
-    search.add_argument(
-        "keywords", nargs="*", default=[], metavar="KEYWORD", help="1 to 32 keywords, or one sentence"
-    )
+    search.add_argument("keywords", nargs="*", default=[], metavar="KEYWORD", help="1 to 32 keywords, or one sentence")
     search.add_argument("--at", metavar="WHERE", help="LAT,LON (X,Y on planar data), or a place's name or id")
     for axis in POSITION_OPTIONS[1:]:
         search.add_argument(f"--{axis}", type=float, help=argparse.SUPPRESS)
@@ -69,9 +67,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "recoskq batch QUERIES --data DATA [options]",
         _STATUSES,
     )
-    batch.add_argument(
-        "queries", metavar="QUERIES", help="a CSV file with id, lat and lon (or x and y), and keywords"
-    )
+    batch.add_argument("queries", metavar="QUERIES", help="a CSV file with id, lat and lon (or x and y), and keywords")
     _add_options(batch)
 
     command("plugins", "List the installed parts and their options.", "recoskq plugins")

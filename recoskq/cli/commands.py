@@ -24,9 +24,7 @@ def search(arguments: Namespace) -> int:
     if len(keywords) != 1:
         distinct_keywords(keywords)
     if not position:
-        raise QueryError(
-            "There is no position. Add --at LAT,LON (X,Y on planar data), or --at with a place's name."
-        )
+        raise QueryError("There is no position. Add --at LAT,LON (X,Y on planar data), or --at with a place's name.")
     options = _search_options(arguments)
     answer = _engine(arguments).search(keywords[0] if len(keywords) == 1 else keywords, **position, **options)
     print(json.dumps(answer.to_dict(), indent=2) if arguments.format == "json" else answer)
@@ -36,22 +34,18 @@ def search(arguments: Namespace) -> int:
 def batch(arguments: Namespace) -> int:
     options, table = _search_options(arguments), Table(arguments.queries, "planar" in arguments)
     engine = _engine(arguments)
+    # On data declared planar, a latitude is y.
+    axes = ("lat", "lon") if not engine.places.planar else ("x", "y") if table.planar else ("y", "x")
     rows = answered = failed = 0
     for row in table:
         rows += 1
         try:
-            first, second = table.position(row)
-            if not engine.places.planar:
-                position = {"lat": first, "lon": second}
-            else:
-                position = {"x": first, "y": second} if table.planar else {"x": second, "y": first}
+            position: dict[str, Any] = dict(zip(axes, table.position(row), strict=True))
             result = engine.search(row.keywords, **position, **options).to_dict()
             answered += bool(result["matches"])
         except (DataError, QueryError) as error:
             failed += 1
-            message = str(
-                error if isinstance(error, DataError) else table.error(row.line, str(error).rstrip("."))
-            )
+            message = str(error if isinstance(error, DataError) else table.error(row.line, str(error).rstrip(".")))
             print("recoskq:", printable(message), file=sys.stderr)
             result = {"status": "error", "error": message}
         print(json.dumps({"id": row.id, **result}))

@@ -18,9 +18,7 @@ PRICED, NEEDS_ROWS, NO_MATCH = 0, 1, 2
 
 
 @kernel
-def appraise(
-    view: View, stops: Array, settle: bool, scratch: Array
-) -> tuple[int, float, float, float, float]:
+def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[int, float, float, float, float]:
     """Complete the stops, and return an outcome, the cost, the reach, the spread and the semantic part.
 
     With `settle`, keywords first move to better places for as long as the cost does not rise. Each move

@@ -72,12 +72,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if cached is None or self.told:
             return
         self.told = True
-        later = (
-            "Later runs skip this."
-            if cached
-            else "To do it only once, set RECOSKQ_CACHE to a writable folder."
-        )
-        logging.getLogger("recoskq").warning("Compiling the search for this machine, about 10 s. %s", later)
+        later = "Later runs skip this." if cached else "To do it only once, set RECOSKQ_CACHE to a writable folder."
+        logging.getLogger("recoskq").warning("Compiling the search for this machine, which can take 10 s. %s", later)
 
     def on_end(self, compilation: Any) -> None:
         pass

@@ -13,7 +13,7 @@ def straight(query: Record, x: float, y: float, z: float, piece: Record) -> floa
     dx = min(max(x, piece.x0), piece.x1) - x
     dy = min(max(y, piece.y0), piece.y1) - y
     dz = min(max(z, piece.z0), piece.z1) - z
-    square = dx * dx + dy * dy + dz * dz
+    square: float = dx * dx + dy * dy + dz * dz
     chord = math.sqrt(square)
     if not query.arc:
         return chord
@@ -27,15 +27,12 @@ def straight(query: Record, x: float, y: float, z: float, piece: Record) -> floa
 @inlined
 def apart(query: Record, row_of: Array, rows: Array, place: Record, piece: Record) -> float:
     """The distance between a place and a piece in the longer direction, or else a lower bound on it."""
-    distance: float
     if query.lazy and piece.place >= 0 and piece.place != place.place:
         if row_of[place.site] >= 0:
-            distance = rows[row_of[place.site], piece.site]
-            return distance
+            return float(rows[row_of[place.site], piece.site])
         if row_of[piece.site] >= 0:
-            distance = rows[row_of[piece.site], place.site]
-            return distance
-    distance = query.factor * straight(query, place.x0, place.y0, place.z0, piece)
+            return float(rows[row_of[piece.site], place.site])
+    distance: float = query.factor * straight(query, place.x0, place.y0, place.z0, piece)
     return distance
 
 

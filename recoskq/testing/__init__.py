@@ -1,0 +1,15 @@
+"""Conformance kits. Subclass one in a pytest file, and name your part:
+
+    class TestLetters(recoskq.testing.SimilarityKit):
+        part = "letters"
+
+`part` is a spec or the object itself, and `plugins` lists any plugin objects that are not installed.
+"""
+
+from recoskq.testing.distance import DistanceKit
+from recoskq.testing.index import IndexKit
+from recoskq.testing.reader import ReaderKit
+from recoskq.testing.similarity import SimilarityKit
+from recoskq.testing.solver import SolverKit
+
+__all__ = ["DistanceKit", "IndexKit", "ReaderKit", "SimilarityKit", "SolverKit"]

@@ -1,0 +1,68 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import recoskq
+from recoskq.cli import main
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("RECOSKQ_NO_SKIPS"):
+        report.outcome, report.longrepr = (
+            "failed",
+            f"Skipped, which RECOSKQ_NO_SKIPS forbids: {report.longrepr}",
+        )
+    return report
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The default model, downloaded if need be."""
+    from recoskq_embeddings.model_files import model_files
+
+    try:
+        return model_files("all-MiniLM-L6-v2")
+    except recoskq.PartError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def helsinki():
+    return recoskq.Engine("helsinki", similarity="exact")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process. Returns its exit status, standard output and standard error."""
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def python(*words, **environment):
+    """Runs Python in a process of its own."""
+    command = [sys.executable, *map(str, words)]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", env={**os.environ, **environment}, check=False
+    )
+
+
+def planar_engine(*places, **parts):
+    """An engine over places given as (x, y, term, ...). Their ids count from 1."""
+    data = recoskq.Places([place[:2] for place in places], [place[2:] for place in places], planar=True)
+    return recoskq.Engine(data, **{"similarity": "exact", **parts})
+
+
+def ids(answer):
+    return [match.place.id for match in answer.matches]

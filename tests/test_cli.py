@@ -1,0 +1,168 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from conftest import EXAMPLES, python
+
+HELSINKI = ("--data", "helsinki", "--similarity", "exact")
+TOWN = ("--data", EXAMPLES / "town.osm", "--similarity", "exact")
+TABLE = ("--data", EXAMPLES / "places.csv", "--similarity", "exact")
+
+
+def test_the_table(cli):
+    status, out, err = cli("search", "sushi", "toys", "zoo", *TABLE, "--at", "Toy Museum")
+    assert (status, err) == (0, "")
+    assert out.splitlines() == [
+        "Keyword  Place            Distance  Matched by",
+        "sushi    Fish, Rice & Co     410 m  sushi",
+        "toys     Toy Museum            0 m  toys",
+        "",
+        "Optimal: cost 0.273 (reach 410 m, spread 410 m, semantic 0.00)",
+        'Unmatched: "zoo" (the similarity does not know this word).',
+    ]
+
+
+def test_flags_are_the_python_options(cli, helsinki):
+    options = {
+        "cost": "type3",
+        "scale": 300,
+        "semantic": "max",
+        "min_similarity": 0.4,
+        "top": 3,
+        "time_limit": 9,
+    }
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+    _, out, _ = cli(
+        "search",
+        "cafe",
+        *HELSINKI,
+        "--lat=60.17",
+        "--lon=24.94",
+        "park",
+        *flags,
+        "--weights=1,2,0",
+        "--diverse",
+        "--format=json",
+    )
+    expected = helsinki.search(["cafe", "park"], lat=60.17, lon=24.94, weights=(1, 2, 0), diverse=True, **options)
+    assert json.loads(out) == expected.to_dict()
+
+
+@pytest.mark.parametrize("at", [["-3,-4"], ["-3,", "-4"], ["(-3, -4)"], ["-3 -4"], ["-3e0,-4."]])
+def test_negative_positions(cli, tmp_path, at):
+    (tmp_path / "p.csv").write_text("x,y,keywords\n0,0,a\n")
+    _, out, _ = cli(
+        "search",
+        "a",
+        "--data",
+        tmp_path / "p.csv",
+        "--planar",
+        "--similarity=exact",
+        "--at",
+        *at,
+        "--format=json",
+    )
+    assert json.loads(out)["matches"][0]["distance"] == 5
+
+
+@pytest.mark.parametrize("name", ["kaksi", "Tva", "Deux", "node/1"])
+def test_at_takes_any_name_or_an_id(cli, name):
+    _, out, _ = cli("search", "ramen", *TOWN, "--at", name)
+    assert " 0 m" in out
+    assert "© OpenStreetMap contributors" in out
+
+
+def test_nothing_matched(cli):
+    status, out, _ = cli("search", "xqzv", *HELSINKI, "--at", "Ateneum", "--format", "json")
+    assert (status, json.loads(out)["status"], json.loads(out)["cost"]) == (1, "no_match", None)
+
+
+@pytest.mark.parametrize(
+    ("words", "parts"),
+    [
+        (["cafe", "--data", "nowhere.csv", "--at=1,2"], ["'nowhere.csv'", "helsinki"]),
+        (["cafe", "--data", "nowhere.osm.pbf", "--at=1,2"], ["'nowhere.osm.pbf'", "No such file"]),
+        (["cafe", "--data", EXAMPLES, "--at=1,2"], ["examples", "Cannot read"]),
+        (["cafe", "--at=1,2"], ["--data"]),
+        (["cafe", *HELSINKI], ["--at LAT,LON"]),
+        ([*HELSINKI, "--at=1,2"], ["no keywords"]),
+        ([*range(33), *HELSINKI, "--at=1,2"], ["33 keywords"]),
+        (["cafe", *HELSINKI, "--at", "95,24"], ["latitude 95", "--at 24,95"]),
+        (["cafe", *HELSINKI, "--at", "nan,24"], ["latitude nan"]),
+        (["cafe", *HELSINKI, "--at", "24.94,60.17"], ["--at 60.17,24.94", "--allow-far"]),
+        (["cafe", *HELSINKI, "--at", "Atenem"], ["'Atenem'", "Ateneum"]),
+        (["cafe", *TOWN, "--at", "square"], ["2 places", "node/7  10.0006,20.0", "node/9"]),
+        (["cafe", *HELSINKI, "--at=1,2", "--weights", "-1,1,1"], ["-1", "none negative"]),
+        (["cafe", *HELSINKI, "--at=1,2", "--weights", "a,b"], ["'a,b'", "1,1,0"]),
+        (["cafe", *HELSINKI, "--at=1,2", "--solver", "fast"], ["'fast'", "brute-force, exact"]),
+        (["cafe", *HELSINKI, "--at=1,2", "--radius", "3"], ["--radius", "--help"]),
+    ],
+)
+def test_bad_input_gets_one_message(cli, words, parts):
+    status, out, err = cli("search", *words)
+    assert (status, out, err.count("recoskq: ")) == (2, "", 1)
+    assert [part for part in parts if part not in err] == []
+
+
+def test_names_stay_text_in_a_terminal(cli, tmp_path):
+    (tmp_path / "p.csv").write_text('name,lat,lon,keywords\n"\x1b[2Jevil\nline",1,2,a\n寿司,1,2,b\n', encoding="utf-8")
+    _, out, _ = cli("search", "a", "b", "\x07", "--data", tmp_path / "p.csv", "--at=1,2", "--similarity=exact")
+    assert not set(out) & {"\x1b", "\x07"}
+    assert out.splitlines()[1:3] == [
+        r"a        \x1b[2Jevil\nline       0 m  a",
+        "b        寿司                    0 m  b",
+    ]
+
+
+def test_batch_answers_in_order_and_reports_a_bad_row_in_its_place(cli, tmp_path):
+    rows = [
+        "id,lat,lon,keywords",
+        "007,60.17,24.94,ice cream;park",
+        "b,95,24,park",
+        "c,60.17,24.94,",
+        "d,60.17,24.94,zoo",
+    ]
+    (tmp_path / "q.csv").write_text("\n".join(rows))
+    status, out, err = cli("batch", tmp_path / "q.csv", *TABLE)
+    lines = [json.loads(line) for line in out.splitlines()]
+    assert [(line["id"], line["status"]) for line in lines] == [
+        ("007", "optimal"),
+        ("b", "error"),
+        ("c", "error"),
+        ("d", "no_match"),
+    ]
+    assert [match["keyword"] for match in lines[0]["matches"]] == ["ice cream", "park"]
+    assert status == 2
+    assert "line 3: the latitude 95" in err
+    assert "line 4: There are no keywords" in lines[2]["error"]
+
+
+def test_a_closed_pipe_ends_a_batch_quietly(tmp_path):
+    (tmp_path / "q.csv").write_text("lat,lon,keywords\n" + "60.17,24.94,cafe;park\n" * 3000)
+    command = [sys.executable, "-m", "recoskq", "batch", tmp_path / "q.csv", *HELSINKI]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert json.loads(process.stdout.readline())["id"] == "1"
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
+    assert process.returncode == 141
+
+
+def test_compiling_is_announced_once_and_does_not_use_up_the_time_limit(tmp_path):
+    command = (
+        "-m",
+        "recoskq",
+        "search",
+        "cafe",
+        "park",
+        "bar",
+        *HELSINKI,
+        "--at=Ateneum",
+        "--top=2",
+        "--diverse",
+    )
+    first, second = (python(*command, RECOSKQ_CACHE=str(tmp_path)) for _ in range(2))
+    assert (first.stderr.count("Compiling"), second.stderr) == (1, "")
+    assert first.stdout == second.stdout
+    assert first.stdout.count("Optimal") == 2

@@ -1,0 +1,148 @@
+import textwrap
+import types
+
+import numpy as np
+import pytest
+
+import recoskq
+from conftest import ids, planar_engine, python
+from recoskq.specs import parse_spec
+
+
+def plugin(name="mine", hook="recoskq_term_similarities", **factories):
+    module = types.ModuleType(name)
+    setattr(module, hook, recoskq.hookimpl(lambda: factories))
+    return module
+
+
+def same_initial(keyword, label):
+    return float(keyword[0] == label[0])
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ("exact", ("exact", {})),
+        (" type4: phi1 = 1, phi2=inf ", ("type4", {"phi1": "1", "phi2": "inf"})),
+        (r"x:file=C:\a,b.ttl,max-depth=2", ("x", {"file": r"C:\a,b.ttl", "max_depth": "2"})),
+    ],
+)
+def test_specs(spec, expected):
+    assert parse_spec(spec) == expected
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"index": "kd"}, "no index 'kd'. Choose from: irtree, rtree"),
+        ({"index": "irtree:leaf=3"}, "no option 'leaf'. It takes none"),
+        ({"similarity": "embedding:modle=x"}, "no option 'modle'. Its options are: model"),
+        ({"similarity": "embedding:model=nope"}, "no model 'nope'. Choose from: all-MiniLM-L6-v2"),
+        ({"solver": "exact:fast"}, "'fast' in 'exact:fast' is not an option"),
+        ({"solver": "exact:a=1,a=2"}, "'a' twice"),
+        ({"solver": 3}, "3 is not a usable solver"),
+        ({"distance": "haversine"}, "On planar data, use 'euclidean'"),
+    ],
+)
+def test_bad_parts_are_named(parts, message):
+    with pytest.raises(recoskq.RecoskqError, match=message):
+        planar_engine((0, 0, "a"), **parts)
+
+
+def test_a_function_of_two_words_is_a_plugin_and_stays_with_its_engine():
+    engine = planar_engine((0, 0, "zoo"), similarity="initial", plugins=[plugin(initial=same_initial)])
+    assert engine.search(["zebra"], x=0, y=0).matches[0].how == "initial"
+    assert "initial" not in recoskq.Registry().names("similarity")
+
+
+def test_options_take_their_declared_types_and_a_part_can_obtain_another():
+    def factory(*, parts, needed: int, ratio=0.5, loud: bool | None = None, text=None):
+        return lambda keyword, label: (
+            needed,
+            ratio,
+            loud,
+            text,
+            type(parts.create("similarity", "exact")).__name__,
+        )
+
+    registry = recoskq.Registry([plugin(made=factory)])
+    assert registry.create("similarity", "made:needed=2,ratio=3,loud=false,text=7")("", "") == (
+        2,
+        3.0,
+        False,
+        "7",
+        "Exact",
+    )
+    with pytest.raises(recoskq.SpecError, match=r"needed='x'.*a whole number"):
+        registry.create("similarity", "made:needed=x")
+    with pytest.raises(recoskq.SpecError, match="needs the option 'needed'"):
+        registry.create("similarity", "made")
+
+
+def test_a_name_claimed_twice_is_an_error_only_for_that_name():
+    registry = recoskq.Registry([plugin("rival", exact=same_initial, initial=same_initial)])
+    assert registry.create("similarity", "initial") is same_initial
+    with pytest.raises(recoskq.PartError, match=r"recoskq_similarities \(recoskq\) and rival both claim"):
+        registry.create("similarity", "exact")
+
+
+def test_a_misspelt_hook_is_reported():
+    registry = recoskq.Registry([plugin(hook="recoskq_similarity", initial=same_initial)])
+    assert "no hook recoskq_similarity" in registry.failures["mine"]
+
+
+def test_installed_plugins_are_listed_with_why_they_cannot_load(tmp_path):
+    (tmp_path / "stranger-1.dist-info").mkdir()
+    (tmp_path / "stranger-1.dist-info/METADATA").write_text("Name: stranger\nVersion: 1\n")
+    (tmp_path / "stranger-1.dist-info/entry_points.txt").write_text("[recoskq]\na = broken\nb = needy\n")
+    (tmp_path / "broken.py").write_text("raise RuntimeError('no licence key')")
+    needy = """
+        import recoskq
+
+        @recoskq.requires("absent_library", install="pip install absent-library")
+        def make(*, depth=3): ...
+
+        @recoskq.hookimpl
+        def recoskq_solvers():
+            return {"needy": make}
+    """
+    (tmp_path / "needy.py").write_text(textwrap.dedent(needy))
+    listing = python("-m", "recoskq", "plugins", PYTHONPATH=str(tmp_path)).stdout
+    for expected in ("needy (stranger)", "depth=3", "pip install absent-library", "no licence key", "irtree"):
+        assert expected in listing
+    search = ("-m", "recoskq", "search", "cafe", "--data=helsinki", "--at=Ateneum", "--similarity=exact")
+    assert python(*search, PYTHONPATH=str(tmp_path)).returncode == 0
+    assert "no licence key" in python(*search, "--solver=broken", PYTHONPATH=str(tmp_path)).stderr
+
+
+def test_a_distance_that_breaks_its_protocol_is_blamed():
+    def too_short(origins, targets):
+        return np.zeros(len(origins))
+
+    too_short.lower_bound = 1
+    for distance, message in (
+        (too_short, "'too_short' gave 0.0"),
+        (lambda a, b: 1.0, "one distance for each row"),
+    ):
+        with pytest.raises(recoskq.PartError, match=message):
+            planar_engine((5, 5, "a"), distance=distance).search(["a"], x=0, y=0)
+
+
+@pytest.mark.parametrize("group", [[1], [99], [-1], [0, 0], [2**40], ["a"]])
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
+def test_a_solver_that_returns_a_wrong_place_is_blamed(group, distance):
+    class Wayward:
+        def solve(self, problem):
+            return recoskq.Solution([group], optimal=True)
+
+    with pytest.raises(recoskq.PartError, match="Wayward"):
+        planar_engine((0, 0, "a"), (1, 1, "b"), solver=Wayward(), distance=distance).search(["a"], x=0, y=0)
+
+
+def test_the_engine_applies_the_tie_rule_to_any_solver():
+    class Last:
+        def solve(self, problem):
+            return recoskq.Solution([[problem.candidates(keyword)[-1] for keyword in range(problem.keywords)]], False)
+
+    answer = planar_engine((1, 0, "a"), (2, 0, "a"), solver=Last()).search(["a"], x=0, y=0)
+    assert (answer.status, answer.lower_bound, ids(answer)) == ("approximate", 0.0, ["1"])
