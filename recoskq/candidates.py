@@ -6,7 +6,6 @@ the radius are packed into a block for this query.
 """
 
 import math
-import struct
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -27,15 +26,6 @@ _PHI1 = {math.inf: layout.LARGEST, 1.0: layout.TOTAL, -math.inf: layout.SMALLEST
 
 # The bit of `View.hidden` for places that an earlier group showed.
 _SHOWN = 1
-
-
-def _packer(record: np.dtype[np.void]) -> struct.Struct:
-    """Packs one record, several times faster than NumPy would."""
-    fields = "=" + "".join("q" if record[name] == np.int64 else record[name].char for name in record.names or ())
-    return struct.Struct(fields + "x" * (record.itemsize - struct.calcsize(fields)))
-
-
-_pack_query, _pack_run = _packer(QUERY).pack, _packer(RUN).pack
 
 
 class Wish(NamedTuple):
@@ -75,7 +65,7 @@ class Candidates:
         sources: list[Accepted] = []
         for keyword, (_, accepted, avoids) in enumerate(wishes):
             for term, score, _ in accepted:
-                runs.append(_pack_run(1.0 - score, 1.0 - score, keyword, term, False, _SHOWN if avoids else 0))
+                runs.append(layout.run_bytes(1.0 - score, 1.0 - score, keyword, term, False, _SHOWN if avoids else 0))
             sources += accepted
             if avoids and hidden is NOTHING_HIDDEN:
                 hidden = np.zeros(len(self._places), np.uint8)
@@ -83,26 +73,43 @@ class Candidates:
                 hidden = frozen(hidden)
         return self._assemble(request, len(wishes), runs, NO_BLOCK, hidden, None), sources
 
-    def nearest(self, position: Position, wish: Wish, count: int) -> list[tuple[Accepted, Array]]:
-        """For each of the wish's terms that has any, up to `count` near places that the user can take."""
-        found = []
-        for accepted in wish.accepted:
-            asked, total = count + len(wish.avoids), len(self._places.having(accepted.term))
-            while True:
-                places = self._allowed(wish, self._lookup.nearest(accepted.term, position.point, asked))
-                if self._metric.lazy:
-                    places = places[np.isfinite(self._metric.reaches(position, places))]
-                if len(places) >= count or asked >= total:
-                    break
-                asked *= 8
-            if len(places):
-                found.append((accepted, places[:count]))
-        return found
+    def usable(self, position: Position, wishes: Sequence[Wish]) -> set[int]:
+        """The numbers of the wishes that have a place that the user can reach and does not avoid."""
+        return {run.keyword for run in self._nearest(position, wishes, 1)}
 
     def least_distance(self, position: Position, wish: Wish) -> float:
         """The distance to the wish's match that is nearest in a straight line."""
-        places = np.concatenate([places for _, places in self.nearest(position, wish, 1)])
+        places = np.concatenate([run.places for run in self._nearest(position, [wish], 1)])
         return float(self._metric.reaches(position, places).min())
+
+    def _nearest(self, position: Position, wishes: Sequence[Wish], count: int) -> list[_Found]:
+        """For each term of each wish, up to `count` near places that the user can take, if it has any."""
+        waiting = [(keyword, accepted) for keyword, wish in enumerate(wishes) for accepted in wish.accepted]
+        found, asked = [], count + max(len(wish.avoids) for wish in wishes)
+        while waiting:
+            runs = []
+            for keyword, accepted in waiting:
+                places = self._allowed(wishes[keyword], self._lookup.nearest(accepted.term, position.point, asked))
+                runs.append(_Found(keyword, accepted, places))
+            if self._metric.lazy:
+                runs = self._reachable(position, runs, math.inf)[0]
+            waiting = []
+            for keyword, accepted, places in runs:
+                if len(places) < count and asked < len(self._places.having(accepted.term)):
+                    waiting.append((keyword, accepted))
+                elif len(places):
+                    found.append(_Found(keyword, accepted, places[:count]))
+            asked *= 8
+        return sorted(found, key=lambda run: (run.keyword, -run.accepted.score))
+
+    def _reachable(self, position: Position, found: list[_Found], farthest: float) -> tuple[list[_Found], Array, Array]:
+        """The runs less the places out of reach; and the places that remain, sorted, with their distances."""
+        places = np.unique(np.concatenate([run.places for run in found]))
+        reaches = self._metric.reaches(position, places)
+        usable = np.isfinite(reaches) & (reaches <= farthest)
+        if not usable.all():
+            found = [run._replace(places=run.places[usable[np.searchsorted(places, run.places)]]) for run in found]
+        return found, places[usable], reaches[usable]
 
     @staticmethod
     def _allowed(wish: Wish, rows: object) -> Array:
@@ -111,11 +118,7 @@ class Candidates:
 
     def _gathered(self, request: Request, wishes: Sequence[Wish]) -> tuple[Problem, list[Accepted]]:
         position = request.position
-        near = [
-            _Found(keyword, accepted, places)
-            for keyword, wish in enumerate(wishes)
-            for accepted, places in self.nearest(position, wish, request.top)
-        ]
+        near = self._nearest(position, wishes, request.top)
         ceiling = self._ceiling(request, len(wishes), near) * (1.0 + 10 * TIE)
         farthest = _farthest(request.cost, ceiling)
         # The slack covers rounding, in the index and in Earth-centred coordinates.
@@ -135,16 +138,17 @@ class Candidates:
     def _ceiling(self, request: Request, keywords: int, near: list[_Found]) -> float:
         """A cost that `top` distinct groups of the near places stay within, or infinity."""
         problem, _ = self._packed(request, keywords, near, math.inf)
-        choices = [problem.candidates(keyword) for keyword in range(keywords)]
-        for keyword, places in enumerate(choices):
-            distances = np.linalg.norm(self._places.space[places] - request.position.point, axis=1)
-            choices[keyword] = places[np.argsort(distances, kind="stable")][: request.top]
-        first = [int(places[0]) for places in choices]
+        choices: list[list[int]] = [[] for _ in range(keywords)]
+        for run in near:
+            choices[run.keyword] += run.places.tolist()
+        space, point = self._places.space, request.position.point
+        choices = [sorted(set(rows), key=lambda row: math.dist(space[row].tolist(), point)) for rows in choices]
+        first = [places[0] for places in choices]
         groups = {frozenset(first): first}
         for rank in range(1, request.top):
             for keyword, places in enumerate(choices):
                 if rank < len(places) and len(groups) < 4 * request.top:
-                    group = [*first[:keyword], int(places[rank]), *first[keyword + 1 :]]
+                    group = [*first[:keyword], places[rank], *first[keyword + 1 :]]
                     groups[frozenset(group)] = group
         costs = sorted(map(problem.price, groups.values()))
         return costs[request.top - 1] if len(costs) >= request.top else math.inf
@@ -154,16 +158,13 @@ class Candidates:
     ) -> tuple[Problem, list[Accepted]]:
         known = None
         if self._metric.lazy:
-            places = np.unique(np.concatenate([run.places for run in found]))
-            reaches = self._metric.reaches(request.position, places)
-            usable = np.isfinite(reaches) & (reaches <= farthest)
-            found = [run._replace(places=run.places[usable[np.searchsorted(places, run.places)]]) for run in found]
-            known = KnownDistances(self._metric, places[usable], reaches[usable])
+            found, places, reaches = self._reachable(request.position, found, farthest)
+            known = KnownDistances(self._metric, places, reaches)
         runs: list[bytes] = []
         sources, lists = [], []
         for keyword, accepted, places in found:
             for charge, alike in self._by_charge(request, accepted, places):
-                runs.append(_pack_run(1.0 - accepted.score, charge, keyword, len(runs), True, 0))
+                runs.append(layout.run_bytes(1.0 - accepted.score, charge, keyword, len(runs), True, 0))
                 sources.append(accepted)
                 lists.append(alike)
         places = np.concatenate(lists)
@@ -201,7 +202,7 @@ class Candidates:
     ) -> Problem:
         position, cost, top, clock, _ = request
         metric, (alpha, beta, omega), mean = self._metric, cost.weights, cost.semantic == "mean"
-        query = _pack_query(
+        query = layout.query_bytes(
             *position.point,
             alpha / cost.scale,
             beta / cost.scale,

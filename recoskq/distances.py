@@ -1,7 +1,7 @@
 """A distance as the engine uses it: what it declares, checked calls, and the rows learned so far."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,14 @@ from recoskq.errors import PartError
 from recoskq.kernels.layout import Array, frozen
 from recoskq.places import Places
 from recoskq.position import Position
+
+# The most pairs in one call of a distance, unless one row alone has more.
+_BATCH = 1 << 14
+
+
+class Spots(NamedTuple):
+    positions: Array
+    space: Array
 
 
 class Metric:
@@ -27,18 +35,27 @@ class Metric:
         if self.arc and places.planar:
             raise PartError(f"The distance {name!r} needs latitudes and longitudes. On planar data, use 'euclidean'.")
 
-    def there_and_back(self, origin: Position, positions: Array, space: Array) -> tuple[Array, Array]:
-        """The distances from the origin to each position, and from each to the origin."""
-        offsets = space - origin.point
-        least = self.factor * np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-        origins = np.tile(origin.coordinates, (len(positions), 1))
-        there = self._measure(origins, frozen(positions), least)
-        return there, there if self.symmetric else self._measure(frozen(positions), origins, least)
+    def there_and_back(self, origins: Spots, targets: Spots) -> tuple[Array, Array]:
+        """The distances from each origin to each target, and back, with a row for each origin."""
+        shape = len(origins.positions), len(targets.positions)
+        least = np.zeros(shape)
+        if self.factor:
+            for axis in range(3):
+                least += np.subtract.outer(origins.space[:, axis], targets.space[:, axis]) ** 2
+            least = self.factor * np.sqrt(least)
+        starts, ends = origins.positions.repeat(shape[1], axis=0), np.concatenate([targets.positions] * shape[0])
+        there = self._measure(frozen(starts), frozen(ends), least.ravel())
+        back = there if self.symmetric else self._measure(frozen(ends), frozen(starts), least.ravel())
+        return there.reshape(shape), back.reshape(shape)
+
+    def spots(self, rows: Array) -> Spots:
+        return Spots(self.places.positions[rows], self.places.space[rows])
 
     def reaches(self, origin: Position, rows: Array) -> Array:
         """The distance to each of these places, or infinity if one cannot get there and back."""
-        there, back = self.there_and_back(origin, self.places.positions[rows], self.places.space[rows])
-        return np.where(np.isinf(back), np.inf, there)
+        user = Spots(np.array([origin.coordinates]), np.array([origin.point]))
+        there, back = self.there_and_back(user, self.spots(rows))
+        return np.where(np.isinf(back[0]), np.inf, there[0])
 
     def _measure(self, origins: Array, targets: Array, least: Array) -> Array:
         if not len(least):
@@ -65,10 +82,7 @@ class KnownDistances:
         self._metric, self._places = metric, places
         pairs = metric.places.positions[places].view(np.complex128)[:, 0]
         _, first, self._sites = np.unique(pairs, return_index=True, return_inverse=True)
-        self._positions, self._space = (
-            metric.places.positions[places[first]],
-            metric.places.space[places[first]],
-        )
+        self._spots = metric.spots(places[first])
         self._reaches, self._row_of = reaches[first], np.full(len(first), -1, np.int32)
         self._rows, self._count = np.empty((16, len(first))), 0
         # Whether every known distance between two places at one position is 0.
@@ -85,17 +99,18 @@ class KnownDistances:
 
     def learn(self, places: Iterable[int]) -> bool:
         """Fetch the rows of these places. True if any was new."""
-        before = self._count
-        for site in self.sites(np.fromiter(places, np.intp)).tolist():
-            if self._row_of[site] >= 0:
-                continue
-            if self._count == len(self._rows):
-                known, self._rows = self._rows, np.empty((2 * self._count, len(self._reaches)))
-                self._rows[: self._count] = known
-            origin = Position(tuple(self._positions[site]), tuple(self._space[site]))
-            there, back = self._metric.there_and_back(origin, self._positions, self._space)
-            np.maximum(there, back, out=self._rows[self._count])
-            self.twins &= bool(self._rows[self._count, site] == 0.0)
-            self._row_of[site] = self._count
-            self._count += 1
-        return self._count > before
+        sites = np.unique(self.sites(np.fromiter(places, np.intp)))
+        sites, width = sites[self._row_of[sites] < 0], len(self._reaches)
+        if self._count + len(sites) > len(self._rows):
+            known, self._rows = self._rows, np.empty((2 * self._count + len(sites), width))
+            self._rows[: self._count] = known[: self._count]
+        step = max(1, _BATCH // width)
+        for start in range(0, len(sites), step):
+            batch = sites[start : start + step]
+            origins = Spots(self._spots.positions[batch], self._spots.space[batch])
+            rows = np.arange(self._count, self._count + len(batch))
+            self._rows[rows] = np.maximum(*self._metric.there_and_back(origins, self._spots))
+            self.twins &= not self._rows[rows, batch].any()
+            self._row_of[batch] = rows
+            self._count += len(batch)
+        return len(sites) > 0

@@ -11,7 +11,7 @@ from recoskq.candidates import Candidates, Request, Wish
 from recoskq.distances import Metric
 from recoskq.groups import Group, GroupFinder
 from recoskq.keywords import distinct_keywords, split_sentence
-from recoskq.matching import Matcher
+from recoskq.matching import UNREACHABLE, Matcher
 from recoskq.options import Options, check_options
 from recoskq.places import Places
 from recoskq.position import FAR, Locator, Position
@@ -112,7 +112,7 @@ class Engine:
         if not allow_far and not self._is_near(position, groups):
             self._locator.refuse_if_swapped(position)
         if not groups:
-            unmatched += [Unmatched(wish.keyword, "unreachable", []) for wish in wishes]
+            unmatched += [Unmatched(wish.keyword, UNREACHABLE.reason, []) for wish in wishes]
             return Answer("no_match", None, None, None, [], unmatched, [], [], self.places.credit)
         answer, *alternatives = [self._answer(group, wishes, typed.values(), unmatched) for group in groups]
         answer.alternatives = alternatives
@@ -121,17 +121,18 @@ class Engine:
 
     def _match(self, typed: dict[str, str], position: Position, options: Options) -> tuple[list[Wish], list[Unmatched]]:
         """The matched keywords, sorted so that their order cannot change the answer, and the others."""
-        wishes, unmatched = {}, []
-        for folded, keyword in typed.items():
-            accepted, reason, suggestions = self._matcher.meaning(keyword, options.min_similarity)
-            wish = Wish(keyword, accepted)
-            if not accepted:
-                unmatched.append(Unmatched(keyword, reason, list(suggestions)))
-            elif self._metric.lazy and not self._candidates.nearest(position, wish, 1):
-                unmatched.append(Unmatched(keyword, "unreachable", []))
-            else:
-                wishes[folded] = wish
-        return [wishes[folded] for folded in sorted(wishes)], unmatched
+        meanings = {folded: self._matcher.meaning(keyword, options.min_similarity) for folded, keyword in typed.items()}
+        matched = sorted(folded for folded, meaning in meanings.items() if meaning.accepted)
+        wishes = [Wish(typed[folded], meanings[folded].accepted) for folded in matched]
+        if self._metric.lazy and wishes:
+            usable = self._candidates.usable(position, wishes)
+            meanings |= {folded: UNREACHABLE for number, folded in enumerate(matched) if number not in usable}
+            wishes = [wishes[number] for number in sorted(usable)]
+        return wishes, [
+            Unmatched(typed[folded], reason, list(suggestions))
+            for folded, (accepted, reason, suggestions) in meanings.items()
+            if not accepted
+        ]
 
     def _find(self, wishes: list[Wish], position: Position, options: Options) -> list[Group]:
         charges = None

@@ -54,10 +54,8 @@ class GroupFinder:
                 break
             shown |= found[0].places
             avoiding = [wish._replace(avoids=shown) for wish in wishes]
-            narrowed = [
-                strict if self._candidates.nearest(request.position, strict, 1) else wish
-                for strict, wish in zip(avoiding, wishes, strict=True)
-            ]
-            if not any(wish.avoids for wish in narrowed):
+            usable = self._candidates.usable(request.position, avoiding)
+            if not usable:
                 break
+            narrowed = [avoiding[number] if number in usable else wish for number, wish in enumerate(wishes)]
         return groups

@@ -39,6 +39,9 @@ class Meaning(NamedTuple):
     suggestions: tuple[str, ...] = ()
 
 
+UNREACHABLE = Meaning((), "unreachable")
+
+
 class _FunctionScorer:
     """Adapts the smallest similarity, a function of two words."""
 

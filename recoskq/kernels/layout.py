@@ -3,6 +3,7 @@
 All positions are in one three-dimensional space: Earth-centred metres, or `(x, y, 0)` on planar data.
 """
 
+import struct
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -81,6 +82,15 @@ QUERY = record(
     arc="?",  # whether the straight line follows the Earth's surface
     lazy="?",  # whether distances come from `View.reaches` and `View.rows`
 )
+
+
+def _packer(kind: np.dtype[np.void]) -> struct.Struct:
+    fields = "=" + "".join("q" if kind[name] == np.int64 else kind[name].char for name in kind.names or ())
+    return struct.Struct(fields + "x" * (kind.itemsize - struct.calcsize(fields)))
+
+
+# Each gives one record's bytes from its fields, several times faster than NumPy would.
+query_bytes, run_bytes = _packer(QUERY).pack, _packer(RUN).pack
 
 
 class Block(NamedTuple):

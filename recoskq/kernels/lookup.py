@@ -6,6 +6,7 @@ import numpy as np
 
 from recoskq.kernels.jit import kernel
 from recoskq.kernels.layout import (
+    LARGEST,
     NO_BLOCK,
     NO_ROWS,
     NOTHING_HIDDEN,
@@ -17,6 +18,8 @@ from recoskq.kernels.layout import (
     Block,
     View,
     frozen,
+    query_bytes,
+    run_bytes,
 )
 from recoskq.kernels.pieces import open_run, split
 
@@ -26,7 +29,7 @@ _NO_SPACE = frozen(np.empty((0, 3)))
 def nearest(block: Block, root: int, point: Sequence[float], count: int) -> Array:
     """The `count` places of a tree that are nearest to a point, nearest first."""
     places, distances = _find(block, root, point, np.inf, count)
-    return places[np.argsort(distances, kind="stable")]
+    return places[distances.argsort(kind="stable")]
 
 
 def within(block: Block, root: int, point: Sequence[float], radius: float) -> Array:
@@ -35,11 +38,11 @@ def within(block: Block, root: int, point: Sequence[float], radius: float) -> Ar
 
 
 def _find(block: Block, root: int, point: Sequence[float], radius: float, most: int) -> tuple[Array, Array]:
-    query, run = np.zeros(1, QUERY), np.zeros(1, RUN)
-    query["x"], query["y"], query["z"] = point
-    query["factor"], run["root"] = 1.0, root
-    view = View(frozen(query), frozen(run), _NO_SPACE, *block, *NO_BLOCK, NOTHING_HIDDEN, *NO_ROWS)
-    most = min(most, block.nodes["stop"][root] - block.nodes["start"][root])
+    query = np.frombuffer(query_bytes(*point, 0.0, 0.0, 0.0, 1.0, 1, LARGEST, False, False, False, False), QUERY)
+    run = np.frombuffer(run_bytes(0.0, 0.0, 0, root, False, 0), RUN)
+    view = View(query, run, _NO_SPACE, *block, *NO_BLOCK, NOTHING_HIDDEN, *NO_ROWS)
+    node = block.nodes[root]
+    most = min(most, node["stop"] - node["start"])
     places, distances = np.empty(most, np.int32), np.empty(most)
     found = most and _collect(view, float(radius), places, distances, np.empty(WALK_SIZE, PIECE))
     return places[:found], distances[:found]

@@ -1,0 +1,50 @@
+"""The manual's examples run."""
+
+import re
+import shlex
+
+import pytest
+
+from conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.usefixtures("model")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+def test_python_examples(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    exec("\n".join(blocks(page, "python")), names)
+    for kit in (value() for name, value in names.items() if name.startswith("Test")):
+        for test in (name for name in dir(kit) if name.startswith("test_")):
+            getattr(kit, test)()
+
+
+@pytest.mark.usefixtures("model")
+@pytest.mark.parametrize(
+    "command",
+    [line for page in PAGES for block in blocks(page, "sh") for line in re.findall("^recoskq (.*)", block, re.M)],
+)
+def test_commands(command, cli, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert cli(*shlex.split(command))[0] == 0
+
+
+@pytest.mark.usefixtures("model")
+def test_the_readme_shows_what_its_search_prints(cli):
+    command = blocks(PAGES[0], "sh")[0].rpartition("recoskq ")[2]
+    assert cli(*command.split())[1] == blocks(PAGES[0], "text")[0]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = (page.parent / path if path else page).read_text(encoding="utf-8")
+        assert not anchor or anchor in [
+            title.lower().replace(" ", "-") for title in re.findall("^#+ (.*)", target, re.M)
+        ]
