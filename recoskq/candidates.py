@@ -75,7 +75,13 @@ class Candidates:
 
     def usable(self, position: Position, wishes: Sequence[Wish]) -> set[int]:
         """The numbers of the wishes that have a place that the user can reach and does not avoid."""
-        return {run.keyword for run in self._nearest(position, wishes, 1)}
+        # The best term nearly always settles it, and a keyword may have thousands.
+        best = [wish._replace(accepted=wish.accepted[:1]) for wish in wishes]
+        found = {run.keyword for run in self._nearest(position, best, 1)}
+        rest = [
+            wish._replace(accepted=() if number in found else wish.accepted[1:]) for number, wish in enumerate(wishes)
+        ]
+        return found | {run.keyword for run in self._nearest(position, rest, 1)}
 
     def least_distance(self, position: Position, wish: Wish) -> float:
         """The distance to the wish's match that is nearest in a straight line."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recoskq.errors import PartError
+from recoskq.errors import PartError, RecoskqError, cause
 from recoskq.kernels.layout import Array, frozen
 from recoskq.places import Places
 from recoskq.position import Position
@@ -60,7 +60,15 @@ class Metric:
     def _measure(self, origins: Array, targets: Array, least: Array) -> Array:
         if not len(least):
             return least
-        distances = np.asarray(self._function(origins, targets), np.float64)
+        try:
+            distances = np.asarray(self._function(origins, targets), np.float64)
+        except RecoskqError:
+            raise
+        except Exception as error:
+            raise PartError(
+                f"The distance {self.name!r} failed ({cause(error)}). "
+                "It is given two arrays of the shape (n, 2), and must return n distances."
+            ) from error
         if distances.shape != least.shape:
             raise PartError(
                 f"The distance {self.name!r} returned the shape {distances.shape} for two arrays of the shape "

@@ -10,12 +10,11 @@ from recoskq.answer import Answer, Match, Parts, Unmatched
 from recoskq.candidates import Candidates, Request, Wish
 from recoskq.distances import Metric
 from recoskq.groups import Group, GroupFinder
-from recoskq.keywords import distinct_keywords, split_sentence
+from recoskq.keywords import read_keywords
 from recoskq.matching import UNREACHABLE, Matcher
 from recoskq.options import Options, check_options
 from recoskq.places import Places
 from recoskq.position import FAR, Locator, Position
-from recoskq.problem import Clock
 from recoskq.protocols import Distance, Index, Reader, Similarity, Solver
 from recoskq.registry import Registry, name_of
 from recoskq.sources import load_places
@@ -104,19 +103,18 @@ class Engine:
             time_limit=time_limit,
         )
         position = self._locator.position(lat, lon, x, y, at)
-        if isinstance(keywords, str):
-            keywords = split_sentence(keywords, self.places.vocabulary.spelled)
-        typed = distinct_keywords(keywords)
+        typed, warnings = read_keywords(keywords, self.places.vocabulary.spelled)
         wishes, unmatched = self._match(typed, position, options)
         groups = self._find(wishes, position, options) if wishes else []
         if not allow_far and not self._is_near(position, groups):
             self._locator.refuse_if_swapped(position)
         if not groups:
             unmatched += [Unmatched(wish.keyword, UNREACHABLE.reason, []) for wish in wishes]
-            return Answer("no_match", None, None, None, [], unmatched, [], [], self.places.credit)
+            warnings += ["In every group of matches, two places cannot reach each other."] if wishes else []
+            return Answer("no_match", None, None, None, [], unmatched, [], warnings, self.places.credit)
         answer, *alternatives = [self._answer(group, wishes, typed.values(), unmatched) for group in groups]
         answer.alternatives = alternatives
-        answer.warnings += self._remote_keywords(groups[0], wishes, position, options)
+        answer.warnings += warnings + self._remote_keywords(groups[0], wishes, position, options)
         return answer
 
     def _match(self, typed: dict[str, str], position: Position, options: Options) -> tuple[list[Wish], list[Unmatched]]:
@@ -138,7 +136,7 @@ class Engine:
         charges = None
         if options.cost.semantic == "pairwise":
             charges = np.max([self._matcher.gaps(wish.keyword) for wish in wishes], axis=0)
-        request = Request(position, options.cost, options.top, Clock(options.time_limit), charges)
+        request = Request(position, options.cost, options.top, self._finder.clock(options.time_limit), charges)
         return (self._finder.diverse if options.diverse else self._finder.cheapest)(request, wishes)
 
     def _is_near(self, position: Position, groups: list[Group]) -> bool:
@@ -148,7 +146,7 @@ class Engine:
         return math.dist(position.point, self.places.space[groups[0].priced.stops[0][0]].tolist()) <= FAR
 
     def _answer(self, group: Group, wishes: list[Wish], order: Iterable[str], unmatched: list[Unmatched]) -> Answer:
-        (cost, parts, stops), sources, optimal, lower_bound = group
+        (cost, parts, stops), sources, optimal, lower_bound, warnings = group
         places, terms, matches = self.places, self.places.vocabulary.terms, {}
         for wish, (row, run, distance) in zip(wishes, stops, strict=True):
             term, score, how = sources[run]
@@ -161,7 +159,7 @@ class Engine:
             [matches[keyword] for keyword in order if keyword in matches],
             list(unmatched),
             [],
-            [],
+            list(warnings),
             places.credit,
         )
 

@@ -34,3 +34,7 @@ def listed(values: Iterable[object], most: int = 12) -> str:
     texts = [str(value) for value in values]
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
+
+
+def cause(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

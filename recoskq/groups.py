@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recoskq.candidates import Candidates, Request, Wish
 from recoskq.errors import PartError
 from recoskq.matching import Accepted
-from recoskq.problem import Priced
+from recoskq.problem import Clock, Priced
 from recoskq.protocols import Solver
 
 
@@ -16,6 +16,7 @@ class Group(NamedTuple):
     sources: list[Accepted]  # what each run matches through
     optimal: bool
     lower_bound: float
+    warnings: tuple[str, ...] = ()
 
     @property
     def places(self) -> frozenset[int]:
@@ -25,6 +26,9 @@ class Group(NamedTuple):
 class GroupFinder:
     def __init__(self, candidates: Candidates, solver: Solver, solver_name: str) -> None:
         self._candidates, self._solver, self._solver_name = candidates, solver, solver_name
+
+    def clock(self, time_limit: float | None) -> Clock:
+        return Clock(getattr(self._solver, "time_limit", math.inf) if time_limit is None else time_limit)
 
     def cheapest(self, request: Request, wishes: Sequence[Wish]) -> list[Group]:
         """The `top` cheapest distinct groups. The first obeys the tie rule."""
@@ -56,6 +60,9 @@ class GroupFinder:
             avoiding = [wish._replace(avoids=shown) for wish in wishes]
             usable = self._candidates.usable(request.position, avoiding)
             if not usable:
+                break
+            if request.clock.is_late():
+                groups[0] = groups[0]._replace(warnings=("The time limit ran out before all alternatives were found.",))
                 break
             narrowed = [avoiding[number] if number in usable else wish for number, wish in enumerate(wishes)]
         return groups

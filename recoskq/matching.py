@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recoskq.errors import PartError, quoted
+from recoskq.errors import PartError, RecoskqError, cause, quoted
 from recoskq.protocols import Scorer
 from recoskq.text import Label
 from recoskq.vocabulary import Vocabulary
@@ -66,7 +66,12 @@ class Matcher:
 
     def scores(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The terms that score above 0 and at least that much, best first, with their scores."""
-        numbers, values = self._scorer.score(keyword, at_least)
+        try:
+            numbers, values = self._scorer.score(keyword, at_least)
+        except RecoskqError:
+            raise
+        except Exception as error:
+            raise PartError(f"The similarity {self._name!r} failed on {quoted(keyword)} ({cause(error)}).") from error
         try:
             terms, scores = np.asarray(numbers, np.intp), np.asarray(values, np.float64)
         except (TypeError, ValueError) as error:

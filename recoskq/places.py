@@ -1,7 +1,7 @@
 """Places, kept as columns. Objects are made only for answers."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -53,12 +53,14 @@ class Places:
         terms: Iterable[Iterable[str]],
         *,
         ids: Iterable[object] | None = None,
-        names: Sequence[str | None] | None = None,
-        attributes: Sequence[Mapping[str, str]] | None = None,
+        names: Iterable[object] | None = None,
+        attributes: Iterable[Mapping[str, object]] | None = None,
         planar: bool = False,
         credit: str | None = None,
     ) -> None:
-        self.planar, self.credit, self.names, self.attributes = planar, credit, names, attributes
+        self.planar, self.credit = planar, credit
+        self.names = None if names is None else [_as_text(name) for name in names]
+        self.attributes = None if attributes is None else [_as_attributes(row) for row in attributes]
         self.positions = _as_positions(positions)
         self.ids = [str(id_) for id_ in (range(1, len(self) + 1) if ids is None else ids)]
         self.vocabulary, self.term_offsets, self.term_numbers = _number_terms(terms)
@@ -103,7 +105,7 @@ class Places:
         row %= len(self.ids)
         spellings, offsets = self.vocabulary.terms, self.term_offsets
         terms = [spellings[term] for term in self.term_numbers[offsets.item(row) : offsets.item(row + 1)].tolist()]
-        name = (self.names[row] or None) if self.names else None
+        name = self.names[row] if self.names else None
         attributes = dict(self.attributes[row]) if self.attributes else {}
         if self.planar:
             return Place(self.ids[row], name, terms, None, None, first, second, attributes)
@@ -136,6 +138,19 @@ class Places:
         )
 
 
+def _as_text(value: object) -> str | None:
+    """None for a missing value, which in a data frame is NaN."""
+    if isinstance(value, str):
+        return value or None
+    return None if value is None or str(value) in ("nan", "<NA>", "NaT") else str(value)
+
+
+def _as_attributes(row: object) -> dict[str, str]:
+    if not isinstance(row, Mapping):
+        raise DataError(f"A place's attributes must be a dictionary, not {quoted(row)}.")
+    return {str(key): text for key, value in row.items() if (text := _as_text(value))}
+
+
 def _as_positions(positions: ArrayLike) -> NDArray[np.float64]:
     try:
         array = np.array(positions, dtype=np.float64, order="C")
@@ -153,8 +168,8 @@ def _number_terms(terms: Iterable[Iterable[str]]) -> tuple[Vocabulary, NDArray[n
     flat: list[int] = []
     offsets = [0]
     for of_place in terms:
-        if isinstance(of_place, str):
-            raise DataError(f"A place's terms must be a list, such as [{quoted(of_place)}], not one string.")
+        if isinstance(of_place, str) or not hasattr(of_place, "__iter__"):
+            raise DataError(f"A place's terms must be a list, such as ['cafe', 'park'] or [], not {quoted(of_place)}.")
         flat += [numbers.setdefault(term, len(numbers)) for term in dict.fromkeys(of_place)]
         offsets.append(len(flat))
     for term in numbers:

@@ -115,7 +115,7 @@ class Locator:
             raise QueryError(
                 f"The position {lat:.12g},{lon:.12g} is over 100 km from every place, and looks swapped: latitude "
                 f"comes first. Use --at {lon:.12g},{lat:.12g} (lat={lon:.12g}, lon={lat:.12g}), "
-                "or insist with --allow-far (allow_far=True)."
+                "or insist with --allow-far (allow_far=True). If the position is right, the data has them swapped."
             )
 
     def _has_place_within(self, point: Point, radius: float) -> bool:

@@ -1,6 +1,5 @@
 """What a solver is given, and what it returns."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -37,12 +36,11 @@ class Clock:
 
     __slots__ = ("_limit", "_start")
 
-    def __init__(self, limit: float | None) -> None:
+    def __init__(self, limit: float) -> None:
         self._limit, self._start = limit, working_time()
 
-    def is_late(self, default: float = math.inf) -> bool:
-        """Whether the time limit has run out. `default` is the limit if the user set none."""
-        return working_time() - self._start >= (default if self._limit is None else self._limit)
+    def is_late(self) -> bool:
+        return working_time() - self._start >= self._limit
 
 
 class Problem:

@@ -68,6 +68,8 @@ class Scorer(Protocol):
 
 
 class Solver(Protocol):
+    """Optional: `time_limit`, the seconds after which `problem.is_late()` is true unless the user says otherwise."""
+
     def solve(self, problem: Problem) -> Solution:
         """The `problem.top` cheapest distinct groups. The engine prices them and applies the tie rule."""
 

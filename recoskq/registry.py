@@ -10,7 +10,7 @@ from typing import Any
 import pluggy
 
 from recoskq import hookspecs
-from recoskq.errors import PartError, RecoskqError, SpecError, listed, quoted
+from recoskq.errors import PartError, RecoskqError, SpecError, cause, listed, quoted
 from recoskq.specs import bind_options, parameters_of, parse_spec
 
 HOOKS = {
@@ -74,6 +74,8 @@ class Registry:
             hooks = {hook.name for hook in manager.get_hookcallers(plugin) or ()}
             if unknown := hooks - set(HOOKS.values()):
                 raise LookupError(f"there is no hook {listed(unknown)}; the hooks are {listed(HOOKS.values())}")
+            if not hooks:
+                raise LookupError("it has no function marked with @recoskq.hookimpl")
             others = manager.get_plugins() - {plugin}
             found = [
                 Registration(kind, name, package, factory)
@@ -147,7 +149,3 @@ def name_of(part: object) -> str:
     if isinstance(part, str):
         return parse_spec(part)[0]
     return getattr(part, "__name__", type(part).__name__)
-
-
-def cause(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"

@@ -8,15 +8,15 @@ from recoskq.answer import Answer, Match, Unmatched
 from recoskq.text import printable
 
 _REASONS = {
-    "unknown": "the similarity does not know this word",
-    "absent": "the data has no such place",
+    "unknown": "word not recognised",
+    "absent": "nothing in the data matches it well enough",
     "unreachable": "no match can be reached",
 }
 _WIDEST_CELL = 40
 
 
 def render(answer: Answer) -> str:
-    lines = _group(answer) if answer.matches else ["No keyword matched a place."]
+    lines = _group(answer) if answer.matches else ["No group of places was found."]
     lines += [_unmatched(unmatched) for unmatched in answer.unmatched]
     lines += [f"Warning: {warning}" for warning in answer.warnings]
     for number, alternative in enumerate(answer.alternatives, 1):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from recoskq.errors import DataError, listed, quoted
-from recoskq.space import position_fault
+from recoskq.space import axes, position_fault
 from recoskq.text import fold
 
 _OPENERS: dict[str, Callable[..., IO[str]]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -147,13 +147,14 @@ class Table:
         try:
             first, second = float(row.first), float(row.second)
         except ValueError:
-            first, second = self._number(row, row.first), self._number(row, row.second)
+            (one, _), (other, _) = axes(self.planar)
+            first, second = self._number(row, one, row.first), self._number(row, other, row.second)
         if fault := position_fault(first, second, self.planar):
             advice = "" if self.planar else ", or add --planar if the positions are not degrees"
             raise self.error(row.line, f"{fault}. Correct it{advice}")
         return first, second
 
-    def _number(self, row: Row, text: str) -> float:
+    def _number(self, row: Row, axis: str, text: str) -> float:
         if self.planar and _AMBIGUOUS_COMMA.fullmatch(text):
             raise self.error(
                 row.line,
@@ -162,9 +163,7 @@ class Table:
         try:
             return float(text.replace(",", ".").replace("−", "-"))
         except ValueError:
-            raise self.error(
-                row.line, f"the coordinate {quoted(text)} is not a number. Write it like 60.1699"
-            ) from None
+            raise self.error(row.line, f"the {axis} {quoted(text)} is not a number. Write it like 60.1699") from None
 
     def error(self, line: int, problem: str) -> DataError:
         return DataError(f"{self.shown}, line {line}: {problem}.")

@@ -20,7 +20,7 @@ def test_the_table(cli):
         "toys     Toy Museum            0 m  toys",
         "",
         "Optimal: cost 0.273 (reach 410 m, spread 410 m, semantic 0.00)",
-        'Unmatched: "zoo" (the similarity does not know this word).',
+        'Unmatched: "zoo" (word not recognised).',
     ]
 
 
@@ -50,7 +50,7 @@ def test_flags_are_the_python_options(cli, helsinki):
     assert json.loads(out) == expected.to_dict()
 
 
-@pytest.mark.parametrize("at", [["-3,-4"], ["-3,", "-4"], ["(-3, -4)"], ["-3 -4"], ["-3e0,-4."]])
+@pytest.mark.parametrize("at", [["-3,-4"], ["-3,", "-4"], ["(-3, -4)"], ["-3 -4"], ["-3.0", "-4.0"], ["-3e0,-4."]])
 def test_negative_positions(cli, tmp_path, at):
     (tmp_path / "p.csv").write_text("x,y,keywords\n0,0,a\n")
     _, out, _ = cli(

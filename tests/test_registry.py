@@ -1,3 +1,4 @@
+import math
 import textwrap
 import types
 
@@ -146,3 +147,19 @@ def test_the_engine_applies_the_tie_rule_to_any_solver():
 
     answer = planar_engine((1, 0, "a"), (2, 0, "a"), solver=Last()).search(["a"], x=0, y=0)
     assert (answer.status, answer.lower_bound, ids(answer)) == ("approximate", 0.0, ["1"])
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"distance": math.dist}, r"'dist' failed.*\(n, 2\)"),
+        ({"similarity": lambda _, label: label.txt}, "failed on 'a'"),
+    ],
+)
+def test_a_part_that_crashes_is_named(parts, message):
+    with pytest.raises(recoskq.PartError, match=message):
+        planar_engine((5, 5, "a"), **parts).search(["a"], x=0, y=0)
+
+
+def test_a_plugin_with_no_marked_hook_is_reported():
+    assert "@recoskq.hookimpl" in recoskq.Registry([types.ModuleType("mine")]).failures["mine"]

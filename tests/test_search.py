@@ -224,3 +224,33 @@ def test_threads_share_an_engine(helsinki):
     with ThreadPoolExecutor(8) as pool:
         found = list(pool.map(lambda keywords: helsinki.search(keywords, **CENTRE), queries))
     assert found == [helsinki.search(keywords, **CENTRE) for keywords in queries]
+
+
+def test_the_answer_says_how_doubtful_input_was_read(helsinki):
+    answer = helsinki.search("a hotel without parking and a pharmacy", **CENTRE)
+    assert [match.keyword for match in answer.matches] == ["hotel", "pharmacy"]
+    assert answer.warnings == ["Taken as not wanted, and ignored: parking."]
+    assert "one keyword" in helsinki.search(["museum, park"], **CENTRE).warnings[0]
+
+
+def test_places_with_no_way_between_them():
+    def river(origins, targets):
+        return np.where(origins[:, 0] * targets[:, 0] < 0, np.inf, np.hypot(*(origins - targets).T))
+
+    engine = planar_engine((-1, 0, "a"), (1, 0, "b"), distance=river)
+    apart, together = (engine.search(["a", "b"], x=0, y=0, weights=(1, beta, 0)) for beta in (1, 0))
+    assert (apart.status, together.cost, together.to_dict()["parts"]["spread"]) == ("no_match", 1, None)
+    assert "cannot reach each other" in apart.warnings[0]
+
+
+def test_the_time_limit_covers_all_diverse_groups(helsinki):
+    answer = helsinki.search(["cafe"], **CENTRE, top=50, diverse=True, time_limit=0)
+    assert (answer.alternatives, len(answer.warnings)) == ([], 1)
+
+
+def test_a_data_frames_missing_values_and_numbers():
+    attributes = [{"stars": np.int64(3), "phone": math.nan}]
+    places = recoskq.Places([(0, 0)], [["a"]], names=np.array([math.nan]), attributes=attributes)
+    assert (places[0].name, places[0].attributes) == (None, {"stars": "3"})
+    with pytest.raises(recoskq.DataError, match="not nan"):
+        recoskq.Places([(0, 0)], [math.nan])

@@ -23,7 +23,7 @@ def crowded():
 
 
 def test_the_default_time_limit_gives_the_best_group_so_far(crowded, monkeypatch):
-    monkeypatch.setattr(exact, "DEFAULT_TIME_LIMIT", 0.05)
+    monkeypatch.setattr(exact.Exact, "time_limit", 0.05)
     answer = crowded.search(WORDS, x=900, y=900, cost=SUM_MAX)
     assert (answer.status, len(answer.matches)) == ("approximate", 32)
     assert 0 < answer.lower_bound < answer.cost

@@ -66,7 +66,7 @@ def test_a_row_with_no_position_is_reported(tmp_path, caplog):
         ("lat,latitude,lon,keywords\n1,1,2,a\n", "'lat', 'latitude'"),
         (CLEAN + "9,,95,0,a\n", "line 4: the latitude 95"),
         (CLEAN + "9,,NaN,0,a\n", "line 4: the latitude nan"),
-        (CLEAN + "9,,north,0,a\n", "line 4: the coordinate 'north'"),
+        (CLEAN + "9,,north,0,a\n", "line 4: the latitude 'north'"),
         (CLEAN + "9,,1,0,a,b\n", "line 4: it has 6 cells"),
         (CLEAN + '9,"Open,1,0,a\n10,,1,0,b\n', "line 4.*quotation marks"),
         (CLEAN + "8,,1,0,a\n", "same id: '8'"),

@@ -8,8 +8,6 @@ from recoskq_solvers.best import PROGRESS
 from recoskq_solvers.branch import DONE, FULL, advance
 from recoskq_solvers.state import allocate
 
-DEFAULT_TIME_LIMIT = 2.0
-
 # The work between two looks at the clock and at Ctrl-C: about a millisecond.
 _BUDGET = 100_000
 
@@ -28,6 +26,8 @@ _memory = _ThreadMemory()
 
 
 class Exact:
+    time_limit = 2.0
+
     def solve(self, problem: Problem) -> Solution:
         if problem.is_lazy:
             return _refine(problem)
@@ -53,7 +53,7 @@ def _search(problem: Problem, cutoff: float) -> tuple[list[_Priced], float]:
             view, workspace, tables if sums else None, resume, top, cutoff, twins, _BUDGET
         )
         has_answer = count > 0 or cutoff < math.inf
-        if outcome == DONE or (has_answer and problem.is_late(DEFAULT_TIME_LIMIT)):
+        if outcome == DONE or (has_answer and problem.is_late()):
             groups = workspace.groups[:count, : problem.keywords].tolist()
             return sorted(zip(workspace.costs[:count].tolist(), groups, strict=True)), unexplored
         resume = outcome != FULL
@@ -83,5 +83,5 @@ def _refine(problem: Problem) -> Solution:
             cutoff = best[-1][0] * (1.0 - PROGRESS)
         if unexplored == math.inf and not learned:
             return _solution(best, math.inf)
-        if best and problem.is_late(DEFAULT_TIME_LIMIT):
+        if best and problem.is_late():
             return _solution(best, lower_bound)

@@ -4,13 +4,14 @@ import gc
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 
 from recoskq.cli.arguments import parse
 from recoskq.errors import RecoskqError
 from recoskq.text import printable
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
 
 
 def run() -> int:
@@ -39,6 +40,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Otherwise Python flushes standard output again as it exits, and reports that failure too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE if isinstance(error, BrokenPipeError) else _fail(str(error))
+    except Exception:
+        # Python's own status for a crash would read as "nothing matched".
+        traceback.print_exc()
+        return CRASHED
     return status
 
 

@@ -57,7 +57,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     search.add_argument("keywords", nargs="*", default=[], metavar="KEYWORD", help="1 to 32 keywords, or one sentence")
     search.add_argument("--at", metavar="WHERE", help="LAT,LON (X,Y on planar data), or a place's name or id")
     for axis in POSITION_OPTIONS[1:]:
-        search.add_argument(f"--{axis}", type=float, help=argparse.SUPPRESS)
+        search.add_argument(f"--{axis}", type=float, metavar="NUMBER", help="one coordinate, in place of --at")
     search.add_argument("--format", choices=("table", "json"), default="table", help="default: table")
     _add_options(search)
 
@@ -130,9 +130,9 @@ def _attach_negative_values(argv: Sequence[str]) -> list[str]:
         after_flag = bool(joined) and re.fullmatch(r"--[\w-]+", joined[-1])
         if after_flag and re.match(r"-(\.?\d|inf\b|nan\b)", word):
             joined[-1] += f"={word}"
-        elif joined and re.fullmatch(r"(--at=)?[-+.\d]+,", joined[-1]) and re.fullmatch(r"[-+.\d]+", word):
-            # A position pasted from a map has a space after its comma.
-            joined[-1] += word
+        elif re.fullmatch(r"(.* )?--at[= ][-+]?(\d*\.\d+,?|\d+,) [-+.\d]+", " ".join([*joined[-2:], word])):
+            # The shell has split a position at its space.
+            joined[-1] += f" {word}"
         else:
             joined.append(word)
     return joined
