@@ -1,6 +1,6 @@
 """Keeps the `top` cheapest distinct groups."""
 
-from recoskq.kernels import Array, View, combine, parts, step
+from recoskq.kernels import Array, View, combine, merged, parts, step
 from recoskq_solvers.state import Workspace
 
 # A group must be this much cheaper, relatively, to count as better. Otherwise rounding errors would
@@ -20,7 +20,7 @@ def _is_same_group(places: Array, group: Array, count: int) -> bool:
     return True
 
 
-@step
+@merged
 def offer(view: View, workspace: Workspace) -> None:
     """Keep `workspace.group` if it is among the best so far, and lower the cutoff."""
     query, search, costs = view.query[0], workspace.search[0], workspace.costs

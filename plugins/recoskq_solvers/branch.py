@@ -7,7 +7,7 @@ to beat. The levels are an explicit stack, so the search can stop after any amou
 
 import math
 
-from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Record, View, inlined, kernel, open_run, step
+from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Record, View, inlined, kernel, merged, open_run, step
 from recoskq_solvers.best import offer
 from recoskq_solvers.bounds import is_open, semantic_with
 from recoskq_solvers.cover import tighten
@@ -56,7 +56,7 @@ def advance(
     return FULL, search.found, levels[0].bound
 
 
-@step
+@merged
 def _start(view: View, workspace: Workspace) -> None:
     """Make the first level, where each run is one candidate of its keyword and of the anchor."""
     query, search, level = view.query[0], workspace.search[0], workspace.levels[0]
@@ -90,7 +90,7 @@ def _open_slot(search: Record, level: Record, slot: int, begin: int) -> None:
     search.slots += 1
 
 
-@step
+@merged
 def _explore(view: View, workspace: Workspace, tables: Tables | None, level: Record) -> bool:
     """Narrow a new level for as long as that pays. True if it may still hold a better group."""
     query, search = view.query[0], workspace.search[0]
@@ -128,7 +128,7 @@ def _total_size(search: Record, level: Record) -> int:
     return size
 
 
-@step
+@merged
 def _prepare_branches(workspace: Workspace, level: Record) -> None:
     """Pick the slot with the fewest candidates for its failures, and heap them at the end."""
     search, entries = workspace.search[0], workspace.entries
@@ -147,7 +147,7 @@ def _prepare_branches(workspace: Workspace, level: Record) -> None:
         level.pieces_end, level.joined_charge = search.pieces_end, math.inf
 
 
-@step
+@merged
 def _choose(view: View, workspace: Workspace, level: Record, child: Record) -> bool:
     """Make `child` from the level's next candidate. False if none is left."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
@@ -215,7 +215,7 @@ def _admit_anchor(workspace: Workspace, level: Record, piece: int, bound: float,
     level.begin[ANCHOR], level.end[ANCHOR], search.entries_end = begin, end + 1, end + 1
 
 
-@step
+@merged
 def _least_unexplored(workspace: Workspace) -> float:
     """Every group yet to be seen extends a candidate that still waits in some level's heap."""
     least = math.inf

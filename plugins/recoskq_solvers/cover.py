@@ -9,7 +9,7 @@ shares add up to that distance, the sum of the tables is still a lower bound.
 
 import math
 
-from recoskq.kernels import Record, combine, inlined, step
+from recoskq.kernels import Record, combine, inlined, merged, step
 from recoskq_solvers.bounds import is_open, semantic_with
 from recoskq_solvers.state import PART_SIZE, Tables, Workspace
 
@@ -188,7 +188,7 @@ def _price_without(query: Record, tables: Tables, level: Record, keywords: int) 
     return price
 
 
-@step
+@merged
 def tighten(query: Record, workspace: Workspace, tables: Tables, level: Record) -> bool:
     """Bound each entry by its distance plus the price of the keywords that its place cannot serve."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces

@@ -6,7 +6,7 @@ cheapest place, so the work follows what lies near the group, not the size of th
 
 import math
 
-from recoskq.kernels import LARGEST, LEAF_SIZE, Array, Record, View, apart, inlined, split, step
+from recoskq.kernels import LARGEST, LEAF_SIZE, Array, Record, View, apart, inlined, merged, split, step
 from recoskq_solvers.bounds import bound_with, is_open, semantic_with
 from recoskq_solvers.heap import heapify, pop, precedes, push
 from recoskq_solvers.state import ANCHOR, Workspace
@@ -32,7 +32,7 @@ def _rate(view: View, workspace: Workspace, level: Record, slot: int, entry: Rec
     return bool(entry.bound < search.cutoff)
 
 
-@step
+@merged
 def _unfold(view: View, workspace: Workspace, level: Record, slot: int, index: int, end: int) -> int:
     """Split the subtree of entry `index`, and write entries for its useful pieces from `end`."""
     search, entries = workspace.search[0], workspace.entries
@@ -139,7 +139,7 @@ def _raise_bounds(query: Record, search: Record, entries: Array, pieces: Array, 
     level.size[slot] = size
 
 
-@step
+@merged
 def narrow(view: View, workspace: Workspace, level: Record, news: int, whole: bool) -> bool:
     """Check every open slot against the last `news` places chosen. False if one runs out."""
     search = workspace.search[0]

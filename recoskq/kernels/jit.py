@@ -35,6 +35,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
 
 
+def merged(function: Function) -> Function:
+    """Compile a large `step` as part of its one caller, which saves a level of calls."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, inline="always", **_OPTIONS))
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     folder = _folder_for(Path(inspect.getfile(function)).parent)
