@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from recoskq.cache import cache_folder
     from recoskq.engine import Engine
     from recoskq.hookspecs import Factories, hookimpl, requires
+    from recoskq.meaning import Accepted, Meaning
     from recoskq.places import Place, Places
     from recoskq.problem import Problem, Solution
     from recoskq.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
@@ -31,6 +32,7 @@ _HOMES = {
     "cache": ("cache_folder",),
     "engine": ("Engine",),
     "hookspecs": ("Factories", "hookimpl", "requires"),
+    "meaning": ("Accepted", "Meaning"),
     "places": ("Place", "Places"),
     "problem": ("Problem", "Solution"),
     "protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
@@ -47,6 +49,7 @@ __all__ = [
     "EARTH_RADIUS",
     "MAX_KEYWORDS",
     "MAX_TOP",
+    "Accepted",
     "Answer",
     "DataError",
     "Distance",
@@ -56,6 +59,7 @@ __all__ = [
     "Label",
     "Lookup",
     "Match",
+    "Meaning",
     "PartError",
     "Parts",
     "Place",

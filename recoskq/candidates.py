@@ -5,18 +5,20 @@ block. Otherwise a few near places give a cost to beat, the cost gives a radius,
 the radius are packed into a block for this query.
 """
 
+import functools
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from recoskq.distances import KnownDistances, Metric
 from recoskq.kernels import layout
 from recoskq.kernels.appraise import TIE
 from recoskq.kernels.layout import NO_BLOCK, NO_ROWS, NOTHING_HIDDEN, QUERY, RUN, Array, Block, View, frozen
 from recoskq.kernels.pack import pack
-from recoskq.matching import Accepted
+from recoskq.meaning import Accepted
 from recoskq.options import Cost
 from recoskq.position import Position
 from recoskq.problem import Clock, Problem
@@ -56,6 +58,7 @@ class Candidates:
     def __init__(self, lookup: Lookup, metric: Metric) -> None:
         self._lookup, self._metric, self._places = lookup, metric, metric.places
         self._block: Block | None = getattr(lookup, "block", None)
+        self._subset_block = functools.lru_cache(maxsize=32)(self._pack_subsets)
 
     def problem(self, request: Request, wishes: Sequence[Wish]) -> tuple[Problem, list[Accepted]]:
         """The problem, and what each of its runs matches through. Each wish must have a usable place."""
@@ -63,15 +66,24 @@ class Candidates:
             return self._gathered(request, wishes)
         runs, hidden = [], NOTHING_HIDDEN
         sources: list[Accepted] = []
+        subsets: list[bytes] = []
         for keyword, (_, accepted, avoids) in enumerate(wishes):
-            for term, score, _ in accepted:
-                runs.append(layout.run_bytes(1.0 - score, 1.0 - score, keyword, term, False, _SHOWN if avoids else 0))
+            for term, score, _, only in accepted:
+                root, gap = term if only is None else len(subsets), 1.0 - score
+                runs.append(layout.run_bytes(gap, gap, keyword, root, only is not None, _SHOWN if avoids else 0))
+                if only is not None:
+                    subsets.append(only.tobytes())
             sources += accepted
             if avoids and hidden is NOTHING_HIDDEN:
                 hidden = np.zeros(len(self._places), np.uint8)
                 hidden[list(avoids)] = _SHOWN
                 hidden = frozen(hidden)
-        return self._assemble(request, len(wishes), runs, NO_BLOCK, hidden, None), sources
+        extra = self._subset_block(tuple(subsets)) if subsets else NO_BLOCK
+        return self._assemble(request, len(wishes), runs, extra, hidden, None), sources
+
+    def _pack_subsets(self, subsets: tuple[bytes, ...]) -> Block:
+        lists = [np.frombuffer(subset, np.int32) for subset in subsets]
+        return pack(self._places.space, np.concatenate(lists), np.cumsum([0, *map(len, lists)]))
 
     def usable(self, position: Position, wishes: Sequence[Wish]) -> set[int]:
         """The numbers of the wishes that have a place that the user can reach and does not avoid."""
@@ -95,7 +107,8 @@ class Candidates:
         while waiting:
             runs = []
             for keyword, accepted in waiting:
-                places = self._allowed(wishes[keyword], self._lookup.nearest(accepted.term, position.point, asked))
+                rows = self._nearest_rows(accepted, position, asked)
+                places = self._allowed(wishes[keyword], rows)
                 runs.append(_Found(keyword, accepted, places))
             if self._metric.lazy:
                 runs = self._reachable(position, runs, math.inf)[0]
@@ -107,6 +120,20 @@ class Candidates:
                     found.append(_Found(keyword, accepted, places[:count]))
             asked *= 8
         return sorted(found, key=lambda run: (run.keyword, -run.accepted.score))
+
+    def _nearest_rows(self, accepted: Accepted, position: Position, count: int) -> ArrayLike:
+        if accepted.only is None:
+            return self._lookup.nearest(accepted.term, position.point, count)
+        return accepted.only[self._lines(accepted.only, position).argsort(kind="stable")[:count]]
+
+    def _rows_within(self, accepted: Accepted, position: Position, radius: float) -> ArrayLike:
+        if accepted.only is None:
+            return self._lookup.within(accepted.term, position.point, radius)
+        return np.compress(self._lines(accepted.only, position) <= radius, accepted.only)
+
+    def _lines(self, rows: Array, position: Position) -> Array:
+        lines: Array = np.linalg.norm(self._places.space[rows] - position.point, axis=1)
+        return lines
 
     def _reachable(self, position: Position, found: list[_Found], farthest: float) -> tuple[list[_Found], Array, Array]:
         """The runs less the places out of reach; and the places that remain, sorted, with their distances."""
@@ -133,7 +160,7 @@ class Candidates:
             _Found(
                 keyword,
                 accepted,
-                self._allowed(wish, self._lookup.within(accepted.term, position.point, radius)),
+                self._allowed(wish, self._rows_within(accepted, position, radius)),
             )
             for keyword, wish in enumerate(wishes)
             for accepted in wish.accepted

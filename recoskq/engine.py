@@ -12,6 +12,7 @@ from recoskq.distances import Metric
 from recoskq.groups import Group, GroupFinder
 from recoskq.keywords import read_keywords
 from recoskq.matching import UNREACHABLE, Matcher
+from recoskq.meaning import Meaning
 from recoskq.options import Options, check_options
 from recoskq.places import Places
 from recoskq.position import FAR, Locator, Position
@@ -56,7 +57,7 @@ class Engine:
             made["distance"] = parts.create("distance", specs["distance"])
         self._names = {kind: name_of(spec) for kind, spec in specs.items()}
         self._metric = Metric(made["distance"], self._names["distance"], places)
-        self._matcher = Matcher(made["similarity"], self._names["similarity"], places.vocabulary)
+        self._matcher = Matcher(made["similarity"], self._names["similarity"], places)
         self._candidates = Candidates(made["index"].build(places), self._metric)
         self._finder = GroupFinder(self._candidates, made["solver"], self._names["solver"])
         self._locator = Locator(places)
@@ -103,8 +104,10 @@ class Engine:
             time_limit=time_limit,
         )
         position = self._locator.position(lat, lon, x, y, at)
-        typed, warnings = read_keywords(keywords, self.places.vocabulary.spelled)
-        wishes, unmatched = self._match(typed, position, options)
+        typed, warnings = read_keywords(keywords, self._matcher.is_phrase)
+        meanings = {folded: self._matcher.meaning(keyword, options.min_similarity) for folded, keyword in typed.items()}
+        warnings += dict.fromkeys(warning for meaning in meanings.values() for warning in meaning.warnings)
+        wishes, unmatched = self._wishes(typed, meanings, position)
         groups = self._find(wishes, position, options) if wishes else []
         if not allow_far and not self._is_near(position, groups):
             self._locator.refuse_if_swapped(position)
@@ -117,9 +120,10 @@ class Engine:
         answer.warnings += warnings + self._remote_keywords(groups[0], wishes, position, options)
         return answer
 
-    def _match(self, typed: dict[str, str], position: Position, options: Options) -> tuple[list[Wish], list[Unmatched]]:
+    def _wishes(
+        self, typed: dict[str, str], meanings: dict[str, Meaning], position: Position
+    ) -> tuple[list[Wish], list[Unmatched]]:
         """The matched keywords, sorted so that their order cannot change the answer, and the others."""
-        meanings = {folded: self._matcher.meaning(keyword, options.min_similarity) for folded, keyword in typed.items()}
         matched = sorted(folded for folded, meaning in meanings.items() if meaning.accepted)
         wishes = [Wish(typed[folded], meanings[folded].accepted) for folded in matched]
         if self._metric.lazy and wishes:
@@ -128,7 +132,7 @@ class Engine:
             wishes = [wishes[number] for number in sorted(usable)]
         return wishes, [
             Unmatched(typed[folded], reason, list(suggestions))
-            for folded, (accepted, reason, suggestions) in meanings.items()
+            for folded, (accepted, reason, suggestions, _) in meanings.items()
             if not accepted
         ]
 
@@ -149,7 +153,7 @@ class Engine:
         (cost, parts, stops), sources, optimal, lower_bound, warnings = group
         places, terms, matches = self.places, self.places.vocabulary.terms, {}
         for wish, (row, run, distance) in zip(wishes, stops, strict=True):
-            term, score, how = sources[run]
+            term, score, how, _ = sources[run]
             matches[wish.keyword] = Match(wish.keyword, terms[term], score, how, distance, places[row])
         return Answer(
             "optimal" if optimal else "approximate",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from recoskq.candidates import Candidates, Request, Wish
 from recoskq.errors import PartError
-from recoskq.matching import Accepted
+from recoskq.meaning import Accepted
 from recoskq.problem import Clock, Priced
 from recoskq.protocols import Solver
 

@@ -3,12 +3,14 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from recoskq.errors import PartError, RecoskqError, cause, quoted
+from recoskq.meaning import Accepted, Meaning
+from recoskq.places import Places
 from recoskq.protocols import Scorer
 from recoskq.text import Label
 from recoskq.vocabulary import Vocabulary
@@ -21,22 +23,6 @@ WINDOW = 0.15
 _ROUNDING = 1e-12
 _SUGGESTIONS = 3
 _LEAST_SUGGESTED = 0.35
-
-
-class Accepted(NamedTuple):
-    """A term that a keyword matches."""
-
-    term: int
-    score: float
-    how: str
-
-
-class Meaning(NamedTuple):
-    """A keyword's accepted terms, best first. If it has none: why not, and what to try instead."""
-
-    accepted: tuple[Accepted, ...]
-    reason: str = ""
-    suggestions: tuple[str, ...] = ()
 
 
 UNREACHABLE = Meaning((), "unreachable")
@@ -54,24 +40,32 @@ class _FunctionScorer:
 
 
 class Matcher:
-    def __init__(self, similarity: Any, name: str, vocabulary: Vocabulary) -> None:
-        self._name, self._vocabulary = name, vocabulary
+    def __init__(self, similarity: Any, name: str, places: Places) -> None:
+        self._name, self._vocabulary, self._places = name, places.vocabulary, places
         self._scorer: Scorer
         if hasattr(similarity, "prepare"):
-            self._scorer = similarity.prepare(vocabulary)
+            self._scorer = similarity.prepare(places)
         else:
-            self._scorer = _FunctionScorer(similarity, vocabulary)
+            self._scorer = _FunctionScorer(similarity, places.vocabulary)
         self.meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning)
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
 
-    def scores(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-        """The terms that score above 0 and at least that much, best first, with their scores."""
+    def is_phrase(self, text: str) -> bool:
+        """Whether these words of a sentence are one keyword."""
+        is_phrase = getattr(self._scorer, "is_phrase", None)
+        return bool(self._vocabulary.spelled(text) or (is_phrase and self._call(is_phrase, text)))
+
+    def _call(self, method: Callable[..., Any], keyword: str, *others: object) -> Any:
         try:
-            numbers, values = self._scorer.score(keyword, at_least)
+            return method(keyword, *others)
         except RecoskqError:
             raise
         except Exception as error:
             raise PartError(f"The similarity {self._name!r} failed on {quoted(keyword)} ({cause(error)}).") from error
+
+    def scores(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The terms that score above 0 and at least that much, best first, with their scores."""
+        numbers, values = self._call(self._scorer.score, keyword, at_least)
         try:
             terms, scores = np.asarray(numbers, np.intp), np.asarray(values, np.float64)
         except (TypeError, ValueError) as error:
@@ -89,6 +83,9 @@ class Matcher:
         return terms[order], np.minimum(scores[order], 1.0)
 
     def _meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
+        resolve = getattr(self._scorer, "resolve", None)
+        if resolve and (meaning := self._call(resolve, keyword, min_similarity)) is not None:
+            return self._checked(keyword, meaning)
         if min_similarity is not None:
             terms, scores = self.scores(keyword, min_similarity)
         else:
@@ -102,6 +99,23 @@ class Matcher:
         return Meaning(
             tuple(Accepted(term, score, "label" if term in spelled else self._name) for term, score in pairs)
         )
+
+    def _checked(self, keyword: str, meaning: Meaning) -> Meaning:
+        """The similarity's own meaning, best term first, if it keeps to the protocol."""
+        accepted = []
+        for term, score, how, only in meaning.accepted:
+            right = 0 <= term < len(self._vocabulary) and 0.0 < score <= 1.0
+            if not right or (only is not None and not np.isin(only, self._places.having(term)).all()):
+                raise PartError(
+                    f"The similarity {self._name!r} resolved {quoted(keyword)} to the term {term} with the score "
+                    f"{score}. The term must exist, the score be above 0 and at most 1, and any rows have that term."
+                )
+            if only is None or len(only):
+                accepted.append(
+                    Accepted(int(term), float(score), how, None if only is None else np.unique(only).astype(np.int32))
+                )
+        accepted.sort(key=lambda each: (-each.score, each.term))
+        return meaning._replace(accepted=tuple(accepted), reason="" if accepted else meaning.reason or "absent")
 
     def _nothing(self, keyword: str) -> Meaning:
         terms, scores = self.scores(keyword, 0.0)

@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from recoskq.kernels import Array
     from recoskq.places import Places
     from recoskq.problem import Problem, Solution
-    from recoskq.vocabulary import Vocabulary
 
 Point = tuple[float, float, float]
 
@@ -52,15 +51,20 @@ class Distance(Protocol):
 
 
 class Similarity(Protocol):
-    def prepare(self, vocabulary: Vocabulary) -> Scorer:
-        """Get ready to score keywords against these terms."""
+    def prepare(self, places: Places) -> Scorer:
+        """Get ready to score keywords against `places.vocabulary`."""
 
 
 class Scorer(Protocol):
-    """A prepared similarity. The engine remembers its scores, and may call it from many threads.
+    """A prepared similarity. The engine remembers its results, and may call it from many threads.
 
-    Optional: `floor`, the score that a term must exceed by default (0.5), and `knows(keyword)`, which
-    tells an `absent` keyword from an `unknown` one.
+    Optional:
+
+    - `floor`: the score that a term must exceed by default. Default 0.5.
+    - `knows(keyword)`: tells an `absent` keyword from an `unknown` one.
+    - `resolve(keyword, min_similarity)`: returns the keyword's `Meaning`, in place of the engine's rule
+      for accepting terms, or None to leave this keyword to that rule.
+    - `is_phrase(text)`: whether these words belong together as one keyword of a sentence.
     """
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:

@@ -22,7 +22,8 @@ def names_used(folder):
 
 
 def test_the_core_imports_no_plugin():
-    assert [(file.name, name) for file, name in names_used("recoskq") if name.startswith("recoskq_")] == []
+    plugins = {folder.name for folder in (ROOT / "plugins").iterdir()}
+    assert [(file.name, name) for file, name in names_used("recoskq") if name.partition(".")[0] in plugins] == []
 
 
 def test_plugins_use_only_public_names_of_the_core():

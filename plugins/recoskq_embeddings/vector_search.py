@@ -7,7 +7,7 @@ import faiss
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recoskq import Vocabulary
+from recoskq import Places, Vocabulary
 from recoskq_embeddings.vector_store import Vectors, VectorStore
 
 _BATCH = 256
@@ -17,21 +17,21 @@ class Encoder(Protocol):
     floor: float
 
     @property
-    def fingerprint(self) -> str:
-        """Changes whenever the vectors would."""
+    def fingerprint(self) -> str | None:
+        """Changes whenever the vectors would. None if encoding is too quick to be worth a cache."""
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        """A vector of length 1 for each text."""
+        """A vector of length 1 for each text, or of zeros if the model has nothing for it."""
 
     def knows(self, keyword: str) -> bool: ...
 
 
 class VectorSimilarity:
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+        self.encoder = encoder
 
-    def prepare(self, vocabulary: Vocabulary) -> "VectorScorer":
-        return VectorScorer(self._encoder, vocabulary)
+    def prepare(self, places: Places) -> "VectorScorer":
+        return VectorScorer(self.encoder, places.vocabulary)
 
 
 class VectorScorer:
@@ -53,7 +53,9 @@ class VectorScorer:
 
 
 def _label_vectors(encoder: Encoder, labels: list[str]) -> Vectors:
-    store = VectorStore(encoder.fingerprint)
+    if (fingerprint := encoder.fingerprint) is None:
+        return encoder.encode(labels)
+    store = VectorStore(fingerprint)
     vectors = store.load(set(labels))
     if missing := sorted(set(labels) - vectors.keys(), key=lambda label: (len(label), label)):
         from tqdm import tqdm

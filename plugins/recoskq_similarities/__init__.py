@@ -8,8 +8,8 @@ import recoskq
 class Exact:
     """The same term or label, whatever its case, accents and spacing."""
 
-    def prepare(self, vocabulary: "recoskq.Vocabulary") -> "recoskq.Scorer":
-        return _Spellings(vocabulary)
+    def prepare(self, places: "recoskq.Places") -> "recoskq.Scorer":
+        return _Spellings(places.vocabulary)
 
 
 class _Spellings:

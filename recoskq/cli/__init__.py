@@ -1,6 +1,7 @@
 """The command line. Results go to standard output and everything else to standard error."""
 
 import gc
+import importlib
 import io
 import os
 import sys
@@ -11,7 +12,7 @@ from recoskq.cli.arguments import parse
 from recoskq.errors import RecoskqError
 from recoskq.text import printable
 
-BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE = 2, 70, 130, 141
+NO_MATCH, BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE = 1, 2, 70, 130, 141
 
 
 def run() -> int:
@@ -27,10 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
-        # Imported late, so that --help stays quick.
-        from recoskq.cli import commands
-
-        status: int = getattr(commands, arguments.command)(arguments)
+        # Each command is a module, imported late so that --help stays quick.
+        status: int = importlib.import_module(f"recoskq.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()
     except RecoskqError as error:
         return _fail(str(error))

@@ -70,6 +70,20 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     batch.add_argument("queries", metavar="QUERIES", help="a CSV file with id, lat and lon (or x and y), and keywords")
     _add_options(batch)
 
+    similarity = command("similarity", "Score two words.", "recoskq similarity WORD WORD [--similarity SPEC]")
+    similarity.add_argument("words", nargs=2, metavar="WORD", help="a keyword, then a term")
+    similarity.add_argument("--similarity", metavar="SPEC", default="hybrid", help="default: hybrid")
+
+    ontology = command("ontology", "Check an ontology file.", "recoskq ontology check FILE [--data DATA]")
+    ontology.add_argument("action", choices=("check",), help="report its size, depth, languages and cycles")
+    ontology.add_argument("file", metavar="FILE", help="OWL, RDFS or SKOS in any syntax, or a category tree in CSV")
+    ontology.add_argument("--data", help="also report which of this data's terms it does not cover")
+    ontology.add_argument("--planar", action="store_true", help="the data's positions are x and y on a plane")
+
+    models = command("models", "List the embedding models, or download one.", "recoskq models [download NAME]")
+    models.add_argument("action", nargs="?", default=None, choices=("download",), help="fetch a model for offline use")
+    models.add_argument("name", nargs="?", default=None, metavar="NAME", help="default: the model that searches use")
+
     command("plugins", "List the installed parts and their options.", "recoskq plugins")
 
     arguments, rest = parser.parse_known_args(_attach_negative_values(argv))

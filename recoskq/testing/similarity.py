@@ -14,6 +14,10 @@ from recoskq.vocabulary import Vocabulary
 _ODD_KEYWORDS = ("xqzv", "Café", "寿司", "🍣", "a b c", "x" * 200, "<b>&'\"", "42", "a=b")
 
 
+def _one_place_each(terms: Sequence[str]) -> Places:
+    return Places([(row, 0) for row in range(len(terms))], [[term] for term in terms], planar=True)
+
+
 class SimilarityKit(Kit):
     """Set `terms` to some that the similarity knows, if it does not know ordinary English ones."""
 
@@ -21,7 +25,7 @@ class SimilarityKit(Kit):
     terms: ClassVar[Sequence[str]] = (*TERMS, "amenity=ice_cream")
 
     def _matcher(self, terms: Sequence[str]) -> Matcher:
-        return Matcher(self.make(), name_of(type(self).part), Vocabulary(terms))
+        return Matcher(self.make(), name_of(type(self).part), _one_place_each(terms))
 
     def _keywords(self) -> list[str]:
         return [*map(str, Vocabulary(self.terms).labels), *_ODD_KEYWORDS]
@@ -32,9 +36,10 @@ class SimilarityKit(Kit):
             # The matcher raises on a score out of range, NaN, or a term that does not exist.
             terms, _ = matcher.scores(keyword, 0.0)
             require(len(set(terms.tolist())) == len(terms), f"{keyword!r} scores a term twice.")
+            matcher.meaning(keyword, None)
 
     def test_a_label_matches_its_own_term(self) -> None:
-        places = Places([(row, 0) for row in range(len(self.terms))], [[term] for term in self.terms], planar=True)
+        places = _one_place_each(self.terms)
         engine = self.engine(places)
         for row, label in enumerate(places.vocabulary.labels):
             found = [match.term for match in engine.search([str(label)], x=row, y=0).matches]

@@ -1,0 +1,8 @@
+"""x"""
+
+import recoskq
+
+
+@recoskq.hookimpl
+def recoskq_term_similarities() -> "recoskq.Factories":
+    return {}
