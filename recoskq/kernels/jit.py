@@ -12,11 +12,14 @@ import inspect
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from recoskq.cache import cache_folder
 
@@ -43,14 +46,34 @@ def merged(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     folder = _folder_for(Path(inspect.getfile(function)).parent)
-    # Numba reads its cache folder once, when a function is decorated.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        compiled = numba.njit(function, nogil=True, cache=folder is not None, **_OPTIONS)
-    finally:
-        numba.config.CACHE_DIR = usual
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    if folder:
+        # Numba reads its cache folder once, when a function's cache is made.
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            compiled._cache = _Cache(function)
+        finally:
+            numba.config.CACHE_DIR = usual
     _notice.kernels[compiled] = folder is not None
     return cast(Function, compiled)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, except that a damaged file or a full disk only means compiling again."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import its whole compiler, and SciPy: half a second that loading does not need.
+        rtsys.initialize(context)
+        try:
+            return self._load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
 
 
 @functools.cache
