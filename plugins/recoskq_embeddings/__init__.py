@@ -1,7 +1,7 @@
 """Similarities that compare vectors."""
 
 import recoskq
-from recoskq_models import DEFAULT_MODEL
+from recoskq_models import DEFAULT_MODEL, DEFAULT_TRANSFORMER
 
 
 @recoskq.requires(
@@ -19,6 +19,28 @@ def make_embedding(*, model: str = DEFAULT_MODEL) -> "recoskq.Similarity":
     return VectorSimilarity(OnnxEncoder(model))
 
 
+@recoskq.requires("faiss", "gensim", install="pip install faiss-cpu gensim")
+def make_word2vec(
+    *, file: str | None = None, model: str | None = None, allow_pickle: bool = False
+) -> "recoskq.Similarity":
+    """The cosine of word vectors: a word2vec, GloVe or fastText `file`, or a `model` of gensim's downloader."""
+    from recoskq_embeddings.vector_search import VectorSimilarity
+    from recoskq_embeddings.word_encoder import WordEncoder
+
+    return VectorSimilarity(WordEncoder(file, model, allow_pickle))
+
+
+@recoskq.requires(
+    "faiss", "sentence_transformers", install='pip install ".[sentence-transformers]" (in your clone of recoskq)'
+)
+def make_sentence_transformers(*, model: str = DEFAULT_TRANSFORMER) -> "recoskq.Similarity":
+    """The cosine of sentence embeddings, on PyTorch. `model` is any Hugging Face model, or a folder."""
+    from recoskq_embeddings.transformer_encoder import TransformerEncoder
+    from recoskq_embeddings.vector_search import VectorSimilarity
+
+    return VectorSimilarity(TransformerEncoder(model))
+
+
 @recoskq.hookimpl
 def recoskq_term_similarities() -> "recoskq.Factories":
-    return {"embedding": make_embedding}
+    return {"embedding": make_embedding, "word2vec": make_word2vec, "sentence-transformers": make_sentence_transformers}

@@ -1,16 +1,18 @@
 """Sentence embeddings on ONNX Runtime: the mean of a transformer's token vectors."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from recoskq import PartError
+from recoskq_embeddings.fingerprints import fingerprint_of
 from recoskq_embeddings.model_files import ModelFiles, check_model, model_files
+from recoskq_embeddings.subwords import has_whole_words
 from recoskq_embeddings.vector_store import Vectors
-from recoskq_models import CATALOGUE, DEFAULT_MODEL
+from recoskq_models import threshold_of
 
 _MOST_TOKENS = 128
 
@@ -21,16 +23,18 @@ class OnnxEncoder:
     def __init__(self, model: str) -> None:
         check_model(model)
         self._model = model
-        self.floor = CATALOGUE.get(model, CATALOGUE[DEFAULT_MODEL]).threshold
+        self.floor = threshold_of(model)
 
     @cached_property
     def _files(self) -> ModelFiles:
         return model_files(self._model)
 
+    def download(self) -> Path:
+        return model_files(self._model, patient=True).tokenizer.parent
+
     @property
     def fingerprint(self) -> str:
-        facts = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in self._files]
-        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        return fingerprint_of(self._files)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -73,6 +77,4 @@ class OnnxEncoder:
         return stacked
 
     def knows(self, keyword: str) -> bool:
-        """The model embeds any string. It knows those whose every word is whole in its vocabulary."""
-        encoding = self._loaded[0].encode(keyword, add_special_tokens=False)
-        return len(set(encoding.word_ids)) == len(encoding.ids) and "[UNK]" not in encoding.tokens
+        return has_whole_words(self._loaded[0], keyword)

@@ -1,0 +1,35 @@
+"""The Hugging Face hub: what its cache holds, and how a download from it starts and fails."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from recoskq_embeddings.downloads import announce, failure, require_answer
+
+
+def cached_snapshot(repository: str) -> Path | None:
+    """Reads the cache's documented layout: the hub's own look-up imports its HTTP client, which takes 0.2 s."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    folder = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
+    try:
+        return folder / "snapshots" / (folder / "refs" / "main").read_text().strip()
+    except OSError:
+        return None
+
+
+@contextmanager
+def downloading(model: str, repository: str, weights: str, patient: bool) -> Iterator[None]:
+    """Unless `patient`, first asks for the file `weights`: large files come from another host than small ones."""
+    from huggingface_hub.constants import ENDPOINT, HF_HUB_OFFLINE
+
+    try:
+        if HF_HUB_OFFLINE:
+            raise OSError("HF_HUB_OFFLINE is set")
+        if not patient:
+            require_answer(f"{ENDPOINT}/{repository}/resolve/main/{weights}")
+        announce(model)
+        yield
+    except Exception as error:
+        # The hub's client raises its HTTP library's errors, and that library varies with its version.
+        raise failure(model, error, "HF_HOME") from error
