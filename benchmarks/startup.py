@@ -28,13 +28,14 @@ def main() -> None:
         for command, folder in (
             (f"search sushi park {HELSINKI} --similarity exact {SUM}", other_cache),
             (f"search sushi park {HELSINKI} --similarity exact", cache),
-            (f"search sushi museum playground {HELSINKI}", cache),
+            (f"search sushi art kids {HELSINKI}", cache),
+            (f"search noodles boozer kiddies {HELSINKI}", cache),
         ):
             print(f"first {seconds(command, folder):6.2f} s  {command}")
         for command in (
-            f"search sushi museum playground {HELSINKI}",
-            f"search noodles paintings swings {HELSINKI}",
-            f"search sushi museum playground {HELSINKI} --similarity exact",
+            f"search sushi art kids {HELSINKI}",
+            f"search noodles boozer kiddies {HELSINKI}",
+            f"search sushi art kids {HELSINKI} --similarity exact",
             "plugins",
             "--help",
         ):

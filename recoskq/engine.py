@@ -38,7 +38,7 @@ class Engine:
         data: str | PathLike[str] | Places | object,
         *,
         planar: bool = False,
-        similarity: str | Similarity | Callable[[str, Label], float] = "embedding",
+        similarity: str | Similarity | Callable[[str, Label], float] = "hybrid",
         index: str | Index = "irtree",
         distance: str | Distance | None = None,
         solver: str | Solver = "exact",

@@ -1,5 +1,6 @@
 """Places, kept as columns. Objects are made only for answers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field
@@ -11,7 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from recoskq.errors import DataError, listed, quoted
 from recoskq.space import axes, embed, position_fault
+from recoskq.text import fold
 from recoskq.vocabulary import Vocabulary
+
+_NAME_KEY = re.compile(r"((alt|int|loc|official|short)_)?name(:.+)?")
 
 
 @dataclass(slots=True)
@@ -122,6 +126,22 @@ class Places:
         """The rows of the places that have a term."""
         rows, offsets = self.by_term
         return rows[offsets[term] : offsets[term + 1]]
+
+    def names_of(self, row: int) -> set[str]:
+        """A place's folded names, counting `alt_name`, `name:sv` and the like."""
+        names = [self.names[row] or ""] if self.names else []
+        for key, value in self.attributes[row].items() if self.attributes else ():
+            names += value.split(";") if _NAME_KEY.fullmatch(key) else []
+        return set(map(fold, names)) - {""}
+
+    @cached_property
+    def by_name(self) -> dict[str, list[int]]:
+        """The rows of the places that have each folded name."""
+        rows: dict[str, list[int]] = {}
+        for row in range(len(self) if self.names or self.attributes else 0):
+            for name in self.names_of(row):
+                rows.setdefault(name, []).append(row)
+        return rows
 
     def as_planar(self) -> "Places":
         """The same places with longitude as `x` and latitude as `y`."""

@@ -1,7 +1,6 @@
 """Where the user is: from coordinates or from a place's name, and not with latitude and longitude swapped."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,7 +17,6 @@ FAR, NEAR = 100_000.0, 5_000.0
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|\.\d+|nan|inf)"
 _PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*", re.IGNORECASE)
-_NAME_KEY = re.compile(r"(\w+_)?name(:.+)?")
 
 
 class Position(NamedTuple):
@@ -64,7 +62,7 @@ class Locator:
         if pair := _PAIR.fullmatch(at.replace("−", "-")):
             return pair[1], pair[2]
         places = self._places
-        rows = [places.ids.index(at)] if at in places.ids else self._rows_by_name.get(fold(at), [])
+        rows = [places.ids.index(at)] if at in places.ids else places.by_name.get(fold(at), [])
         positions = {(first, second) for first, second in places.positions[rows].tolist()}
         if len(positions) == 1:
             return positions.pop()
@@ -87,25 +85,9 @@ class Locator:
     def _named_like(self, text: str) -> list[int]:
         from rapidfuzz import fuzz, process
 
-        names = self._rows_by_name
+        names = self._places.by_name
         found = process.extract(fold(text), names.keys(), scorer=fuzz.token_set_ratio, limit=5, score_cutoff=80)
         return list(dict.fromkeys(names[name][0] for name, _, _ in found))
-
-    @cached_property
-    def _rows_by_name(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for row in range(len(self._places)):
-            for name in {fold(name) for name in self._names(row)} - {""}:
-                rows.setdefault(name, []).append(row)
-        return rows
-
-    def _names(self, row: int) -> Iterator[str]:
-        names, attributes = self._places.names, self._places.attributes
-        if names:
-            yield names[row] or ""
-        for key, value in attributes[row].items() if attributes else ():
-            if _NAME_KEY.fullmatch(key):
-                yield from value.split(";")
 
     def refuse_if_swapped(self, position: Position) -> None:
         lat, lon = position.coordinates

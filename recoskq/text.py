@@ -22,6 +22,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u
 
 def fold(text: str) -> str:
     """The text without case, accents or apostrophes, and with one space for each run of ` `, `_` and `-`."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     return " ".join(unicodedata.normalize("NFKD", text).casefold().translate(_FOLDS).split())
 
 

@@ -17,9 +17,9 @@ def search(keyword, similarity="embedding"):
     return planar_engine(*PLACES, similarity=similarity).search([keyword], x=0, y=0)
 
 
-def test_the_main_job():
+def test_it_answers_on_helsinki():
     result = python(
-        *"-m recoskq search sushi museum playground --data helsinki --at 60.1699,24.9384 --format json".split()
+        *"-m recoskq search sushi museum playground --data helsinki --at 60.1699,24.9384 --format json --similarity embedding".split()
     )
     answer = json.loads(result.stdout)
     assert (result.returncode, answer["status"]) == (0, "optimal")
@@ -87,7 +87,7 @@ def test_a_model_in_a_folder(model, tmp_path):
 
 
 def test_offline_with_no_model_names_the_way_out(tmp_path):
-    command = "-m recoskq search cafe --data helsinki --at Ateneum".split()
+    command = "-m recoskq search cafe --data helsinki --at Ateneum --similarity embedding".split()
     result = python(*command, HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1")
     assert (result.returncode, result.stdout) == (2, "")
     assert "--similarity exact" in result.stderr

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import faiss
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from recoskq import Places, Vocabulary
 from recoskq_embeddings.vector_store import Vectors, VectorStore
@@ -34,25 +34,48 @@ class VectorSimilarity:
         return VectorScorer(self.encoder, places.vocabulary)
 
 
+class VectorIndex:
+    def __init__(self, vectors: Vectors) -> None:
+        self._index = faiss.IndexFlatIP(vectors.shape[1])
+        self._index.add(vectors)
+
+    def vector(self, row: int) -> Vectors:
+        stored: Vectors = self._index.reconstruct(row)
+        return stored
+
+    def search(self, vector: Vectors, at_least: float) -> tuple[NDArray[np.int64], Vectors]:
+        """The rows whose cosine with the vector is at least that, and those cosines."""
+        # FAISS keeps what is strictly above the radius, in single precision.
+        _, cosines, rows = self._index.range_search(vector[None], at_least - 1e-6)
+        return rows, cosines
+
+    def cosines(self, vector: Vectors) -> Vectors:
+        """The cosine with every row, or 0 where it is negative."""
+        rows, found = self.search(vector, 0.0)
+        cosines = np.zeros(self._index.ntotal, np.float32)
+        cosines[rows] = found
+        return cosines
+
+
 class VectorScorer:
     def __init__(self, encoder: Encoder, vocabulary: Vocabulary) -> None:
         self._encoder, self._vocabulary = encoder, vocabulary
         self.floor, self.knows = encoder.floor, encoder.knows
-        vectors = _label_vectors(encoder, [str(label) for label in vocabulary.labels])
-        self._index = faiss.IndexFlatIP(vectors.shape[1])
-        self._index.add(vectors)
+        self._index = VectorIndex(
+            label_vectors(encoder, [str(label) for label in vocabulary.labels], "the data's terms")
+        )
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
         """Cosines. A keyword that spells a term stands for that term's label, and scores exactly 1 with it."""
         spelled = self._vocabulary.spelled(keyword)
-        vector = self._index.reconstruct(spelled[0])[None] if spelled else self._encoder.encode([keyword])
-        # FAISS keeps what is strictly above the radius, in single precision.
-        _, cosines, terms = self._index.range_search(vector, at_least - 1e-6)
+        vector = self._index.vector(spelled[0]) if spelled else self._encoder.encode([keyword])[0]
+        terms, cosines = self._index.search(vector, at_least)
         others = ~np.isin(terms, spelled)
         return [*spelled, *terms[others]], np.concatenate((np.ones(len(spelled)), cosines[others]))
 
 
-def _label_vectors(encoder: Encoder, labels: list[str]) -> Vectors:
+def label_vectors(encoder: Encoder, labels: Sequence[str], title: str) -> Vectors:
+    """The labels' vectors, from the cache where it has them. `title` names them on the progress bar."""
     if (fingerprint := encoder.fingerprint) is None:
         return encoder.encode(labels)
     store = VectorStore(fingerprint)
@@ -60,7 +83,7 @@ def _label_vectors(encoder: Encoder, labels: list[str]) -> Vectors:
     if missing := sorted(set(labels) - vectors.keys(), key=lambda label: (len(label), label)):
         from tqdm import tqdm
 
-        with tqdm(total=len(missing), desc="Embedding the data's terms, once", unit=" terms", delay=1) as progress:
+        with tqdm(total=len(missing), desc=f"Embedding {title}, once", unit=" terms", delay=1) as progress:
             for start in range(0, len(missing), _BATCH):
                 batch = missing[start : start + _BATCH]
                 encoded = dict(zip(batch, encoder.encode(batch), strict=True))

@@ -1,5 +1,6 @@
 """Term vectors kept between runs, in one SQLite file for each model. Users' keywords are never stored."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -22,9 +23,9 @@ class VectorStore:
     def load(self, labels: Iterable[str]) -> dict[str, Vectors]:
         found = {}
         with suppress(sqlite3.Error), self._open() as database:
-            for label in labels:
-                for (vector,) in database.execute("SELECT vector FROM vectors WHERE label = ?", (label,)):
-                    found[label] = np.frombuffer(vector, np.float32)
+            wanted = "SELECT label, vector FROM vectors WHERE label IN (SELECT value FROM json_each(?))"
+            for label, vector in database.execute(wanted, (json.dumps(sorted(labels)),)):
+                found[label] = np.frombuffer(vector, np.float32)
         return found
 
     def save(self, vectors: Mapping[str, Vectors]) -> None:

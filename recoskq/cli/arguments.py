@@ -22,7 +22,7 @@ SEARCH_OPTIONS = (
     "allow_far",
 )
 
-_EXAMPLE = "recoskq search sushi museum playground --data helsinki --at 60.1699,24.9384"
+_EXAMPLE = "recoskq search sushi art kids --data helsinki --at 60.1699,24.9384"
 _STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
 
 
@@ -102,7 +102,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--planar", action="store_true", help="positions are x and y on a plane, not degrees")
     parts = parser.add_argument_group("parts, each NAME or NAME:KEY=VALUE,... (see: recoskq plugins)")
     for kind, default in {
-        "similarity": "embedding",
+        "similarity": "hybrid",
         "distance": "haversine, or euclidean on planar data",
         "index": "irtree",
         "solver": "exact",

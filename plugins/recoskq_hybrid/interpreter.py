@@ -1,0 +1,207 @@
+"""Understands a folded phrase. The steps run from the surest to the least sure, and the first reading wins."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from recoskq import Accepted, Places
+from recoskq_hybrid.coverage import Coverage, TourismCoverage
+from recoskq_hybrid.free_terms import FreeTerms
+from recoskq_hybrid.guesser import Guesser
+from recoskq_hybrid.names import Names
+from recoskq_hybrid.reading import Reading, both
+from recoskq_hybrid.words import forms, without_empty_head
+from recoskq_taxonomies.wordnet import WordNet
+
+# A guessed concept must score this much, and further ones must come this close to it.
+GUESS_FLOOR, GUESS_WINDOW = 0.55, 0.03
+
+# The cosine at which a free-form term is taken for the keyword. It is higher where the keyword is known to be a
+# kind of place that the data lacks, since a near miss is then a substitute.
+_TERM_FLOOR, _TERM_FLOOR_IF_KNOWN, _TERM_WINDOW = 0.65, 0.75, 0.05
+
+_LONGEST_CONJUNCTION = 5
+_SYNONYM_SCORE = _SPELLING_SCORE = 0.9
+
+# Words that may stand between a kind and its feature: "cafe with wifi", "restaurante de sushi".
+_LINK = re.compile(r"^(with|serving|con|de|avec|mit) ")
+
+
+class Interpreter:
+    def __init__(
+        self, tourism: TourismCoverage, team: Coverage | None, places: Places, wordnet: WordNet, guesser: Guesser
+    ) -> None:
+        self._coverages: Sequence[Coverage] = [team, tourism] if team else [tourism]
+        self._tourism, self._places, self._wordnet, self._guesser = tourism, places, wordnet, guesser
+        stops = {term for concept in tourism.below("Transport") for term in tourism.terms_of.get(concept, ())}
+        self._names = Names(places, stops)
+        # Terms that stand for a kind of place are reached through that kind, and never by their words.
+        vague, terms = tourism.catch_alls | tourism.below("Theme"), places.vocabulary.terms
+        free = [
+            term
+            for term, concepts in enumerate(tourism.concepts_of)
+            if vague.issuperset(concepts)
+            and not (team and team.concepts_of[term])
+            and not _is_detail(terms[term], bool(concepts))
+        ]
+        self._free = FreeTerms(places.vocabulary, free, wordnet)
+
+    def read(self, phrase: str) -> Reading | None:
+        steps = (
+            self._known,
+            self._whole_name,
+            self._trimmed,
+            self._synonym,
+            self._misspelt,
+            self._partial_name,
+            self._guessed,
+        )
+        return next((reading._replace(phrase=phrase) for step in steps if (reading := step(phrase))), None)
+
+    def is_phrase(self, phrase: str) -> bool:
+        """Whether several words are one wish, judged without the model."""
+        searched = any(coverage.ontology.labelled(form) for coverage in self._coverages for form in forms(phrase))
+        shorter = without_empty_head(phrase)
+        return bool(searched or self._known(phrase) or self._names.has(phrase) or (shorter and self._known(shorter)))
+
+    def leads_to(self, phrase: str, term: int) -> bool:
+        reading = self._labelled(phrase)
+        return bool(reading and any(each.term == term for each in reading.accepted))
+
+    def is_english(self, phrase: str) -> bool:
+        return all(self._wordnet.is_word(word) or len(word) < 3 for word in phrase.split())
+
+    def _known(self, phrase: str) -> Reading | None:
+        return self._labelled(phrase) or self._conjunction(phrase)
+
+    def _labelled(self, phrase: str) -> Reading | None:
+        for coverage in self._coverages:
+            if concepts := coverage.named(phrase):
+                accepted = [each for concept in concepts for each in coverage.accepted(concept)]
+                if coverage is self._tourism:
+                    accepted += self._free.spelled(phrase) + self._free.narrower(phrase)
+                    if any(map(coverage.ontology.related, concepts)):
+                        accepted += self._free.hyponyms(phrase)
+                return Reading(accepted, tuple((coverage, concept) for concept in concepts), phrase=phrase)
+        spelled = self._free.spelled(phrase) or [
+            Accepted(term, 1.0, "label") for term in self._places.vocabulary.spelled(phrase)
+        ]
+        return Reading(spelled + self._free.narrower(phrase), phrase=phrase) if spelled else None
+
+    def _conjunction(self, phrase: str) -> Reading | None:
+        """A feature, such as a cuisine, a diet or wifi, before or after a kind that may have features of its own."""
+        words = phrase.split()
+        for cut in range(1, min(len(words), _LONGEST_CONJUNCTION)):
+            first, second = " ".join(words[:cut]), _LINK.sub("", " ".join(words[cut:]))
+            for feature, kind in ((first, second), (second, first)):
+                features = self._tourism.below("FeatureOfAPlace").intersection(self._tourism.named(feature))
+                one, other = (self._labelled(feature), self._known(kind)) if features else (None, None)
+                if one and other and self._suits(features, other):
+                    return both(one, other, self._places)._replace(phrase=phrase)
+        return None
+
+    def _suits(self, features: set[int], kind: Reading) -> bool:
+        """Whether the feature can describe the kind. "Sushi museum" and "pizza beer" are two wishes each."""
+        below = self._tourism.below
+        concepts = {concept for coverage, concept in (kind.parts or [kind])[-1].concepts if coverage is self._tourism}
+        if not concepts:
+            return False
+        if features & below("Cuisine"):
+            return bool(concepts & (below("FoodAndDrink") - below("Cuisine") | below("Lunch") | below("Dinner")))
+        if features & below("Diet"):
+            served = concepts.union(*map(self._tourism.ontology.related, concepts))
+            return bool(served & (below("FoodAndDrink") | below("Shopping")))
+        return True
+
+    def _trimmed(self, phrase: str) -> Reading | None:
+        """The phrase with another word for a shop, or with no such word."""
+        if not (shorter := without_empty_head(phrase)):
+            return None
+        if phrase.removesuffix("s").endswith((" shop", " store")):
+            others = (f"{form} {head}" for form in forms(shorter) for head in ("shop", "store"))
+            if reading := next(filter(None, map(self._labelled, others)), None):
+                return reading
+            # A "zoo shop" is no zoo.
+            reading = self._known(shorter)
+            return reading if reading and self._sells(reading) else None
+        return self._known(shorter)
+
+    def _sells(self, reading: Reading) -> bool:
+        sellers = self._tourism.below("Shopping") | self._tourism.below("Food")
+        return all(coverage is not self._tourism or concept in sellers for coverage, concept in reading.concepts)
+
+    def _whole_name(self, phrase: str) -> Reading | None:
+        if not self._names.has(phrase):
+            return None
+        return Reading(self._names.matching(phrase, partly=not self.is_english(phrase)))
+
+    def _partial_name(self, phrase: str) -> Reading | None:
+        """An ordinary word is not looked for inside names, or "sunset" would find the Sunset Laundry."""
+        distinctive = len(phrase) > 3 and not self.is_english(phrase)
+        searched = any(coverage.ontology.labelled(phrase) for coverage in self._coverages)
+        accepted = self._names.matching(phrase, partly=True) if distinctive and not searched else []
+        return Reading(accepted) if accepted else None
+
+    def _synonym(self, phrase: str) -> Reading | None:
+        """Another word for the same thing: the commonest sense of both."""
+        for lemma in self._wordnet.lemmas(phrase):
+            for sense in self._wordnet.senses(lemma)[:1]:
+                for word in self._wordnet.words(sense):
+                    if self._wordnet.senses(word)[:1] == [sense] and (reading := self._labelled(word)):
+                        return reading.through("synonym", _SYNONYM_SCORE)
+        return None
+
+    def _misspelt(self, phrase: str) -> Reading | None:
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        if (
+            len(phrase) < 4
+            or self.is_english(phrase)
+            or any(each.ontology.labelled(phrase) for each in self._coverages)
+        ):
+            return None
+        # People rarely get the first letter wrong, and nonsense comes close to fewer words this way.
+        choices = self._by_initial.get(phrase[0], [])
+        found = process.extract(
+            phrase, choices, scorer=OSA.distance, score_cutoff=1 if len(phrase) < 9 else 2, limit=20
+        )
+        readings = (self._labelled(spelling) for spelling, _, _ in found if len(spelling) > 3)
+        reading = next(filter(None, readings), None)
+        return reading and reading.through("spelling", _SPELLING_SCORE)
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for source in (self._free.by_label, *(coverage.ontology.spellings for coverage in self._coverages)):
+            for spelling in source:
+                spellings.setdefault(spelling[:1], []).append(spelling)
+        return spellings
+
+    def _guessed(self, phrase: str) -> Reading | None:
+        guesses = self._guesser.concepts(phrase, self.is_english(phrase), 5)
+        guesses = [guess for guess in guesses if guess.score >= max(GUESS_FLOOR, guesses[0].score - GUESS_WINDOW)]
+        accepted = self._free.narrower(phrase) + self._free.hyponyms(phrase)
+        for coverage, concept, score in guesses:
+            accepted += (
+                Reading(coverage.accepted(concept)).through(self._guesser.how, min(score, _SYNONYM_SCORE)).accepted
+            )
+        accepted += self.like_terms(
+            phrase, max(_TERM_FLOOR, *(guess.score for guess in guesses)) if guesses else _TERM_FLOOR
+        )
+        return Reading(accepted, tuple(guess[:2] for guess in guesses)) if accepted or guesses else None
+
+    def like_terms(self, phrase: str, floor: float = _TERM_FLOOR_IF_KNOWN) -> list[Accepted]:
+        """The free-form terms that are most like the phrase, if they are like enough."""
+        if not len(self._free.terms):
+            return []
+        scores = self._guesser.terms(phrase)[self._free.terms]
+        close = (scores >= max(floor, scores.max() - _TERM_WINDOW)).nonzero()[0].tolist()
+        return [
+            Accepted(self._free.terms[index], min(scores[index], _SYNONYM_SCORE), self._guesser.how) for index in close
+        ]
+
+
+def _is_detail(term: str, has_concept: bool) -> bool:
+    """A tag such as `clothes=children`, which only qualifies a kind."""
+    return "=" in term and "://" not in term and not has_concept

@@ -1,0 +1,49 @@
+"""One way to understand a keyword, and the ways to combine such readings."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recoskq import Accepted, Places
+from recoskq_hybrid.coverage import Coverage
+
+
+class Reading(NamedTuple):
+    """What the keyword was understood as, and what the data has of that, which may be nothing."""
+
+    accepted: list[Accepted]
+    concepts: tuple[tuple[Coverage, int], ...] = ()
+    parts: tuple["Reading", ...] = ()  # if one place must be several things
+    phrase: str = ""
+
+    def through(self, how: str, factor: float) -> "Reading":
+        """The same reading, reached by a less certain step."""
+        return self._replace(accepted=[each._replace(score=each.score * factor, how=how) for each in self.accepted])
+
+
+def best_of(accepted: Iterable[Accepted]) -> list[Accepted]:
+    """Best first, less whatever an entry for the whole term makes pointless."""
+    kept, whole = [], set()
+    for each in sorted(accepted, key=lambda each: (-each.score, each.only is not None, each.how != "label")):
+        if each.term not in whole:
+            kept.append(each)
+            if each.only is None:
+                whole.add(each.term)
+    return kept
+
+
+def both(feature: Reading, kind: Reading, places: Places) -> Reading:
+    """The places that are both. Each is shown by its feature's term, and scores as the weaker of the two."""
+
+    def rows(accepted: Accepted) -> NDArray[np.int32]:
+        return places.having(accepted.term) if accepted.only is None else accepted.only
+
+    found = []
+    for score in {each.score for each in kind.accepted}:
+        of_kind = np.concatenate([rows(each) for each in kind.accepted if each.score == score])
+        for each in feature.accepted:
+            if len(shared := np.intersect1d(rows(each), of_kind)):
+                found.append(Accepted(each.term, min(score, each.score), each.how, shared))
+    return Reading(found, parts=(feature, kind))

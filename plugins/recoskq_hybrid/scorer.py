@@ -1,0 +1,139 @@
+"""The `hybrid` similarity: a reading's matches, or else substitutes, offered as suggestions."""
+
+import functools
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from recoskq import Accepted, Meaning, PartError, Places, fold
+from recoskq_embeddings.vector_search import Encoder
+from recoskq_hybrid.coverage import Coverage, TourismCoverage
+from recoskq_hybrid.guesser import Guesser
+from recoskq_hybrid.interpreter import Interpreter
+from recoskq_hybrid.ranker import Scores
+from recoskq_hybrid.reading import Reading, best_of
+from recoskq_ontologies import TOURISM
+from recoskq_taxonomies.loading import load_ontology
+from recoskq_taxonomies.wordnet import load_wordnet
+
+_NO_MODEL = "The embedding model could not be downloaded, so only known words and their misspellings match."
+
+_TAG = re.compile(r"[\w:.-]+=.+")
+
+# No substitute scores more than this, or more than this share of the weakest real match.
+_SUBSTITUTE = 0.8
+
+# What a kind scores for being beside or above the one asked for, if their group has at most so many kinds.
+_NEIGHBOUR, _SMALL_GROUP = 0.6, 12
+
+_SUGGESTIONS, _LEAST_SUGGESTED = 3, 0.55
+
+
+class Hybrid:
+    def __init__(self, ontology: str | None, encoder: Encoder | None, bundled: Path = TOURISM) -> None:
+        self._team = load_ontology(ontology) if ontology else None
+        self._encoder, self._bundled = encoder, bundled
+
+    def prepare(self, places: Places) -> "HybridScorer":
+        wordnet, encoder, warnings = load_wordnet(), self._encoder, self._team.warnings if self._team else ()
+        tourism = TourismCoverage(load_ontology(self._bundled), places, wordnet)
+        team = Coverage(self._team, places, wordnet) if self._team else None
+        try:
+            # This finds the model's files, or downloads them.
+            _ = encoder and encoder.fingerprint
+        except PartError:
+            encoder, warnings = None, (*warnings, _NO_MODEL)
+            logging.getLogger("recoskq").warning(_NO_MODEL)
+        # Nobody should be sent to an adult venue on a guess.
+        guessable: list[tuple[Coverage, set[int]]] = [(tourism, tourism.catch_alls | tourism.below("AdultVenue"))]
+        guesser = Guesser([(team, set()), *guessable] if team else guessable, places, encoder)
+        return HybridScorer(Interpreter(tourism, team, places, wordnet, guesser), guesser, places, warnings)
+
+
+class HybridScorer:
+    def __init__(self, interpreter: Interpreter, guesser: Guesser, places: Places, warnings: tuple[str, ...]) -> None:
+        self._interpreter, self._guesser, self._warnings = interpreter, guesser, warnings
+        self._vocabulary = places.vocabulary
+        self._read = functools.lru_cache(maxsize=64)(self._read_anew)
+
+    def is_phrase(self, text: str) -> bool:
+        return len(text.split()) > 1 and self._interpreter.is_phrase(fold(text))
+
+    def _read_anew(self, keyword: str) -> Reading | None:
+        phrase, terms = fold(keyword), self._vocabulary.terms
+        if _TAG.fullmatch(keyword) or "://" in keyword:
+            exact = [term for term in self._vocabulary.spelled(keyword) if fold(terms[term]) == phrase]
+            return Reading([Accepted(term, 1.0, "label") for term in exact], phrase=phrase.rpartition("=")[2])
+        reading = self._interpreter.read(phrase) if phrase else None
+        if reading and reading.concepts and not reading.accepted:
+            return reading._replace(accepted=self._interpreter.like_terms(phrase))
+        return reading and reading._replace(accepted=best_of(reading.accepted))
+
+    def resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
+        reading = self._read(keyword)
+        accepted = reading.accepted if reading else []
+        if min_similarity is not None:
+            scores = self._substitutes(keyword, reading)
+            substitutes = [
+                Accepted(term, scores[term], "substitute")
+                for term in np.flatnonzero(scores >= max(min_similarity, 1e-9)).tolist()
+            ]
+            accepted = best_of([each for each in accepted if each.score >= min_similarity] + substitutes)
+        if accepted:
+            return Meaning(tuple(accepted), warnings=self._warnings)
+        if not (reading or self._interpreter.is_english(fold(keyword))):
+            return Meaning((), "unknown", tuple(self._vocabulary.look_alikes(keyword, _SUGGESTIONS)), self._warnings)
+        suggestions = tuple(dict.fromkeys(self._suggestions(keyword, reading)))[:_SUGGESTIONS]
+        return Meaning((), "absent", suggestions, self._warnings)
+
+    def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
+        reading = self._read(keyword)
+        scores = self._substitutes(keyword, reading)
+        for each in reading.accepted if reading else ():
+            scores[each.term] = max(scores[each.term], each.score)
+        return np.arange(len(scores)), scores
+
+    def _substitutes(self, keyword: str, reading: Reading | None) -> Scores:
+        """How well each term would stand in: by its words, by its concept, or as a neighbour in the ontology."""
+        phrase = reading.phrase if reading else fold(keyword)
+        if not phrase:
+            return np.zeros(len(self._vocabulary))
+        scores = self._guesser.terms(phrase).copy()
+        for coverage, concept in reading.concepts if reading else ():
+            # "Veterinary" is more like its neighbours than "vet" is.
+            scores = np.maximum(scores, self._guesser.terms(coverage.ontology.name(concept).lower()))
+        guesses = self._guesser.concepts(phrase, self._interpreter.is_english(phrase), 30)
+        for coverage, concept, score in guesses:
+            terms = coverage.terms_of.get(concept, [])
+            # Concepts' scores lie close together, so those behind the best are pushed down.
+            scores[terms] = np.maximum(scores[terms], score * (score / guesses[0].score) ** 2)
+        for term in self._neighbours(reading) if reading else ():
+            scores[term] = max(scores[term], _NEIGHBOUR)
+        weakest = min((each.score for each in reading.accepted), default=1.0) if reading else 1.0
+        return scores * min(1.0, _SUBSTITUTE * weakest / max(scores.max(), 1e-9))
+
+    @staticmethod
+    def _neighbours(reading: Reading) -> Iterator[int]:
+        for part in reading.parts:
+            yield from (each.term for each in part.accepted)
+        for coverage, concept in reading.concepts:
+            taxonomy = coverage.ontology.taxonomy
+            for parent in taxonomy.parents(concept):
+                group = taxonomy.descendants(parent).tolist()
+                for kind in group if len(group) <= _SMALL_GROUP else [parent]:
+                    yield from coverage.terms_of.get(kind, ())
+
+    def _suggestions(self, keyword: str, reading: Reading | None) -> Iterator[str]:
+        if reading and reading.parts:
+            yield from (part.phrase for part in reading.parts if part.accepted)
+        scores = self._substitutes(keyword, reading)
+        for term in np.argsort(-scores, kind="stable")[: 2 * _SUGGESTIONS].tolist():
+            label = self._vocabulary.labels[term]
+            if scores[term] >= _LEAST_SUGGESTED:
+                # The label is easier to read, if searching for it leads to the term.
+                leads = self._interpreter.leads_to(fold(label), term)
+                yield str(label) if leads else label.term
