@@ -27,6 +27,17 @@ _FILLER = frozenset(
 )
 
 
+def is_filler(word: str) -> bool:
+    """Whether the word only holds a sentence together."""
+    plain = _plain(word)
+    return plain in _FILLER or plain in _CONJUNCTIONS or plain in _NEGATIONS
+
+
+def _plain(word: str) -> str:
+    # Accents stay, so that "thé" is not "the".
+    return re.sub("['’]", "", word.casefold())
+
+
 def split_sentence(sentence: str, is_phrase: Callable[[str], object]) -> tuple[list[str], list[str]]:
     """A sentence's keywords: the longest known phrases, and every other word that is not filler.
 
@@ -48,8 +59,7 @@ def split_sentence(sentence: str, is_phrase: Callable[[str], object]) -> tuple[l
             lengths = range(min(len(words), _LONGEST_PHRASE), 1, -1)
             length = next((length for length in lengths if is_phrase(" ".join(words[:length]))), 1)
             phrase, words = " ".join(words[:length]), words[length:]
-            # Accents stay, so that "thé" is not "the".
-            plain = re.sub("['’]", "", phrase.casefold())
+            plain = _plain(phrase)
             if plain in _NEGATIONS or plain in _CONJUNCTIONS:
                 side = unwanted if plain in _NEGATIONS else wanted
             elif phrase and (is_list or plain not in _FILLER):

@@ -23,13 +23,9 @@ class FreeTerms:
         for term in terms:
             label = fold(vocabulary.labels[term])
             self.by_label[label].append(term)
-            words = label.split()
-            for start in range(1, len(words)):
-                # "Hall of fame" is no kind of fame.
-                if not {"of", "and", "&", "for"} & set(words[:start]):
-                    self._by_ending[" ".join(words[start:])].append(term)
-            if shorter := without_empty_head(label):
-                self._by_ending[shorter].append(term)
+            # A mapper's own value, such as `amenity=life_boat`, is too often no kind of its last word.
+            for broader in () if term in self._tags else _broader(label):
+                self._by_ending[broader].append(term)
 
     def spelled(self, phrase: str, how: str = "label") -> list[Accepted]:
         return [
@@ -64,3 +60,13 @@ class FreeTerms:
             # A plural lists things that are there. A singular with many senses, such as "fly", may mean any.
             if words and (label not in self._wordnet.lemmas(label)[-1:] or len(self._wordnet.senses(label)) < 3):
                 yield from ((sense, words) for sense in self._commonest_senses(label))
+
+
+def _broader(label: str) -> Iterator[str]:
+    words = label.split()
+    for start in range(1, len(words)):
+        # "Hall of fame" is no kind of fame.
+        if not {"of", "and", "&", "for"} & set(words[:start]):
+            yield " ".join(words[start:])
+    if shorter := without_empty_head(label):
+        yield shorter

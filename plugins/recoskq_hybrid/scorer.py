@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recoskq import Accepted, Meaning, PartError, Places, fold
+from recoskq import Accepted, Meaning, PartError, Places, fold, is_filler
 from recoskq_embeddings.vector_search import Encoder
 from recoskq_hybrid.coverage import Coverage, TourismCoverage
 from recoskq_hybrid.guesser import Guesser
@@ -68,7 +68,9 @@ class HybridScorer:
         if _TAG.fullmatch(keyword) or "://" in keyword:
             exact = [term for term in self._vocabulary.spelled(keyword) if fold(terms[term]) == phrase]
             return Reading([Accepted(term, 1.0, "label") for term in exact], phrase=phrase.rpartition("=")[2])
-        reading = self._interpreter.read(phrase) if phrase else None
+        if not phrase or (is_filler(keyword) and not self._vocabulary.spelled(keyword)):
+            return None
+        reading = self._interpreter.read(phrase)
         if reading and reading.concepts and not reading.accepted:
             return reading._replace(accepted=self._interpreter.like_terms(phrase))
         return reading and reading._replace(accepted=best_of(reading.accepted))
@@ -85,7 +87,7 @@ class HybridScorer:
             accepted = best_of([each for each in accepted if each.score >= min_similarity] + substitutes)
         if accepted:
             return Meaning(tuple(accepted), warnings=self._warnings)
-        if not (reading or self._interpreter.is_english(fold(keyword))):
+        if not reading and (is_filler(keyword) or not self._interpreter.is_english(fold(keyword))):
             return Meaning((), "unknown", tuple(self._vocabulary.look_alikes(keyword, _SUGGESTIONS)), self._warnings)
         suggestions = tuple(dict.fromkeys(self._suggestions(keyword, reading)))[:_SUGGESTIONS]
         return Meaning((), "absent", suggestions, self._warnings)
@@ -97,13 +99,13 @@ class HybridScorer:
             scores[each.term] = max(scores[each.term], each.score)
         return np.arange(len(scores)), scores
 
-    def _substitutes(self, keyword: str, reading: Reading | None) -> Scores:
+    def _substitutes(self, keyword: str, reading: Reading | None, by_name: bool = True) -> Scores:
         """How well each term would stand in: by its words, by its concept, or as a neighbour in the ontology."""
         phrase = reading.phrase if reading else fold(keyword)
         if not phrase:
             return np.zeros(len(self._vocabulary))
         scores = self._guesser.terms(phrase).copy()
-        for coverage, concept in reading.concepts if reading else ():
+        for coverage, concept in reading.concepts if reading and by_name else ():
             # "Veterinary" is more like its neighbours than "vet" is.
             scores = np.maximum(scores, self._guesser.terms(coverage.ontology.name(concept).lower()))
         guesses = self._guesser.concepts(phrase, self._interpreter.is_english(phrase), 30)
@@ -130,7 +132,8 @@ class HybridScorer:
     def _suggestions(self, keyword: str, reading: Reading | None) -> Iterator[str]:
         if reading and reading.parts:
             yield from (part.phrase for part in reading.parts if part.accepted)
-        scores = self._substitutes(keyword, reading)
+        # Suggestions are not worth a second call of the model.
+        scores = self._substitutes(keyword, reading, by_name=False)
         for term in np.argsort(-scores, kind="stable")[: 2 * _SUGGESTIONS].tolist():
             label = self._vocabulary.labels[term]
             if scores[term] >= _LEAST_SUGGESTED:
