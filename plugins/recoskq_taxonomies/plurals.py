@@ -1,0 +1,10 @@
+"""English plurals that follow a rule."""
+
+_ENDINGS = {"s": "", "ses": "s", "xes": "x", "zes": "z", "ches": "ch", "shes": "sh", "men": "man", "ies": "y"}
+
+
+def singulars(word: str) -> list[str]:
+    """What the folded word could be the plural of. Only a dictionary can say which of them exists."""
+    if word.endswith("ss") or len(word) < 3:
+        return []
+    return [word.removesuffix(ending) + base for ending, base in _ENDINGS.items() if word.endswith(ending)]

@@ -1,0 +1,22 @@
+"""The files that an ontology is made from."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from recoskq import DataError
+
+
+class Sources:
+    """Reads files, and notes a digest of each. A missing one is noted too, since an import may turn up later."""
+
+    def __init__(self) -> None:
+        self.digests: dict[str, str] = {}
+
+    def read(self, path: Path) -> bytes | None:
+        try:
+            content = path.read_bytes() if os.path.isfile(path) else None
+        except OSError as error:
+            raise DataError(f"Cannot read {str(path)!r}: {error.strerror or error}. Check its permissions.") from None
+        self.digests[str(path)] = "" if content is None else hashlib.sha256(content).hexdigest()
+        return content
