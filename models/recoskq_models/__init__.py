@@ -29,11 +29,12 @@ CATALOGUE = {
     # The ONNX export of DEFAULT_TRANSFORMER.
     DEFAULT_MODEL: Model("embedding", "Xenova/all-MiniLM-L6-v2", 90, "Apache-2.0", _ENGLISH),
     **{
-        name: Model("sentence-transformers", name, megabytes, "Apache-2.0", languages)
-        for name, megabytes, languages in (
-            (DEFAULT_TRANSFORMER, 91, _ENGLISH),
-            ("sentence-transformers/all-mpnet-base-v2", 438, _ENGLISH),
-            ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 471, _MULTILINGUAL),
+        name: Model("sentence-transformers", name, megabytes, "Apache-2.0", languages, threshold)
+        for name, megabytes, languages, threshold in (
+            (DEFAULT_TRANSFORMER, 91, _ENGLISH, DEFAULT_THRESHOLD),
+            ("sentence-transformers/all-mpnet-base-v2", 438, _ENGLISH, DEFAULT_THRESHOLD),
+            # Its cosines run high: see docs/vectors.md.
+            ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 471, _MULTILINGUAL, 0.7),
         )
     },
     **{

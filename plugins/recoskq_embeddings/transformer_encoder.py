@@ -69,6 +69,9 @@ class TransformerEncoder:
     def _transformer(self) -> Any:
         folder = self._folder
         try:
+            # The library would load it all the same, and read every word as unknown.
+            if not _holds(folder, _VOCABULARIES):
+                raise FileNotFoundError("it has no vocabulary, such as tokenizer.json")
             return _load(str(folder))
         except Exception as error:
             # The causes come from four libraries, with no class in common.

@@ -1,0 +1,175 @@
+"""The catalogue, `recoskq models`, and downloads from a mock of the Hugging Face hub."""
+
+import hashlib
+import socket
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import recoskq
+from conftest import python
+from recoskq_models import CATALOGUE, DEFAULT_MODEL
+
+FILES = {"tokenizer.json": b"{}", "model.onnx": b"weights"}
+
+# Prints the seconds that it took, then the network's bytes or the error.
+FETCH = f"""
+import sys, time, recoskq
+from recoskq_embeddings.model_files import model_files
+start = time.monotonic()
+try:
+    outcome = model_files({DEFAULT_MODEL!r}).network.read_text()
+except recoskq.PartError as error:
+    outcome = error
+print(time.monotonic() - start, outcome)
+print(*sys.modules)
+"""
+
+
+class Hub(BaseHTTPRequestHandler):
+    """Like the real one, it redirects the download of weights. `server.mood` says how it then misbehaves."""
+
+    def do_GET(self):
+        mood, name = self.server.mood, self.path.rpartition("/")[2]
+        self.server.asked.append(self.path)
+        in_store = self.path.startswith("/store/")
+        if mood == "silent" or (mood == "silent store" and in_store):
+            self.server.closing.wait(30)
+            return
+        if name not in FILES or mood == "overloaded":
+            self.send_error(503 if mood == "overloaded" else 404)
+            return
+        if (
+            mood == "slow to start"
+            and name == "model.onnx"
+            and self.server.asked.count(self.path) == 1
+            and not in_store
+        ):
+            time.sleep(4.5)
+        body, moved = FILES[name], name == "model.onnx" and not in_store and self.command == "GET"
+        self.send_response(302 if moved else 200)
+        self.send_header("Content-Length", 0 if moved else len(body))
+        self.send_header("ETag", hashlib.sha256(body).hexdigest())
+        self.send_header("X-Repo-Commit", "c" * 40)
+        if moved:
+            self.send_header("Location", f"/store/{name}")
+        self.end_headers()
+        if self.command == "GET" and not moved:
+            with suppress(ConnectionError):
+                for byte in body:
+                    if mood == "no body" and self.server.closing.wait(30):
+                        return
+                    self.wfile.write(bytes([byte]))
+                    time.sleep(0.9 if mood == "slow" and in_store else 0)
+
+    def do_HEAD(self):
+        self.do_GET()
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving(handler, **attributes):
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        vars(server).update(attributes, closing=threading.Event(), url=f"http://127.0.0.1:{server.server_port}")
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()
+
+
+def hub_settings(url, folder):
+    return {
+        "HF_ENDPOINT": url,
+        "HF_HOME": str(folder),
+        "HF_HUB_CACHE": str(folder / "hub"),
+        "HF_HUB_OFFLINE": "0",
+        "HF_HUB_ETAG_TIMEOUT": "1000",
+        "no_proxy": "127.0.0.1",
+    }
+
+
+def fetch(url, folder):
+    start, result = time.monotonic(), python("-c", FETCH, **hub_settings(url, folder))
+    # Nothing that is still waiting may keep the process from ending.
+    assert time.monotonic() - start < 20
+    first, modules = result.stdout.splitlines()
+    seconds, _, outcome = first.partition(" ")
+    return float(seconds), outcome, modules.split(), result.stderr
+
+
+@pytest.mark.parametrize("mood", ["silent", "silent store", "no body", "overloaded"])
+def test_a_hub_that_hangs_or_fails_is_given_up_within_seconds(mood, tmp_path):
+    with serving(Hub, mood=mood, asked=[]) as hub:
+        seconds, outcome, _, errors = fetch(hub.url, tmp_path)
+    assert seconds < 5.5
+    assert f"recoskq models download {DEFAULT_MODEL}" in outcome
+    assert errors == ""
+
+
+def test_a_refused_connection_is_given_up_at_once(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        seconds, outcome, _, _ = fetch(f"http://127.0.0.1:{closed.getsockname()[1]}", tmp_path)
+    assert seconds < 3
+    assert "refused" in outcome
+
+
+def test_a_slow_download_completes_and_the_next_run_needs_no_http_client(tmp_path):
+    with serving(Hub, mood="slow", asked=[]) as hub:
+        seconds, outcome, modules, errors = fetch(hub.url, tmp_path)
+        assert (outcome, seconds > 5, "huggingface_hub.file_download" in modules) == ("weights", True, True)
+        assert "90 MB, Apache-2.0" in errors
+        hub.asked.clear()
+        _, outcome, modules, errors = fetch(hub.url, tmp_path)
+        assert (outcome, errors, hub.asked) == ("weights", "", [])
+    assert not {"huggingface_hub.file_download", "httpx", "httpx2", "requests"} & set(modules)
+
+
+def test_the_download_command_waits_for_a_hub_that_a_search_would_give_up(tmp_path):
+    with serving(Hub, mood="slow to start", asked=[]) as hub:
+        result = python("-m", "recoskq", "models", "download", **hub_settings(hub.url, tmp_path))
+    (network,) = tmp_path.glob("hub/*/snapshots/*/onnx/model.onnx")
+    assert (result.returncode, network.read_bytes()) == (0, b"weights")
+    assert str(network.parents[1]) in result.stdout
+
+
+def test_offline_mode_asks_nothing(tmp_path):
+    with serving(Hub, mood="well", asked=[]) as hub:
+        result = python("-c", FETCH, **{**hub_settings(hub.url, tmp_path), "HF_HUB_OFFLINE": "1"})
+    assert ("HF_HUB_OFFLINE" in result.stdout, hub.asked) == (True, [])
+
+
+def test_making_a_similarity_downloads_nothing(tmp_path):
+    program = "import recoskq; print(recoskq.Registry().create('similarity', 'embedding').encoder.floor)"
+    with serving(Hub, mood="well", asked=[]) as hub:
+        result = python("-c", program, **hub_settings(hub.url, tmp_path))
+    assert (float(result.stdout), hub.asked) == (CATALOGUE[DEFAULT_MODEL].threshold, [])
+
+
+def test_the_listing_shows_each_model_under_its_backend(cli):
+    status, output, _ = cli("models")
+    sections = {section.split()[1].partition(":")[0]: section for section in output.split("\n\n")[:-1]}
+    assert status == 0
+    assert sections.keys() <= set(recoskq.Registry().names("similarity"))
+    for name, model in CATALOGUE.items():
+        for fact in (f"  {name}", model.source, model.licence, f"{model.megabytes} MB", f"threshold {model.threshold}"):
+            assert fact in sections[model.backend]
+
+
+def test_an_unknown_name_gets_the_choices(cli):
+    status, output, errors = cli("models", "download", "minilm")
+    assert (status, output) == (2, "")
+    assert "'minilm'" in errors
+    assert DEFAULT_MODEL in errors
+
+
+def test_a_model_of_another_backend_names_that_backend():
+    with pytest.raises(recoskq.SpecError, match="--similarity word2vec:model=glove-wiki-gigaword-50"):
+        recoskq.Registry().create("similarity", "embedding:model=glove-wiki-gigaword-50")
