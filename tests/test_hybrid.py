@@ -145,6 +145,7 @@ def test_what_is_absent_comes_with_suggestions_that_work():
         ("widget", "widgets", "label"),
         ("notary", "mobile notary", "narrower"),
         ("kayak lessons", "kayaking lessons", "embedding"),
+        ("climbing wall", "activity=bouldering", "label"),
         ("park", None, None),
         ("sushi", None, None),
         ("amenity=bar", None, None),
@@ -157,7 +158,14 @@ def test_what_is_absent_comes_with_suggestions_that_work():
 def test_how_a_match_is_found(keyword, term, how):
     terms = ["cuisine=pizza", "amenity=pub", "amenity=pharmacy", "tourism=hostel", "amenity=car_wash", "car park"]
     terms += ["veterinary services", "greek_restaurant", "widgets", "mobile notary", "kayaking lessons"]
-    terms += ["amenity=swingerclub", "shop=bakery", "amenity=restaurant", "cuisine=tea", "amenity=life_boat"]
+    terms += [
+        "amenity=swingerclub",
+        "shop=bakery",
+        "amenity=restaurant",
+        "cuisine=tea",
+        "amenity=life_boat",
+        "activity=bouldering",
+    ]
     answer = hybrid(*((step, 0, each) for step, each in enumerate(terms))).search([keyword], x=0, y=0)
     assert [(match.term, match.how) for match in answer.matches] == ([(term, how)] if term else [])
 

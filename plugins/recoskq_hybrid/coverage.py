@@ -16,7 +16,7 @@ from recoskq_taxonomies.wordnet import WordNet
 THEME_SCORE = 0.9
 
 # The values of these keys name kinds of place. Other keys' values only qualify one, as `clothes=children` does.
-_KIND_KEYS = {"amenity", "tourism", "shop", "leisure", "historic", "craft", "healthcare", "category", "type"}
+_KIND_KEYS = {"amenity", "tourism", "shop", "leisure", "historic", "craft", "healthcare"}
 
 _HIDDEN = 2
 _MANY_SENSES = 4
@@ -84,6 +84,8 @@ class TourismCoverage(Coverage):
         self.catch_alls = {
             concept for tag, concepts in self._by_tag.items() if tag.endswith("=*") for concept in concepts
         }
+        conditions = (tag for each in self._conditions.values() for tags in each for tag in tags)
+        self._keys = {tag.partition("=")[0] for tag in (*self._by_tag, *conditions)}
         self.below = functools.cache(self._below)
         super().__init__(ontology, places, wordnet)
 
@@ -91,9 +93,13 @@ class TourismCoverage(Coverage):
         concept = next(number for number, iri in enumerate(self.ontology.iris) if iri.endswith(f"#{local_name}"))
         return set(self.ontology.taxonomy.descendants(concept).tolist())
 
+    def is_tag(self, term: str) -> bool:
+        """Whether the term has one of OpenStreetMap's keys. Any other term is taken by its words."""
+        return "=" in term and term.partition("=")[0] in self._keys
+
     def _link(self, term: str, label: str) -> list[int]:
-        key, equals, value = term.partition("=")
-        if not equals or "://" in key:
+        key, _, value = term.partition("=")
+        if not self.is_tag(term):
             return self._link_words(fold(label))
         if concepts := self._by_tag.get(f"{key}={fold(value).replace(' ', '_')}") or self._by_tag.get(term):
             return concepts

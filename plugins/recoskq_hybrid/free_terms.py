@@ -15,16 +15,17 @@ _LIKELY = 0.9
 
 
 class FreeTerms:
-    def __init__(self, vocabulary: Vocabulary, terms: Sequence[int], wordnet: WordNet) -> None:
+    def __init__(self, vocabulary: Vocabulary, terms: Sequence[int], tags: Sequence[int], wordnet: WordNet) -> None:
+        """`tags` are mappers' own values, which match only by their spelling: `amenity=life_boat` is no boat."""
         self.terms, self._wordnet = np.array(terms, np.intp), wordnet
+        self._labels = {term: fold(vocabulary.labels[term]) for term in terms}
         self.by_label: dict[str, list[int]] = defaultdict(list)
         self._by_ending: dict[str, list[int]] = defaultdict(list)
-        self._tags = {term for term in terms if "=" in vocabulary.terms[term]}
-        for term in terms:
-            label = fold(vocabulary.labels[term])
+        for term in tags:
+            self.by_label[fold(vocabulary.labels[term])].append(term)
+        for term, label in self._labels.items():
             self.by_label[label].append(term)
-            # A mapper's own value, such as `amenity=life_boat`, is too often no kind of its last word.
-            for broader in () if term in self._tags else _broader(label):
+            for broader in _broader(label):
                 self._by_ending[broader].append(term)
 
     def spelled(self, phrase: str, how: str = "label") -> list[Accepted]:
@@ -38,7 +39,7 @@ class FreeTerms:
 
     def hyponyms(self, phrase: str) -> list[Accepted]:
         """Terms whose commonest sense is a kind of the phrase's, as "birds" is of "animals"."""
-        senses = self._commonest_senses(phrase) if len(self.terms) > len(self._tags) else []
+        senses = self._commonest_senses(phrase) if self._labels else []
         return [Accepted(term, _LIKELY, "narrower") for sense in senses for term in self._by_ancestor.get(sense, ())]
 
     def _commonest_senses(self, phrase: str) -> list[int]:
@@ -48,18 +49,13 @@ class FreeTerms:
     @cached_property
     def _by_ancestor(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = defaultdict(list)
-        for sense, terms in self._senses():
-            for ancestor in self._wordnet.taxonomy.ancestors(sense).tolist():
-                found[ancestor] += terms
-        return found
-
-    def _senses(self) -> Iterator[tuple[int, list[int]]]:
-        for label, terms in self.by_label.items():
-            # A tag's value is not the thing itself: `shop=gems` is no work of art.
-            words = [term for term in terms if term not in self._tags]
+        for term, label in self._labels.items():
             # A plural lists things that are there. A singular with many senses, such as "fly", may mean any.
-            if words and (label not in self._wordnet.lemmas(label)[-1:] or len(self._wordnet.senses(label)) < 3):
-                yield from ((sense, words) for sense in self._commonest_senses(label))
+            if label not in self._wordnet.lemmas(label)[-1:] or len(self._wordnet.senses(label)) < 3:
+                for sense in self._commonest_senses(label):
+                    for ancestor in self._wordnet.taxonomy.ancestors(sense).tolist():
+                        found[ancestor].append(term)
+        return found
 
 
 def _broader(label: str) -> Iterator[str]:

@@ -35,16 +35,16 @@ class Interpreter:
         self._tourism, self._places, self._wordnet, self._guesser = tourism, places, wordnet, guesser
         stops = {term for concept in tourism.below("Transport") for term in tourism.terms_of.get(concept, ())}
         self._names = Names(places, stops)
-        # Terms that stand for a kind of place are reached through that kind, and never by their words.
-        vague, terms = tourism.catch_alls | tourism.below("Theme"), places.vocabulary.terms
-        free = [
-            term
-            for term, concepts in enumerate(tourism.concepts_of)
-            if vague.issuperset(concepts)
-            and not (team and team.concepts_of[term])
-            and not _is_detail(terms[term], bool(concepts))
-        ]
-        self._free = FreeTerms(places.vocabulary, free, wordnet)
+        # A term that stands for a kind of place is reached through that kind, and never by its words.
+        vague = tourism.catch_alls | tourism.below("Theme")
+        words, tags = [], []
+        for term, concepts in enumerate(tourism.concepts_of):
+            if vague.issuperset(concepts) and not (team and team.concepts_of[term]):
+                if not tourism.is_tag(places.vocabulary.terms[term]):
+                    words.append(term)
+                elif concepts:
+                    tags.append(term)
+        self._free = FreeTerms(places.vocabulary, words, tags, wordnet)
 
     def read(self, phrase: str) -> Reading | None:
         steps = (
@@ -200,8 +200,3 @@ class Interpreter:
         return [
             Accepted(self._free.terms[index], min(scores[index], _SYNONYM_SCORE), self._guesser.how) for index in close
         ]
-
-
-def _is_detail(term: str, has_concept: bool) -> bool:
-    """A tag such as `clothes=children`, which only qualifies a kind."""
-    return "=" in term and "://" not in term and not has_concept
