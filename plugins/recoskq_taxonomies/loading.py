@@ -43,7 +43,7 @@ def load_ontology(path: str | os.PathLike[str]) -> Ontology:
 def _recall(entry: Path) -> Ontology | None:
     # A damaged archive fails in many ways, and the remedy for all is to read the source again.
     with suppress(Exception):
-        arrays, sources = read_arrays(entry), Sources()
+        arrays, sources = dict(read_arrays(entry)), Sources()
         for path in Texts(arrays, "paths"):
             sources.read(Path(path))
         if list(sources.digests.values()) == list(Texts(arrays, "digests")):

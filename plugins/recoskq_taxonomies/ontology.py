@@ -8,7 +8,7 @@ from functools import cached_property
 from recoskq import Label, fold
 from recoskq_taxonomies.names import local_name, words_of
 from recoskq_taxonomies.outline import PREFERRED
-from recoskq_taxonomies.packed import Arrays, Directory, Lists, Texts
+from recoskq_taxonomies.packed import Directory, Lists, Stored, Texts
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
 
@@ -21,7 +21,7 @@ class Ontology:
     members of each cycle in the file.
     """
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Stored) -> None:
         self.taxonomy = Taxonomy(arrays)
         self.iris = Texts(arrays, "iris")
         self.skipped, self.cycles = list(Texts(arrays, "skipped")), list(Texts(arrays, "cycles"))

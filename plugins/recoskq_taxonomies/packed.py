@@ -1,6 +1,7 @@
 """Lists and texts in flat arrays, which load without making an object for each entry."""
 
 import bisect
+import io
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -11,14 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 Arrays = dict[str, NDArray[Any]]
+Stored = Mapping[str, NDArray[Any]]
 Numbers = NDArray[np.int32]
 
 _END = "\0"
 
 
-def read_arrays(path: Path) -> Arrays:
-    with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
-        return dict(archive)
+def read_arrays(path: Path) -> Stored:
+    """The arrays of an `.npz` file. Each is unpacked when it is asked for."""
+    archive: Stored = np.load(io.BytesIO(path.read_bytes()), allow_pickle=False)
+    return archive
 
 
 def pack_lists(name: str, lists: Sequence[Sequence[int]]) -> Arrays:
@@ -47,7 +50,7 @@ def _encode(text: str) -> bytes:
 class Lists:
     """A list of numbers for each row."""
 
-    def __init__(self, arrays: Arrays, name: str) -> None:
+    def __init__(self, arrays: Stored, name: str) -> None:
         self.lengths, self.items = arrays[f"{name}.lengths"], arrays[f"{name}.items"]
         self.starts = np.concatenate(([0], np.cumsum(self.lengths, dtype=np.intp)))
         self.items.flags.writeable = False
@@ -63,7 +66,7 @@ class Lists:
 class Texts:
     """A string for each row."""
 
-    def __init__(self, arrays: Arrays, name: str) -> None:
+    def __init__(self, arrays: Stored, name: str) -> None:
         self._array = arrays[f"{name}.text"]
         self._bytes = self._array.tobytes()
 
@@ -100,7 +103,7 @@ class Texts:
 class Directory:
     """A list of numbers for each of some strings."""
 
-    def __init__(self, arrays: Arrays, name: str) -> None:
+    def __init__(self, arrays: Stored, name: str) -> None:
         self.keys, self.lists = Texts(arrays, name), Lists(arrays, name)
 
     def __getitem__(self, key: str) -> list[int]:

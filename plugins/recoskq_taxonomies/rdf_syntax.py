@@ -48,7 +48,7 @@ def parse_rdf(content: bytes, file: Path, statements: Statements, skipped: list[
     syntax = "text"
     try:
         root = root_element(content)
-        if root == f"{OWL}Ontology" and b"rdf:about" not in content:
+        if root == f"{OWL}Ontology":
             syntax = "OWL/XML"
             text, parser = _owl_to_rdf(expand_entities(content, _OWL_XML_NESTING)), "xml"
         elif root:

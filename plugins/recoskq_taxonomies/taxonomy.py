@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq_taxonomies.packed import Arrays, Lists, Numbers
+from recoskq_taxonomies.packed import Lists, Numbers, Stored
 
 
 class Taxonomy:
@@ -16,7 +16,7 @@ class Taxonomy:
     `depths` holds each one's longest chain up to the root, and `sizes` how many concepts are at or below it.
     """
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Stored) -> None:
         self.depths: Numbers = arrays["depths"]
         self.sizes: Numbers = arrays["sizes"]
         self.parent_lists = Lists(arrays, "parents")

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from recoskq import Label, fold
 from recoskq_ontologies import WORDNET
-from recoskq_taxonomies.packed import Arrays, Directory, Lists, Texts, read_arrays
+from recoskq_taxonomies.packed import Directory, Lists, Stored, Texts, read_arrays
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
 
@@ -19,10 +20,21 @@ class WordNet:
 
     warnings: tuple[str, ...] = ()
 
-    def __init__(self, arrays: Arrays) -> None:
-        self.taxonomy = Taxonomy(arrays)
-        self._nouns, self._synonyms = Directory(arrays, "nouns"), Lists(arrays, "synonyms")
-        self._irregular, self._other_words = Directory(arrays, "irregular"), Texts(arrays, "other_words")
+    def __init__(self, arrays: Stored) -> None:
+        self._arrays = arrays
+        self._nouns, self._irregular = Directory(arrays, "nouns"), Directory(arrays, "irregular")
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        return Taxonomy(self._arrays)
+
+    @cached_property
+    def _synonyms(self) -> Lists:
+        return Lists(self._arrays, "synonyms")
+
+    @cached_property
+    def _other_words(self) -> Texts:
+        return Texts(self._arrays, "other_words")
 
     def lemmas(self, word: str) -> list[str]:
         """The nouns that the word is a form of, itself first: "glasses" gives "glasses" and "glass"."""

@@ -41,7 +41,7 @@ def read_database(folder: Path) -> Arrays:
     synonyms: list[list[int]] = [[] for _ in arrays["depths"]]
     for concept, (_, words, _) in zip(concept_of, synsets, strict=True):
         synonyms[concept] += rows(words)
-    irregular = defaultdict(list)
+    irregular: dict[str, list[int]] = defaultdict(list)
     for form, *bases in _records(folder / "noun.exc", list):
         irregular[fold(form)] += rows(bases)
     others = {fold(fields[0]) for part in ("verb", "adj", "adv") for fields in _records(folder / f"index.{part}", list)}
