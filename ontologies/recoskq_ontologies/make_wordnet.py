@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from recoskq_ontologies import WORDNET
+from recoskq_taxonomies.sources import Sources
 from recoskq_taxonomies.wordnet_files import read_database
 
 
 def make(folder: Path, target: Path) -> None:
-    arrays = read_database(folder)
+    arrays = read_database(folder, Sources())
     with zipfile.ZipFile(target, "w") as archive:
         for name, array in arrays.items():
             # Unlike `np.savez`, this writes no date, so one database always gives the same bytes.

@@ -23,6 +23,9 @@ _ROLES = {
 # A title or notes may stand above the header, in at most this many lines.
 _HEADER_WITHIN = 20
 
+# How spreadsheets and databases write that there is no parent, folded.
+_NO_PARENT = ("", "0", "null", "none", "nan", "n/a")
+
 Row = dict[str, list[str]]
 
 
@@ -45,7 +48,8 @@ def read_category_tree(content: bytes, file: Path, skipped: list[str]) -> Outlin
                 skipped += [
                     f"the column {title!r}" for title, role in zip(titles, roles, strict=True) if title and not role
                 ]
-                return _outline(list(_rows(lines, number, delimiter, titles, roles, file)))
+                rows = list(_rows(lines, number, delimiter, titles, roles, file))
+                return _from_parents(rows, file) if "parent" in roles else _from_chains(rows)
     if is_table:
         raise DataError(
             f"{str(file)!r} has no header of a category tree. Name its columns category and parent, "
@@ -62,10 +66,16 @@ def _roles(titles: list[str]) -> list[str]:
     return roles if has_parents or counts["path"] or counts["level"] > 1 else []
 
 
+def _narrowness(title: str) -> tuple[bool, int, bool, int]:
+    """Orders the levels where their titles tell: theme, category, sub category, speciality; level 1, level 2."""
+    return "special" in title, title.count("sub"), title != "theme", int(re.sub(r"\D", "", title)[:9] or 0)
+
+
 def _rows(
     lines: list[str], header: int, delimiter: str, titles: list[str], roles: list[str], file: Path
 ) -> Iterator[Row]:
     records = csv.reader(lines[header:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    columns = sorted(range(len(titles)), key=lambda column: _narrowness(fold(titles[column])))
     try:
         for record in records:
             cells = [cell.strip() for cell in record]
@@ -73,8 +83,8 @@ def _rows(
                 raise csv.Error(f"it has {len(cells)} cells, not {len(roles)}")
             if any(cells) and cells != titles:
                 row: Row = defaultdict(list)
-                for role, cell in zip(roles, cells + [""] * len(roles), strict=False):
-                    row[role].append(cell)
+                for column in columns:
+                    row[roles[column]].append(cells[column] if column < len(cells) else "")
                 yield row
     except csv.Error as error:
         raise DataError(
@@ -83,39 +93,64 @@ def _rows(
         ) from None
 
 
-def _outline(rows: list[Row]) -> Outline:
+def _from_parents(rows: list[Row], file: Path) -> Outline:
     outline: Outline = defaultdict(Entry)
-    chain: list[str] = []
-    keys_at = defaultdict(set)
+    key_of: dict[str, str] = {}
+    parents = []
     for row in rows:
-        key = next(filter(None, row["key"]), "")
-        labels = row["label"]
-        if row["parent"]:
-            labels = [*row["level"], *labels]
-            key = key or next(filter(None, labels), "")
-            chain = [row["parent"][0]] if row["parent"][0] else []
-        elif row["path"]:
-            chain = [step.strip(" '\"") for step in re.split("[,>]", row["path"][0].strip("[]")) if step.strip()]
-        else:
-            # In an outline, blank cells on the left repeat the row above.
-            indent = next((level for level, cell in enumerate(row["level"]) if cell), 0)
-            chain = [*chain[:indent], *filter(None, row["level"])]
-        if key and chain and not row["parent"]:
-            keys_at[chain[-1]].add(key)
-        steps = chain if not key or (key in chain[-1:] and not row["parent"]) else [*chain, key]
-        for level, step in enumerate(steps):
-            outline[step].parents.update(steps[max(level - 1, 0) : level])
-        for step in steps[-1:]:
-            synonyms = [word.strip() for cell in row["synonyms"] for word in re.split("[;|,]", cell)]
-            outline[step].labels += [(text, "", PREFERRED) for text in labels if text]
-            outline[step].labels += [(text, "", ALTERNATIVE) for text in synonyms if text]
-    _merge_keys(outline, keys_at)
+        labels = [text for text in row["level"] + row["label"] if text]
+        if key := _key(row) or (labels and key_of.setdefault(fold(labels[0]), labels[0])):
+            key_of.update((fold(label), key) for label in labels if fold(label) not in key_of)
+            _describe(outline[key], labels, row)
+            parents.append((key, row["parent"][0]))
+    for key, written in parents:
+        # A column of whole numbers with gaps is often saved as decimals.
+        spellings = (written, written.removesuffix(".0"), key_of.get(fold(written), ""))
+        parent = next((spelling for spelling in spellings if spelling in outline), None)
+        if parent is None and written != "-1" and fold(written) not in _NO_PARENT:
+            if rows[0]["key"]:
+                raise DataError(
+                    f"{str(file)!r} gives {key!r} the parent {written!r}, which has no row. "
+                    "Add one, or leave the cell empty."
+                )
+            parent = key_of[fold(written)] = written
+            outline[parent] = Entry()
+        if parent:
+            outline[key].parents.add(parent)
     return outline
 
 
-def _merge_keys(outline: Outline, keys_at: dict[str, set[str]]) -> None:
-    """A category's only key is another name for it. Where it has several, they are kinds of it."""
-    for category, (key, *others) in keys_at.items():
-        if key != category and not others:
-            outline[key].parents.discard(category)
-            outline[key].equivalents.add(category)
+def _from_chains(rows: list[Row]) -> Outline:
+    outline: Outline = defaultdict(Entry)
+    spelling_of: dict[str, str] = {}
+    keys_at = defaultdict(set)
+    chain: list[str] = []
+    for row in rows:
+        if row["path"]:
+            steps = [step.strip(" '\"") for step in re.split("[,>]", row["path"][0].strip("[]"))]
+        else:
+            # In an outline, blank cells on the left repeat the row above.
+            steps = chain[: next((level for level, cell in enumerate(row["level"]) if cell), 0)] + row["level"]
+        chain = [spelling_of.setdefault(fold(step), step) for step in steps if fold(step)]
+        for level, step in enumerate(chain):
+            outline[step].parents.update(chain[max(level - 1, 0) : level])
+        if chain:
+            key = _key(row) or chain[-1]
+            keys_at[chain[-1]].add(key)
+            _describe(outline[key], row["label"], row)
+    # A category's only key is another name for it. Where it has several, they are kinds of it.
+    for category, keys in keys_at.items():
+        for key in keys - {category}:
+            is_same = len(keys) == 1 or fold(key) == fold(category)
+            (outline[key].equivalents if is_same else outline[key].parents).add(category)
+    return outline
+
+
+def _key(row: Row) -> str:
+    return next(filter(None, row["key"]), "")
+
+
+def _describe(entry: Entry, labels: list[str], row: Row) -> None:
+    synonyms = [word.strip() for cell in row["synonyms"] for word in re.split("[;|,]", cell)]
+    entry.labels += [(text, "", PREFERRED) for text in labels if text]
+    entry.labels += [(text, "", ALTERNATIVE) for text in synonyms if text]

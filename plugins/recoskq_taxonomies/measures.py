@@ -92,4 +92,4 @@ def apply_measure(measure: Measure, pairs: Pairs) -> Scores:
         raise PartError(f"The measure {name} must return an array of numbers, shaped like pairs.length.") from None
     for wrong in scores[~(np.abs(scores - 0.5) <= 0.5 + 1e-9)][:1]:
         raise PartError(f"The measure {name} gave the score {wrong}. Scale its scores to run from 0 to 1.")
-    return np.round(np.clip(scores, 0.0, 1.0), DECIMALS)
+    return scores.clip(0.0, 1.0).round(DECIMALS)

@@ -1,5 +1,6 @@
 """From a file's bytes to RDF statements. The syntax is told by the content, since `.owl` files come in four."""
 
+import io
 import json
 import logging
 import re
@@ -54,7 +55,7 @@ def parse_rdf(content: bytes, file: Path, statements: Statements, skipped: list[
         elif root:
             syntax = "RDF/XML"
             text, parser = expand_entities(content), "xml"
-        elif re.match(r'\s*(\[\s*)?\{\s*["}]', text := content.decode("utf-8-sig")):
+        elif re.match(r'\s*(\[\s*)?\{\s*["}]', text := io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()):
             syntax = "JSON-LD"
             document = json.loads(text, object_hook=lambda node: _without_addresses(node, skipped))
             text, parser = json.dumps(document), "json-ld"
@@ -76,7 +77,13 @@ def _fault(error: Exception) -> str:
 def _owl_to_rdf(text: str) -> str:
     import pyhornedowl
 
-    converted: str = pyhornedowl.open_ontology_from_string(text, "owx").save_to_string("rdf")
+    try:
+        converted: str = pyhornedowl.open_ontology_from_string(text, "owx").save_to_string("rdf")
+    except BaseException as error:
+        # A Rust panic is no `Exception`, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise ValueError("an axiom is incomplete") from None
     return converted
 
 

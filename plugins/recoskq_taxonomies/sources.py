@@ -1,4 +1,4 @@
-"""The files that an ontology is made from."""
+"""The files that a taxonomy is made from."""
 
 import hashlib
 import os

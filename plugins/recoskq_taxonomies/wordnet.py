@@ -3,9 +3,8 @@
 import os
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 
-from recoskq import Label, fold
+from recoskq import DataError, Label, fold
 from recoskq_ontologies import WORDNET
 from recoskq_taxonomies.packed import Directory, Lists, Stored, Texts, read_arrays
 from recoskq_taxonomies.plurals import singulars
@@ -95,6 +94,10 @@ def load_wordnet(folder: str | os.PathLike[str] | None = None) -> WordNet:
     if folder is None:
         return WordNet(read_arrays(WORDNET))
 
-    from recoskq_taxonomies.wordnet_files import read_database
+    from recoskq_taxonomies.array_cache import cached_arrays
+    from recoskq_taxonomies.wordnet_files import FIX, read_database
 
-    return WordNet(read_database(Path(os.path.expanduser(folder))))
+    path = os.path.expanduser(folder)
+    if not os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
+        raise DataError(f"{os.fspath(folder)!r} is not a folder. {FIX}")
+    return WordNet(cached_arrays(path, read_database))

@@ -1,6 +1,5 @@
 """Reads a WordNet database folder, in the format of the `wndb` manual page, into arrays."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -9,17 +8,18 @@ from typing import TypeVar
 from recoskq import DataError, fold
 from recoskq_taxonomies.hierarchy import build_taxonomy
 from recoskq_taxonomies.packed import Arrays, pack_directory, pack_lists, pack_texts
+from recoskq_taxonomies.sources import Sources
 
-_FIX = "Give the folder of a WordNet database, which holds data.noun and index.noun and is often named dict."
+FIX = "Give the folder of a WordNet database, which holds data.noun and index.noun and is often named dict."
 
 Record = TypeVar("Record")
 
 
-def read_database(folder: Path) -> Arrays:
-    synsets = _records(folder / "data.noun", _synset)
-    index = _records(folder / "index.noun", _index_entry)
+def read_database(folder: Path, sources: Sources) -> Arrays:
+    synsets = _records(sources, folder / "data.noun", _synset)
+    index = _records(sources, folder / "index.noun", _index_entry)
     if not (synsets and index):
-        raise DataError(f"There are no WordNet nouns in {str(folder)!r}. {_FIX}")
+        raise DataError(f"There are no WordNet nouns in {str(folder)!r}. {FIX}")
     # `entity` is the root. Early versions have several top senses, and get a root with no words.
     synsets.sort(key=lambda synset: bool(synset[2]))
     if sum(not above for _, _, above in synsets) != 1:
@@ -42,9 +42,13 @@ def read_database(folder: Path) -> Arrays:
     for concept, (_, words, _) in zip(concept_of, synsets, strict=True):
         synonyms[concept] += rows(words)
     irregular: dict[str, list[int]] = defaultdict(list)
-    for form, *bases in _records(folder / "noun.exc", list):
+    for form, *bases in _records(sources, folder / "noun.exc", list):
         irregular[fold(form)] += rows(bases)
-    others = {fold(fields[0]) for part in ("verb", "adj", "adv") for fields in _records(folder / f"index.{part}", list)}
+    others = {
+        fold(fields[0])
+        for part in ("verb", "adj", "adv")
+        for fields in _records(sources, folder / f"index.{part}", list)
+    }
     return {
         **arrays,
         **pack_directory("nouns", {noun: list(concepts) for noun, concepts in senses.items()}),
@@ -54,19 +58,19 @@ def read_database(folder: Path) -> Arrays:
     }
 
 
-def _records(file: Path, parse: Callable[[list[str]], Record]) -> list[Record]:
+def _records(sources: Sources, file: Path, parse: Callable[[list[str]], Record]) -> list[Record]:
     """The file's lines, parsed, or none if it is missing. The lines of the licence begin with a space."""
     try:
-        lines = file.read_text("utf-8-sig").split("\n") if os.path.isfile(file) else []
-    except (OSError, UnicodeError) as error:
-        raise DataError(f"Cannot read {str(file)!r}: {error}. {_FIX}") from None
+        lines = (sources.read(file) or b"").decode("utf-8-sig").split("\n")
+    except UnicodeError as error:
+        raise DataError(f"Cannot read {str(file)!r}: {error}. {FIX}") from None
     records = []
     for number, line in enumerate(lines, 1):
         try:
             if line[:1].strip():
                 records.append(parse(line.partition(" | ")[0].split()))
         except (IndexError, ValueError):
-            raise DataError(f"{str(file)!r}, line {number}, is not in WordNet's format. {_FIX}") from None
+            raise DataError(f"{str(file)!r}, line {number}, is not in WordNet's format. {FIX}") from None
     return records
 
 

@@ -1,0 +1,54 @@
+"""Arrays made from files, kept between runs while every one of those files is unchanged."""
+
+import hashlib
+import os
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+import recoskq
+from recoskq_taxonomies.packed import Arrays, Texts, pack_texts, read_arrays
+from recoskq_taxonomies.sources import Sources
+
+# Raise this when the same files would give other arrays than before.
+_FORMAT = 3
+
+
+def cached_arrays(path: str, read: Callable[[Path, Sources], Arrays]) -> Arrays:
+    """What `read` makes of the file or folder. It must read every file through the `Sources` that it is given."""
+    source = Path(os.path.realpath(path))
+    # Imports are found from the file's place, so each place has its own entry. Edits replace it.
+    key = hashlib.sha256(repr((_FORMAT, recoskq.__version__, source)).encode()).hexdigest()
+    folder = recoskq.cache_folder("ontologies")
+    entry = folder and folder / f"{key[:32]}.npz"
+    if entry and (arrays := _recall(entry)):
+        return arrays
+    sources = Sources()
+    arrays = read(source, sources)
+    if entry:
+        _store(entry, arrays | pack_texts("paths", sources.digests) | pack_texts("digests", sources.digests.values()))
+    return arrays
+
+
+def _recall(entry: Path) -> Arrays | None:
+    # A damaged archive fails in many ways, and the remedy for all is to read the source again.
+    with suppress(Exception):
+        arrays, sources = dict(read_arrays(entry)), Sources()
+        for path in Texts(arrays, "paths"):
+            sources.read(Path(path))
+        if list(sources.digests.values()) == list(Texts(arrays, "digests")):
+            return arrays
+    return None
+
+
+def _store(entry: Path, arrays: Arrays) -> None:
+    draft = entry.with_name(f"{uuid.uuid4().hex}.part.npz")
+    with suppress(OSError):
+        try:
+            np.savez(draft, **arrays)  # type: ignore[arg-type]
+            draft.replace(entry)
+        finally:
+            draft.unlink(missing_ok=True)
