@@ -20,7 +20,7 @@ def build(parents):
 
 def score(parents, one, other, measure, **options):
     taxonomy, concept_of = build(parents)
-    pairs, _ = Targets(taxonomy, [concept_of[other]]).compare([concept_of[one]])
+    pairs = Targets(taxonomy, [concept_of[other]]).compare([concept_of[one]])
     return apply_measure(choose_measure(measure, **options), pairs).item()
 
 
@@ -126,7 +126,8 @@ def test_against_brute_force(seed, monkeypatch):
     assert taxonomy.sizes[concept_of].tolist() == sizes.tolist()
 
     targets = rng.choices(range(count), k=5)
-    pairs, is_below = Targets(taxonomy, [concept_of[node] for node in targets]).compare(concept_of)
+    prepared = Targets(taxonomy, [concept_of[node] for node in targets])
+    pairs = prepared.compare(concept_of)
     for row, target in enumerate(targets):
         for walk, steps in [(taxonomy.ancestors, up[target]), (taxonomy.descendants, up[:, target])]:
             expected = {concept_of[node] for node in np.flatnonzero(np.isfinite(steps))}
@@ -138,7 +139,7 @@ def test_against_brute_force(seed, monkeypatch):
             assert pairs.common_depth[row, source] == depths[common].max()
             information = 1 - math.log(sizes[common].min()) / math.log(sizes[0])
             assert pairs.common_information[row, source] == pytest.approx(information)
-            assert is_below[row, source] == np.isfinite(up[target, source])
+            assert prepared.below([concept_of[source]])[row] == np.isfinite(up[target, source])
     for measure in MEASURES.values():
         assert ((apply_measure(measure, pairs) == 1) == (pairs.length == 0)).all()
 
@@ -149,7 +150,7 @@ def test_a_deep_ladder_needs_no_recursion_and_little_memory():
     parents = [[], *([above for above in (node + 1, node + 2) if above <= count] for node in range(1, count + 1))]
     tracemalloc.start()
     taxonomy, concept_of = build(parents)
-    pairs, _ = Targets(taxonomy, concept_of).compare([concept_of[1]])
+    pairs = Targets(taxonomy, concept_of).compare([concept_of[1]])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (taxonomy.greatest_depth, taxonomy.sizes[1], pairs.length[count, 0]) == (count, count, count // 2)

@@ -13,7 +13,7 @@ import recoskq
 from recoskq_taxonomies.packed import Arrays, Texts, pack_texts, read_arrays
 from recoskq_taxonomies.sources import Sources
 
-# Raise this when the same files would give other arrays than before.
+# Raise this when the same files would give other arrays than before, as after a change to `fold`.
 _FORMAT = 3
 
 
@@ -21,7 +21,7 @@ def cached_arrays(path: str, read: Callable[[Path, Sources], Arrays]) -> Arrays:
     """What `read` makes of the file or folder. It must read every file through the `Sources` that it is given."""
     source = Path(os.path.realpath(path))
     # Imports are found from the file's place, so each place has its own entry. Edits replace it.
-    key = hashlib.sha256(repr((_FORMAT, recoskq.__version__, source)).encode()).hexdigest()
+    key = hashlib.sha256(repr((_FORMAT, source)).encode()).hexdigest()
     folder = recoskq.cache_folder("ontologies")
     entry = folder and folder / f"{key[:32]}.npz"
     if entry and (arrays := _recall(entry)):

@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
 
 from recoskq import Label, fold
 from recoskq_taxonomies.names import local_name, words_of
 from recoskq_taxonomies.outline import PREFERRED
-from recoskq_taxonomies.packed import Directory, Lists, Stored, Texts
+from recoskq_taxonomies.packed import HashedDirectory, Lists, Stored, Texts
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
 
@@ -31,8 +30,12 @@ class Ontology:
         self._labels, self._label_rows = Texts(arrays, "labels"), Lists(arrays, "labels")
         self._owners, self._ranks = self._label_rows.owners(), arrays["labels.ranks"]
         self._languages, self._language_numbers = list(Texts(arrays, "languages")), arrays["labels.languages"]
-        self._spellings, self._identifiers = Directory(arrays, "spellings"), Directory(arrays, "identifiers")
-        self._local_names, self._folded_names = Directory(arrays, "local_names"), Directory(arrays, "folded_names")
+        self._spellings, self._identifiers = (
+            HashedDirectory(arrays, "spellings"),
+            HashedDirectory(arrays, "identifiers"),
+        )
+        self._local_names = HashedDirectory(arrays, "local_names")
+        self._folded_names = HashedDirectory(arrays, "folded_names")
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -57,10 +60,10 @@ class Ontology:
         """How many labels each language has."""
         return Counter(self._languages[number] for number in self._language_numbers.tolist())
 
-    @cached_property
+    @property
     def spellings(self) -> Collection[str]:
         """All folded labels, sorted."""
-        return dict.fromkeys(self._spellings.keys).keys()
+        return self._spellings.rows.keys()
 
     def labelled(self, folded_text: str) -> list[tuple[int, str, int]]:
         """The concept, language and rank of each label that folds to this text."""
@@ -81,7 +84,7 @@ class Ontology:
         return self._languages[self._language_numbers.item(row)], self._ranks.item(row)
 
     def _named(self, text: str) -> list[int]:
-        for reading in _readings(text):
+        for reading in dict.fromkeys(_readings(text)):
             ranked = [(concept, rank) for concept, _, rank in self.labelled(reading)]
             if concepts := _best([*ranked, *((concept, PREFERRED) for concept in self._folded_names[reading])]):
                 return concepts

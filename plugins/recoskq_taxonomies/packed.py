@@ -107,5 +107,19 @@ class Directory:
         self.keys, self.lists = Texts(arrays, name), Lists(arrays, name)
 
     def __getitem__(self, key: str) -> list[int]:
-        row = self.keys.find(key)
+        row = self._find(key)
         return [] if row is None else self.lists[row].tolist()
+
+    def _find(self, key: str) -> int | None:
+        return self.keys.find(key)
+
+
+class HashedDirectory(Directory):
+    """For many look-ups among few keys, where making a dictionary soon pays."""
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.keys)}
+
+    def _find(self, key: str) -> int | None:
+        return self.rows.get(key)

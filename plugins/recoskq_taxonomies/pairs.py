@@ -49,27 +49,35 @@ class Targets:
         steps = (order[start:end] for start, end in itertools.pairwise([0, *ends.tolist()]))
         self._steps = [(children[step], parents[step]) for step in steps]
 
-    def compare(self, concepts: Sequence[int]) -> tuple[Pairs, NDArray[np.bool_]]:
-        """Each target against each of these concepts, and whether the target is at or below it.
+    def below(self, concepts: Sequence[int]) -> NDArray[np.bool_]:
+        """Whether each target is at or below any of these concepts."""
+        rows, is_below = self._row_of[list(concepts)], np.zeros(self._count, np.bool_)
+        is_below[rows[rows >= 0]] = True
+        for children, parents in self._steps:
+            is_below[children] |= is_below[parents]
+        return is_below.take(self._row_of[self._concepts])
+
+    def compare(self, concepts: Sequence[int]) -> Pairs:
+        """Each target against each of these concepts.
 
         The common ancestors of a target are itself, if it lies above the concept, and those of its parents. So one
         sweep down from the root finds the best of them for all targets.
         """
         taxonomy, sources = self._taxonomy, np.array(concepts, np.int32)
-        # Lengths, sizes and climbs are negated, so that the greatest of each of the four is the best.
-        best = np.full((self._count, 4, len(sources)), _UNSET, np.int32)
+        # Lengths and sizes are negated, so that the greatest of each of the three is the best.
+        best = np.full((self._count, 3, len(sources)), _UNSET, np.int32)
         for column, concept in enumerate(concepts):
             above, climbs = np.array(list(taxonomy.climb(concept).items())).T
             rows = self._row_of[above]
-            values = np.column_stack((-climbs, taxonomy.depths[above], -taxonomy.sizes[above], -climbs))
+            values = np.column_stack((-climbs, taxonomy.depths[above], -taxonomy.sizes[above]))
             best[rows[rows >= 0], :, column] = values[rows >= 0]
         for children, parents in self._steps:
             inherited = best.take(parents, axis=0)
             inherited[:, 0] -= 1
             best[children] = np.maximum(best.take(children, axis=0), inherited, out=inherited)
-        length, depth, size, climb = best.take(self._row_of[self._concepts], axis=0).transpose(1, 0, 2)
+        length, depth, size = best.take(self._row_of[self._concepts], axis=0).transpose(1, 0, 2)
         targets = self._concepts[:, None]
-        pairs = Pairs(
+        return Pairs(
             length=-length,
             common_depth=depth,
             common_information=taxonomy.information(-size),
@@ -79,4 +87,3 @@ class Targets:
             term_information=taxonomy.information(taxonomy.sizes[targets]),
             greatest_depth=taxonomy.greatest_depth,
         )
-        return pairs, climb == 0

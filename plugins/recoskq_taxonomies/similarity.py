@@ -12,7 +12,7 @@ from recoskq_taxonomies.pairs import Scores, Targets
 from recoskq_taxonomies.taxonomy import Taxonomy
 
 # A word with many senses is compared this many at a time, which bounds the memory.
-_SENSES_AT_ONCE = 32
+_SENSES_AT_ONCE = 16
 _SUGGESTIONS = 3
 
 
@@ -61,35 +61,31 @@ class TaxonomyScorer:
         self.is_phrase = lexicon.is_phrase
 
     def score(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], Scores]:
-        return np.arange(len(self._vocabulary)), self._compare(keyword)[0]
+        senses, spelled = self._lexicon.of_keyword(keyword), self._vocabulary.spelled(keyword)
+        best = self._meant(senses).astype(float)
+        for first in range(0, len(senses), _SENSES_AT_ONCE):
+            pairs = self._targets.compare(senses[first : first + _SENSES_AT_ONCE])
+            best = np.maximum(best, apply_measure(self._measure, pairs).max(axis=1))
+        return np.arange(len(self._vocabulary)), self._by_term(best, spelled)
 
     def resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
-        """By default the best terms: the keyword's own and narrower ones score 1, so others stand in only for none."""
-        scores, is_same, is_below = self._compare(keyword)
+        """By default, the terms that the keyword means. The closest others stand in only if there are none."""
+        senses, spelled = self._lexicon.of_keyword(keyword), self._vocabulary.spelled(keyword)
+        scores = meant = self._by_term(self._meant(senses), spelled)
+        if min_similarity is not None or not meant.any():
+            scores = self.score(keyword, 0.0)[1]
         least = scores.max() if min_similarity is None else np.round(min_similarity, DECIMALS)
         accepted = np.flatnonzero((scores > 0) & (scores >= least))
-        if min_similarity is None and is_below.any():
-            # A user's measure may give others 1 as well.
-            accepted = accepted[is_below[accepted]]
         if not len(accepted):
             return self._nothing(keyword, scores)
-        hows = np.select([is_same[accepted], is_below[accepted]], ["label", "narrower"], "substitute")
+        own = self._by_term(np.isin(self._concepts, senses), spelled)
+        hows = np.select([own[accepted] > 0, meant[accepted] > 0], ["label", "narrower"], "substitute")
         matches = map(Accepted, accepted.tolist(), scores[accepted].tolist(), hows.tolist())
         return Meaning(tuple(matches), warnings=self._lexicon.warnings)
 
-    def _compare(self, keyword: str) -> tuple[Scores, NDArray[np.bool_], NDArray[np.bool_]]:
-        """Each term's best score, whether it has the keyword's concept, and whether it has that or a narrower one."""
-        senses = self._lexicon.of_keyword(keyword)
-        best, is_same = np.zeros(len(self._concepts)), np.isin(self._concepts, senses)
-        is_below = is_same.copy()
-        for first in range(0, len(senses), _SENSES_AT_ONCE):
-            pairs, below = self._targets.compare(senses[first : first + _SENSES_AT_ONCE])
-            best = np.maximum(best, apply_measure(self._measure, pairs).max(axis=1))
-            if self._narrower:
-                is_below |= below.any(axis=1)
-        best[is_below] = 1.0
-        spelled = self._vocabulary.spelled(keyword)
-        return self._by_term(best, spelled), self._by_term(is_same, spelled) > 0, self._by_term(is_below, spelled) > 0
+    def _meant(self, senses: Sequence[int]) -> NDArray[np.bool_]:
+        """Which of the terms' concepts score 1, whatever the measure."""
+        return self._targets.below(senses) if self._narrower else np.isin(self._concepts, senses)
 
     def _by_term(self, values: Scores | NDArray[np.bool_], spelled: Sequence[int]) -> Scores:
         """The greatest value among each term's concepts. A term spelled like the keyword gets 1, known or not."""
