@@ -1,5 +1,7 @@
 """Every bundled part passes the public kit, and the kit catches broken ones."""
 
+import importlib
+
 import numpy as np
 import pytest
 
@@ -58,9 +60,16 @@ class TestCity(ReaderKit):
 
 
 def test_no_bundled_part_escapes_the_kit():
-    covered = {(kit.kind, kit.part) for name, kit in globals().items() if name.startswith("Test")}
+    for module in ("hybrid", "ontology", "wordnet", "word2vec", "sentence_transformers"):
+        importlib.import_module(f"test_{module}")
+    kits = [
+        kit for base in (DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit) for kit in base.__subclasses__()
+    ]
+    covered = {(kit.kind, kit.part.partition(":")[0]) for kit in kits if isinstance(getattr(kit, "part", None), str)}
+    # Its kit names a file of vectors that the test makes.
+    covered |= {("similarity", "word2vec") for kit in kits if kit.__name__ == "TestWord2vec"}
     bundled = [entry for entry in recoskq.Registry().registrations if entry.package.endswith("(recoskq)")]
-    assert covered == {(entry.kind, entry.name) for entry in bundled}
+    assert covered >= {(entry.kind, entry.name) for entry in bundled}
 
 
 class ForgetfulIndex:

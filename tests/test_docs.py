@@ -46,5 +46,5 @@ def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = (page.parent / path if path else page).read_text(encoding="utf-8")
         assert not anchor or anchor in [
-            title.lower().replace(" ", "-") for title in re.findall("^#+ (.*)", target, re.M)
+            title.lower().replace("`", "").replace(" ", "-") for title in re.findall("^#+ (.*)", target, re.M)
         ]

@@ -18,9 +18,8 @@ def search(keyword, similarity="embedding"):
 
 
 def test_it_answers_on_helsinki():
-    result = python(
-        *"-m recoskq search sushi museum playground --data helsinki --at 60.1699,24.9384 --format json --similarity embedding".split()
-    )
+    command = "-m recoskq search sushi museum playground --data helsinki --at 60.1699,24.9384"
+    result = python(*command.split(), "--format=json", "--similarity=embedding")
     answer = json.loads(result.stdout)
     assert (result.returncode, answer["status"]) == (0, "optimal")
     assert [match["term"] for match in answer["matches"]] == [

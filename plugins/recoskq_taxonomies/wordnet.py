@@ -1,7 +1,8 @@
 """WordNet's nouns: words, their senses, and the taxonomy of those senses."""
 
+import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from recoskq import DataError, Label, fold
@@ -22,6 +23,8 @@ class WordNet:
     def __init__(self, arrays: Stored) -> None:
         self._arrays = arrays
         self._nouns, self._irregular = Directory(arrays, "nouns"), Directory(arrays, "irregular")
+        # One keyword asks about the same words many times.
+        self.lemmas: Callable[[str], list[str]] = functools.lru_cache(maxsize=1 << 10)(self._lemmas)
 
     @cached_property
     def taxonomy(self) -> Taxonomy:
@@ -35,7 +38,7 @@ class WordNet:
     def _other_words(self) -> Texts:
         return Texts(self._arrays, "other_words")
 
-    def lemmas(self, word: str) -> list[str]:
+    def _lemmas(self, word: str) -> list[str]:
         """The nouns that the word is a form of, itself first: "glasses" gives "glasses" and "glass"."""
         word = fold(word)
         if len(word) > _LONGEST:
@@ -98,6 +101,6 @@ def load_wordnet(folder: str | os.PathLike[str] | None = None) -> WordNet:
     from recoskq_taxonomies.wordnet_files import FIX, read_database
 
     path = os.path.expanduser(folder)
-    if not os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
+    if not os.path.isdir(path):
         raise DataError(f"{os.fspath(folder)!r} is not a folder. {FIX}")
     return WordNet(cached_arrays(path, read_database))
