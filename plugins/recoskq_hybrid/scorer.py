@@ -30,7 +30,7 @@ _SUBSTITUTE = 0.8
 # What a kind scores for being beside or above the one asked for, if their group has at most so many kinds.
 _NEIGHBOUR, _SMALL_GROUP = 0.6, 12
 
-_SUGGESTIONS, _LEAST_SUGGESTED = 3, 0.55
+_SUGGESTIONS, _LEAST_SUGGESTED = 3, 0.45
 
 
 class Hybrid:
@@ -104,10 +104,12 @@ class HybridScorer:
         phrase = reading.phrase if reading else fold(keyword)
         if not phrase:
             return np.zeros(len(self._vocabulary))
-        scores = self._guesser.terms(phrase).copy()
+        scores = self._guesser.terms(phrase)
         for coverage, concept in reading.concepts if reading and by_name else ():
             # "Veterinary" is more like its neighbours than "vet" is.
             scores = np.maximum(scores, self._guesser.terms(coverage.ontology.name(concept).lower()))
+        # A bare label is weaker evidence than a concept with all its search terms.
+        scores = scores * _SUBSTITUTE
         guesses = self._guesser.concepts(phrase, self._interpreter.is_english(phrase), 30)
         for coverage, concept, score in guesses:
             terms = coverage.terms_of.get(concept, [])
