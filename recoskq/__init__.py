@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from recoskq.problem import Problem, Solution
     from recoskq.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
     from recoskq.registry import Registry
-    from recoskq.sentences import is_filler
+    from recoskq.sentences import is_determiner, is_filler
     from recoskq.space import EARTH_RADIUS
     from recoskq.table import Table
     from recoskq.text import Label, fold
@@ -38,7 +38,7 @@ _HOMES = {
     "problem": ("Problem", "Solution"),
     "protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
     "registry": ("Registry",),
-    "sentences": ("is_filler",),
+    "sentences": ("is_determiner", "is_filler"),
     "space": ("EARTH_RADIUS",),
     "table": ("Table",),
     "text": ("Label", "fold"),
@@ -82,6 +82,7 @@ __all__ = [
     "cache_folder",
     "fold",
     "hookimpl",
+    "is_determiner",
     "is_filler",
     "requires",
 ]

@@ -104,7 +104,7 @@ class Engine:
             time_limit=time_limit,
         )
         position = self._locator.position(lat, lon, x, y, at)
-        typed, warnings = read_keywords(keywords, self._matcher.is_phrase)
+        typed, warnings = read_keywords(keywords, self._matcher.splitter)
         meanings = {folded: self._matcher.meaning(keyword, options.min_similarity) for folded, keyword in typed.items()}
         warnings += dict.fromkeys(warning for meaning in meanings.values() for warning in meaning.warnings)
         wishes, unmatched = self._wishes(typed, meanings, position)

@@ -1,23 +1,25 @@
 """From what the user typed to a checked list of distinct keywords."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from recoskq.errors import QueryError, listed, quoted
+from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS
-from recoskq.sentences import split_sentence
+from recoskq.sentences import Splitter, split_sentence
 from recoskq.text import fold
 
 
-def read_keywords(
-    keywords: str | Iterable[str], is_phrase: Callable[[str], object]
-) -> tuple[dict[str, str], list[str]]:
+def read_keywords(keywords: str | Iterable[str], splitter: Splitter) -> tuple[dict[str, str], list[str]]:
     """The distinct keywords of a list or a sentence, and warnings about how they were read."""
     if isinstance(keywords, str):
-        wanted, unwanted = split_sentence(keywords, is_phrase)
-        return distinct_keywords(wanted), [f"Taken as not wanted, and ignored: {listed(unwanted)}."] if unwanted else []
+        wanted, warnings = split_sentence(keywords, splitter)
+        return distinct_keywords(wanted), warnings
     distinct = distinct_keywords(keywords)
-    lists = [keyword for keyword in distinct.values() if ("," in keyword or ";" in keyword) and not is_phrase(keyword)]
+    lists = [
+        keyword
+        for keyword in distinct.values()
+        if ("," in keyword or ";" in keyword) and not splitter.is_phrase(keyword)
+    ]
     return distinct, [f'"{keyword}" is taken as one keyword. If it is several, give them apart.' for keyword in lists]
 
 

@@ -12,6 +12,7 @@ from recoskq.errors import PartError, RecoskqError, cause, quoted
 from recoskq.meaning import Accepted, Meaning
 from recoskq.places import Places
 from recoskq.protocols import Scorer
+from recoskq.sentences import Splitter
 from recoskq.text import Label
 from recoskq.vocabulary import Vocabulary
 
@@ -48,9 +49,10 @@ class Matcher:
         else:
             self._scorer = _FunctionScorer(similarity, places.vocabulary)
         self.meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning)
+        self.splitter = Splitter(self._is_phrase, getattr(self._scorer, "keywords_of", None))
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
 
-    def is_phrase(self, text: str) -> bool:
+    def _is_phrase(self, text: str) -> bool:
         """Whether these words of a sentence are one keyword."""
         is_phrase = getattr(self._scorer, "is_phrase", None)
         return bool(self._vocabulary.spelled(text) or (is_phrase and self._call(is_phrase, text)))

@@ -58,6 +58,14 @@ QUERIES = [
         ["metro", "taxi", "post office"],
         ["railway=subway_entrance station=subway", "amenity=taxi", "amenity=post_office"],
     ),
+    ("a dog friendly cafe", [COFFEE]),
+    ("I want to watch a movie and then have a drink", ["amenity=cinema", DRINK]),
+    ("somewhere to drop off my luggage", ["amenity=luggage_locker"]),
+    ("fix my broken shoes", ["craft=shoemaker"]),
+    ("anything but sushi, I want a pub", ["amenity=pub"]),
+    ("not too expensive restaurant", ["amenity=restaurant"]),
+    ("Wo kann ich Geld abheben", ["amenity=atm atm=yes"]),
+    ("dónde está el baño", ["amenity=toilets"]),
     (["toothache", "glasses"], ["amenity=dentist healthcare=dentist", "shop=optician"]),
 ]
 FORBIDDEN = {
@@ -236,3 +244,15 @@ def test_a_similarity_that_resolves_wrongly_is_blamed():
 
     with pytest.raises(recoskq.PartError, match="Careless"):
         planar_engine((0, 0, "a"), (0, 0, "b"), similarity=Careless()).search(["a"], x=0, y=0)
+
+
+def test_no_word_of_a_sentence_is_lost_in_silence(city):
+    answer = city.search("sushi musem xqzv, a wheelchair accessible toilet", **CENTRE)
+    assert [match.keyword for match in answer.matches] == ["sushi", "musem", "toilet"]
+    assert [entry.keyword for entry in answer.unmatched] == ["xqzv"]
+    assert answer.warnings == ["Not taken as a wish of its own, and ignored: wheelchair, accessible."]
+
+
+def test_free_form_terms_are_read_with_care():
+    answer = hybrid((0, 0, "no dogs"), (0, 0, "mexican"), (1, 0, "steakhouse")).search(["restaurant", "dogs"], x=0, y=0)
+    assert [match.term for match in answer.matches] == ["steakhouse"]

@@ -28,7 +28,7 @@ class Encoder(Protocol):
 
 class VectorSimilarity:
     def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
+        self.encoder, self.knows = encoder, encoder.knows
 
     def prepare(self, places: Places) -> "VectorScorer":
         return VectorScorer(self.encoder, places.vocabulary)

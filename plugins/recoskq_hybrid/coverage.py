@@ -116,7 +116,14 @@ class TourismCoverage(Coverage):
         """A free-form term's concepts: by its label, less an empty last word, or as a feature and a kind."""
         for words in filter(None, (phrase, without_empty_head(phrase))):
             if concepts := self.named(words, irregular=False):
-                return [concept for concept in concepts if self._is_plain(words, concept)]
+                concepts = [concept for concept in concepts if self._is_plain(words, concept)]
+                # A "steakhouse" is a restaurant too. A "juice bar" is not, and "mexican" may describe anything.
+                serves = any(
+                    each in self.below("Cuisine") and words != fold(self.ontology.name(each)) for each in concepts
+                )
+                return concepts + (
+                    self._by_tag["amenity=restaurant"] if serves and not words.endswith((" bar", " shop")) else []
+                )
         first, _, rest = phrase.partition(" ")
         kinds = self.named(rest, irregular=False) if rest else []
         features = self.below("FeatureOfAPlace").intersection(self.named(first, irregular=False)) if kinds else set()
@@ -142,8 +149,8 @@ class TourismCoverage(Coverage):
         return [] if not labels or self._is_everyday(form) else [concept for concept, _, _ in labels]
 
     def _is_everyday(self, word: str) -> bool:
-        """WordNet also has rare words, such as the tree "kino". Those are nouns with a sense or two."""
-        return self._wordnet.is_word(word) and len(self._wordnet.senses(word)) not in (1, 2)
+        """WordNet also has rare words, such as the tree "kino" and the verb "geld"."""
+        return len(self._wordnet.senses(word)) > 2
 
     def _leads_to(self, concept: int) -> Iterable[int]:
         return self.ontology.related(concept)

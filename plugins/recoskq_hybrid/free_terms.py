@@ -13,18 +13,23 @@ from recoskq_taxonomies.wordnet import WordNet
 # For a match that rests on how English builds its compounds, or on a word's commonest sense.
 _LIKELY = 0.9
 
+_NEGATIONS = {"no", "non", "not", "without", "anti", "sin", "sans", "ohne", "keine"}
+
 
 class FreeTerms:
     def __init__(self, vocabulary: Vocabulary, terms: Sequence[int], tags: Sequence[int], wordnet: WordNet) -> None:
-        """`tags` are mappers' own values, which match only by their spelling: `amenity=life_boat` is no boat."""
-        self.terms, self._wordnet = np.array(terms, np.intp), wordnet
-        self._labels = {term: fold(vocabulary.labels[term]) for term in terms}
+        """`tags` are mappers' own values. Like negated terms, they match only by their spelling.
+
+        `amenity=life_boat` is no boat, and "no dogs" is no place for dogs.
+        """
+        labels = {term: fold(vocabulary.labels[term]) for term in (*terms, *tags)}
+        self._labels = {term: labels[term] for term in terms if not _NEGATIONS & set(labels[term].split())}
+        self.terms, self._wordnet = np.array(list(self._labels), np.intp), wordnet
         self.by_label: dict[str, list[int]] = defaultdict(list)
         self._by_ending: dict[str, list[int]] = defaultdict(list)
-        for term in tags:
-            self.by_label[fold(vocabulary.labels[term])].append(term)
-        for term, label in self._labels.items():
+        for term, label in labels.items():
             self.by_label[label].append(term)
+        for term, label in self._labels.items():
             for broader in _broader(label):
                 self._by_ending[broader].append(term)
 

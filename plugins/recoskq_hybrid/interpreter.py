@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from recoskq import Accepted, Places
+from recoskq import Accepted, Places, fold
 from recoskq_hybrid.coverage import Coverage, TourismCoverage
 from recoskq_hybrid.free_terms import FreeTerms
-from recoskq_hybrid.guesser import Guesser
+from recoskq_hybrid.guesser import Guess, Guesser
 from recoskq_hybrid.names import Names
 from recoskq_hybrid.reading import Reading, both
 from recoskq_hybrid.words import forms, without_empty_head
@@ -64,9 +64,31 @@ class Interpreter:
         shorter = without_empty_head(phrase)
         return bool(searched or self._known(phrase) or self._names.has(phrase) or (shorter and self._known(shorter)))
 
-    def leads_to(self, phrase: str, term: int) -> bool:
-        reading = self._labelled(phrase)
-        return bool(reading and any(each.term == term for each in reading.accepted))
+    def sure(self, phrase: str, in_list: bool) -> Reading | None:
+        """The reading of one word among others. Outside a bare list, a near miss is likelier some other word."""
+        steps = (
+            self._known,
+            self._whole_name,
+            self._trimmed,
+            *((self._misspelt, self._partial_name) if in_list else ()),
+        )
+        return next(filter(None, (step(phrase) for step in steps)), None)
+
+    def guess(self, phrase: str) -> Guess | None:
+        return next(iter(self._guesser.concepts(phrase, self.is_english(phrase), 1)), None)
+
+    def has_meaning(self, phrase: str) -> bool:
+        return self.is_english(phrase) or bool(phrase and self.read(phrase))
+
+    def keyword_for(self, term: int) -> str:
+        """The most readable keyword that leads to the term."""
+        label = self._places.vocabulary.labels[term]
+        names = [each.ontology.name(concept) for each in self._coverages for concept in each.concepts_of[term]]
+        for keyword in (*(names if len(self._coverages) > 1 else ()), str(label), *names):
+            reading = self._labelled(fold(keyword))
+            if reading and any(each.term == term for each in reading.accepted):
+                return keyword
+        return label.term
 
     def is_english(self, phrase: str) -> bool:
         return all(self._wordnet.is_word(word) or len(word) < 3 for word in phrase.split())
@@ -75,6 +97,8 @@ class Interpreter:
         return self._labelled(phrase) or self._conjunction(phrase)
 
     def _labelled(self, phrase: str) -> Reading | None:
+        """A team's label wins, unless the data has nothing for it and the bundled ontology finds something."""
+        readings = []
         for coverage in self._coverages:
             if concepts := coverage.named(phrase):
                 accepted = [each for concept in concepts for each in coverage.accepted(concept)]
@@ -82,7 +106,9 @@ class Interpreter:
                     accepted += self._free.spelled(phrase) + self._free.narrower(phrase)
                     if any(map(coverage.ontology.related, concepts)):
                         accepted += self._free.hyponyms(phrase)
-                return Reading(accepted, tuple((coverage, concept) for concept in concepts), phrase=phrase)
+                readings.append(Reading(accepted, tuple((coverage, concept) for concept in concepts), phrase=phrase))
+        if readings:
+            return max(readings, key=lambda reading: bool(reading.accepted))
         spelled = self._free.spelled(phrase) or [
             Accepted(term, 1.0, "label") for term in self._places.vocabulary.spelled(phrase)
         ]

@@ -16,6 +16,7 @@ from recoskq_hybrid.guesser import Guesser
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.ranker import Scores
 from recoskq_hybrid.reading import Reading, best_of
+from recoskq_hybrid.wishes import keywords_of
 from recoskq_ontologies import TOURISM
 from recoskq_taxonomies.loading import load_ontology
 from recoskq_taxonomies.wordnet import load_wordnet
@@ -63,6 +64,9 @@ class HybridScorer:
     def is_phrase(self, text: str) -> bool:
         return len(text.split()) > 1 and self._interpreter.is_phrase(fold(text))
 
+    def keywords_of(self, words: list[str]) -> list[str]:
+        return keywords_of(words, self._interpreter)
+
     def _read_anew(self, keyword: str) -> Reading | None:
         phrase, terms = fold(keyword), self._vocabulary.terms
         if _TAG.fullmatch(keyword) or "://" in keyword:
@@ -104,12 +108,11 @@ class HybridScorer:
         phrase = reading.phrase if reading else fold(keyword)
         if not phrase:
             return np.zeros(len(self._vocabulary))
-        scores = self._guesser.terms(phrase)
+        # A bare label is weaker evidence than a concept with all its search terms.
+        scores = self._guesser.terms(phrase) * _SUBSTITUTE
         for coverage, concept in reading.concepts if reading and by_name else ():
             # "Veterinary" is more like its neighbours than "vet" is.
             scores = np.maximum(scores, self._guesser.terms(coverage.ontology.name(concept).lower()))
-        # A bare label is weaker evidence than a concept with all its search terms.
-        scores = scores * _SUBSTITUTE
         guesses = self._guesser.concepts(phrase, self._interpreter.is_english(phrase), 30)
         for coverage, concept, score in guesses:
             terms = coverage.terms_of.get(concept, [])
@@ -137,8 +140,5 @@ class HybridScorer:
         # Suggestions are not worth a second call of the model.
         scores = self._substitutes(keyword, reading, by_name=False)
         for term in np.argsort(-scores, kind="stable")[: 2 * _SUGGESTIONS].tolist():
-            label = self._vocabulary.labels[term]
             if scores[term] >= _LEAST_SUGGESTED:
-                # The label is easier to read, if searching for it leads to the term.
-                leads = self._interpreter.leads_to(fold(label), term)
-                yield str(label) if leads else label.term
+                yield self._interpreter.keyword_for(term)

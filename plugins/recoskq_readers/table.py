@@ -21,9 +21,7 @@ def read_table(table: Table) -> Places:
         logging.getLogger("recoskq").warning(
             "%s: skipped %d row(s) with no position, on line(s) %s.", table.shown, len(unplaced), lines
         )
-    if max(map(len, terms), default=0) == 1 and (
-        listing := next((row[0] for row in terms if row and "," in row[0]), None)
-    ):
+    if listing := next((term for row in terms for term in row if "," in term), None):
         logging.getLogger("recoskq").warning(
             "%s: %r is taken as one term. If it is several, separate them with ';'.", table.shown, listing
         )
