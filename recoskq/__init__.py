@@ -14,7 +14,7 @@ from recoskq.limits import MAX_KEYWORDS, MAX_TOP
 
 if TYPE_CHECKING:
     from recoskq.answer import Answer, Match, Parts, Unmatched
-    from recoskq.cache import cache_folder
+    from recoskq.cache import cache_folder, drafted
     from recoskq.engine import Engine
     from recoskq.hookspecs import Factories, hookimpl, requires
     from recoskq.meaning import Accepted, Meaning
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "answer": ("Answer", "Match", "Parts", "Unmatched"),
-    "cache": ("cache_folder",),
+    "cache": ("cache_folder", "drafted"),
     "engine": ("Engine",),
     "hookspecs": ("Factories", "hookimpl", "requires"),
     "meaning": ("Accepted", "Meaning"),
@@ -80,6 +80,7 @@ __all__ = [
     "Unmatched",
     "Vocabulary",
     "cache_folder",
+    "drafted",
     "fold",
     "hookimpl",
     "is_determiner",

@@ -1,6 +1,9 @@
-"""Where compiled kernels and term vectors are kept between runs."""
+"""Where the caches are kept between runs, and how an entry gets there whole."""
 
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -14,3 +17,12 @@ def cache_folder(*names: str) -> Path | None:
     except OSError:
         return None
     return folder if os.access(folder, os.W_OK) else None
+
+
+@contextmanager
+def drafted(target: Path) -> Iterator[Path]:
+    """A path at which to write a file or a folder. It becomes `target` in one step, and only if all went well."""
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        draft = Path(scratch, target.name)
+        yield draft
+        draft.replace(target)

@@ -110,9 +110,12 @@ class Registry:
         missing = [module for module in modules if find_spec(module.partition(".")[0]) is None]
         return f"it needs {listed(missing)}. Install with: {install}" if missing else None
 
-    def create(self, kind: str, spec: object) -> Any:
-        """The part that a spec names. Any other object is taken as the part itself."""
-        part = self._from_spec(kind, spec) if isinstance(spec, str) else spec
+    def create(self, kind: str, spec: object, /, **given: str) -> Any:
+        """The part that a spec names. Any other object is taken as the part itself.
+
+        `given` are further options, for values that a spec cannot spell, such as some paths.
+        """
+        part = self._from_spec(kind, spec, given) if isinstance(spec, str) else spec
         if isinstance(part, type) or not any(hasattr(part, method) for method in _METHODS[kind]):
             raise SpecError(
                 f"{quoted(part)} is not a usable {kind}. Give a name ({listed(self.names(kind))}), "
@@ -120,7 +123,7 @@ class Registry:
             )
         return part
 
-    def _from_spec(self, kind: str, spec: str) -> object:
+    def _from_spec(self, kind: str, spec: str, given: dict[str, str]) -> object:
         name, options = parse_spec(spec)
         entry = next((entry for entry in self.registrations if (entry.kind, entry.name) == (kind, name)), None)
         if entry is None:
@@ -130,7 +133,7 @@ class Registry:
         title = f"{kind} {name!r}"
         if obstacle := self.obstacle(entry):
             raise PartError(f"The {title} cannot load: {obstacle}")
-        arguments = bind_options(title, options, entry.options)
+        arguments = bind_options(title, options | given, entry.options)
         parameters = parameters_of(entry.factory)
         if parameters is None:
             return entry.factory

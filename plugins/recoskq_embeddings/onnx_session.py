@@ -5,12 +5,11 @@ The copy keeps its weights in a file that ONNX Runtime maps into memory, and ope
 
 import os
 import shutil
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from recoskq import cache_folder
+from recoskq import cache_folder, drafted
 
 # Official builds report usage to Microsoft unless this is set before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -35,17 +34,14 @@ def open_session(network: Path, fingerprint: str) -> Any:
 
 
 def _optimise(network: Path, copy: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=copy.parent) as scratch:
-        draft = Path(scratch, "draft")
+    # Another process may have got there first.
+    with suppress(OSError), drafted(copy) as draft:
         draft.mkdir()
         # The last level would tie the copy to this processor.
         options = _options(_LEVELS.ORT_ENABLE_EXTENDED)
         options.optimized_model_filepath = str(draft / "model.onnx")
         options.add_session_config_entry("session.optimized_model_external_initializers_file_name", "weights")
         _session(network, options)
-        # Another process may have got there first.
-        with suppress(OSError):
-            draft.rename(copy)
 
 
 def _options(level: Any) -> Any:

@@ -61,9 +61,7 @@ class VectorScorer:
     def __init__(self, encoder: Encoder, vocabulary: Vocabulary) -> None:
         self._encoder, self._vocabulary = encoder, vocabulary
         self.floor, self.knows = encoder.floor, encoder.knows
-        self._index = VectorIndex(
-            label_vectors(encoder, [str(label) for label in vocabulary.labels], "the data's terms")
-        )
+        self._index = term_index(encoder, vocabulary)
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
         """Cosines. A keyword that spells a term stands for that term's label, and scores exactly 1 with it."""
@@ -72,6 +70,10 @@ class VectorScorer:
         terms, cosines = self._index.search(vector, at_least)
         others = ~np.isin(terms, spelled)
         return [*spelled, *terms[others]], np.concatenate((np.ones(len(spelled)), cosines[others]))
+
+
+def term_index(encoder: Encoder, vocabulary: Vocabulary) -> VectorIndex:
+    return VectorIndex(label_vectors(encoder, [str(label) for label in vocabulary.labels], "the data's terms"))
 
 
 def label_vectors(encoder: Encoder, labels: Sequence[str], title: str) -> Vectors:

@@ -6,7 +6,6 @@ A row holds the hash of a spelling and a vector of length 1. Rows are in the ord
 import hashlib
 import logging
 import re
-import tempfile
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import DataError, cache_folder, fold
+from recoskq import DataError, cache_folder, drafted, fold
 from recoskq_embeddings.fingerprints import digest, fingerprint_of
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_embeddings.word_files import read_vectors, unreadable
@@ -121,10 +120,7 @@ def _save(blocks: Iterator[NDArray[np.void]], count: int, layout: np.dtype[Any],
     # Tables of the file's earlier states would fill the disk.
     for outdated in copy.parent.glob(f"{copy.name.partition('-')[0]}-*.npy"):
         outdated.unlink(missing_ok=True)
-    with tempfile.TemporaryDirectory(dir=copy.parent) as scratch:
-        draft = Path(scratch, "draft")
-        with draft.open("wb") as file:
-            header = {"descr": layout.descr, "fortran_order": False, "shape": (count,)}
-            np.lib.format.write_array_header_1_0(file, header)
-            file.writelines(block.tobytes() for block in blocks)
-        draft.replace(copy)
+    with drafted(copy) as draft, draft.open("wb") as file:
+        header = {"descr": layout.descr, "fortran_order": False, "shape": (count,)}
+        np.lib.format.write_array_header_1_0(file, header)
+        file.writelines(block.tobytes() for block in blocks)

@@ -10,7 +10,7 @@ def make_hybrid(
     """Ontology labels, themes, synonyms, names and typos, then embeddings. `model=none` does without those."""
     from recoskq_hybrid.scorer import Hybrid
 
-    return Hybrid(ontology, None if model == "none" else parts.create("similarity", f"embedding:model={model}").encoder)
+    return Hybrid(ontology, None if model == "none" else parts.create("similarity", "embedding", model=model).encoder)
 
 
 @recoskq.hookimpl

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from recoskq import Accepted, Places, fold
 from recoskq_hybrid.words import forms, without_empty_head
 from recoskq_taxonomies.ontology import Ontology
+from recoskq_taxonomies.outline import HIDDEN
 from recoskq_taxonomies.wordnet import WordNet
 
 # A theme's kinds score below a label, since each is only one way to satisfy it.
@@ -18,7 +19,6 @@ THEME_SCORE = 0.9
 # The values of these keys name kinds of place. Other keys' values only qualify one, as `clothes=children` does.
 _KIND_KEYS = {"amenity", "tourism", "shop", "leisure", "historic", "craft", "healthcare"}
 
-_HIDDEN = 2
 _MANY_SENSES = 4
 
 
@@ -143,7 +143,7 @@ class TourismCoverage(Coverage):
 
     def _choose(self, form: str, labels: list[tuple[int, str, int]]) -> list[int]:
         """No loose search terms. English first, and nothing else for an English word: "pain" is no bread."""
-        labels = [label for label in labels if label[2] != _HIDDEN]
+        labels = [label for label in labels if label[2] != HIDDEN]
         if english := [concept for concept, language, _ in labels if language == "en"]:
             return english
         return [] if not labels or self._is_everyday(form) else [concept for concept, _, _ in labels]

@@ -33,9 +33,11 @@ class FreeTerms:
             for broader in _broader(label):
                 self._by_ending[broader].append(term)
 
-    def spelled(self, phrase: str, how: str = "label") -> list[Accepted]:
+    def spelled(self, phrase: str) -> list[Accepted]:
         return [
-            Accepted(term, 1.0, how) for form in forms(phrase, self._wordnet) for term in self.by_label.get(form, ())
+            Accepted(term, 1.0, "label")
+            for form in forms(phrase, self._wordnet)
+            for term in self.by_label.get(form, ())
         ]
 
     def narrower(self, phrase: str) -> list[Accepted]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recoskq import Places, fold
-from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
+from recoskq_embeddings.vector_search import Encoder, VectorIndex, term_index
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_hybrid.coverage import Coverage
 from recoskq_hybrid.ranker import Ranker, Scores
@@ -26,7 +26,7 @@ class Guesser:
 
     def __init__(self, coverages: Sequence[tuple[Coverage, set[int]]], places: Places, encoder: Encoder | None) -> None:
         """Each coverage comes with the concepts that must never be guessed."""
-        self._coverages, self._labels, self._encoder = coverages, places.vocabulary.labels, encoder
+        self._coverages, self._vocabulary, self._encoder = coverages, places.vocabulary, encoder
         self.how = "embedding" if encoder else "spelling"
         self._scores = functools.lru_cache(maxsize=16)(self._score)
         self.terms = functools.lru_cache(maxsize=16)(self._terms)
@@ -63,8 +63,8 @@ class Guesser:
     @cached_property
     def _term_index(self) -> VectorIndex:
         assert self._encoder
-        return VectorIndex(label_vectors(self._encoder, [str(label) for label in self._labels], "the data's terms"))
+        return term_index(self._encoder, self._vocabulary)
 
     @cached_property
     def _term_trigrams(self) -> Trigrams:
-        return Trigrams([fold(label) for label in self._labels])
+        return Trigrams([fold(label) for label in self._vocabulary.labels])

@@ -60,7 +60,7 @@ class Interpreter:
 
     def is_phrase(self, phrase: str) -> bool:
         """Whether several words are one wish, judged without the model."""
-        searched = any(coverage.ontology.labelled(form) for coverage in self._coverages for form in forms(phrase))
+        searched = any(map(self._is_search_term, forms(phrase)))
         shorter = without_empty_head(phrase)
         return bool(searched or self._known(phrase) or self._names.has(phrase) or (shorter and self._known(shorter)))
 
@@ -92,6 +92,10 @@ class Interpreter:
 
     def is_english(self, phrase: str) -> bool:
         return all(self._wordnet.is_word(word) or len(word) < 3 for word in phrase.split())
+
+    def _is_search_term(self, phrase: str) -> bool:
+        """Whether any ontology has the phrase, even if only as a hidden label."""
+        return any(coverage.ontology.labelled(phrase) for coverage in self._coverages)
 
     def _known(self, phrase: str) -> Reading | None:
         return self._labelled(phrase) or self._conjunction(phrase)
@@ -164,8 +168,7 @@ class Interpreter:
     def _partial_name(self, phrase: str) -> Reading | None:
         """An ordinary word is not looked for inside names, or "sunset" would find the Sunset Laundry."""
         distinctive = len(phrase) > 3 and not self.is_english(phrase)
-        searched = any(coverage.ontology.labelled(phrase) for coverage in self._coverages)
-        accepted = self._names.matching(phrase, partly=True) if distinctive and not searched else []
+        accepted = self._names.matching(phrase, partly=True) if distinctive and not self._is_search_term(phrase) else []
         return Reading(accepted) if accepted else None
 
     def _synonym(self, phrase: str) -> Reading | None:
@@ -181,11 +184,7 @@ class Interpreter:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        if (
-            len(phrase) < 4
-            or self.is_english(phrase)
-            or any(each.ontology.labelled(phrase) for each in self._coverages)
-        ):
+        if len(phrase) < 4 or self.is_english(phrase) or self._is_search_term(phrase):
             return None
         # People rarely get the first letter wrong, and nonsense comes close to fewer words this way.
         choices = self._by_initial.get(phrase[0], [])

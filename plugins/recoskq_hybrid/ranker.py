@@ -10,6 +10,7 @@ from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_hybrid.trigrams import Trigrams
 from recoskq_taxonomies.ontology import Ontology
+from recoskq_taxonomies.outline import HIDDEN
 
 Scores = NDArray[np.float64]
 
@@ -18,8 +19,6 @@ Scores = NDArray[np.float64]
 # logistic fit on held-out search terms, with other seeds than the benchmark's.
 _ENGLISH = np.array([0.15, 0.45, 0.08, 0.22, 0.10])
 _FOREIGN = np.array([0.12, 0.13, 0.17, 0.50, 0.08])
-
-_HIDDEN = 2
 
 
 class Ranker:
@@ -65,7 +64,7 @@ class Ranker:
 def _readable(labels: list[tuple[str, str, int]]) -> list[str]:
     """The texts for an English model: the English ones, or else the labels in any language."""
     english = [text.lower() for text, language, _ in labels if language.partition("-")[0] in ("en", "")]
-    return english or [text.lower() for text, _, rank in labels if rank != _HIDDEN] or [labels[0][0].lower()]
+    return english or [text.lower() for text, _, rank in labels if rank != HIDDEN] or [labels[0][0].lower()]
 
 
 def _starts(lists: list[list[str]]) -> NDArray[np.intp]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -45,10 +44,5 @@ def _recall(entry: Path) -> Arrays | None:
 
 
 def _store(entry: Path, arrays: Arrays) -> None:
-    draft = entry.with_name(f"{uuid.uuid4().hex}.part.npz")
-    with suppress(OSError):
-        try:
-            np.savez(draft, **arrays)  # type: ignore[arg-type]
-            draft.replace(entry)
-        finally:
-            draft.unlink(missing_ok=True)
+    with suppress(OSError), recoskq.drafted(entry) as draft:
+        np.savez(draft, **arrays)  # type: ignore[arg-type]

@@ -9,13 +9,7 @@ from recoskq.text import printable
 
 def run(arguments: Namespace) -> int:
     parts = Registry()
-    # The file goes to the factory itself, since a spec cannot spell every path.
-    entry = next((each for each in parts.registrations if (each.kind, each.name) == ("similarity", "ontology")), None)
-    if entry is None or parts.obstacle(entry):
-        # This raises, with the reason.
-        similarity = parts.create("similarity", "ontology")
-    else:
-        similarity = entry.factory(file=arguments.file)
+    similarity = parts.create("similarity", "ontology", file=arguments.file)
     places = load_places(arguments.data, "planar" in arguments, None, parts) if "data" in arguments else None
     for title, (summary, items) in similarity.report(places).items():
         for line in (f"{title}: {summary}", *(f"  {item}" for item in items)):
