@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from recoskq.problem import Problem, Solution
     from recoskq.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
     from recoskq.registry import Registry
-    from recoskq.sentences import is_determiner, is_filler
+    from recoskq.sentences import is_determiner, is_filler, is_negation
     from recoskq.space import EARTH_RADIUS
     from recoskq.table import Table
     from recoskq.text import Label, fold
@@ -38,7 +38,7 @@ _HOMES = {
     "problem": ("Problem", "Solution"),
     "protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
     "registry": ("Registry",),
-    "sentences": ("is_determiner", "is_filler"),
+    "sentences": ("is_determiner", "is_filler", "is_negation"),
     "space": ("EARTH_RADIUS",),
     "table": ("Table",),
     "text": ("Label", "fold"),
@@ -85,6 +85,7 @@ __all__ = [
     "hookimpl",
     "is_determiner",
     "is_filler",
+    "is_negation",
     "requires",
 ]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from recoskq import small_words
 from recoskq.errors import QueryError, listed, quoted
-from recoskq.limits import MAX_SENTENCE_LENGTH
+from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_SENTENCE_LENGTH
 
 _LONGEST_PHRASE = 6
 _CLAUSE_END = re.compile(r"[,;!?¿¡\n]|\.(?:\s|$)")
@@ -30,6 +30,10 @@ def is_determiner(word: str) -> bool:
     return _plain(word) in small_words.DETERMINERS
 
 
+def is_negation(word: str) -> bool:
+    return _plain(word) in small_words.NEGATIONS
+
+
 def _plain(word: str) -> str:
     # Accents stay, so that "thé" is not "the".
     return re.sub("['’]", "", word.casefold())
@@ -41,7 +45,7 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
         raise QueryError(
             f"The sentence has {len(sentence)} characters, past the limit of {MAX_SENTENCE_LENGTH}. Shorten it."
         )
-    if splitter.is_phrase(sentence):
+    if len(sentence.strip()) <= MAX_KEYWORD_LENGTH and splitter.is_phrase(sentence):
         return [sentence], []
     keywords: list[str] = []
     unwanted: list[str] = []

@@ -256,3 +256,17 @@ def test_no_word_of_a_sentence_is_lost_in_silence(city):
 def test_free_form_terms_are_read_with_care():
     answer = hybrid((0, 0, "no dogs"), (0, 0, "mexican"), (1, 0, "steakhouse")).search(["restaurant", "dogs"], x=0, y=0)
     assert [match.term for match in answer.matches] == ["steakhouse"]
+
+
+@pytest.mark.parametrize("min_similarity", [None, 0.5])
+def test_a_negated_keyword_never_asks_for_the_thing(min_similarity):
+    engine = hybrid((0, 0, "tourism=museum"), (0, 0, "amenity=pub"), (5, 0, "amenity=cafe", "diet:gluten_free=yes"))
+    keywords = ["no museums", "cafe without beer", "sin gluten"]
+    answer = engine.search(keywords, x=0, y=0, min_similarity=min_similarity, weights=(0, 0, 1))
+    assert [match.term for match in answer.matches] == ["amenity=cafe", "diet:gluten_free=yes"]
+    assert answer.unmatched == [recoskq.Unmatched("no museums", "unknown", [])]
+    assert len(answer.warnings) == 2
+
+
+def test_a_long_run_of_features_is_answered(city):
+    assert city.search("vegan " * 800 + "cafe", **CENTRE).status == "optimal"

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recoskq import Accepted, Meaning, PartError, Places, fold, is_filler
+from recoskq import Accepted, Meaning, PartError, Places, fold, is_filler, is_negation
 from recoskq_embeddings.vector_search import Encoder
 from recoskq_hybrid.coverage import Coverage, TourismCoverage
 from recoskq_hybrid.guesser import Guesser
@@ -79,7 +79,22 @@ class HybridScorer:
             return reading._replace(accepted=self._interpreter.like_terms(phrase))
         return reading and reading._replace(accepted=best_of(reading.accepted))
 
+    def _without_negation(self, keyword: str) -> tuple[str, str]:
+        """The words before a negation, and the rest. To a model, "no museums" is much like "museums"."""
+        words = keyword.split()
+        at = next((at for at, word in enumerate(words[:-1]) if is_negation(word)), None)
+        # "Sin gluten" and a place called "No Name Bar" are meant as they stand.
+        if at is None or self._interpreter.sure(fold(keyword), in_list=True):
+            return keyword, ""
+        return " ".join(words[:at]), " ".join(words[at:])
+
     def resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
+        wanted, unwanted = self._without_negation(keyword)
+        meaning = self._resolve(wanted, min_similarity) if wanted else Meaning((), "unknown")
+        notes = [f'A search cannot exclude anything, so "{unwanted}" is ignored.'] if unwanted else []
+        return meaning._replace(warnings=(*self._warnings, *notes))
+
+    def _resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
         reading = self._read(keyword)
         accepted = reading.accepted if reading else []
         if min_similarity is not None:
@@ -90,13 +105,14 @@ class HybridScorer:
             ]
             accepted = best_of([each for each in accepted if each.score >= min_similarity] + substitutes)
         if accepted:
-            return Meaning(tuple(accepted), warnings=self._warnings)
+            return Meaning(tuple(accepted))
         if not reading and (is_filler(keyword) or not self._interpreter.is_english(fold(keyword))):
-            return Meaning((), "unknown", tuple(self._vocabulary.look_alikes(keyword, _SUGGESTIONS)), self._warnings)
+            return Meaning((), "unknown", tuple(self._vocabulary.look_alikes(keyword, _SUGGESTIONS)))
         suggestions = tuple(dict.fromkeys(self._suggestions(keyword, reading)))[:_SUGGESTIONS]
-        return Meaning((), "absent", suggestions, self._warnings)
+        return Meaning((), "absent", suggestions)
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
+        keyword, _ = self._without_negation(keyword)
         reading = self._read(keyword)
         scores = self._substitutes(keyword, reading)
         for each in reading.accepted if reading else ():
