@@ -9,36 +9,50 @@ Names load on first use, so that a plugin can import this package without import
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from recoskq.errors import DataError, PartError, QueryError, RecoskqError, SpecError
+from recoskq.errors import DataError, PartError, QueryError, RecoskqError, SpecError, listed, quoted
 from recoskq.limits import MAX_KEYWORDS, MAX_TOP
 
 if TYPE_CHECKING:
+    from recoskq.annex import Annex
     from recoskq.answer import Answer, Match, Parts, Unmatched
     from recoskq.cache import cache_folder, drafted
+    from recoskq.container import is_index
     from recoskq.engine import Engine
     from recoskq.hookspecs import Factories, hookimpl, requires
+    from recoskq.intake import Intake
     from recoskq.meaning import Accepted, Meaning
     from recoskq.places import Place, Places
     from recoskq.problem import Problem, Solution
+    from recoskq.progress import progress_bar
     from recoskq.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
     from recoskq.registry import Registry
+    from recoskq.report import Report
+    from recoskq.saved import open_index, save_index
     from recoskq.sentences import is_determiner, is_filler, is_negation
+    from recoskq.sources import load
     from recoskq.space import EARTH_RADIUS
     from recoskq.table import Table
     from recoskq.text import Label, fold
     from recoskq.vocabulary import Vocabulary
 
 _HOMES = {
+    "annex": ("Annex",),
     "answer": ("Answer", "Match", "Parts", "Unmatched"),
     "cache": ("cache_folder", "drafted"),
+    "container": ("is_index",),
     "engine": ("Engine",),
     "hookspecs": ("Factories", "hookimpl", "requires"),
+    "intake": ("Intake",),
     "meaning": ("Accepted", "Meaning"),
     "places": ("Place", "Places"),
     "problem": ("Problem", "Solution"),
+    "progress": ("progress_bar",),
     "protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
     "registry": ("Registry",),
+    "report": ("Report",),
+    "saved": ("open_index", "save_index"),
     "sentences": ("is_determiner", "is_filler", "is_negation"),
+    "sources": ("load",),
     "space": ("EARTH_RADIUS",),
     "table": ("Table",),
     "text": ("Label", "fold"),
@@ -52,12 +66,14 @@ __all__ = [
     "MAX_KEYWORDS",
     "MAX_TOP",
     "Accepted",
+    "Annex",
     "Answer",
     "DataError",
     "Distance",
     "Engine",
     "Factories",
     "Index",
+    "Intake",
     "Label",
     "Lookup",
     "Match",
@@ -71,6 +87,7 @@ __all__ = [
     "Reader",
     "RecoskqError",
     "Registry",
+    "Report",
     "Scorer",
     "Similarity",
     "Solution",
@@ -85,8 +102,15 @@ __all__ = [
     "hookimpl",
     "is_determiner",
     "is_filler",
+    "is_index",
     "is_negation",
+    "listed",
+    "load",
+    "open_index",
+    "progress_bar",
+    "quoted",
     "requires",
+    "save_index",
 ]
 
 if not TYPE_CHECKING:

@@ -1,12 +1,17 @@
 """Where the caches are kept between runs, and how an entry gets there whole."""
 
+import glob
 import os
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+_ABANDONED_AFTER = 3600.0
 
 
 def cache_folder(*names: str) -> Path | None:
@@ -22,7 +27,13 @@ def cache_folder(*names: str) -> Path | None:
 @contextmanager
 def drafted(target: Path) -> Iterator[Path]:
     """A path at which to write a file or a folder. It becomes `target` in one step, and only if all went well."""
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    prefix = f".{target.name[:100]}.draft-"
+    for abandoned in target.parent.glob(glob.escape(prefix) + "*"):
+        # A process that was killed could not clear up after itself.
+        with suppress(OSError):
+            if all(time.time() - path.stat().st_mtime > _ABANDONED_AFTER for path in (abandoned, *abandoned.iterdir())):
+                shutil.rmtree(abandoned)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=prefix) as scratch:
         draft = Path(scratch, target.name)
         yield draft
         draft.replace(target)

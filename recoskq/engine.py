@@ -30,7 +30,8 @@ class Engine:
 
     Each part is a spec (`"name"` or `"name:key=value"`) or the object itself. The distance defaults to
     `haversine`, or to `euclidean` on planar data, and the reader to the one that accepts the data.
-    `plugins` are objects with hooks, used beside the installed ones.
+    `plugins` are objects with hooks, used beside the installed ones. `reading` holds options of the reader, such as
+    `lat_column` or `crs`.
     """
 
     def __init__(
@@ -44,6 +45,7 @@ class Engine:
         solver: str | Solver = "exact",
         reader: str | Reader | None = None,
         plugins: Iterable[object] = (),
+        **reading: object,
     ) -> None:
         parts = Registry(plugins)
         specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver}
@@ -51,7 +53,7 @@ class Engine:
         made = {
             kind: parts.create(kind, spec) for kind, spec in specs.items() if spec is not None or kind != "distance"
         }
-        self.places = places = load_places(data, planar, reader, parts)
+        self.places = places = load_places([data], planar, reader, parts, reading)
         if distance is None:
             specs["distance"] = "euclidean" if places.planar else "haversine"
             made["distance"] = parts.create("distance", specs["distance"])

@@ -1,21 +1,28 @@
 """Places, kept as columns. Objects are made only for answers."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sized
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from recoskq.annex import Annex
+from recoskq.columns import Array, Attributes, Lists, Texts, offsets_of
 from recoskq.errors import DataError, listed, quoted
+from recoskq.names import NameList, list_brands, list_names
+from recoskq.report import Report
 from recoskq.space import axes, embed, position_fault
 from recoskq.text import fold
 from recoskq.vocabulary import Vocabulary
 
-_NAME_KEY = re.compile(r"((alt|int|loc|official|short)_)?name(:.+)?")
+if TYPE_CHECKING:
+    from recoskq.kernels import Block
+
+# Positions are embedded this many at a time, so that the temporaries stay in the processor's cache.
+_AT_ONCE = 1 << 15
 
 
 @dataclass(slots=True)
@@ -44,11 +51,68 @@ class Place:
         return f"Place(id={self.id!r}, name={self.name!r}, {position}, terms={self.terms})"
 
 
+class RepeatedIds(DataError):
+    def __init__(self, rows: Mapping[str, list[int]], where: Callable[[list[int]], str] = lambda rows: "") -> None:
+        self.rows = rows
+        shown = [quoted(id_) + where(rows[id_]) for id_, _ in zip(rows, range(12), strict=False)]
+        rest = f" and {len(rows) - len(shown):,} more" if len(rows) > len(shown) else ""
+        super().__init__(f"Several places have the same id: {listed(shown)}{rest}. Give each place its own.")
+
+
+class Columns(NamedTuple):
+    """What a source says about its places. Ids, names and attributes are None if it has none."""
+
+    positions: Array
+    terms: Lists
+    ids: Texts | None
+    names: Texts | None
+    attributes: Attributes | None
+
+    @classmethod
+    def of(cls, positions: ArrayLike, terms: Iterable[Any], ids: Any, names: Any, attributes: Any) -> "Columns":
+        pairs, lists = _as_positions(positions), _as_terms(terms)
+        ids, names = (None if texts is None else Texts.of(texts) for texts in (ids, names))
+        columns: dict[str, Sized | None] = {"terms": lists.offsets[1:], "ids": ids, "names": names}
+        if isinstance(attributes, Mapping):
+            columns |= {f"values of {quoted(key)}": values for key, values in attributes.items()}
+        elif attributes is not None:
+            attributes = columns["attributes"] = Attributes.of(map(_as_mapping, attributes))
+        for name, column in columns.items():
+            if column is not None and len(column) != len(pairs):
+                raise DataError(f"There are {len(pairs)} positions but {len(column)} {name}. Give one for each place.")
+        if isinstance(attributes, Mapping):
+            attributes = Attributes.of_columns(attributes, len(pairs))
+        has_names, has_attributes = names and len(names.data) > len(names), attributes and attributes.values
+        return cls(pairs, lists, ids, names if has_names else None, attributes if has_attributes else None)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Columns"]) -> "Columns":
+        if len(parts) == 1:
+            return parts[0]
+        positions, terms, ids, names, attributes = zip(*parts, strict=True)
+
+        def filled(columns: Sequence[Any], blank: Callable[[int], Any]) -> list[Any]:
+            return [column or blank(len(pairs)) for column, pairs in zip(columns, positions, strict=True)]
+
+        return cls(
+            np.concatenate(positions),
+            Lists.joined(terms),
+            Texts.joined(ids) if all(ids) else None,
+            Texts.joined(filled(names, Texts.blank)) if any(names) else None,
+            Attributes.joined(filled(attributes, lambda n: Attributes.of_columns({}, n))) if any(attributes) else None,
+        )
+
+    def take(self, rows: Array) -> "Columns":
+        ids, names, attributes = (column and column.take(rows) for column in self[2:])
+        return Columns(self.positions[rows], self.terms.take(rows), ids, names, attributes)  # type: ignore[arg-type]
+
+
 class Places:
     """A data set. A place is known by its row, and a term by its number in `vocabulary`.
 
     `positions` holds `(lat, lon)` in degrees, or `(x, y)` if `planar`. `terms` holds a list of strings
-    for each place. Ids default to the row numbers from 1. `credit` is shown with every answer.
+    for each place. Ids default to the row numbers from 1. `attributes` is a dictionary for each place, or one
+    dictionary with a list of strings for each key. `credit` is shown with every answer.
     """
 
     def __init__(
@@ -58,44 +122,67 @@ class Places:
         *,
         ids: Iterable[object] | None = None,
         names: Iterable[object] | None = None,
-        attributes: Iterable[Mapping[str, object]] | None = None,
+        attributes: Iterable[Mapping[str, object]] | Mapping[str, Sequence[str]] | None = None,
         planar: bool = False,
         credit: str | None = None,
+        annexes: Iterable[Annex] = (),
     ) -> None:
-        self.planar, self.credit = planar, credit
-        self.names = None if names is None else [_as_text(name) for name in names]
-        self.attributes = None if attributes is None else [_as_attributes(row) for row in attributes]
-        self.positions = _as_positions(positions)
-        self.ids = [str(id_) for id_ in (range(1, len(self) + 1) if ids is None else ids)]
-        self.vocabulary, self.term_offsets, self.term_numbers = _number_terms(terms)
-        self._check()
-        space = np.column_stack(embed(self.positions[:, 0], self.positions[:, 1], planar, np))
-        self.space: NDArray[np.float64] = space
-        for array in (self.positions, self.space, self.term_offsets, self.term_numbers):
+        self._hold(Columns.of(positions, terms, ids, names, attributes), planar, credit, tuple(annexes), ())
+        self.checked()
+
+    @staticmethod
+    def of_columns(
+        columns: Columns,
+        planar: bool,
+        credit: str | None = None,
+        annexes: tuple[Annex, ...] = (),
+        reports: tuple[Report, ...] = (),
+    ) -> "Places":
+        """Places that are not checked."""
+        places = Places.__new__(Places)
+        places._hold(columns, planar, credit, annexes, reports)
+        return places
+
+    def _hold(
+        self,
+        columns: Columns,
+        planar: bool,
+        credit: str | None,
+        annexes: tuple[Annex, ...],
+        reports: tuple[Report, ...],
+    ) -> None:
+        self.planar, self.credit, self.annexes, self.reports = planar, credit, annexes, reports
+        self.positions, (words, self.term_offsets, self.term_numbers), ids, self.names, self.attributes = columns
+        self.numbered, self.vocabulary = ids is None, Vocabulary(words)
+        self.ids = _numbered(len(self)) if ids is None else ids
+        for array in (self.positions, self.term_offsets, self.term_numbers):
             array.flags.writeable = False
 
-    def _check(self) -> None:
-        columns: dict[str, Sized | None] = {
-            "ids": self.ids,
-            "terms": self.term_offsets[1:],
-            "names": self.names,
-            "attributes": self.attributes,
-        }
-        for name, column in columns.items():
-            if column is not None and len(column) != len(self):
-                raise DataError(f"There are {len(self)} positions but {len(column)} {name}. Give one for each place.")
+    def checked(self) -> "Places":
         if not len(self.term_numbers):
             raise DataError("No place has a term, so there is nothing to search by. Give the places keywords.")
+        self.check_positions()
+        if not self.numbered and (repeats := self.ids.repeats()):
+            raise RepeatedIds(repeats)
+        return self
+
+    def check_positions(self) -> None:
         limits = [limit for _, limit in axes(self.planar)]
-        for row in np.flatnonzero(~(np.abs(self.positions) <= limits).all(axis=1))[:1]:
-            first, second = self.positions[row]
+        for cell in np.flatnonzero(~(np.abs(self.positions) <= limits))[:1].tolist():
+            first, second = self.positions[cell // 2]
             raise DataError(
-                f"The place {quoted(self.ids[row])} cannot be placed: {position_fault(first, second, self.planar)}. "
+                f"The place {quoted(self.ids[cell // 2])} cannot be placed: "
+                f"{position_fault(first, second, self.planar)}. "
                 "Correct it, or declare the data planar if it is not in degrees."
             )
-        if len(set(self.ids)) < len(self):
-            repeated = [quoted(id_) for id_, count in Counter(self.ids).items() if count > 1]
-            raise DataError(f"Several places have the same id: {listed(repeated)}. Give each place its own.")
+
+    @property
+    def columns(self) -> Columns:
+        terms = Lists(self.vocabulary.terms, self.term_offsets, self.term_numbers)
+        return Columns(self.positions, terms, self.ids, self.names, self.attributes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Places.of_columns, (self.columns, self.planar, self.credit, self.annexes, self.reports)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -104,77 +191,120 @@ class Places:
         kind = "planar" if self.planar else "geographic"
         return f"<Places: {len(self):,} {kind} places, {len(self.vocabulary):,} terms>"
 
+    def __iter__(self) -> Iterator[Place]:
+        return map(self.__getitem__, range(len(self)))
+
     def __getitem__(self, row: int) -> Place:
-        first, second = self.positions[row].tolist()
-        row %= len(self.ids)
-        spellings, offsets = self.vocabulary.terms, self.term_offsets
-        terms = [spellings[term] for term in self.term_numbers[offsets.item(row) : offsets.item(row + 1)].tolist()]
-        name = self.names[row] if self.names else None
-        attributes = dict(self.attributes[row]) if self.attributes else {}
+        positions, offsets, numbers, spellings = self._cells
+        first, second = positions[row, 0], positions[row, 1]
+        if row < 0:
+            row += len(self)
+        id_ = self.ids.between(row, row + 1)
+        terms = [spellings[term] for term in numbers[offsets[row] : offsets[row + 1]]]
+        name = None if self.names is None else self.names.between(row, row + 1) or None
+        attributes = {} if self.attributes is None else self.attributes[row]
         if self.planar:
-            return Place(self.ids[row], name, terms, None, None, first, second, attributes)
-        return Place(self.ids[row], name, terms, first, second, None, None, attributes)
+            return Place(id_, name, terms, None, None, first, second, attributes)
+        return Place(id_, name, terms, first, second, None, None, attributes)
 
     @cached_property
-    def by_term(self) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    def _cells(self) -> tuple[Any, Any, Any, Sequence[str]]:
+        """Memory views, which give one cell faster than arrays do."""
+        return self.positions.data, self.term_offsets.data, self.term_numbers.data, self.vocabulary.terms
+
+    @cached_property
+    def space(self) -> NDArray[np.float64]:
+        """Each place's position in three dimensions: Earth-centred metres, or `(x, y, 0)`."""
+        space = np.empty((len(self), 3))
+        for start in range(0, len(self), _AT_ONCE):
+            first, second = self.positions[start : start + _AT_ONCE].T
+            np.stack(embed(first, second, self.planar, np), axis=1, out=space[start : start + _AT_ONCE])
+        space.flags.writeable = False
+        return space
+
+    @cached_property
+    def extent(self) -> Array:
+        """The least and the greatest of each coordinate, as two positions."""
+        return np.array([[limit(axis) for axis in self.positions.T] for limit in (np.min, np.max)])
+
+    @cached_property
+    def by_term(self) -> tuple[NDArray[np.int32], Array]:
         """The rows of each term's places, one term after another, and where each term begins and ends."""
-        rows = np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.term_offsets))
-        counts = np.bincount(self.term_numbers, minlength=len(self.vocabulary))
-        return rows[np.argsort(self.term_numbers, kind="stable")], np.concatenate(([0], np.cumsum(counts)))
+        pairs = self.term_numbers.astype(np.int64) << 32
+        pairs |= np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.term_offsets))
+        pairs.sort()
+        return pairs.astype(np.int32), offsets_of(np.bincount(self.term_numbers, minlength=len(self.vocabulary)))
 
     def having(self, term: int) -> NDArray[np.int32]:
         """The rows of the places that have a term."""
         rows, offsets = self.by_term
         return rows[offsets[term] : offsets[term + 1]]
 
-    def names_of(self, row: int) -> set[str]:
-        """A place's folded names, counting `alt_name`, `name:sv` and the like."""
-        names = [self.names[row] or ""] if self.names else []
-        for key, value in self.attributes[row].items() if self.attributes else ():
-            names += value.split(";") if _NAME_KEY.fullmatch(key) else []
-        return set(map(fold, names)) - {""}
+    def first_terms(self, rows: Array) -> Array:
+        """The number of each place's first term, or -1 if it has none."""
+        starts = self.term_offsets[rows]
+        return np.where(starts < self.term_offsets[rows + 1], self.term_numbers.take(starts, mode="clip"), -1)
 
     @cached_property
-    def by_name(self) -> dict[str, list[int]]:
-        """The rows of the places that have each folded name."""
-        rows: dict[str, list[int]] = {}
-        for row in range(len(self) if self.names or self.attributes else 0):
-            for name in self.names_of(row):
-                rows.setdefault(name, []).append(row)
-        return rows
+    def block(self) -> "Block":
+        """A k-d tree of each term's places. A saved index holds it ready."""
+        from recoskq.kernels import pack
+
+        return pack(self.space, *self.by_term)
+
+    @cached_property
+    def name_list(self) -> NameList:
+        return list_names(self.names, self.attributes)
+
+    @cached_property
+    def brand_list(self) -> NameList:
+        return list_brands(self.attributes)
+
+    def named(self, name: str, brands: bool = False) -> Array:
+        """The rows of the places with this name after folding, counting `alt_name`, `name:sv` and the like."""
+        rows = self.name_list.equal_to(fold(name))
+        return np.union1d(rows, self.brand_list.equal_to(fold(name))) if brands else rows
+
+    def named_with(self, words: str, brands: bool = False, among: Array | None = None) -> Array:
+        """The rows of the places with these words in a name, or with any name if there are no words."""
+        rows = self.name_list.holding(fold(words), among)
+        return np.union1d(rows, self.brand_list.holding(fold(words), among)) if brands else rows
+
+    def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
+        """The row of each of these ids that a place has."""
+        return {ids[which]: row for which, row in self.ids.find(ids)}
 
     def as_planar(self) -> "Places":
         """The same places with longitude as `x` and latitude as `y`."""
         if self.planar:
             return self
-        return Places(
-            self.positions[:, ::-1],
-            (self[row].terms for row in range(len(self))),
-            ids=self.ids,
-            names=self.names,
-            attributes=self.attributes,
-            planar=True,
-            credit=self.credit,
-        )
+        columns = self.columns._replace(positions=self.positions[:, ::-1].copy())
+        planar = Places.of_columns(columns, True, self.credit, reports=self.reports)
+        planar.numbered = self.numbered
+        return planar
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a saved index, in one step. It replaces no file but another saved index."""
+        from recoskq.saved import save_index
+
+        save_index(self, path)
 
 
-def _as_text(value: object) -> str | None:
-    """None for a missing value, which in a data frame is NaN."""
-    if isinstance(value, str):
-        return value or None
-    return None if value is None or str(value) in ("nan", "<NA>", "NaT") else str(value)
+def _numbered(count: int) -> Texts:
+    parts = (range(start, min(start + _AT_ONCE, count + 1)) for start in range(1, count + 1, _AT_ONCE))
+    return Texts.joined([Texts.of(map(str, part)) for part in parts])
 
 
-def _as_attributes(row: object) -> dict[str, str]:
+def _as_mapping(row: object) -> Mapping[Any, object]:
     if not isinstance(row, Mapping):
         raise DataError(f"A place's attributes must be a dictionary, not {quoted(row)}.")
-    return {str(key): text for key, value in row.items() if (text := _as_text(value))}
+    return row
 
 
 def _as_positions(positions: ArrayLike) -> NDArray[np.float64]:
     try:
         array = np.array(positions, dtype=np.float64, order="C")
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise DataError(f"Positions must be pairs of numbers: {error}") from None
     if not array.size:
         raise DataError("The data has no places. Give it at least one, with a position and a keyword.")
@@ -183,16 +313,18 @@ def _as_positions(positions: ArrayLike) -> NDArray[np.float64]:
     return array
 
 
-def _number_terms(terms: Iterable[Iterable[str]]) -> tuple[Vocabulary, NDArray[np.int64], NDArray[np.int32]]:
-    numbers: dict[str, int] = {}
-    flat: list[int] = []
-    offsets = [0]
-    for of_place in terms:
-        if isinstance(of_place, str) or not hasattr(of_place, "__iter__"):
-            raise DataError(f"A place's terms must be a list, such as ['cafe', 'park'] or [], not {quoted(of_place)}.")
-        flat += [numbers.setdefault(term, len(numbers)) for term in dict.fromkeys(of_place)]
-        offsets.append(len(flat))
-    for term in numbers:
+def _as_terms(terms: Iterable[Any]) -> Lists:
+    rows = list(terms)
+    if not {list, tuple}.issuperset(map(type, rows)):
+        for row in rows:
+            if isinstance(row, str | bytes) or not isinstance(row, Iterable):
+                raise DataError(f"A place's terms must be a list, such as ['cafe', 'park'] or [], not {quoted(row)}.")
+        rows = [list(row) for row in rows]
+    try:
+        lists = Lists.of(rows)
+    except TypeError as error:
+        raise DataError(f"Terms must be strings: {error}.") from None
+    for term in lists.words:
         if not isinstance(term, str) or not term.strip():
             raise DataError(f"The term {quoted(term)} is not a word. Terms must be strings that are not blank.")
-    return Vocabulary([str(term) for term in numbers]), np.array(offsets, np.int64), np.array(flat, np.int32)
+    return lists._replace(words=[str(term) for term in lists.words])

@@ -62,7 +62,7 @@ class Locator:
         if pair := _PAIR.fullmatch(at.replace("−", "-")):
             return pair[1], pair[2]
         places = self._places
-        rows = [places.ids.index(at)] if at in places.ids else places.by_name.get(fold(at), [])
+        rows = [*places.rows_of([at]).values()] or places.named(at).tolist()
         positions = {(first, second) for first, second in places.positions[rows].tolist()}
         if len(positions) == 1:
             return positions.pop()
@@ -70,7 +70,7 @@ class Locator:
             raise QueryError(
                 f"{len(rows)} places are called {quoted(at)}. Give one's id or position:{self._list(rows)}"
             )
-        similar = self._list(self._named_like(at))
+        similar = self._list(places.name_list.like(fold(at), 5))
         advice = f" Similar names:{similar}" if similar else ""
         raise QueryError(f"No place is called {quoted(at)}. Give a place's name or id, or {self._form}.{advice}")
 
@@ -81,13 +81,6 @@ class Locator:
         ]
         more = [f"and {len(rows) - most} more"] if len(rows) > most else []
         return "".join(f"\n  {printable(line)}" for line in lines + more)
-
-    def _named_like(self, text: str) -> list[int]:
-        from rapidfuzz import fuzz, process
-
-        names = self._places.by_name
-        found = process.extract(fold(text), names.keys(), scorer=fuzz.token_set_ratio, limit=5, score_cutoff=80)
-        return list(dict.fromkeys(names[name][0] for name, _, _ in found))
 
     def refuse_if_swapped(self, position: Position) -> None:
         lat, lon = position.coordinates

@@ -80,7 +80,11 @@ class Solver(Protocol):
 
 
 class Reader(Protocol):
-    """Optional: `fallback = True` makes the engine try this reader only after all others."""
+    """Optional attributes:
+
+    - `fallback`: the engine tries this reader only after all others.
+    - `prepared`: its places were loaded before, so their reports are not shown again.
+    """
 
     def accepts(self, source: object) -> bool:
         """Whether this reader is the one for the source: a string, a path or any other object."""

@@ -99,6 +99,14 @@ class Registry:
     def names(self, kind: str) -> list[str]:
         return sorted({entry.name for entry in self.registrations if entry.kind == kind})
 
+    def entry(self, kind: str, name: str) -> Registration:
+        for entry in self.registrations:
+            if (entry.kind, entry.name) == (kind, name):
+                return entry
+        raise SpecError(
+            f"There is no {kind} {quoted(name)}. Choose from: {listed(self.names(kind))}.{self.failure_note}"
+        )
+
     def obstacle(self, entry: Registration) -> str | None:
         """Why the part cannot load, as far as one can tell without importing it."""
         packages = [
@@ -110,7 +118,7 @@ class Registry:
         missing = [module for module in modules if find_spec(module.partition(".")[0]) is None]
         return f"it needs {listed(missing)}. Install with: {install}" if missing else None
 
-    def create(self, kind: str, spec: object, /, **given: str) -> Any:
+    def create(self, kind: str, spec: object, /, **given: object) -> Any:
         """The part that a spec names. Any other object is taken as the part itself.
 
         `given` are further options, for values that a spec cannot spell, such as some paths.
@@ -123,17 +131,12 @@ class Registry:
             )
         return part
 
-    def _from_spec(self, kind: str, spec: str, given: dict[str, str]) -> object:
+    def _from_spec(self, kind: str, spec: str, given: dict[str, object]) -> object:
         name, options = parse_spec(spec)
-        entry = next((entry for entry in self.registrations if (entry.kind, entry.name) == (kind, name)), None)
-        if entry is None:
-            raise SpecError(
-                f"There is no {kind} {quoted(name)}. Choose from: {listed(self.names(kind))}.{self.failure_note}"
-            )
-        title = f"{kind} {name!r}"
+        entry, title = self.entry(kind, name), f"{kind} {name!r}"
         if obstacle := self.obstacle(entry):
             raise PartError(f"The {title} cannot load: {obstacle}")
-        arguments = bind_options(title, options | given, entry.options)
+        arguments = bind_options(title, {**options, **given}, entry.options)
         parameters = parameters_of(entry.factory)
         if parameters is None:
             return entry.factory

@@ -40,7 +40,7 @@ def parameters_of(factory: Callable[..., Any]) -> dict[str, inspect.Parameter] |
     return named
 
 
-def bind_options(title: str, options: Mapping[str, str], known: Mapping[str, inspect.Parameter]) -> dict[str, Any]:
+def bind_options(title: str, options: Mapping[str, object], known: Mapping[str, inspect.Parameter]) -> dict[str, Any]:
     """The options as arguments, converted to the types that their parameters declare."""
     for key, parameter in known.items():
         if parameter.default is parameter.empty and key not in options:
@@ -49,7 +49,7 @@ def bind_options(title: str, options: Mapping[str, str], known: Mapping[str, ins
         if key not in known:
             fix = f"Its options are: {listed(known)}." if known else "It takes none."
             raise SpecError(f"The {title} has no option {quoted(key)}. {fix}")
-    return {key: _convert(title, text, known[key]) for key, text in options.items()}
+    return {key: _convert(title, text, known[key]) if isinstance(text, str) else text for key, text in options.items()}
 
 
 def _convert(title: str, text: str, parameter: inspect.Parameter) -> object:

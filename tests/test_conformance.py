@@ -1,6 +1,7 @@
 """Every bundled part passes the public kit, and the kit catches broken ones."""
 
 import importlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -55,13 +56,17 @@ class TestOsm(ReaderKit):
     part, source, count = "osm", EXAMPLES / "town.osm", 8
 
 
+class TestSavedIndex(ReaderKit):
+    part, source, count = "index", Path(__file__).parent / "formats" / "format-1.recoskq", 8
+
+
 class TestCity(ReaderKit):
     part, source, count = "city", "helsinki", 2039
 
 
 def test_no_bundled_part_escapes_the_kit():
-    for module in ("hybrid", "ontology", "wordnet", "word2vec", "sentence_transformers"):
-        importlib.import_module(f"test_{module}")
+    for module in Path(__file__).parent.glob("test_*.py"):
+        importlib.import_module(module.stem)
     kits = [
         kit for base in (DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit) for kit in base.__subclasses__()
     ]

@@ -15,11 +15,11 @@ def make(extract: Path, output: Path) -> recoskq.Places:
     places: recoskq.Places = recoskq.Registry().create("reader", "osm").read(extract, False)
     columns = {
         "credit": places.credit,
-        "ids": places.ids,
-        "names": places.names,
+        "ids": list(places.ids),
+        "names": [place.name for place in places],
         "positions": places.positions.tolist(),
         "terms": [places[row].terms for row in range(len(places))],
-        "attributes": places.attributes,
+        "attributes": list(places.attributes or ()),
     }
     text = json.dumps(columns, ensure_ascii=False, separators=(",", ":"))
     output.write_bytes(gzip.compress(text.encode(), mtime=0))

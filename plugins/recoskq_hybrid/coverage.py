@@ -170,6 +170,4 @@ class TourismCoverage(Coverage):
                 if condition in self._numbers
                 else rows[:0]
             )
-        word, names_of = condition.partition("~")[2], self._places.names_of
-        kept = [any(not word or word in name.split() for name in names_of(row)) for row in rows.tolist()]
-        return np.compress(kept, rows)
+        return self._places.named_with(condition.partition("~")[2], among=rows)

@@ -1,6 +1,7 @@
-"""The bundled spatial indexes."""
+"""The bundled spatial indexes, and the reader of saved ones."""
 
 import recoskq
+from recoskq_indexes.saved import SavedIndexReader
 
 
 def make_irtree() -> "recoskq.Index":
@@ -21,3 +22,8 @@ def make_rtree() -> "recoskq.Index":
 @recoskq.hookimpl
 def recoskq_spatial_indexes() -> "recoskq.Factories":
     return {"irtree": make_irtree, "rtree": make_rtree}
+
+
+@recoskq.hookimpl
+def recoskq_readers() -> "recoskq.Factories":
+    return {"index": SavedIndexReader}

@@ -12,7 +12,7 @@ from recoskq import Places, kernels
 
 class IRTree:
     def build(self, places: Places) -> "TermTrees":
-        return TermTrees(kernels.pack(places.space, *places.by_term))
+        return TermTrees(places.block)
 
 
 class TermTrees:

@@ -1,9 +1,10 @@
 """The command line. Results go to standard output and everything else to standard error."""
 
 import gc
-import importlib
 import io
+import logging
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -18,6 +19,12 @@ NO_MATCH, BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE = 1, 2, 70, 130, 141
 def run() -> int:
     """`main` as a whole process, in which collecting the libraries' objects would take a fifth of the time."""
     gc.set_threshold(200_000)
+    log = logging.getLogger("recoskq")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    # Ending by an exception lets a command remove what it has half written.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     status = main()
     gc.freeze()
     return status
@@ -28,8 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
-        # Each command is a module, imported late so that --help stays quick.
-        status: int = importlib.import_module(f"recoskq.cli.{arguments.command}").run(arguments)
+        status: int = arguments.run(arguments)
         sys.stdout.flush()
     except RecoskqError as error:
         return _fail(str(error))

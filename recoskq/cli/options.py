@@ -1,12 +1,17 @@
-"""From flags to the arguments of `Engine` and its `search`."""
+"""The flags that several commands share. Each has the name of its Python option, which also holds its default."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from typing import Any
 
 import recoskq
-from recoskq.cli.arguments import ENGINE_OPTIONS, SEARCH_OPTIONS
+from recoskq.cli.reading import add_reading, reading_options
 from recoskq.options import check_options
+
+PARTS = ("similarity", "index", "distance", "solver")
+SEARCH_OPTIONS = ("cost", "weights", "scale", "semantic", "min_similarity", "top", "diverse", "time_limit", "allow_far")
+
+STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
 
 
 def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -22,4 +27,46 @@ def search_options(arguments: Namespace) -> dict[str, Any]:
 
 
 def make_engine(arguments: Namespace) -> "recoskq.Engine":
-    return recoskq.Engine(arguments.data, **given(arguments, ENGINE_OPTIONS))
+    return recoskq.Engine(arguments.data, **given(arguments, PARTS), **reading_options(arguments))
+
+
+def add_engine(parser: ArgumentParser) -> None:
+    parser.add_argument("--data", required=True, help="helsinki, a saved index or a file of places")
+    add_reading(parser)
+    parts = parser.add_argument_group("parts, each NAME or NAME:KEY=VALUE,... (see: recoskq plugins)")
+    for kind, default in {
+        "similarity": "hybrid",
+        "distance": "haversine, or euclidean on planar data",
+        "index": "irtree",
+        "solver": "exact",
+    }.items():
+        parts.add_argument(f"--{kind}", metavar="SPEC", help=f"default: {default}")
+
+
+def add_search(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("search").add_argument
+    add("--cost", metavar="SPEC", help="type1 (default), type2, type3, or type4:phi1=inf|1|-inf,phi2=1|inf")
+    add("--weights", type=_weights, metavar="A,B,W", help="of reach, spread and meaning; default: 1,1,1")
+    add(
+        "--scale",
+        type=float,
+        help="the distance that weighs as much as a mismatch; default: 1000 m, or 1 if planar",
+    )
+    add("--semantic", metavar="PART", help="mean (default), max or pairwise")
+    add(
+        "--min-similarity",
+        type=float,
+        metavar="SCORE",
+        help="accept every term that scores at least this, 0 to 1",
+    )
+    add("--top", type=int, metavar="K", help="give the K cheapest groups")
+    add("--diverse", action="store_true", help="with --top: further groups avoid the places already shown")
+    add("--time-limit", type=float, metavar="SECONDS", help="then give the best group so far; default: 2")
+    add("--allow-far", action="store_true", help="accept a position that looks swapped")
+
+
+def _weights(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} must be three numbers, such as 1,1,0") from None

@@ -1,18 +1,27 @@
 """`recoskq similarity`: scores a keyword against a term."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from recoskq.errors import QueryError, quoted
 from recoskq.keywords import distinct_keywords
-from recoskq.matching import Matcher
-from recoskq.places import Places
-from recoskq.registry import Registry, name_of
 from recoskq.text import fold, printable
+
+SUMMARY = "Score two words."
+USAGE = "recoskq similarity WORD WORD [--similarity SPEC]"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("pair", nargs=2, metavar="WORD", help="a keyword, then a term")
+    parser.add_argument("--similarity", metavar="SPEC", default="hybrid", help="default: hybrid")
 
 
 def run(arguments: Namespace) -> int:
-    keyword, term = words = [word.strip() for word in arguments.words]
+    from recoskq.matching import Matcher
+    from recoskq.places import Places
+    from recoskq.registry import Registry, name_of
+
+    keyword, term = words = [word.strip() for word in arguments.pair]
     for word in words:
         if not fold(word):
             raise QueryError(f"{quoted(word)} is no word. Give two, such as: recoskq similarity vet dentist")

@@ -1,12 +1,20 @@
 """`recoskq plugins`: lists the installed parts."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from recoskq.registry import HOOKS, Registry
 from recoskq.text import printable
+
+SUMMARY = "List the installed parts and their options."
+USAGE = "recoskq plugins"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none."""
 
 
 def run(arguments: Namespace) -> int:
+    from recoskq.registry import HOOKS, Registry
+
     registry, lines = Registry(), []
     for kind in HOOKS:
         lines.append(f"--{kind}")

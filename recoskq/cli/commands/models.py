@@ -1,11 +1,19 @@
 """`recoskq models`: lists the catalogue of embedding models, or downloads one."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+import recoskq
 from recoskq.errors import SpecError, listed, quoted
-from recoskq.registry import Registry
 from recoskq.text import printable
 from recoskq_models import CATALOGUE, DEFAULT_MODEL
+
+SUMMARY = "List the embedding models, or download one."
+USAGE = "recoskq models [download NAME]"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", default=None, choices=("download",), help="fetch a model for offline use")
+    parser.add_argument("name", nargs="?", default=None, metavar="NAME", help="default: the model that searches use")
 
 
 def run(arguments: Namespace) -> int:
@@ -32,7 +40,7 @@ def _catalogue() -> list[str]:
 
 def _download(name: str) -> list[str]:
     spec = _spec(name)
-    place = Registry().create("similarity", spec).encoder.download()
+    place = recoskq.Registry().create("similarity", spec).encoder.download()
     return [f"{name} is in {place}", f"Use it with: --similarity {spec}"]
 
 

@@ -14,8 +14,8 @@ from osmium.filter import IdFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import DataError, Places
-from recoskq_readers.osm_shapes import LonLat, point_of
-from recoskq_readers.osm_tags import KINDS, Description, describe
+from recoskq_osm.shapes import LonLat, point_of
+from recoskq_osm.tags import KINDS, Description, describe
 
 CREDIT = "© OpenStreetMap contributors, ODbL"
 

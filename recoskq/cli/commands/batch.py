@@ -2,17 +2,28 @@
 
 import json
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from recoskq.cli import BAD_INPUT, NO_MATCH
-from recoskq.cli.options import make_engine, search_options
+from recoskq.cli.options import STATUSES, add_engine, add_search, make_engine, search_options
 from recoskq.errors import DataError, QueryError
-from recoskq.table import Table
 from recoskq.text import printable
+
+SUMMARY = "Answer a table of queries, with one JSON line each."
+USAGE = "recoskq batch QUERIES --data DATA [options]"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = STATUSES
+    parser.add_argument("queries", metavar="QUERIES", help="a CSV file with id, lat and lon (or x and y), and keywords")
+    add_engine(parser)
+    add_search(parser)
 
 
 def run(arguments: Namespace) -> int:
+    from recoskq.table import Table
+
     options, table = search_options(arguments), Table(arguments.queries, "planar" in arguments)
     engine = make_engine(arguments)
     # On data declared planar, a latitude is y.

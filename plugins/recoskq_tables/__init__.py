@@ -1,11 +1,8 @@
-"""The bundled readers of files."""
+"""The readers of tables."""
 
 import os
-import re
 
 import recoskq
-
-_OSM_NAME = re.compile(r"\.(pbf|o5m|(osm|xml|osm\.xml|opl)(\.gz|\.bz2)?)$", re.IGNORECASE)
 
 
 class TableReader:
@@ -20,24 +17,9 @@ class TableReader:
         return isinstance(source, str | os.PathLike) and os.path.exists(os.path.expanduser(source))
 
     def read(self, source: object, planar: bool) -> "recoskq.Places":
-        from recoskq_readers.table import read_table
+        from recoskq_tables.table import read_table
 
         return read_table(recoskq.Table(_path(source), planar, self._encoding))
-
-
-@recoskq.requires("osmium", "shapely", install="pip install osmium shapely")
-class OsmReader:
-    """An OpenStreetMap extract: .osm.pbf, or XML, which may be compressed."""
-
-    def accepts(self, source: object) -> bool:
-        return isinstance(source, str | os.PathLike) and bool(_OSM_NAME.search(os.fspath(source)))
-
-    def read(self, source: object, planar: bool) -> "recoskq.Places":
-        from recoskq_readers.osm import read_osm
-
-        path = _path(source)
-        ending = _OSM_NAME.search(path)
-        return read_osm(path, ending[1].lower() if ending else "")
 
 
 def _path(source: object) -> str:
@@ -48,4 +30,4 @@ def _path(source: object) -> str:
 
 @recoskq.hookimpl
 def recoskq_readers() -> "recoskq.Factories":
-    return {"table": TableReader, "osm": OsmReader}
+    return {"table": TableReader}

@@ -1,0 +1,30 @@
+"""`recoskq build`: one saved index from one or several sources."""
+
+import logging
+from argparse import ArgumentParser, Namespace
+
+import recoskq
+from recoskq.cli.reading import add_reading, reading_options
+from recoskq.text import printable
+
+SUMMARY = "Make a saved index, which opens at once, from files of places."
+USAGE = "recoskq build SOURCE... --output FILE [options]"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="SOURCE", help="a file of places, a saved index, or helsinki")
+    parser.add_argument("--output", "-o", required=True, metavar="FILE", help="such as city.recoskq")
+    parser.add_argument("--prefix-ids", action="store_true", help="begin each id with its file's name")
+    add_reading(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from recoskq.container import check_target
+
+    target = check_target(arguments.output)
+    logging.getLogger("recoskq").setLevel(logging.DEBUG)
+    places = recoskq.load(*arguments.words, prefix_ids="prefix_ids" in arguments, **reading_options(arguments))
+    places.save(arguments.output)
+    size = f"{len(places):,} places, {len(places.vocabulary):,} terms, {target.stat().st_size / 1e6:,.1f} MB"
+    print(printable(f"{arguments.output}: {size}"))
+    return 0
