@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from recoskq.sentences import is_determiner, is_filler, is_negation
     from recoskq.sources import load
     from recoskq.space import EARTH_RADIUS
+    from recoskq.street_change import StreetChange
     from recoskq.table import Table
     from recoskq.text import Label, fold
     from recoskq.vocabulary import Vocabulary
@@ -54,6 +55,7 @@ _HOMES = {
     "sentences": ("is_determiner", "is_filler", "is_negation"),
     "sources": ("load",),
     "space": ("EARTH_RADIUS",),
+    "street_change": ("StreetChange",),
     "table": ("Table",),
     "text": ("Label", "fold"),
     "vocabulary": ("Vocabulary",),
@@ -93,6 +95,7 @@ __all__ = [
     "Solution",
     "Solver",
     "SpecError",
+    "StreetChange",
     "Table",
     "Unmatched",
     "Vocabulary",

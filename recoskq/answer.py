@@ -1,9 +1,10 @@
 """What a search returns."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from recoskq.distances import Metric
 from recoskq.places import Place
 
 Status = Literal["optimal", "approximate", "no_match"]
@@ -41,7 +42,7 @@ class Match:
 
 @dataclass(slots=True)
 class Unmatched:
-    """A keyword that no place matches. `reason` is `unknown`, `absent` or `unreachable`."""
+    """A keyword that no place matches. `reason` is `unknown`, `absent`, `filtered` or `unreachable`."""
 
     keyword: str
     reason: str
@@ -49,6 +50,21 @@ class Unmatched:
 
     def to_dict(self) -> dict[str, Any]:
         return {"keyword": self.keyword, "reason": self.reason, "suggestions": list(self.suggestions)}
+
+
+@dataclass(slots=True)
+class Visit:
+    """What a joint visit gives one person. Each match has this person's own distance, and `distance` is the largest.
+
+    A person who is not `served` has no matches, and no distance.
+    """
+
+    name: str
+    position: dict[str, float]
+    served: bool
+    distance: float | None
+    matches: list[Match]
+    unmatched: list[Unmatched]
 
 
 @dataclass(slots=True, repr=False)
@@ -64,6 +80,9 @@ class Answer:
     alternatives: list["Answer"]
     warnings: list[str]
     credit: str | None
+    origins: tuple[tuple[float, float], ...]  # where the user is, or each person served: (lat, lon) or (x, y)
+    _metric: Metric = field(compare=False)
+    people: list[Visit] = field(default_factory=list)
 
     @property
     def places(self) -> list[Place]:

@@ -127,7 +127,7 @@ def read_container(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[s
 
 
 def _array(body: memoryview, description: Any, shape: list[int], offset: int) -> Array:
-    kind = descr_to_dtype(description if isinstance(description, str) else list(map(tuple, description)))
+    kind = descr_to_dtype(description)
     if offset % ALIGNMENT or min(shape, default=0) < 0:
         raise ValueError(offset)
     # `frombuffer` refuses types that hold objects.

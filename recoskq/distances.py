@@ -22,11 +22,11 @@ class Spots(NamedTuple):
 class Metric:
     def __init__(self, distance: Any, name: str, places: Places) -> None:
         self.name, self.places = name, places
-        self._function = distance.prepare(places) if hasattr(distance, "prepare") else distance
-        straight = getattr(self._function, "straight", None)
+        self.function = distance.prepare(places) if hasattr(distance, "prepare") else distance
+        straight = getattr(self.function, "straight", None)
         self.lazy, self.arc = straight is None, straight == "arc"
-        self.symmetric = not self.lazy or bool(getattr(self._function, "symmetric", False))
-        self.factor = float(getattr(self._function, "lower_bound", 0.0)) if self.lazy else 1.0
+        self.symmetric = not self.lazy or bool(getattr(self.function, "symmetric", False))
+        self.factor = float(getattr(self.function, "lower_bound", 0.0)) if self.lazy else 1.0
         if straight not in (None, "chord", "arc") or not 0.0 <= self.factor < np.inf:
             raise PartError(
                 f"The distance {name!r} declares straight={straight!r} and lower_bound={self.factor}. "
@@ -43,10 +43,18 @@ class Metric:
             for axis in range(3):
                 least += np.subtract.outer(origins.space[:, axis], targets.space[:, axis]) ** 2
             least = self.factor * np.sqrt(least)
-        starts, ends = origins.positions.repeat(shape[1], axis=0), np.concatenate([targets.positions] * shape[0])
-        there = self._measure(frozen(starts), frozen(ends), least.ravel())
-        back = there if self.symmetric else self._measure(frozen(ends), frozen(starts), least.ravel())
-        return there.reshape(shape), back.reshape(shape)
+        if not least.size:
+            return least, least
+        if hasattr(self.function, "table"):
+            there, back = self._called(self.function.table, origins.positions, targets.positions, (2, *shape))
+        else:
+            starts, ends = origins.positions.repeat(shape[1], axis=0), np.concatenate([targets.positions] * shape[0])
+            there = self._called(self.function, starts, ends, (least.size,)).reshape(shape)
+            back = there if self.symmetric else self._called(self.function, ends, starts, (least.size,)).reshape(shape)
+        self._check(there, least, origins, targets)
+        if not self.symmetric:
+            self._check(back.T, least.T, targets, origins)
+        return there, back
 
     def spots(self, rows: Array) -> Spots:
         return Spots(self.places.positions[rows], self.places.space[rows])
@@ -57,11 +65,9 @@ class Metric:
         there, back = self.there_and_back(user, self.spots(rows))
         return np.where(np.isinf(back[0]), np.inf, there[0])
 
-    def _measure(self, origins: Array, targets: Array, least: Array) -> Array:
-        if not len(least):
-            return least
+    def _called(self, function: Any, origins: Array, targets: Array, shape: tuple[int, ...]) -> Array:
         try:
-            distances = np.asarray(self._function(origins, targets), np.float64)
+            distances = np.asarray(function(frozen(origins), frozen(targets)), np.float64)
         except RecoskqError:
             raise
         except Exception as error:
@@ -69,17 +75,21 @@ class Metric:
                 f"The distance {self.name!r} failed ({cause(error)}). "
                 "It is given two arrays of the shape (n, 2), and must return n distances."
             ) from error
-        if distances.shape != least.shape:
+        if distances.shape != shape:
             raise PartError(
-                f"The distance {self.name!r} returned the shape {distances.shape} for two arrays of the shape "
-                f"{origins.shape}. It must return one distance for each row."
-            )
-        for row in np.flatnonzero(~(distances >= least * (1.0 - 1e-9) - 1e-6) | (distances < 0.0))[:1]:
-            raise PartError(
-                f"The distance {self.name!r} gave {distances[row]} from {origins[row].tolist()} to "
-                f"{targets[row].tolist()}. With lower_bound={self.factor} it must be a number, at least {least[row]}."
+                f"The distance {self.name!r} returned the shape {distances.shape} for two arrays of the shapes "
+                f"{origins.shape} and {targets.shape}. It must return one distance for each pair: the shape {shape}."
             )
         return distances
+
+    def _check(self, distances: Array, least: Array, origins: Spots, targets: Spots) -> None:
+        right = distances >= np.maximum(least * (1.0 - 1e-9) - 1e-6, 0.0)
+        for row, column in () if right.all() else np.argwhere(~right):
+            raise PartError(
+                f"The distance {self.name!r} gave {distances[row, column]} from {origins.positions[row].tolist()} to "
+                f"{targets.positions[column].tolist()}. With lower_bound={self.factor} it must be a number, "
+                f"at least {least[row, column]}."
+            )
 
 
 class KnownDistances:

@@ -116,8 +116,20 @@ class Engine:
         if not groups:
             unmatched += [Unmatched(wish.keyword, UNREACHABLE.reason, []) for wish in wishes]
             warnings += ["In every group of matches, two places cannot reach each other."] if wishes else []
-            return Answer("no_match", None, None, None, [], unmatched, [], warnings, self.places.credit)
-        answer, *alternatives = [self._answer(group, wishes, typed.values(), unmatched) for group in groups]
+            return Answer(
+                "no_match",
+                None,
+                None,
+                None,
+                [],
+                unmatched,
+                [],
+                warnings,
+                self.places.credit,
+                (position.coordinates,),
+                self._metric,
+            )
+        answer, *alternatives = [self._answer(group, wishes, typed.values(), unmatched, position) for group in groups]
         answer.alternatives = alternatives
         answer.warnings += warnings + self._remote_keywords(groups[0], wishes, position, options)
         return answer
@@ -151,7 +163,9 @@ class Engine:
             return self.places.planar
         return math.dist(position.point, self.places.space[groups[0].priced.stops[0][0]].tolist()) <= FAR
 
-    def _answer(self, group: Group, wishes: list[Wish], order: Iterable[str], unmatched: list[Unmatched]) -> Answer:
+    def _answer(
+        self, group: Group, wishes: list[Wish], order: Iterable[str], unmatched: list[Unmatched], position: Position
+    ) -> Answer:
         (cost, parts, stops), sources, optimal, lower_bound, warnings = group
         places, terms, matches = self.places, self.places.vocabulary.terms, {}
         for wish, (row, run, distance) in zip(wishes, stops, strict=True):
@@ -167,6 +181,8 @@ class Engine:
             [],
             list(warnings),
             places.credit,
+            (position.coordinates,),
+            self._metric,
         )
 
     def _remote_keywords(self, group: Group, wishes: Sequence[Wish], position: Position, options: Options) -> list[str]:

@@ -40,6 +40,13 @@ class Distance(Protocol):
     - `symmetric`: the way back is as long as the way there. Default False.
     - `straight`: `"chord"` if the distance is that straight line, `"arc"` if it is the great circle.
     - `prepare(places)`: returns the distance to use on these places, or raises `PartError`.
+    - `table(origins, targets)`: the distances from each origin to each target, and those back, as two arrays
+      with a row for each origin. The search then calls this instead.
+    - `legs(origins, targets)`: for each pair, its length, its seconds or None, and its geometry, an array of
+      positions from the origin to the target.
+    - `changed(changes)`: a new distance with these `StreetChange`s made. This one stays as it is.
+    - `annexes`: what a saved index must hold, in place of the places' annexes of the same kinds, to give
+      this distance again.
     """
 
     def __call__(self, origins: Array, targets: Array, /) -> ArrayLike:

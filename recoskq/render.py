@@ -10,6 +10,7 @@ from recoskq.text import printable
 _REASONS = {
     "unknown": "word not recognised",
     "absent": "nothing in the data matches it well enough",
+    "filtered": "the filters leave out every match",
     "unreachable": "no match can be reached",
 }
 _WIDEST_CELL = 40

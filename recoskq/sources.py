@@ -97,7 +97,8 @@ def _reader_for(source: object, parts: Registry) -> str:
             return name
     if isinstance(source, str | os.PathLike) and not os.path.exists(source):
         raise DataError(
-            f"There is no file {_shown(source)} in {Path.cwd()}. Give a file's path, or 'helsinki' for the bundled city."
+            f"There is no file {_shown(source)} in {Path.cwd()}. "
+            "Give a file's path, or 'helsinki' for the bundled city."
         )
     raise DataError(
         f"No reader takes {_shown(source)}. Give a file of places, a data frame or recoskq.Places, "

@@ -123,7 +123,7 @@ def test_a_distance_that_breaks_its_protocol_is_blamed():
     too_short.lower_bound = 1
     for distance, message in (
         (too_short, "'too_short' gave 0.0"),
-        (lambda a, b: 1.0, "one distance for each row"),
+        (lambda a, b: 1.0, "one distance for each pair"),
     ):
         with pytest.raises(recoskq.PartError, match=message):
             planar_engine((5, 5, "a"), distance=distance).search(["a"], x=0, y=0)
