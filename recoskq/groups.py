@@ -33,7 +33,7 @@ class GroupFinder:
     def cheapest(self, request: Request, wishes: Sequence[Wish]) -> list[Group]:
         """The `top` cheapest distinct groups. The first obeys the tie rule."""
         problem, sources = self._candidates.problem(request, wishes)
-        found, optimal, lower_bound = self._solver.solve(problem)
+        found, optimal, lower_bound, *_ = self._solver.solve(problem)
         if not len(found):
             return []
         try:

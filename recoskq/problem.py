@@ -17,12 +17,14 @@ class Solution(NamedTuple):
     """`groups` are distinct, cheapest first; each is a row of `Places` for each keyword.
 
     `optimal` claims that no other group costs less than any of them. Otherwise no group at all costs
-    less than `lower_bound`. With no group of finite cost, `groups` is empty.
+    less than `lower_bound`. With no group of finite cost, `groups` is empty. `nodes` is how many
+    partial groups the solver explored, if it counts them.
     """
 
     groups: Sequence[Sequence[int]]
     optimal: bool
     lower_bound: float = 0.0
+    nodes: int = 0
 
 
 class Priced(NamedTuple):
