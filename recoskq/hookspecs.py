@@ -2,7 +2,7 @@
 
 A factory's keyword arguments are the part's options. One named `parts` receives the engine's `Registry`
 instead, from which it can obtain other parts. Import heavy libraries inside the factory, so that listing
-plugins stays quick. A function that has positional parameters is taken as the part itself.
+plugins stays quick. A function that has positional parameters, or a ready object, is taken as the part itself.
 """
 
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import pluggy
 
-Factories: TypeAlias = Mapping[str, Callable[..., Any]]
+Factories: TypeAlias = Mapping[str, object]
 Factory = TypeVar("Factory", bound=Callable[..., Any])
 
 hookspec = pluggy.HookspecMarker("recoskq")

@@ -1,6 +1,7 @@
 """Finds the plugins, and makes parts from specs."""
 
 import inspect
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.metadata import entry_points
@@ -11,6 +12,7 @@ import pluggy
 
 from recoskq import hookspecs
 from recoskq.errors import PartError, RecoskqError, SpecError, cause, listed, quoted
+from recoskq.python_files import load_file, load_name
 from recoskq.specs import bind_options, parameters_of, parse_spec
 
 HOOKS = {
@@ -33,12 +35,12 @@ _METHODS = {
 
 @dataclass(frozen=True)
 class Registration:
-    """One named factory, and the plugin that registered it."""
+    """One named factory or ready part, and the plugin that registered it."""
 
     kind: str
     name: str
     package: str
-    factory: Callable[..., Any]
+    factory: Any
 
     @property
     def options(self) -> dict[str, inspect.Parameter]:
@@ -51,7 +53,7 @@ class Registration:
 
 
 class Registry:
-    """The parts of the installed plugins, and of any plugin objects given."""
+    """The parts of the installed plugins, and of any `plugins` given: objects with hooks, or paths of files."""
 
     def __init__(self, plugins: Iterable[object] = ()) -> None:
         self.failures: dict[str, str] = {}
@@ -61,8 +63,20 @@ class Registry:
         for entry in sorted(entry_points(group="recoskq"), key=lambda entry: entry.value):
             package = f"{entry.module} ({entry.dist.name})" if entry.dist else entry.module
             self._add(manager, package, entry.load)
-        for plugin in plugins:
-            self._add(manager, name_of(plugin), lambda plugin=plugin: plugin)  # type: ignore[misc]
+        for plugin in [plugins] if isinstance(plugins, str | os.PathLike) else plugins:
+            if isinstance(plugin, str | os.PathLike):
+                self._add_file(manager, os.fspath(plugin))
+            else:
+                self._add(manager, name_of(plugin), lambda plugin=plugin: plugin)  # type: ignore[misc]
+
+    def _add_file(self, manager: pluggy.PluginManager, path: str) -> None:
+        module = load_file(path)
+        self._add(manager, path, lambda: module)
+        if path in self.failures:
+            raise PartError(
+                f"The plugin {quoted(path)} failed to load: {self.failures[path]}. "
+                f"To use one of its functions without a hook, give {path}:NAME as the part."
+            )
 
     def _add(self, manager: pluggy.PluginManager, package: str, load: Callable[[], object]) -> None:
         """Call one plugin's hooks on their own, so that its failure leaves the others whole."""
@@ -85,8 +99,8 @@ class Registry:
                 for name, factory in factories.items()
             ]
             for registration in found:
-                if not callable(registration.factory):
-                    raise TypeError(f"the factory of {registration.name!r} is not callable")
+                if not (callable(registration.factory) or _is_part(registration.kind, registration.factory)):
+                    raise TypeError(f"{registration.name!r} is neither a {registration.kind} nor a factory of one")
             self.registrations += found
         except (Exception, SystemExit) as error:
             self.failures[package] = cause(error)
@@ -103,6 +117,9 @@ class Registry:
         for entry in self.registrations:
             if (entry.kind, entry.name) == (kind, name):
                 return entry
+        path, _, function = name.rpartition(":")
+        if path:
+            return Registration(kind, name, path, load_name(path, function))
         raise SpecError(
             f"There is no {kind} {quoted(name)}. Choose from: {listed(self.names(kind))}.{self.failure_note}"
         )
@@ -113,7 +130,7 @@ class Registry:
             other.package for other in self.registrations if (other.kind, other.name) == (entry.kind, entry.name)
         ]
         if len(packages) > 1:
-            return f"{' and '.join(packages)} both claim that name. Uninstall one of them."
+            return f"{' and '.join(packages)} both claim that name. Remove or rename one of them."
         modules, install = getattr(entry.factory, "requires", ((), ""))
         missing = [module for module in modules if find_spec(module.partition(".")[0]) is None]
         return f"it needs {listed(missing)}. Install with: {install}" if missing else None
@@ -124,9 +141,9 @@ class Registry:
         `given` are further options, for values that a spec cannot spell, such as some paths.
         """
         part = self._from_spec(kind, spec, given) if isinstance(spec, str) else spec
-        if isinstance(part, type) or not any(hasattr(part, method) for method in _METHODS[kind]):
+        if not _is_part(kind, part):
             raise SpecError(
-                f"{quoted(part)} is not a usable {kind}. Give a name ({listed(self.names(kind))}), "
+                f"{quoted(spec)} is not a usable {kind}. Give a name ({listed(self.names(kind))}), "
                 f"or an object with the method {' or '.join(_METHODS[kind])}."
             )
         return part
@@ -148,6 +165,10 @@ class Registry:
             raise
         except Exception as error:
             raise PartError(f"The {title} of {entry.package} cannot load: {cause(error)}") from error
+
+
+def _is_part(kind: str, part: object) -> bool:
+    return not isinstance(part, type) and any(hasattr(part, method) for method in _METHODS[kind])
 
 
 def name_of(part: object) -> str:

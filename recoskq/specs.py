@@ -1,4 +1,4 @@
-"""Specs: `name` or `name:key=value,key=value`."""
+"""Specs: `name` or `name:key=value,key=value`. A part's name may be `file.py:function`."""
 
 import inspect
 import re
@@ -10,11 +10,15 @@ from recoskq.errors import SpecError, listed, quoted
 
 # A comma separates options only before `key=`, so that a value may hold commas.
 _NEXT_OPTION = re.compile(r",(?=\s*[\w-]+\s*=)")
+# In `name:key=file.py`, the file is only an option's value.
+_IN_FILE = re.compile(r"(?!\s*[\w-]+\s*:\s*[\w-]+\s*=)\s*(.+?\.py)(?::\s*([^:=]*?))?\s*(?::(.*))?", re.DOTALL)
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
     name, _, rest = spec.partition(":")
+    if found := _IN_FILE.fullmatch(spec):
+        name, rest = f"{found[1]}:{found[2] or ''}", found[3] or ""
     options: dict[str, str] = {}
     for option in _NEXT_OPTION.split(rest) if rest.strip() else ():
         key, equals, value = option.partition("=")
@@ -27,10 +31,14 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
     return name.strip(), options
 
 
-def parameters_of(factory: Callable[..., Any]) -> dict[str, inspect.Parameter] | None:
-    """A factory's named parameters, or None if it takes positional ones and so is itself the part."""
+def parameters_of(factory: Any) -> dict[str, inspect.Parameter] | None:
+    """A factory's named parameters, or None if it is itself the part: it takes positional ones, or is no function."""
+    try:
+        parameters = inspect.signature(factory).parameters
+    except (TypeError, ValueError):
+        return None
     named = {}
-    for name, parameter in inspect.signature(factory).parameters.items():
+    for name, parameter in parameters.items():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         positional = parameter.kind != parameter.KEYWORD_ONLY and parameter.default is parameter.empty

@@ -33,7 +33,7 @@ def make_engine(arguments: Namespace) -> "recoskq.Engine":
 def add_engine(parser: ArgumentParser) -> None:
     parser.add_argument("--data", required=True, help="helsinki, a saved index or a file of places")
     add_reading(parser)
-    parts = parser.add_argument_group("parts, each NAME or NAME:KEY=VALUE,... (see: recoskq plugins)")
+    parts = parser.add_argument_group("parts, each NAME, NAME:KEY=VALUE,... or FILE.py:FUNCTION (see: recoskq plugins)")
     for kind, default in {
         "similarity": "hybrid",
         "distance": "haversine, or euclidean on planar data",

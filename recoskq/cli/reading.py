@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from recoskq.cli.plugin_files import add_plugin_files, plugin_files
+
 _FLAGS: dict[str, dict[str, Any]] = {
     "planar": {"action": "store_true", "help": "positions are x and y on a plane, not degrees"},
     "reader": {"metavar": "SPEC", "help": "default: the one that accepts the data"},
@@ -10,10 +12,12 @@ _FLAGS: dict[str, dict[str, Any]] = {
 
 
 def add_reading(parser: ArgumentParser) -> None:
+    add_plugin_files(parser)
     group = parser.add_argument_group("reading the data")
     for name, settings in _FLAGS.items():
         group.add_argument(f"--{name.replace('_', '-')}", **settings)
 
 
 def reading_options(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in _FLAGS if name in arguments}
+    flags = {name: getattr(arguments, name) for name in _FLAGS if name in arguments}
+    return {**flags, "plugins": plugin_files(arguments)}

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from recoskq.cli.plugin_files import add_plugin_files, plugin_files
 from recoskq.text import printable
 
 SUMMARY = "List the installed parts and their options."
@@ -9,13 +10,13 @@ USAGE = "recoskq plugins"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """It has none."""
+    add_plugin_files(parser)
 
 
 def run(arguments: Namespace) -> int:
     from recoskq.registry import HOOKS, Registry
 
-    registry, lines = Registry(), []
+    registry, lines = Registry(plugin_files(arguments)), []
     for kind in HOOKS:
         lines.append(f"--{kind}")
         for entry in (entry for entry in registry.registrations if entry.kind == kind):

@@ -1,0 +1,53 @@
+"""Runs a Python file that the user named, so that a plugin can be tried without packaging it."""
+
+import hashlib
+import os
+import sys
+import threading
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from recoskq.errors import PartError, SpecError, cause, listed, quoted
+
+_loading = threading.RLock()
+
+
+def load_file(path: str | os.PathLike[str]) -> ModuleType:
+    """The file as a module. It runs once in a process, and again after an edit."""
+    shown = quoted(os.fspath(path))
+    try:
+        file = Path(os.path.expanduser(path)).resolve()
+        source = file.read_bytes()
+    except (OSError, ValueError) as error:
+        why = getattr(error, "strerror", None) or error
+        raise SpecError(f"Cannot read the plugin {shown} from {Path.cwd()}: {why}. Give a .py file's path.") from None
+    # Under its own name, a file called json.py would replace that library.
+    name = f"recoskq_file_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
+    with _loading:
+        if name not in sys.modules:
+            # As a script can, it may import its neighbours. They come last, so that they hide nothing installed.
+            if str(file.parent) not in sys.path:
+                sys.path.append(str(file.parent))
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = str(file)
+            try:
+                exec(compile(source, file, "exec"), vars(module))
+            except BaseException as error:
+                del sys.modules[name]
+                if isinstance(error, KeyboardInterrupt):
+                    raise
+                lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)]
+                where = f" at line {lines[-1]}" if lines else ""
+                raise PartError(f"The plugin {shown} failed to load{where}: {cause(error)}") from error
+        return sys.modules[name]
+
+
+def load_name(path: str, name: str) -> object:
+    """What the file calls by that name."""
+    module = load_file(path)
+    if hasattr(module, name):
+        return getattr(module, name)
+    own = [key for key, value in vars(module).items() if getattr(value, "__module__", None) == module.__name__]
+    problem = f"{quoted(path)} has nothing called {quoted(name)}" if name else f"{quoted(path)} names no part"
+    raise SpecError(f"{problem}. Write {path}:NAME. The file defines: {listed(own) or 'no function or class'}.")
