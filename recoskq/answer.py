@@ -1,11 +1,15 @@
 """What a search returns."""
 
-import math
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from recoskq.distances import Metric
 from recoskq.places import Place
+from recoskq.routes.planning import plan_route
+from recoskq.routes.route import Route, finite
+
+if TYPE_CHECKING:
+    import pandas
 
 Status = Literal["optimal", "approximate", "no_match"]
 
@@ -66,10 +70,20 @@ class Visit:
     matches: list[Match]
     unmatched: list[Unmatched]
 
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "position": dict(self.position),
+            "served": self.served,
+            "distance": self.distance,
+            "matches": [match.to_dict() for match in self.matches],
+            "unmatched": [unmatched.to_dict() for unmatched in self.unmatched],
+        }
+
 
 @dataclass(slots=True, repr=False)
 class Answer:
-    """A group of places. With the status `no_match`, `cost`, `lower_bound` and `parts` are None."""
+    """A group of places. With the status `no_match`, `cost`, `lower_bound`, `parts` and `route` are None."""
 
     status: Status
     cost: float | None
@@ -83,15 +97,30 @@ class Answer:
     origins: tuple[tuple[float, float], ...]  # where the user is, or each person served: (lat, lon) or (x, y)
     _metric: Metric = field(compare=False)
     people: list[Visit] = field(default_factory=list)
+    _route: Route | None = field(default=None, init=False, compare=False)
+    _planar: bool | None = field(default=None, init=False, compare=False)  # set in a pickle, which has no metric
 
     @property
     def places(self) -> list[Place]:
         """The group: each place once."""
         return list({match.place.id: match.place for match in self.matches}.values())
 
+    @property
+    def planar(self) -> bool:
+        """Whether positions are `(x, y)` and not `(lat, lon)`."""
+        return self._metric.places.planar if self._planar is None else self._planar
+
+    @property
+    def route(self) -> Route | None:
+        """The group in its shortest visiting order, worked out on first use."""
+        if self._route is None and self.matches:
+            self._route = plan_route(self._metric, self.origins, self.places)
+        return self._route
+
     def to_dict(self) -> dict[str, Any]:
-        """The answer as JSON values. A spread that is infinite, which only weight 0 allows, is None."""
-        parts = self.parts and {name: part if part < math.inf else None for name, part in self.parts._asdict().items()}
+        """The answer as JSON values. A spread or length that is infinite, which only weight 0 allows, is None."""
+        parts = self.parts and {name: finite(part) for name, part in self.parts._asdict().items()}
+        route = self.route
         return {
             "status": self.status,
             "cost": self.cost,
@@ -99,10 +128,41 @@ class Answer:
             "parts": parts,
             "matches": [match.to_dict() for match in self.matches],
             "unmatched": [unmatched.to_dict() for unmatched in self.unmatched],
+            "route": route and route.to_dict(),
+            "people": [person.to_dict() for person in self.people],
             "alternatives": [alternative.to_dict() for alternative in self.alternatives],
             "warnings": list(self.warnings),
             "credit": self.credit,
         }
+
+    def to_geojson(self) -> dict[str, Any]:
+        """A feature collection of the stops and the route, for the group and each alternative."""
+        from recoskq.exports.geojson import to_geojson
+
+        return to_geojson(self)
+
+    def to_gpx(self) -> str:
+        """A GPX 1.1 document with waypoints, a route and a track for each group. Geographic data only."""
+        from recoskq.exports.gpx import to_gpx
+
+        return to_gpx(self)
+
+    def to_csv(self) -> str:
+        """A row for each match, in visiting order, that a spreadsheet can safely open."""
+        from recoskq.exports.rows import to_csv
+
+        return to_csv(self)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """The rows of `to_csv`, with the text as the data spells it."""
+        from recoskq.exports.rows import to_frame
+
+        return to_frame(self)
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """The slots, with the route in place of the metric, which holds all the data."""
+        slots = {slot.name: getattr(self, slot.name) for slot in fields(self)}
+        return None, slots | {"_metric": None, "_route": self.route, "_planar": self.planar}
 
     def __repr__(self) -> str:
         from recoskq.render import render

@@ -1,10 +1,13 @@
 """An answer as text for a terminal."""
 
+import math
 from collections.abc import Collection, Sequence
 
 from wcwidth import wcswidth
 
-from recoskq.answer import Answer, Match, Unmatched
+from recoskq.answer import Answer, Match, Unmatched, Visit
+from recoskq.places import Place
+from recoskq.routes.route import Route
 from recoskq.text import printable
 
 _REASONS = {
@@ -13,13 +16,12 @@ _REASONS = {
     "filtered": "the filters leave out every match",
     "unreachable": "no match can be reached",
 }
+_NO_GROUP = "No group of places was found."
 _WIDEST_CELL = 40
 
 
 def render(answer: Answer) -> str:
-    lines = _group(answer) if answer.matches else ["No group of places was found."]
-    lines += [_unmatched(unmatched) for unmatched in answer.unmatched]
-    lines += [f"Warning: {warning}" for warning in answer.warnings]
+    lines = [*(_group(answer) if answer.matches else [_NO_GROUP]), *_caveats(answer)]
     for number, alternative in enumerate(answer.alternatives, 1):
         lines += ["", f"Alternative {number}", *_group(alternative)]
     if answer.credit:
@@ -27,24 +29,68 @@ def render(answer: Answer) -> str:
     return "\n".join(map(printable, lines))
 
 
+def remarks(answer: Answer) -> list[str]:
+    """What the user must know that a list of stops does not show."""
+    lines = [_NO_GROUP] if not answer.matches else [_summary(answer)] if answer.status != "optimal" else []
+    if answer.route and answer.route.length == math.inf:
+        lines.append(route_line(answer.route, not answer.planar))
+    lines += [f"Not served: {person.name}" for person in answer.people if not person.served]
+    return [printable(line) for line in lines + _caveats(answer)]
+
+
+def title(place: Place) -> str:
+    return place.name or f"unnamed, {place.id}"
+
+
+def _caveats(answer: Answer) -> list[str]:
+    return [*map(_unmatched, answer.unmatched), *(f"Warning: {warning}" for warning in answer.warnings)]
+
+
 def _group(answer: Answer) -> list[str]:
-    assert answer.parts is not None
-    metres = answer.matches[0].place.lat is not None
+    assert answer.route is not None
+    metres = not answer.planar
     rows = [
-        (
-            match.keyword,
-            match.place.name or f"unnamed, {match.place.id}",
-            _length(match.distance, metres),
-            _why(match),
-        )
-        for match in answer.matches
+        (match.keyword, title(match.place), _length(match.distance, metres), _why(match)) for match in answer.matches
     ]
-    reach, spread, semantic = answer.parts
+    lines = [*_aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2}), ""]
+    if answer.people:
+        people = [_person(person, metres) for person in answer.people]
+        lines += [*_aligned([("Person", "Distance", "Matches"), *people], right={1}), ""]
+    return [*lines, route_line(answer.route, metres), _summary(answer)]
+
+
+def _person(person: Visit, metres: bool) -> tuple[str, str, str]:
+    found = [f"{match.keyword}: {_short_title(match.place)}" for match in person.matches]
+    missed = [f"{unmatched.keyword}: {unmatched.reason}" for unmatched in person.unmatched]
+    distance = "" if person.distance is None else _length(person.distance, metres)
+    return person.name, distance, "; ".join([*(found if person.served else ["not served"]), *missed])
+
+
+def route_line(route: Route, metres: bool) -> str:
+    order = " > ".join(map(_short_title, route.stops))
+    if gaps := [_short_title(leg.end) for leg in route.legs if leg.length == math.inf]:
+        return f"Route: {order} (no way on to {' or '.join(gaps)})"
+    time = "" if route.seconds is None else f", {_duration(route.seconds)}"
+    return f"Route: {order} ({_length(route.length, metres)}{time})"
+
+
+def _summary(answer: Answer) -> str:
+    assert answer.parts is not None
+    metres, (reach, spread, semantic) = not answer.planar, answer.parts
     parts = f"reach {_length(reach, metres)}, spread {_length(spread, metres)}, semantic {semantic:.2f}"
     summary = f"{answer.status.capitalize()}: cost {answer.cost:.4g} ({parts})"
     if answer.status == "approximate":
         summary += f"; no group costs less than {answer.lower_bound:.4g}"
-    return [*_aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2}), "", summary]
+    return summary
+
+
+def _short_title(place: Place) -> str:
+    return _cut(printable(title(place)))
+
+
+def _duration(seconds: float) -> str:
+    hours, minutes = divmod(math.ceil(seconds / 60), 60)
+    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
 
 
 def _why(match: Match) -> str:

@@ -19,6 +19,7 @@ def test_the_table(cli):
         "sushi    Fish, Rice & Co     410 m  sushi",
         "toys     Toy Museum            0 m  toys",
         "",
+        "Route: Toy Museum > Fish, Rice & Co (410 m, 5 min)",
         "Optimal: cost 0.273 (reach 410 m, spread 410 m, semantic 0.00)",
         'Unmatched: "zoo" (word not recognised).',
     ]

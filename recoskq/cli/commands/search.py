@@ -1,10 +1,10 @@
 """`recoskq search`: answers one query."""
 
-import json
 from argparse import ArgumentParser, Namespace
 
 from recoskq.cli import NO_MATCH
 from recoskq.cli.options import STATUSES, add_engine, add_search, given, make_engine, search_options
+from recoskq.cli.output import add_output, write_answer
 from recoskq.errors import QueryError
 from recoskq.keywords import distinct_keywords
 
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--at", metavar="WHERE", help="LAT,LON (X,Y on planar data), or a place's name or id")
     for axis in _POSITION[1:]:
         parser.add_argument(f"--{axis}", type=float, metavar="NUMBER", help="one coordinate, in place of --at")
-    parser.add_argument("--format", choices=("table", "json"), default="table", help="default: table")
+    add_output(parser)
     add_engine(parser)
     add_search(parser)
 
@@ -33,5 +33,5 @@ def run(arguments: Namespace) -> int:
         raise QueryError("There is no position. Add --at LAT,LON (X,Y on planar data), or --at with a place's name.")
     options = search_options(arguments)
     answer = make_engine(arguments).search(keywords[0] if len(keywords) == 1 else keywords, **position, **options)
-    print(json.dumps(answer.to_dict(), indent=2) if arguments.format == "json" else answer)
+    write_answer(answer, arguments)
     return 0 if answer.matches else NO_MATCH

@@ -1,0 +1,92 @@
+"""GeoJSON, as RFC 7946 has it: longitude first, and lines cut at the antimeridian."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from recoskq.answer import Answer
+from recoskq.exports.stops import Tour, tours
+from recoskq.routes.route import Coordinates, Route, coordinates, finite
+
+Json = dict[str, Any]
+Line = list[list[float]]
+
+
+def to_geojson(answer: Answer) -> Json:
+    return {
+        "type": "FeatureCollection",
+        # The older specification's way to say that these are not degrees.
+        **({"crs": None} if answer.planar else {}),
+        "status": answer.status,
+        "cost": answer.cost,
+        "unmatched": [unmatched.to_dict() for unmatched in answer.unmatched],
+        "warnings": list(answer.warnings),
+        "credit": answer.credit,
+        "features": [feature for tour in tours(answer) for feature in _features(tour, answer.planar)],
+    }
+
+
+def _features(tour: Tour, planar: bool) -> Iterator[Json]:
+    def feature(kind: str, shape: str, where: object, **properties: object) -> Json:
+        # A GIS keeps only what the features say, so each has the credit.
+        properties = {"kind": kind, "alternative": tour.alternative, **properties, "credit": tour.answer.credit}
+        return {"type": "Feature", "geometry": {"type": shape, "coordinates": where}, "properties": properties}
+
+    for stop in tour.stops:
+        yield feature(
+            "stop",
+            "Point",
+            _x_first(coordinates(stop.place), planar),
+            stop=stop.number,
+            id=stop.place.id,
+            name=stop.place.name,
+            keywords=stop.keywords,
+            terms=stop.terms,
+            distance=stop.matches[0].distance,
+            leg_length=stop.leg and finite(stop.leg.length),
+            leg_seconds=stop.leg and stop.leg.seconds,
+        )
+    if lines := _lines(tour.route, planar):
+        yield feature(
+            "route",
+            "LineString" if len(lines) == 1 else "MultiLineString",
+            lines[0] if len(lines) == 1 else lines,
+            name=tour.name,
+            length=finite(tour.route.length),
+            seconds=tour.route.seconds,
+            status=tour.answer.status,
+            cost=tour.answer.cost,
+        )
+
+
+def _x_first(position: Coordinates, planar: bool) -> list[float]:
+    return list(position if planar else position[::-1])
+
+
+def _lines(route: Route, planar: bool) -> list[Line]:
+    """The route as one line, or several if it has a leg with no way or crosses the antimeridian."""
+    lines: list[Line] = [[]]
+    for leg in route.legs:
+        if not leg.geometry:
+            lines.append([])
+        for position in leg.geometry:
+            point = _x_first(position, planar)
+            if lines[-1] and not planar and abs(point[0] - lines[-1][-1][0]) > 180:
+                edge, lat = _crossing(lines[-1][-1], point)
+                _extend(lines[-1], [edge, lat])
+                lines.append([[-edge, lat]])
+            _extend(lines[-1], point)
+    return [line for line in lines if len(line) > 1]
+
+
+def _extend(line: Line, point: list[float]) -> None:
+    if line[-1:] != [point]:
+        line.append(point)
+
+
+def _crossing(start: list[float], end: list[float]) -> tuple[float, float]:
+    """The point where a step leaves the map: at the longitude 180 or -180."""
+    edge = math.copysign(180.0, start[0])
+    width = end[0] + 2 * edge - start[0]
+    share = (edge - start[0]) / width if width else 0.0
+    return edge, start[1] + share * (end[1] - start[1])

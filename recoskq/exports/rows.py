@@ -1,0 +1,90 @@
+"""An answer as a table with a row for each match: CSV, or a data frame."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from recoskq.answer import Answer, Match
+from recoskq.errors import PartError
+from recoskq.exports.stops import tours
+from recoskq.routes.route import finite
+from recoskq.text import fold, printable
+
+if TYPE_CHECKING:
+    import pandas
+
+# Text that a spreadsheet would compute. A negative number is none.
+_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)\s*[-=+@－＝＋＠]")
+
+
+def to_csv(answer: Answer) -> str:
+    text, columns = io.StringIO(), _columns(answer)
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_inert(row[column]) for column in columns] for row in _rows(answer))
+    return text.getvalue()
+
+
+def to_frame(answer: Answer) -> "pandas.DataFrame":
+    try:
+        import pandas
+    except ImportError as error:
+        raise PartError("A data frame needs pandas. Install it with: pip install pandas") from error
+    columns = _columns(answer)
+    numeric = {column: kind for column, kind in columns.items() if kind is not str}
+    return pandas.DataFrame(list(_rows(answer)), columns=list(columns)).astype(numeric)
+
+
+def _columns(answer: Answer) -> dict[str, type]:
+    return {
+        "alternative": int,
+        "stop": int,
+        "keyword": str,
+        **({"people": str} if answer.people else {}),
+        "id": str,
+        "name": str,
+        **dict.fromkeys(("x", "y") if answer.planar else ("lat", "lon"), float),
+        "term": str,
+        "similarity": float,
+        "how": str,
+        "distance": float,
+        "leg_length": float,
+        "leg_seconds": float,
+        "status": str,
+        "cost": float,
+        "credit": str,
+    }
+
+
+def _rows(answer: Answer) -> Iterator[dict[str, Any]]:
+    for alternative, group, _, stops in tours(answer):
+        for stop in stops:
+            for match in stop.matches:
+                # Only a stop's first row has the leg, so that the column adds up to the route.
+                leg = stop.leg if match is stop.matches[0] else None
+                yield {
+                    "alternative": alternative,
+                    "stop": stop.number,
+                    "people": _who_asked(group, match),
+                    **match.to_dict(),
+                    **stop.place.to_dict(),
+                    "leg_length": leg and finite(leg.length),
+                    "leg_seconds": leg and leg.seconds,
+                    "status": group.status,
+                    "cost": group.cost,
+                    "credit": group.credit,
+                }
+
+
+def _who_asked(group: Answer, match: Match) -> str:
+    keyword = fold(match.keyword)
+    return "; ".join(person.name for person in group.people if keyword in [fold(m.keyword) for m in person.matches])
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -1,0 +1,45 @@
+"""What every export lists: the groups, and each group's stops with what they are visited for."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recoskq.answer import Answer, Match
+from recoskq.places import Place
+from recoskq.routes.route import Leg, Route
+
+
+class Stop(NamedTuple):
+    number: int  # from 1, in visiting order
+    place: Place
+    matches: list[Match]
+    leg: Leg | None  # the way here; None where several people meet
+
+    @property
+    def keywords(self) -> str:
+        return "; ".join(match.keyword for match in self.matches)
+
+    @property
+    def terms(self) -> str:
+        return "; ".join(dict.fromkeys(match.term for match in self.matches))
+
+
+class Tour(NamedTuple):
+    alternative: int  # 0 for the best group
+    answer: Answer
+    route: Route
+    stops: list[Stop]
+
+    @property
+    def name(self) -> str:
+        return f"Alternative {self.alternative}" if self.alternative else "Route"
+
+
+def tours(answer: Answer) -> Iterator[Tour]:
+    for alternative, group in enumerate([answer, *answer.alternatives]):
+        if route := group.route:
+            legs = {leg.end.id: leg for leg in route.legs}
+            stops = [
+                Stop(number, place, [m for m in group.matches if m.place.id == place.id], legs.get(place.id))
+                for number, place in enumerate(route.stops, 1)
+            ]
+            yield Tour(alternative, group, route, stops)

@@ -1,0 +1,1 @@
+"""A group's stops in the shortest visiting order."""

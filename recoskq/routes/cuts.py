@@ -1,0 +1,115 @@
+"""The path as a tour with a free way home, found by branch and cut over HiGHS's linear programmes.
+
+HiGHS's own branching cannot add cuts as it goes, and starting it again after each takes seconds for 32 stops.
+"""
+
+import heapq
+import math
+from collections.abc import Iterator
+
+import highspy
+import numpy as np
+
+from recoskq.errors import PartError
+from recoskq.kernels.layout import Array
+
+Decisions = tuple[tuple[int, int], ...]  # arcs, each with 0 or 1
+
+_SLACK = 1e-6
+
+
+def order_by_cuts(lengths: Array) -> list[int]:
+    """Branches are taken by least bound, so the first whose relaxation is a tour holds the shortest."""
+    relaxation = _Relaxation(_costs(lengths))
+    queue: list[tuple[float, int, Decisions]] = [(0, 0, ())]
+    while True:
+        _, depth, decisions = heapq.heappop(queue)
+        bound, used = relaxation.solve(decisions)
+        if bound == math.inf:
+            continue
+        if (queue and bound > queue[0][0]) or relaxation.cut(used):
+            heapq.heappush(queue, (bound, depth, decisions))
+            continue
+        doubt = np.minimum(used, 1 - used)
+        if doubt.max() < _SLACK:
+            break
+        arc = int((np.where(doubt < _SLACK, 0, doubt) * (1 + relaxation.costs)).argmax())
+        for taken in (0, 1):
+            heapq.heappush(queue, (bound, depth - 1 - taken, (*decisions, (arc, taken))))
+    following, order = used.argmax(axis=1).tolist(), [0]
+    while len(order) < len(lengths):
+        order.append(following[order[-1]])
+    return order[1:]
+
+
+class _Relaxation:
+    """A share from 0 to 1 of each arc, such that each node is entered and left once."""
+
+    def __init__(self, costs: Array) -> None:
+        self.costs, self._model, self._decided = costs, highspy.Highs(), np.zeros(0, np.int32)
+        self._model.setOptionValue("output_flag", False)
+        self._model.setOptionValue("presolve", "off")
+        self._arcs = np.arange(costs.size).reshape(costs.shape)
+        self._model.addVars(costs.size, np.zeros(costs.size), 1 - np.eye(len(costs)).ravel())
+        self._model.changeColsCost(costs.size, self._arcs.ravel(), costs.ravel())
+        for arcs in (*self._arcs, *self._arcs.T):
+            self._model.addRow(1, 1, len(arcs), arcs, np.ones(len(arcs)))
+
+    def solve(self, decisions: Decisions) -> tuple[float, Array]:
+        """The least cost under these decisions, and each arc's share in it."""
+        model, freed = self._model, len(self._decided)
+        model.changeColsBounds(freed, self._decided, np.zeros(freed), np.ones(freed))
+        self._decided, taken = np.array(decisions, np.int32).reshape(-1, 2).T
+        model.changeColsBounds(len(taken), self._decided, taken, taken)
+        model.run()
+        if model.getModelStatus() == highspy.HighsModelStatus.kUnknown:
+            # The last basis was too badly conditioned to start from.
+            model.clearSolver()
+            model.run()
+        status = model.getModelStatus()
+        if status == highspy.HighsModelStatus.kInfeasible:
+            return math.inf, np.zeros(0)
+        if status != highspy.HighsModelStatus.kOptimal:
+            raise PartError(f"HiGHS could not order the stops: {model.modelStatusToString(status)}.")
+        # Rounded, so that equally short tours tie.
+        return round(model.getObjectiveValue(), 7), np.reshape(model.getSolution().col_value, self.costs.shape)
+
+    def cut(self, used: Array) -> bool:
+        """Forbid the subtours in these shares. False if there are none."""
+        subtours = list(_subtours(used))
+        for inside in subtours:
+            arcs = self._arcs[inside][:, inside].ravel()
+            self._model.addRow(-math.inf, inside.sum() - 1, len(arcs), arcs, np.ones(len(arcs)))
+        return bool(subtours)
+
+
+def _costs(lengths: Array) -> Array:
+    """Costs with the same best tour, scaled so that the solver's tolerances lie far below their differences."""
+    costs = lengths.copy()
+    costs[0, 1:] -= costs[0, 1:].min()
+    costs[:, 0] = 0.0
+    np.fill_diagonal(costs, 0.0)
+    scaled: Array = costs / (costs.max() or 1.0) * 1e4
+    return scaled
+
+
+def _subtours(used: Array) -> Iterator[Array]:
+    """Sets of nodes that are entered and left less than once, as masks. If there is any, some are found.
+
+    They are among the cuts of Stoer and Wagner's phases, which include the least cut.
+    """
+    weights, merged = used + used.T, np.eye(len(used), dtype=bool)
+    while len(weights) > 1:
+        attachment, before, last, cut = np.zeros(len(weights)), 0, 0, 0.0
+        for _ in range(len(weights) - 1):
+            attachment[last] = -np.inf
+            attachment += weights[last]
+            before, last = last, int(attachment.argmax())
+            cut = attachment[last]
+        if cut < 2 - 1e-3:
+            yield merged[last].copy() if 2 * merged[last].sum() <= len(used) else ~merged[last]
+        merged[before] |= merged[last]
+        weights[before] += weights[last]
+        weights[:, before] += weights[:, last]
+        kept = np.arange(len(weights)) != last
+        weights, merged = weights[kept][:, kept], merged[kept]

@@ -1,0 +1,42 @@
+"""The shortest open path from node 0 through all others, by the exact method that is quickest for its size."""
+
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+
+from recoskq.kernels.layout import Array
+
+_MOST_BY_PERMUTATIONS, _MOST_BY_SUBSETS = 7, 15
+
+
+def shortest_order(lengths: Array) -> list[int]:
+    """The nodes from 1, in visiting order. `lengths[a, b]` is the way from a to b, or infinity if there is none.
+
+    If no order has a way for every leg, it is the shortest of those with the fewest such gaps.
+    """
+    stops = len(lengths) - 1
+    if stops == 1:
+        return [1]
+    if lengths.max() == np.inf:
+        passable = lengths < np.inf
+        lengths = np.where(passable, lengths, (stops + 1) * lengths.max(where=passable, initial=0.0) or 1.0)
+    if stops <= _MOST_BY_PERMUTATIONS:
+        orders, cells = _all_orders(stops)
+        order: list[int] = orders[lengths.take(cells).sum(axis=0).argmin()].tolist()
+        return order
+    if stops <= _MOST_BY_SUBSETS:
+        from recoskq.routes.subsets import order_by_subsets
+
+        return order_by_subsets(lengths)
+    from recoskq.routes.cuts import order_by_cuts
+
+    return order_by_cuts(lengths)
+
+
+@cache
+def _all_orders(stops: int) -> tuple[Array, Array]:
+    """Every order as a row, and its legs' cells in the flattened lengths as a column."""
+    ends = np.array(list(permutations(range(1, stops + 1))))
+    starts = np.pad(ends[:, :-1], ((0, 0), (1, 0)))
+    return ends, (starts * (stops + 1) + ends).T.copy()
