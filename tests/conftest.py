@@ -66,3 +66,7 @@ def planar_engine(*places, **parts):
 
 def ids(answer):
     return [match.place.id for match in answer.matches]
+
+
+def kit_tests(kit):
+    return [getattr(kit, name) for name in dir(kit) if name.startswith("test_")]

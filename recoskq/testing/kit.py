@@ -42,17 +42,21 @@ def graded(keyword: str, label: str) -> float:
     return {0: 1.0, 1: 0.9}.get(TERMS.index(label) - TERMS.index(keyword), 0.0)
 
 
-def sample_queries(places: Places, seed: int) -> Iterator[dict[str, Any]]:
-    """Arguments of `Engine.search`, one set for each kind of cost."""
+def sample_queries(places: Places, seed: int, fewest: int = 1, most: int = 3) -> Iterator[dict[str, Any]]:
+    """Arguments of `Engine.search` with that many keywords, one set for each kind of cost."""
     rng = np.random.default_rng(seed)
     for phi1, phi2, semantic in itertools.product(("inf", "1", "-inf"), ("1", "inf"), SEMANTICS):
-        position = places.positions[rng.integers(len(places))] - (0.3 if places.planar else 0.001, 0.0)
+        position = places.positions[rng.integers(len(places))]
+        # Mostly beside a place. At it, a distance that knows only some ways has an answer too.
+        if semantic != "max":
+            position = position - (math.copysign(0.3 if places.planar else 0.001, position[0]), 0.0)
         yield {
-            "keywords": rng.choice(TERMS, rng.integers(1, 4), replace=False).tolist(),
+            "keywords": rng.choice(TERMS, rng.integers(fewest, most + 1), replace=False).tolist(),
             **dict(zip(("x", "y") if places.planar else ("lat", "lon"), position.tolist(), strict=True)),
             "cost": f"type4:phi1={phi1},phi2={phi2}",
             "weights": [(1, 1, 1), (1, 1, 0), (1, 0, 4), (0, 1, 1), (1, 3, 9)][rng.integers(5)],
             "semantic": semantic,
+            "allow_far": True,
             "top": int(rng.choice([1, 1, 3])),
         }
 
@@ -83,6 +87,9 @@ class Kit:
 
     @staticmethod
     def compare(engine: Engine, reference: Engine, seed: int) -> None:
+        answered = False
         for query in sample_queries(engine.places, seed):
             found, expected = costs(engine.search(**query)), costs(reference.search(**query))
             require(same_costs(found, expected), f"The costs are {found}, not {expected}, for {query}.")
+            answered |= bool(found)
+        require(answered, "No sample query has an answer, so nothing was compared. Can its places reach each other?")

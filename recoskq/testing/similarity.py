@@ -1,37 +1,50 @@
 """The kit for similarities."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 
 from recoskq.matching import Matcher
 from recoskq.places import Places
 from recoskq.registry import name_of
-from recoskq.testing.kit import TERMS, Kit, require
+from recoskq.testing.kit import TERMS, require
+from recoskq.testing.sharing import Calls, SharedKit
 from recoskq.vocabulary import Vocabulary
 
-_ODD_KEYWORDS = ("xqzv", "Café", "寿司", "🍣", "a b c", "x" * 200, "<b>&'\"", "42", "a=b")
+_ODD_WORDS = ("xqzv", "x", "(c++", "Café", "寿司", "🍣", "a b c", "x" * 200, "<b>&'\"", "42", "a=b")
 
 
 def _one_place_each(terms: Sequence[str]) -> Places:
     return Places([(row, 0) for row in range(len(terms))], [[term] for term in terms], planar=True)
 
 
-class SimilarityKit(Kit):
+class SimilarityKit(SharedKit):
     """Set `terms` to some that the similarity knows, if it does not know ordinary English ones."""
 
     kind = "similarity"
     terms: ClassVar[Sequence[str]] = (*TERMS, "amenity=ice_cream")
 
-    def _matcher(self, terms: Sequence[str]) -> Matcher:
-        return Matcher(self.make(), name_of(type(self).part), _one_place_each(terms))
+    def _matcher(self, terms: Sequence[str], part: Any = None) -> Matcher:
+        return Matcher(self.make() if part is None else part, name_of(type(self).part), _one_place_each(terms))
 
     def _keywords(self) -> list[str]:
-        return [*map(str, Vocabulary(self.terms).labels), *_ODD_KEYWORDS]
+        labels = [str(label) for label in Vocabulary(self.terms).labels]
+        first = labels[0]
+        return [*labels, first.upper(), f"{first}s", first[:3], f"{first} {first}", " ".join(labels), *_ODD_WORDS]
+
+    def _calls(self, part: Any, other_places: bool = False) -> Calls:
+        matcher = self._matcher(self.terms[:0:-1] or self.terms if other_places else self.terms, part)
+
+        def scores(keyword: str) -> Any:
+            terms, values = matcher.scores(keyword, 0.0)
+            return np.bincount(terms, values, len(self.terms))
+
+        return {f"Scoring {keyword!r}": partial(scores, keyword) for keyword in self._keywords()}
 
     def test_any_keyword_gets_scores_from_zero_to_one(self) -> None:
-        matcher = self._matcher(self.terms)
+        matcher = self._matcher(list(dict.fromkeys([*self.terms, *_ODD_WORDS])))
         for keyword in self._keywords():
             # The matcher raises on a score out of range, NaN, or a term that does not exist.
             terms, _ = matcher.scores(keyword, 0.0)
@@ -43,7 +56,16 @@ class SimilarityKit(Kit):
         engine = self.engine(places)
         for row, label in enumerate(places.vocabulary.labels):
             found = [match.term for match in engine.search([str(label)], x=row, y=0).matches]
-            require(found == [label.term], f"Standing at {label.term!r}, the keyword {label!r} matched {found}.")
+            require(
+                found == [label.term],
+                f"Standing at {label.term!r}, the keyword {label!r} matched {found}. "
+                "Equal words must score high, and above the floor (0.5 unless declared).",
+            )
+
+    def test_it_tells_terms_apart(self) -> None:
+        matcher = self._matcher(self.terms)
+        alike = not any(np.ptp(matcher.gaps(keyword)) for keyword in self._keywords())
+        require(len(self.terms) == 1 or not alike, "It gives every term the same score, whatever the keyword.")
 
     def test_a_threshold_leaves_out_only_lower_scores(self) -> None:
         matcher = self._matcher(self.terms)
@@ -51,7 +73,11 @@ class SimilarityKit(Kit):
             terms, scores = matcher.scores(keyword, 0.0)
             for at_least in scores.tolist():
                 found, expected = matcher.scores(keyword, at_least)[0], terms[scores >= at_least]
-                require(set(found) == set(expected), f"At {at_least}, {keyword!r} finds {found}, not {expected}.")
+                require(
+                    set(found) == set(expected),
+                    f"With at_least={at_least}, {keyword!r} finds the terms {found}, not {expected}. "
+                    "Leave out only those that score less.",
+                )
 
     def test_scores_do_not_depend_on_the_order_of_terms(self) -> None:
         forward, backward = self._matcher(self.terms), self._matcher(self.terms[::-1])
