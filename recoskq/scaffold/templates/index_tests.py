@@ -1,0 +1,5 @@
+from recoskq.testing import IndexKit
+
+
+class TestConformance(IndexKit):
+    part = "starter"
