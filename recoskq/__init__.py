@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from recoskq.hookspecs import Factories, hookimpl, requires
     from recoskq.intake import Intake
     from recoskq.meaning import Accepted, Meaning
+    from recoskq.numerals import read_coordinate
     from recoskq.places import Place, Places
     from recoskq.problem import Problem, Solution
     from recoskq.progress import progress_bar
     from recoskq.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
     from recoskq.registry import Registry
     from recoskq.report import Report
+    from recoskq.rows import HEADER_WITHIN, Delimited, Header, Rows
     from recoskq.saved import open_index, save_index
     from recoskq.sentences import is_determiner, is_filler, is_negation
     from recoskq.sources import load
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from recoskq.street_change import StreetChange
     from recoskq.table import Table
     from recoskq.text import Label, fold
+    from recoskq.text_file import TextFile
     from recoskq.vocabulary import Vocabulary
 
 _HOMES = {
@@ -45,12 +48,14 @@ _HOMES = {
     "hookspecs": ("Factories", "hookimpl", "requires"),
     "intake": ("Intake",),
     "meaning": ("Accepted", "Meaning"),
+    "numerals": ("read_coordinate",),
     "places": ("Place", "Places"),
     "problem": ("Problem", "Solution"),
     "progress": ("progress_bar",),
     "protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
     "registry": ("Registry",),
     "report": ("Report",),
+    "rows": ("HEADER_WITHIN", "Delimited", "Header", "Rows"),
     "saved": ("open_index", "save_index"),
     "sentences": ("is_determiner", "is_filler", "is_negation"),
     "sources": ("load",),
@@ -58,6 +63,7 @@ _HOMES = {
     "street_change": ("StreetChange",),
     "table": ("Table",),
     "text": ("Label", "fold"),
+    "text_file": ("TextFile",),
     "vocabulary": ("Vocabulary",),
 }
 
@@ -65,15 +71,18 @@ __version__ = "0.1.0"
 
 __all__ = [
     "EARTH_RADIUS",
+    "HEADER_WITHIN",
     "MAX_KEYWORDS",
     "MAX_TOP",
     "Accepted",
     "Annex",
     "Answer",
     "DataError",
+    "Delimited",
     "Distance",
     "Engine",
     "Factories",
+    "Header",
     "Index",
     "Intake",
     "Label",
@@ -90,6 +99,7 @@ __all__ = [
     "RecoskqError",
     "Registry",
     "Report",
+    "Rows",
     "Scorer",
     "Similarity",
     "Solution",
@@ -97,6 +107,7 @@ __all__ = [
     "SpecError",
     "StreetChange",
     "Table",
+    "TextFile",
     "Unmatched",
     "Vocabulary",
     "cache_folder",
@@ -112,6 +123,7 @@ __all__ = [
     "open_index",
     "progress_bar",
     "quoted",
+    "read_coordinate",
     "requires",
     "save_index",
 ]

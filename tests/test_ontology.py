@@ -288,6 +288,10 @@ def test_category_trees(write, text):
     assert tree(load_ontology(write(text))) == expected
 
 
+def test_a_category_tree_saved_on_windows(write):
+    assert tree(load_ontology(write("category,parent\ncafé,food", "tree.csv", "cp1252")))["café"] == {"food"}
+
+
 def test_keys_that_differ_from_their_category(write):
     text = "key,theme,category,notes\nev,car,charger,x\npigs,work,farm,\ncows,work,farm,\n"
     ontology = load_ontology(write(text, "tree.csv"))
@@ -302,7 +306,6 @@ def test_keys_that_differ_from_their_category(write):
         ("id,parent\n1,\n2,7", "parent '7', which has no row"),
         ("lat,lon,keywords\n1,2,a", "no header"),
         ("category,parent\na,b,c", "line 2"),
-        ("category,parent\né,b", "UTF-8"),
     ],
 )
 def test_bad_category_trees(write, text, message):

@@ -1,13 +1,11 @@
 """A category tree in CSV: a column for each level, a column of parents, or a column of paths."""
 
-import csv
-import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from recoskq import DataError, fold
+from recoskq import DataError, Delimited, TextFile, fold
 from recoskq_taxonomies.outline import ALTERNATIVE, PREFERRED, Entry, Outline
 
 # What a column holds, by its folded title. The first that fits wins.
@@ -20,8 +18,8 @@ _ROLES = {
     "level": r"(sub ?|main |top )*(theme|category|speciali?ty|level|group|class|type|kind|concept|child) ?\d*|l\d+",
 }
 
-# A title or notes may stand above the header, in at most this many lines.
-_HEADER_WITHIN = 20
+# What only RDF's syntaxes begin with, so that a comment in one is not taken for a header.
+_RDF = re.compile(r"\s*([<@{\[]|(prefix|base)\s)", re.IGNORECASE)
 
 # How spreadsheets and databases write that there is no parent, folded.
 _NO_PARENT = ("", "0", "null", "none", "nan", "n/a")
@@ -33,23 +31,15 @@ def read_category_tree(content: bytes, file: Path, skipped: list[str]) -> Outlin
     """The tree, or None if the content is not such a table."""
     is_table = file.suffix.lower() in (".csv", ".tsv")
     try:
-        lines = list(io.StringIO(content.decode("utf-8-sig"), newline=""))
-    except UnicodeError as error:
+        table = Delimited(TextFile(file, content=content), lambda titles: bool(_roles(titles)))
+    except DataError:
         if is_table:
-            raise DataError(f"{str(file)!r} is not UTF-8 text ({error}). Save it as CSV in UTF-8.") from None
+            raise
         return None
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
-        # What only RDF's syntaxes begin with, so that a comment in one is not taken for a header.
-        if re.match(r"\s*([<@{\[]|(prefix|base)\s)", line, re.IGNORECASE):
-            return None
-        for delimiter in ",;\t|" if not line.startswith("#") else "":
-            titles = [title.strip() for title in next(csv.reader([line[:10_000]], delimiter=delimiter), [])]
-            if roles := _roles(titles):
-                skipped += [
-                    f"the column {title!r}" for title, role in zip(titles, roles, strict=True) if title and not role
-                ]
-                rows = list(_rows(lines, number, delimiter, titles, roles, file))
-                return _from_parents(rows, file) if "parent" in roles else _from_chains(rows)
+    if (roles := _roles(titles := table.header.titles)) and not any(map(_RDF.match, table.above)):
+        skipped += [f"the column {title!r}" for title, role in zip(titles, roles, strict=True) if title and not role]
+        rows = list(_rows(table, roles))
+        return _from_parents(rows, file) if "parent" in roles else _from_chains(rows)
     if is_table:
         raise DataError(
             f"{str(file)!r} has no header of a category tree. Name its columns category and parent, "
@@ -60,6 +50,8 @@ def read_category_tree(content: bytes, file: Path, skipped: list[str]) -> Outlin
 
 def _roles(titles: list[str]) -> list[str]:
     """Each column's role, or nothing if this is not the header of a tree."""
+    if not titles or titles[0].startswith("#"):
+        return []
     roles = [next((role for role, name in _ROLES.items() if re.fullmatch(name, fold(title))), "") for title in titles]
     counts = Counter(roles)
     has_parents = counts["parent"] and (counts["key"] or counts["level"] or counts["label"])
@@ -71,26 +63,16 @@ def _narrowness(title: str) -> tuple[bool, int, bool, int]:
     return "special" in title, title.count("sub"), title != "theme", int(re.sub(r"\D", "", title)[:9] or 0)
 
 
-def _rows(
-    lines: list[str], header: int, delimiter: str, titles: list[str], roles: list[str], file: Path
-) -> Iterator[Row]:
-    records = csv.reader(lines[header:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    columns = sorted(range(len(titles)), key=lambda column: _narrowness(fold(titles[column])))
-    try:
-        for record in records:
-            cells = [cell.strip() for cell in record]
-            if any(cells[len(roles) :]):
-                raise csv.Error(f"it has {len(cells)} cells, not {len(roles)}")
-            if any(cells) and cells != titles:
-                row: Row = defaultdict(list)
-                for column in columns:
-                    row[roles[column]].append(cells[column] if column < len(cells) else "")
-                yield row
-    except csv.Error as error:
-        raise DataError(
-            f"{str(file)!r}, line {header + records.line_num}: {error}. "
-            f"Check its quotation marks, and quote any value that holds {delimiter!r}."
-        ) from None
+def _rows(table: Delimited, roles: list[str]) -> Iterator[Row]:
+    order = sorted(range(len(roles)), key=lambda column: _narrowness(fold(table.header.titles[column])))
+    for _, columns, faults in table.batches(1 << 12):
+        for line, fault in faults.items():
+            raise table.error(line, f"{fault}. Quote any value that holds {table.header.delimiter!r}")
+        for cells in zip(*columns, strict=True):
+            row: Row = defaultdict(list)
+            for column in order:
+                row[roles[column]].append(cells[column])
+            yield row
 
 
 def _from_parents(rows: list[Row], file: Path) -> Outline:

@@ -1,0 +1,46 @@
+"""Coordinates as people write them."""
+
+import re
+
+from recoskq.errors import DataError, quoted
+
+# "1,234" may be a thousand or about one.
+_AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"(?P<whole>[-+]?\d{1,3}(?P<mark>[.,'’\s])\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[.,](\d+))?")
+
+# O is left out: it is west in Spanish and French, and east in German.
+_SEXAGESIMAL = re.compile(
+    r"""(?P<before>[-+NSEW]?)\s*([\d.]+)(?:\s*[°º˚]\s*(?:([\d.]+)\s*['′’´]\s*(?:([\d.]+)\s*(?:["″”]|['′’´]{2})?)?)?)?"""
+    r"\s*(?P<after>[NSEW]?)"
+)
+
+
+def read_coordinate(text: str, *, degrees: bool, decimal_comma: bool = False) -> float | None:
+    """The number in `48,2`, `3°42'W` or `4 473 983,5`, or None. Degrees are too small to have thousands.
+
+    Raises `DataError` if a comma may mark either thousands or decimals, unless `decimal_comma` settles it.
+    """
+    # Spreadsheets put an apostrophe before a number that is to stay text.
+    text = text.replace("−", "-").replace("–", "-").removeprefix("'")
+    if not (degrees or decimal_comma) and _AMBIGUOUS.fullmatch(text):
+        raise DataError(f"{quoted(text)} is ambiguous. Write {text.replace(',', '')} or {text.replace(',', '.')}")
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return _in_degrees(text.replace(",", ".")) if degrees else _with_thousands(text)
+
+
+def _with_thousands(text: str) -> float | None:
+    found = _GROUPED.fullmatch(text)
+    return float(f"{found['whole'].replace(found['mark'], '')}.{found[3] or 0}") if found else None
+
+
+def _in_degrees(text: str) -> float | None:
+    if not (found := _SEXAGESIMAL.fullmatch(" ".join(text.upper().split()))):
+        return None
+    try:
+        whole, minutes, seconds = (float(part or 0) for part in found.group(2, 3, 4))
+    except ValueError:
+        return None
+    sign = -1 if {found["before"], found["after"]} & {"-", "S", "W"} else 1
+    return sign * (whole + minutes / 60 + seconds / 3600) if minutes < 60 and seconds <= 60 else None

@@ -1,0 +1,102 @@
+"""The text of a file, however it is compressed or encoded."""
+
+import bz2
+import codecs
+import gzip
+import io
+import itertools
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from recoskq.errors import DataError, listed, quoted
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "cp949", "gb18030", *(f"cp{page}" for page in range(1250, 1258)))
+
+# A few accented letters fit many code pages about as well, so the commonest one starts with this much confidence.
+_HEAD_START = {"cp1252": 0.06}
+
+_BLOCK = 1 << 20
+
+
+class TextFile:
+    """A file that is read once, from its start, so it may be a pipe. `content` stands in for its bytes.
+
+    `encoding` is found when the first letter beyond ASCII is read, unless it is given.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, content: bytes | None = None) -> None:
+        self.path, self.shown = Path(path).expanduser(), quoted(os.fspath(path))
+        self.encoding, self._content = encoding, content
+        try:
+            "".encode(encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise DataError(f"There is no encoding {quoted(encoding)}. Try utf-8, cp1252 or utf-16.") from None
+
+    @staticmethod
+    def members(archive: zipfile.ZipFile) -> list[str]:
+        """The files in an archive, less those that macOS adds."""
+        return [name for name in archive.namelist() if not re.search(r"(^|/)(__MACOSX/|\.[^/]*$)|/$", name)]
+
+    def _open(self) -> IO[bytes]:
+        if self._content is not None:
+            return io.BytesIO(self._content)
+        if self.path.suffix.lower() != ".zip":
+            file: IO[bytes] = _OPENERS.get(self.path.suffix.lower(), open)(self.path, "rb")
+            return file
+        with zipfile.ZipFile(self.path) as archive:
+            names = self.members(archive)
+            tables = [name for name in names if name.lower().endswith((".csv", ".tsv", "json", "jsonl"))] or names
+            if len(tables) != 1:
+                raise DataError(f"{self.shown} holds {listed(map(quoted, tables)) or 'nothing'}. Unpack one table.")
+            return archive.open(tables[0])
+
+    def blocks(self) -> Iterator[str]:
+        decoder = None
+        try:
+            with self._open() as file:
+                while block := file.read(_BLOCK):
+                    if not self.encoding and not block.isascii():
+                        block += file.read(_BLOCK)
+                        self.encoding = _encoding_of(block)
+                    if self.encoding and not decoder:
+                        decoder = codecs.getincrementaldecoder(self.encoding)()
+                    yield (decoder.decode(block) if decoder else block.decode()).removeprefix("\ufeff")
+                yield decoder.decode(b"", final=True) if decoder else ""
+        except UnicodeError as error:
+            raise DataError(
+                f"{self.shown} is not {self.encoding} text ({getattr(error, 'reason', error)}). Save it in UTF-8, "
+                "or name the encoding of a table of places with --encoding."
+            ) from None
+        except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise DataError(f"Cannot read {self.shown}: {cause}. Check the path, and that the file is whole.") from None
+
+    def lines(self) -> Iterator[str]:
+        """Each line, with its ending."""
+        return itertools.chain.from_iterable(io.StringIO(text, newline="") for text in self._whole_lines())
+
+    def _whole_lines(self) -> Iterator[str]:
+        begun: list[str] = []
+        for block in self.blocks():
+            # A carriage return at the very end may be the first half of a line's ending.
+            if end := max(block.rfind("\n"), block.rfind("\r", 0, -1)) + 1:
+                yield "".join([*begun, block[:end]])
+                begun = []
+            begun.append(block[end:])
+        yield "".join(begun)
+
+
+def _encoding_of(block: bytes) -> str:
+    import chardet
+
+    sample = b" ".join(cell for cell in re.split(rb"[,;\t\r\n]", block) if not cell.isascii())
+    found = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=20_000)
+    confidence = {codecs.lookup(guess["encoding"] or "utf-8").name: guess["confidence"] for guess in found}
+    return max(confidence, key=lambda name: confidence[name] + _HEAD_START.get(name, 0))
