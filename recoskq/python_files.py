@@ -16,12 +16,14 @@ _loading = threading.RLock()
 def load_file(path: str | os.PathLike[str]) -> ModuleType:
     """The file as a module. It runs once in a process, and again after an edit."""
     shown = quoted(os.fspath(path))
+    if not os.fspath(path).endswith(".py"):
+        raise SpecError(f"The plugin {shown} is no Python file. Give a path that ends in .py.")
     try:
         file = Path(os.path.expanduser(path)).resolve()
         source = file.read_bytes()
     except (OSError, ValueError) as error:
         why = getattr(error, "strerror", None) or error
-        raise SpecError(f"Cannot read the plugin {shown} from {Path.cwd()}: {why}. Give a .py file's path.") from None
+        raise SpecError(f"Cannot read the plugin {shown} from {Path.cwd()}: {why}. Check the path.") from None
     # Under its own name, a file called json.py would replace that library.
     name = f"recoskq_file_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
     with _loading:

@@ -32,6 +32,8 @@ _METHODS = {
     "reader": ("read",),
 }
 
+_NO_HOOK = "it has no function marked with @recoskq.hookimpl"
+
 
 @dataclass(frozen=True)
 class Registration:
@@ -73,10 +75,9 @@ class Registry:
         module = load_file(path)
         self._add(manager, path, lambda: module)
         if path in self.failures:
-            raise PartError(
-                f"The plugin {quoted(path)} failed to load: {self.failures[path]}. "
-                f"To use one of its functions without a hook, give {path}:NAME as the part."
-            )
+            why = self.failures[path]
+            fix = f". To use a function without one, give {path}:NAME as the part." if _NO_HOOK in why else ""
+            raise PartError(f"The plugin {quoted(path)} failed to load: {why}{fix}")
 
     def _add(self, manager: pluggy.PluginManager, package: str, load: Callable[[], object]) -> None:
         """Call one plugin's hooks on their own, so that its failure leaves the others whole."""
@@ -89,7 +90,7 @@ class Registry:
             if unknown := hooks - set(HOOKS.values()):
                 raise LookupError(f"there is no hook {listed(unknown)}; the hooks are {listed(HOOKS.values())}")
             if not hooks:
-                raise LookupError("it has no function marked with @recoskq.hookimpl")
+                raise LookupError(_NO_HOOK)
             others = manager.get_plugins() - {plugin}
             found = [
                 Registration(kind, name, package, factory)

@@ -116,6 +116,12 @@ def test_a_named_file_that_fails_is_an_error_every_time(source, message, parts):
             terms(**parts)
 
 
+def test_only_a_python_file_is_run():
+    Path("notes.txt").write_text(MINE)
+    with pytest.raises(recoskq.SpecError, match="no Python file"):
+        terms(plugins=["notes.txt"])
+
+
 def test_commands_take_plugin_files(cli):
     search = ("search", "zebra", "--at=0,0", "--format=json", "--plugin", "my.py")
     status, out, _ = cli(*search, "--data=pair", "--similarity=initial")

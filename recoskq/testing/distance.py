@@ -58,6 +58,7 @@ class _Measured(NamedTuple):
 
     def require(self, right: Array, fault: str, others: Array | None = None) -> None:
         """Names the first pair that is not right. `{}` in the fault stands for its value in `others`."""
+        __tracebackhide__ = True
         for origin, target in np.argwhere(~right)[:1]:
             start, end = self.places.positions[[origin, target]].tolist()
             fault = fault if others is None else fault.format(others[origin, target])
