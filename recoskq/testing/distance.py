@@ -174,6 +174,8 @@ class DistanceKit(SharedKit):
                 continue
             origins = np.arange(len(places)).repeat(3)
             targets = (origins + np.resize([0, 1, 5], len(origins))) % len(places)
+            # The engine asks only for ways that exist.
+            origins, targets = np.compress(values[origins, targets] < np.inf, [origins, targets], axis=1)
             starts, ends = frozen(places.positions[origins]), frozen(places.positions[targets])
             legs = list(distance.legs(starts, ends))
             require(len(legs) == len(starts), f"legs() gave {len(legs)} legs for {len(starts)} pairs.")
@@ -184,7 +186,7 @@ class DistanceKit(SharedKit):
                 require(_close(length, value), f"{leg} the length {length}, but the distance is {value}.")
                 require(seconds is None or seconds >= 0, f"{leg} {seconds} seconds. Give a number from 0 up, or None.")
                 joins = line.shape[1:] == (2,) and len(line) and _close(line[[0, -1]], [start, end]).all()
-                require(joins or value == np.inf, f"{leg} a geometry that does not run from the one to the other.")
+                require(joins, f"{leg} a geometry that does not run from the one to the other.")
 
     def test_changes_make_a_new_distance(self) -> None:
         altered = not self.changes
