@@ -1,8 +1,45 @@
 """The reader of places described in RDF."""
 
+import os
+import re
+from pathlib import Path
+
 import recoskq
+
+_RDF_NAME = re.compile(r"\.(jsonld|json-ld|ttl|turtle|trig|n3|nt|nq|nquads|rdf|owl|rdf\.xml)(\.gz|\.bz2)?$", re.I)
+
+# Other formats share these endings, so the file's beginning decides. GeoJSON may have a context too.
+_SIGNS = {
+    ".json": re.compile(rb'(?s)(?!.*"type"\s*:\s*"Feature(Collection)?").*"@(context|graph|type)"\s*:'),
+    ".xml": re.compile(rb"(?s).*<(\w+:)?RDF\s"),
+}
+_BEGINNING = 1 << 16
+
+
+@recoskq.requires("rdflib", "shapely", install="pip install rdflib shapely")
+class RdfReader:
+    """Places in JSON-LD, Turtle, RDF/XML or N-Triples: schema.org, DATAtourisme, WGS84 or GeoSPARQL."""
+
+    def accepts(self, source: object) -> bool:
+        if not isinstance(source, str | os.PathLike):
+            return False
+        file = Path(os.path.expanduser(source))
+        if _RDF_NAME.search(file.name):
+            return True
+        sign = _SIGNS.get(file.suffix.lower())
+        if not sign or not os.path.isfile(file) or not os.access(file, os.R_OK):
+            return False
+        with file.open("rb") as stream:
+            return bool(sign.match(stream.read(_BEGINNING)))
+
+    def read(self, source: object, planar: bool) -> "recoskq.Places":
+        from recoskq_rdf.reading import read_rdf
+
+        if not isinstance(source, str | os.PathLike):
+            raise recoskq.DataError(f"RDF is read from a file's path, not from a {type(source).__name__}.")
+        return read_rdf(str(os.fspath(source)), planar)
 
 
 @recoskq.hookimpl
 def recoskq_readers() -> "recoskq.Factories":
-    return {}
+    return {"rdf": RdfReader}

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,11 @@ EXPORT = (
     "Export the ontology as Turtle, RDF/XML, JSON-LD, N-Triples or OWL/XML (in Protégé: File > Save as > Turtle "
     "Syntax), or as a CSV table with the columns category and parent, in UTF-8."
 )
+
+Context = dict[str, Any]
+
+# N-Quads is no Turtle, and its parser reads N-Triples faster than Turtle's does.
+_LINES = re.compile(r"\.(nt|nq|nquads)(\.gz|\.bz2)?$", re.IGNORECASE)
 
 # The OWL/XML parser recurses in native code, where running out of stack would end the process.
 _OWL_XML_NESTING = 100
@@ -44,8 +50,19 @@ class Statements(Store):
     def add_graph(self, graph: Graph) -> None:
         pass
 
+    def remove_graph(self, graph: Graph) -> None:
+        pass
 
-def parse_rdf(content: bytes, file: Path, statements: Statements, skipped: list[str]) -> None:
+
+def parse_rdf(
+    content: bytes,
+    file: Path,
+    statements: Store,
+    skipped: list[str],
+    advice: str = EXPORT,
+    stand_in: Callable[[str], Context | None] = lambda address: None,
+) -> None:
+    """`stand_in` gives what to use for a JSON-LD context at an address. Those that it lacks are named in `skipped`."""
     syntax = "text"
     try:
         root = root_element(content)
@@ -57,15 +74,17 @@ def parse_rdf(content: bytes, file: Path, statements: Statements, skipped: list[
             text, parser = expand_entities(content), "xml"
         elif re.match(r'\s*(\[\s*)?\{\s*["}]', text := io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()):
             syntax = "JSON-LD"
-            document = json.loads(text, object_hook=lambda node: _without_addresses(node, skipped))
+            document = json.loads(text, object_hook=lambda node: _without_addresses(node, skipped, stand_in))
             text, parser = json.dumps(document), "json-ld"
+        elif _LINES.search(file.name):
+            syntax, parser = "N-Triples or N-Quads", "nquads"
         else:
-            # N-Triples is a subset of Turtle.
-            syntax, parser = "Turtle", "turtle"
+            # N-Triples is a subset of Turtle, and Turtle of TriG.
+            syntax, parser = "Turtle", "trig" if ".trig" in file.name.lower() else "turtle"
         Graph(statements, bind_namespaces="none").parse(data=text, format=parser, publicID=file.as_uri())
     # The parsers raise all kinds of errors on a malformed file.
     except Exception as error:
-        raise DataError(f"{str(file)!r} cannot be read as {syntax} ({_fault(error)}). {EXPORT}") from None
+        raise DataError(f"{str(file)!r} cannot be read as {syntax} ({_fault(error)}). {advice}") from None
 
 
 def _fault(error: Exception) -> str:
@@ -87,12 +106,19 @@ def _owl_to_rdf(text: str) -> str:
     return converted
 
 
-def _without_addresses(node: dict[str, Any], skipped: list[str]) -> dict[str, Any]:
-    """The JSON object with only the contexts that it spells out. rdflib would fetch the others."""
-    addresses = [node.pop("@import")] if "@import" in node else []
+def _without_addresses(node: Context, skipped: list[str], stand_in: Callable[[str], Context | None]) -> Context:
+    """The JSON object with no context that is given by its address, which rdflib would fetch."""
+
+    def spelled_out(context: object) -> Context | None:
+        if isinstance(context, dict | None):
+            return context
+        if (found := stand_in(str(context))) is None:
+            skipped.append(f"the JSON-LD context {context}")
+        return found or {}
+
+    if "@import" in node:
+        node = (spelled_out(node.pop("@import")) or {}) | node
     if "@context" in node:
         contexts = node["@context"] if isinstance(node["@context"], list) else [node["@context"]]
-        node["@context"] = [context for context in contexts if isinstance(context, dict | None)] or {}
-        addresses += [context for context in contexts if not isinstance(context, dict | None)]
-    skipped += [f"the JSON-LD context {address}" for address in addresses]
+        node["@context"] = [context for context in map(spelled_out, contexts) if context != {}] or {}
     return node

@@ -1,0 +1,75 @@
+"""Which of a file's things are places."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from recoskq import DataError, Intake, Places, Report, is_filler, listed, quoted
+from recoskq_rdf.describing import FORMAL, NAMES, Describer
+from recoskq_rdf.positions import GEOMETRIES, LOCATIONS, Found, Locator
+from recoskq_rdf.things import Thing, read_things
+
+# Things of these classes describe the file or its vocabulary. A data set's "spatial" is the area that it covers.
+_ABOUT_THE_FILE = re.compile(r"\w*(Class|Property|Ontology|Dataset|Catalog|Concept|ConceptScheme|Theme|Document)")
+
+
+def read_rdf(source: str, planar: bool) -> Places:
+    intake = Intake(source, planar=planar, unit="resource")
+    report, file = intake.report, Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100
+    things = [thing for thing in read_things(file, report) if _may_be_a_place(thing)]
+    locator = Locator(planar)
+    results = {thing: locator.find(thing) for thing in things}
+    found = {thing: result for thing, result in results.items() if isinstance(result, Found)}
+    places, describer = list(found), Describer(list(found))
+    for thing in _unplaced(things, results):
+        report.skip(str(results[thing] or "no position"), _shown(thing))
+    if not places:
+        advice = "A place needs a latitude and longitude (schema.org or WGS84), or a GeoSPARQL geometry."
+        raise DataError(" ".join([f"{quoted(source)} has no places.", advice, *report.losses()]))
+    names, terms = list(map(describer.name, places)), list(map(describer.terms, places))
+    if not any(terms):
+        terms = [[word for word in re.findall(r"\w{3,}", name or "") if not is_filler(word)] for name in names]
+        describer.used["terms"], report.guessed = describer.used["name"], True
+    _record(report, found, describer)
+    intake.add(
+        [each.position[:: -1 if planar else 1] for each in found.values()],
+        terms,
+        ids=[place.iri or f"_:{n}" for n, place in enumerate(places, 1)] if any(p.iri for p in places) else None,
+        names=names,
+        attributes=list(map(describer.attributes, places, names)),
+    )
+    return intake.finish(credit="DATAtourisme" if describer.is_datatourisme else None)
+
+
+def _may_be_a_place(thing: Thing) -> bool:
+    """Another thing's geometry is no place. Nor is its location, unless that has a name and a kind of its own."""
+    if not (thing.texts or thing.links) or not thing.referrers.isdisjoint(GEOMETRIES):
+        return False
+    kinds = thing.kinds
+    if kinds and all(_ABOUT_THE_FILE.fullmatch(kind) for kind in kinds):
+        return False
+    return thing.referrers.isdisjoint(LOCATIONS) or bool(kinds - FORMAL and thing.said(*NAMES))
+
+
+def _unplaced(things: Sequence[Thing], results: dict[Thing, Found | str | None]) -> Iterator[Thing]:
+    """Those that have a faulty position, or the class of a place, or a name and no other role in the file."""
+    kinds = {kind for thing in things if isinstance(results[thing], Found) for kind in thing.kinds}
+    kinds -= {"Thing", "Resource", "NamedIndividual"}
+    for thing in things:
+        if isinstance(results[thing], Found):
+            continue
+        if results[thing] or thing.kinds & kinds or (not thing.referrers and thing.kinds and thing.said(*NAMES)):
+            yield thing
+
+
+def _record(report: Report, found: dict[Thing, Found], describer: Describer) -> None:
+    report.columns["position"] = sorted({each.path for each in found.values()})
+    report.columns |= {role: list(properties) for role, properties in describer.used.items() if properties}
+    if several := [_shown(thing) for thing, each in found.items() if each.several]:
+        report.notes.append(f"of several positions, the southernmost is used for {listed(several, 5)}.")
+
+
+def _shown(thing: Thing) -> str:
+    names = thing.said(*NAMES)
+    return thing.iri or (quoted(names[0].words) if names else f"an unnamed {min(thing.kinds, default='node')}")
