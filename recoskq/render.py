@@ -50,7 +50,8 @@ def _group(answer: Answer) -> list[str]:
     assert answer.route is not None
     metres = not answer.planar
     rows = [
-        (match.keyword, title(match.place), _length(match.distance, metres), _why(match)) for match in answer.matches
+        (match.keyword, title(match.place), _length(match.distance, metres), matched_by(match))
+        for match in answer.matches
     ]
     lines = [*_aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2}), ""]
     if answer.people:
@@ -93,7 +94,7 @@ def _duration(seconds: float) -> str:
     return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
 
 
-def _why(match: Match) -> str:
+def matched_by(match: Match) -> str:
     return match.term if match.how == "label" else f"{match.term} ({match.how}, {match.similarity:.2f})"
 
 

@@ -11,10 +11,14 @@ from recoskq import Accepted, Places, fold
 from recoskq_hybrid.words import forms, without_empty_head
 from recoskq_taxonomies.ontology import Ontology
 from recoskq_taxonomies.outline import HIDDEN
+from recoskq_taxonomies.phrases import shorter_names
 from recoskq_taxonomies.wordnet import WordNet
 
 # A theme's kinds score below a label, since each is only one way to satisfy it.
 THEME_SCORE = 0.9
+
+# For a term that only lists or rewords the concept: a "park and garden" may be either. It counts if no term is its own.
+_LISTED_SCORE = 0.9
 
 # The values of these keys name kinds of place. Other keys' values only qualify one, as `clothes=children` does.
 _KIND_KEYS = {"amenity", "tourism", "shop", "leisure", "historic", "craft", "healthcare"}
@@ -45,7 +49,20 @@ class Coverage:
         for form in forms(phrase, self._wordnet if irregular else None):
             if (labels := self.ontology.labelled(form)) and (concepts := self._choose(form, labels)):
                 return list(dict.fromkeys(concepts))
-        return []
+        return self._listing(phrase)
+
+    def _listing(self, phrase: str) -> list[int]:
+        """The concepts with a label that lists the phrase, as "Cave, sinkhole, aven" does "cave"."""
+        return list(dict.fromkeys(concept for form in forms(phrase) for concept in self._listed_by.get(form, ())))
+
+    @functools.cached_property
+    def _listed_by(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for concept in self.ontology.taxonomy.ancestors(*self.terms_of).tolist():
+            for text, _, rank in self.ontology.labels(concept):
+                for name in shorter_names(text) if rank != HIDDEN else ():
+                    found[name].append(concept)
+        return found
 
     def _choose(self, form: str, labels: list[tuple[int, str, int]]) -> list[int]:
         best = min(rank for _, _, rank in labels)
@@ -87,7 +104,23 @@ class TourismCoverage(Coverage):
         conditions = (tag for each in self._conditions.values() for tags in each for tag in tags)
         self._keys = {tag.partition("=")[0] for tag in (*self._by_tag, *conditions)}
         self.below = functools.cache(self._below)
+        self._listed_in: dict[int, list[int]] = defaultdict(list)
         super().__init__(ontology, places, wordnet)
+        for term, label in enumerate(places.vocabulary.labels):
+            if not self.concepts_of[term] and not self.is_tag(label.term):
+                names = [*shorter_names(label), *self._synonyms(fold(label))]
+                for concept in {concept for name in names for concept in self._link_words(name)}:
+                    self._listed_in[concept].append(term)
+
+    def _synonyms(self, phrase: str) -> list[str]:
+        """Other words for it, if it can mean only one thing: "horseback riding" for "equitation"."""
+        senses = self._wordnet.senses(phrase)
+        words = self._wordnet.words(senses[0]) if len(senses) == 1 else []
+        return [word for word in words if self._wordnet.senses(word)[:1] == senses[:1]]
+
+    def _listing(self, phrase: str) -> list[int]:
+        """This ontology has a label for each thing that it means."""
+        return []
 
     def _below(self, local_name: str) -> set[int]:
         concept = next(number for number, iri in enumerate(self.ontology.iris) if iri.endswith(f"#{local_name}"))
@@ -156,7 +189,9 @@ class TourismCoverage(Coverage):
         return self.ontology.related(concept)
 
     def _own(self, concept: int, score: float, how: str) -> list[Accepted]:
-        found = super()._own(concept, score, how)
+        found = super()._own(concept, score, how) or [
+            Accepted(term, score * _LISTED_SCORE, how) for term in self._listed_in.get(concept, ())
+        ]
         for tag, condition in self._conditions.get(concept, ()):
             if tag in self._numbers and len(rows := self._meeting(self._places.having(self._numbers[tag]), condition)):
                 found.append(Accepted(self._numbers[tag], score, how, rows))

@@ -8,12 +8,11 @@ import numpy as np
 
 from recoskq import Accepted, Vocabulary, fold
 from recoskq_hybrid.words import forms, without_empty_head
+from recoskq_taxonomies.phrases import is_negated, shorter_names
 from recoskq_taxonomies.wordnet import WordNet
 
 # For a match that rests on how English builds its compounds, or on a word's commonest sense.
 _LIKELY = 0.9
-
-_NEGATIONS = {"no", "non", "not", "without", "anti", "sin", "sans", "ohne", "keine"}
 
 
 class FreeTerms:
@@ -23,22 +22,25 @@ class FreeTerms:
         `amenity=life_boat` is no boat, and "no dogs" is no place for dogs.
         """
         labels = {term: fold(vocabulary.labels[term]) for term in (*terms, *tags)}
-        self._labels = {term: labels[term] for term in terms if not _NEGATIONS & set(labels[term].split())}
+        self._labels = {term: labels[term] for term in terms if not is_negated(labels[term])}
         self.terms, self._wordnet = np.array(list(self._labels), np.intp), wordnet
         self.by_label: dict[str, list[int]] = defaultdict(list)
         self._by_ending: dict[str, list[int]] = defaultdict(list)
         for term, label in labels.items():
             self.by_label[label].append(term)
         for term, label in self._labels.items():
-            for broader in _broader(label):
+            for broader in _broader(label, wordnet):
                 self._by_ending[broader].append(term)
+        self._by_part: dict[str, list[int]] = defaultdict(list)
+        for term in self._labels:
+            for name in shorter_names(vocabulary.labels[term]):
+                self._by_part[name].append(term)
 
     def spelled(self, phrase: str) -> list[Accepted]:
-        return [
-            Accepted(term, 1.0, "label")
-            for form in forms(phrase, self._wordnet)
-            for term in self.by_label.get(form, ())
-        ]
+        """Terms that are the phrase, or else list it, as "nature and environment" does "nature"."""
+        spellings = forms(phrase, self._wordnet)
+        whole = [Accepted(term, 1.0, "label") for form in spellings for term in self.by_label.get(form, ())]
+        return whole or [Accepted(term, _LIKELY, "label") for form in spellings for term in self._by_part.get(form, ())]
 
     def narrower(self, phrase: str) -> list[Accepted]:
         """Terms that qualify the phrase, as "family doctor" and "doctor services" do "doctor"."""
@@ -65,11 +67,14 @@ class FreeTerms:
         return found
 
 
-def _broader(label: str) -> Iterator[str]:
+def _broader(label: str, wordnet: WordNet) -> Iterator[str]:
     words = label.split()
     for start in range(1, len(words)):
         # "Hall of fame" is no kind of fame.
         if not {"of", "and", "&", "for"} & set(words[:start]):
             yield " ".join(words[start:])
+    # French and Spanish put the kind first: "jardin botanique".
+    if len(words) > 1 and len(words[0]) > 3 and not wordnet.is_word(words[0]):
+        yield words[0]
     if shorter := without_empty_head(label):
         yield shorter

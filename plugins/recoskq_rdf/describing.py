@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from recoskq import Label, fold
 from recoskq_rdf import positions
 from recoskq_rdf.things import CLASS, Text, Thing, short
 
@@ -48,7 +49,7 @@ class Describer:
     def terms(self, place: Thing) -> list[str]:
         """Its classes, the rarest first, and then its themes."""
         kinds = sorted(place.linked(CLASS), key=lambda kind: (self._frequency[kind], kind.iri))
-        found = {"rdf:type": [term for kind in kinds if short(kind.iri) not in FORMAL for term in self._terms(kind)]}
+        found = {"rdf:type": [term for kind in kinds if short(kind.iri) not in FORMAL for term in _class_terms(kind)]}
         found |= {name: sorted(_themes_in(place, name)) for name in place.texts.keys() & _THEMES}
         for name in place.links.keys() - {CLASS}:
             themes = [other for other in place.links[name] if name in _THEMES or _is_theme(other)]
@@ -59,7 +60,7 @@ class Describer:
         return list(dict.fromkeys(term for name in order for term in found[name]))
 
     def _terms(self, theme: Thing) -> list[str]:
-        """Its labels in every language, which an ontology may lack, and its IRI, by which one knows it."""
+        """Its labels in every language, which an ontology may lack, and its IRI, unless that only repeats one."""
         if theme not in self._words:
             if any(text.words.lower() in _FALSE for text in theme.said("value")) or any(
                 short(value.iri) == "False" for value in theme.linked("value")
@@ -67,8 +68,8 @@ class Describer:
                 return []
             # DATAtourisme puts a node between a place and its amenity.
             themes = list(theme.linked("features")) or [theme]
-            labels = [text.words for each in themes for text in each.said(*NAMES) + each.said("altLabel")]
-            self._words[theme] = labels + [each.iri for each in themes if each.iri]
+            labels = [label for each in themes for label in _labels(each)]
+            self._words[theme] = labels + [e.iri for e in themes if e.iri and _read(e.iri) not in map(fold, labels)]
         return self._words[theme]
 
     def name(self, place: Thing) -> str | None:
@@ -100,6 +101,20 @@ class Describer:
         """Those in the best of their languages."""
         best = min((text.language for text in texts), key=lambda each: (self._ranks.get(each, len(self._ranks)), each))
         return [text.words for text in texts if text.language == best]
+
+
+def _labels(thing: Thing) -> list[str]:
+    return [text.words for text in thing.said(*NAMES) + thing.said("altLabel")]
+
+
+def _read(iri: str) -> str:
+    return fold(Label.of(iri))
+
+
+def _class_terms(kind: Thing) -> list[str]:
+    """Its IRI, by which an ontology knows it, and any labels in the file that say more."""
+    labels = [label for label in _labels(kind) if label != short(kind.iri) and fold(label) != _read(kind.iri)]
+    return [kind.iri, *labels] if kind.iri else labels
 
 
 def _is_theme(thing: Thing) -> bool:

@@ -80,7 +80,8 @@ class _Things(Statements):
         if not isinstance(value, Literal):
             other = self._thing(value)
             thing.links.setdefault(name, {})[other] = None
-            other.referrers.add(name)
+            if other is not thing:
+                other.referrers.add(name)
         elif words := " ".join(value.split()):
             thing.texts.setdefault(name, {})[Text(words, (value.language or "").lower())] = None
 

@@ -1,6 +1,7 @@
-"""English plurals that follow a rule."""
+"""Plurals that follow a rule: the English ones, and the French ones in -x."""
 
 _ENDINGS = {"s": "", "ses": "s", "xes": "x", "zes": "z", "ches": "ch", "shes": "sh", "men": "man", "ies": "y"}
+_ENDINGS |= {"eaux": "eau", "eux": "eu", "aux": "al"}
 
 
 def singulars(word: str) -> list[str]:

@@ -1,14 +1,19 @@
 """The similarity over a taxonomy, whether its words come from an ontology or from WordNet."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import Accepted, Meaning, Places, Vocabulary
+from recoskq import Accepted, Meaning, Places, Vocabulary, fold, is_filler
 from recoskq_taxonomies.measures import DECIMALS, Measure, apply_measure
 from recoskq_taxonomies.pairs import Scores, Targets
+from recoskq_taxonomies.phrases import is_negated, shorter_names
+from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
 
 # A word with many senses is compared this many at a time, which bounds the memory.
@@ -61,7 +66,7 @@ class TaxonomyScorer:
         self.is_phrase = lexicon.is_phrase
 
     def score(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], Scores]:
-        senses, spelled = self._lexicon.of_keyword(keyword), self._vocabulary.spelled(keyword)
+        senses, spelled = self._lexicon.of_keyword(keyword), self._spelled(keyword)
         best = self._meant(senses).astype(float)
         for first in range(0, len(senses), _SENSES_AT_ONCE):
             pairs = self._targets.compare(senses[first : first + _SENSES_AT_ONCE])
@@ -70,7 +75,7 @@ class TaxonomyScorer:
 
     def resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
         """By default, the terms that the keyword means. The closest others stand in only if there are none."""
-        senses, spelled = self._lexicon.of_keyword(keyword), self._vocabulary.spelled(keyword)
+        senses, spelled = self._lexicon.of_keyword(keyword), self._spelled(keyword)
         scores = meant = self._by_term(self._meant(senses), spelled)
         if min_similarity is not None or not meant.any():
             scores = self.score(keyword, 0.0)[1]
@@ -81,7 +86,39 @@ class TaxonomyScorer:
         own = self._by_term(np.isin(self._concepts, senses), spelled)
         hows = np.select([own[accepted] > 0, meant[accepted] > 0], ["label", "narrower"], "substitute")
         matches = map(Accepted, accepted.tolist(), scores[accepted].tolist(), hows.tolist())
-        return Meaning(tuple(matches), warnings=self._lexicon.warnings)
+        lacking = [] if meant.any() else [f'The data has no "{keyword}", so its match is only a substitute.']
+        return Meaning(tuple(matches), warnings=(*self._lexicon.warnings, *lacking))
+
+    def _spelled(self, keyword: str) -> list[int]:
+        """The terms spelled like the keyword, and those outside the taxonomy whose words hold it, such as themes.
+
+        A concept's name must be all that such a term says, or one thing that it lists: a "cinema tour" is no cinema.
+        """
+        terms, folded = list(self._vocabulary.spelled(keyword)), fold(keyword)
+        if not self._narrower or not folded:
+            return terms
+        forms, (by_name, by_word) = [folded, *singulars(folded), f"{folded}s"], self._outsiders
+        terms += [term for form in forms for term in by_name.get(form, ())]
+        if len(folded) > 2 and not is_filler(keyword) and not self._lexicon.is_phrase(keyword):
+            for form in forms:
+                terms += [term for term, words in by_word.get(form.partition(" ")[0], ()) if f" {form} " in words]
+        return terms
+
+    @cached_property
+    def _outsiders(self) -> tuple[dict[str, list[int]], dict[str, list[tuple[int, str]]]]:
+        """The terms that find no concept: by their names, and with their words by each word."""
+        by_name, by_word = defaultdict(list), defaultdict(list)
+        for term in np.setdiff1d(np.arange(len(self._vocabulary)), self._terms).tolist():
+            label = self._vocabulary.labels[term]
+            # A tag's value only qualifies its key.
+            if "=" in label.term or is_negated(folded := fold(label)):
+                continue
+            for name in (folded, *shorter_names(label)):
+                by_name[name].append(term)
+            words = re.findall(r"\w+", folded)
+            for word in set(words):
+                by_word[word].append((term, f" {' '.join(words)} "))
+        return by_name, by_word
 
     def _meant(self, senses: Sequence[int]) -> NDArray[np.bool_]:
         """Which of the terms' concepts score 1, whatever the measure."""

@@ -41,7 +41,7 @@ def _features(tour: Tour, planar: bool) -> Iterator[Json]:
             id=stop.place.id,
             name=stop.place.name,
             keywords=stop.keywords,
-            terms=stop.terms,
+            matched_by=stop.matched_by,
             distance=stop.matches[0].distance,
             leg_length=stop.leg and finite(stop.leg.length),
             leg_seconds=stop.leg and stop.leg.seconds,

@@ -24,7 +24,7 @@ def to_gpx(answer: Answer) -> str:
     # The schema fixes the order of elements, here and within each.
     for tour in groups:
         for stop in tour.stops:
-            about = {"name": title(stop.place), "cmt": stop.place.id, "desc": f"{stop.keywords} ({stop.terms})"}
+            about = {"name": title(stop.place), "cmt": stop.place.id, "desc": f"{stop.keywords}: {stop.matched_by}"}
             _point(root, "wpt", coordinates(stop.place), **about, src=credit, type=tour.name)
     for tour in groups:
         route = _path(root, "rte", tour)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from recoskq.answer import Answer, Match
 from recoskq.places import Place
+from recoskq.render import matched_by
 from recoskq.routes.route import Leg, Route
 
 
@@ -19,8 +20,9 @@ class Stop(NamedTuple):
         return "; ".join(match.keyword for match in self.matches)
 
     @property
-    def terms(self) -> str:
-        return "; ".join(dict.fromkeys(match.term for match in self.matches))
+    def matched_by(self) -> str:
+        """The terms, each with how it was found unless by its label, so that a substitute shows as one."""
+        return "; ".join(dict.fromkeys(map(matched_by, self.matches)))
 
 
 class Tour(NamedTuple):

@@ -1,0 +1,34 @@
+"""What else a label says, when it lists several things or wraps one in words that add nothing."""
+
+import re
+
+from recoskq import fold, is_negation
+
+_ASIDE = re.compile(r"\(.*?\)")
+_OR = re.compile(r",\s| [-/] | (?:or|ou|oder) ", re.IGNORECASE)
+_AND = re.compile(r" (?:and|&|et|und|y) ")
+_ONE_THING = re.compile(r"bed \S+ breakfast|park \S+ ride|fish \S+ chips|cash \S+ carry|rock \S+ roll|pitch \S+ putt")
+
+# "Vegan cuisine", "cuisine végétarienne", "in the forest", "en forêt".
+_WRAPPING = re.compile(r"^(cuisine|cocina|style|in the|en|a la) | (cuisine|style|touring)$")
+# "Near a station or airport" is neither.
+_NEARBY = re.compile(r"(near|close to|next to|by|pres|proche|a proximite|cerca|junto|nahe) ")
+
+
+def shorter_names(label: str) -> list[str]:
+    """Folded phrases that the label stands for, other than itself: "wine" for "Oenology, wine"."""
+    if is_negated(whole := fold(label)) or _NEARBY.match(whole):
+        return []
+    parts = [part for listed in _OR.split(_ASIDE.sub("", label)) for part in _conjuncts(fold(listed))]
+    names = (name for part in parts for name in (part, _WRAPPING.sub("", part)))
+    return [name for name in dict.fromkeys(names) if name != whole and len(name) > 2]
+
+
+def is_negated(phrase: str) -> bool:
+    return any(word in ("non", "anti") or is_negation(word) for word in phrase.split())
+
+
+def _conjuncts(phrase: str) -> list[str]:
+    """A park and garden is each of those, but hotel and restaurant supplies are no hotel."""
+    parts = _AND.split(phrase)
+    return parts if len({part.count(" ") for part in parts}) == 1 and not _ONE_THING.search(phrase) else [phrase]

@@ -1,0 +1,262 @@
+import gzip
+import json
+import socket
+
+import pytest
+import rdflib
+
+import recoskq
+from conftest import EXAMPLES
+from recoskq.testing import ReaderKit
+from recoskq_taxonomies.phrases import shorter_names
+
+PREFIXES = """
+@prefix : <https://example.org/t#> . @prefix s: <https://schema.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix wgs: <http://www.w3.org/2003/01/geo/wgs84_pos#> .
+@prefix geo: <http://www.opengis.net/ont/geosparql#> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+"""
+T, EPSG = "https://example.org/t#", "http://www.opengis.net/def/crs/EPSG/0/"
+TOWN = """
+:fort a :Castle, :Sight ; rdfs:label "Château Rouge"@fr, "Red Castle"@en ; :isLocatedAt :hill ; :hasTheme :t1 .
+:hill a s:Place ; s:geo [ a s:GeoCoordinates ; s:latitude "47.1" ; s:longitude "0.1" ] .
+:clocks a :Museum, :Sight ; rdfs:label "Horloges"@fr ; :isLocatedAt :hill ; :hasTheme :t2 .
+:roses a :ParkAndGarden, :Sight ; rdfs:label "Roseraie"@fr ; wgs:lat 47.11 ; wgs:long 0.1 ; :hasTheme :t3 .
+:inn a :CafeOrTeahouse ; rdfs:label "Auberge"@fr ; wgs:lat 47.12 ; wgs:long 0.1 ; :hasTheme :t4 .
+:hire a :Rental ; rdfs:label "Deux Roues"@fr ; wgs:lat 47.13 ; wgs:long 0.1 ; :hasTheme :t5, :t7 .
+:track a :Rental ; rdfs:label "Circuit"@fr ; wgs:lat 47.14 ; wgs:long 0.1 ; :hasTheme :t6 .
+:t1 rdfs:label "Oenology, wine"@en, "Oenologie, vin"@fr . :t2 rdfs:label "Cinema history"@en .
+:t3 rdfs:label "In the forest"@en, "En forêt"@fr . :t4 rdfs:label "Gourmet cuisine"@en, "Cuisine gastronomique"@fr .
+:t5 rdfs:label "Bicycle touring"@en . :t6 rdfs:label "Motorbike"@en . :t7 rdfs:label "Equitation"@fr .
+"""
+ONTOLOGY = """
+:Castle rdfs:subClassOf :Sight ; rdfs:label "Castle"@en, "Château"@fr .
+:Museum rdfs:subClassOf :Sight ; rdfs:label "Museum"@en, "Musée"@fr .
+:Cinema rdfs:subClassOf :Sight ; rdfs:label "Cinema"@en, "Cinéma"@fr .
+:Forest rdfs:subClassOf :Sight ; rdfs:label "Forest"@en, "Forêt"@fr .
+:ParkAndGarden rdfs:subClassOf :Sight ; rdfs:label "Park and garden"@en, "Parc et jardin"@fr .
+:CafeOrTeahouse a owl:Class ; rdfs:label "Cafe or teahouse"@en, "Café ou salon de thé"@fr .
+"""
+
+
+class TestRdfReader(ReaderKit):
+    part, source, count = "rdf", EXAMPLES / "sights.jsonld", 3
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch):
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("It used the network."))
+
+
+@pytest.fixture
+def load(tmp_path):
+    def read(content, name="places.ttl", **options):
+        text = PREFIXES + content if isinstance(content, str) else json.dumps(content)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return recoskq.load(tmp_path / name, **options)
+
+    return read
+
+
+def by_id(places):
+    return {place.id.removeprefix(T): place for place in places}
+
+
+def test_classes_themes_and_names(load):
+    places = by_id(load(TOWN))
+    assert list(places) == ["fort", "clocks", "roses", "inn", "hire", "track"]
+    assert places["fort"] == recoskq.Place(
+        f"{T}fort",
+        "Château Rouge",
+        [f"{T}Castle", f"{T}Sight", "Oenologie, vin", "Oenology, wine", f"{T}t1"],
+        47.1,
+        0.1,
+        attributes={"name:en": "Red Castle", "name:fr": "Château Rouge"},
+    )
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize(
+    ("syntax", "name"),
+    [
+        *[("xml", "a.RDF"), ("pretty-xml", "a.owl"), ("nt", "a.nt"), ("nquads", "a.nq"), ("trig", "a.trig")],
+        *[("json-ld", "a.jsonld.gz"), ("json-ld", "a.json"), ("n3", "a.n3"), ("xml", "a.xml")],
+    ],
+)
+def test_every_syntax_gives_the_same_places(load, tmp_path, syntax, name):
+    dataset = rdflib.Dataset()
+    graph = dataset.graph(rdflib.URIRef(T)).parse(data=PREFIXES + TOWN)
+    content = (dataset if syntax in ("nquads", "trig") else graph).serialize(format=syntax, encoding="utf-8")
+    (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    assert recoskq.Registry().create("reader", "rdf").accepts(tmp_path / name)
+    assert by_id(recoskq.load(tmp_path / name, reader="rdf")) == by_id(load(TOWN))
+
+
+@pytest.mark.parametrize("content", [{"@context": {}, "type": "FeatureCollection"}, [{"lat": 1, "lon": 2}]])
+def test_other_json_is_left_to_other_readers(tmp_path, content):
+    (tmp_path / "a.json").write_text(json.dumps(content))
+    assert not recoskq.Registry().create("reader", "rdf").accepts(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        's:latitude "47,5" ; s:longitude "−1,5"',
+        "wgs:location [ a wgs:Point ; wgs:lat 47.5 ; wgs:long -1.5 ]",
+        'wgs:lat_long "47.5,-1.5"',
+        '<http://www.georss.org/georss/point> "47.5 -1.5"',
+        's:geo [ s:box "47 -2 48 -1" ]',
+        's:geo [ s:circle "47.5,-1.5 200" ]',
+        's:geo [ s:polygon "47,-2 48,-2 48,-1 47,-1 47,-2" ]',
+        'geo:hasGeometry [ geo:asWKT "Point(-1.5 47.5)"^^geo:wktLiteral ]',
+        'geo:hasGeometry [ geo:asWKT "<http://www.opengis.net/def/crs/OGC/1.3/CRS84> POINT Z (-1.5 47.5 9)" ]',
+        f'geo:hasGeometry [ geo:asWKT "<{EPSG}4326> POLYGON((47 -2, 48 -2, 48 -1, 47 -1, 47 -2))" ]',
+        'geo:asWKT "SRID=4326;LINESTRING(-2 47, -1 48)"',
+        'geo:hasGeometry [ geo:asWKT "POINT(0 0)" ] ; geo:hasDefaultGeometry [ geo:asWKT "POINT(-1.5 47.5)" ]',
+        """geo:hasGeometry [ geo:asGeoJSON '{"type": "Point", "coordinates": [-1.5, 47.5]}' ]""",
+        f"""geo:hasGeometry [ geo:asGML '<g:Point srsName="{EPSG}4326"><g:pos>47.5 -1.5</g:pos></g:Point>' ]""",
+    ],
+)
+def test_positions(load, position):
+    (place,) = load(f":a a :Castle ; {position} .")
+    assert (place.lat, place.lon) == pytest.approx((47.5, -1.5))
+
+
+@pytest.mark.parametrize(
+    "position", ['s:box "0 179 2 -177"', 'geo:asWKT "POLYGON((179 0, -177 0, -177 2, 179 2, 179 0))"']
+)
+def test_a_shape_across_the_antimeridian(load, position):
+    assert load(f":a a :Reef ; {position} .")[0].position == {"lat": 1, "lon": -179}
+
+
+def test_projected_positions(load):
+    pytest.importorskip("pyproj")
+    # Each system's false origin. The second puts the northing first.
+    french, european = (
+        f':a a :Hut ; geo:asWKT "<{EPSG}{wkt}" .'
+        for wkt in ("2154> POINT(700000 6600000)", "3035> POINT(3210000 4321000)")
+    )
+    assert load(french)[0].position == pytest.approx({"lat": 46.5, "lon": 3})
+    assert load(european)[0].position == pytest.approx({"lat": 52, "lon": 10})
+    assert load(french, planar=True)[0].position == {"x": 700_000, "y": 6_600_000}
+    with pytest.raises(recoskq.DataError, match="is not known"):
+        load(french.replace("2154", "1"))
+
+
+def test_skips_are_reported(load):
+    (report,) = load("""
+        :Hut a owl:Class ; rdfs:label "Hut" . :a a :Hut ; wgs:lat 1 ; wgs:long 2 ; s:owner [ a s:Person ; s:name "P" ] .
+        :b a :Hut . :c a :Hut ; wgs:lat 1 . :d a :Hut ; wgs:lat "north" ; wgs:long 2 . :e geo:asWKT "POINT(1" .
+        :f a :Hut ; wgs:lat 91 ; wgs:long 2 . :g a :Hut ; wgs:lat 1, 5 ; wgs:long 2, 6 . [] a :Inn ; s:name "Lost" .
+        :h a :Hut ; s:location [ wgs:lat 1 ; wgs:long 2 ], [ wgs:lat 3 ; wgs:long 4 ] . :i a :Hut ; s:location :i .
+    """).reports
+    assert {reason: skipped.where for reason, skipped in report.skipped.items()} == {
+        "no position": [f"{T}b", "'Lost'", f"{T}i"],
+        "only one coordinate": [f"{T}c"],
+        "a coordinate is not a number": [f"{T}d"],
+        "a geometry that cannot be read": [f"{T}e"],
+        "not a latitude and longitude in degrees": [f"{T}f"],
+        "several latitudes and longitudes": [f"{T}g"],
+    }
+    assert (report.places, f"{T}h" in report.notes[0]) == (2, True)
+
+
+def test_a_venue_is_a_place_and_a_mere_location_is_not(load):
+    places = load("""
+        :gig a s:Event ; s:location :hall . :hall a s:MusicVenue ; s:name "Hall" ; wgs:lat 1 ; wgs:long 2 .
+        :fair a s:Event ; s:location :green . :green a s:Place ; s:name "Green" ; wgs:lat 3 ; wgs:long 4 .
+    """)
+    assert list(by_id(places)) == ["gig", "hall", "fair"]
+
+
+@pytest.mark.parametrize(
+    "context", ["https://schema.org", "http://schema.org/", ["https://schema.org/docs/jsonldcontext.json", {}]]
+)
+def test_schema_org_without_the_network(load, context):
+    hotel = {
+        "@context": context,
+        "type": "Hotel",
+        "name": "Sol",
+        "alternateName": "The Sun",
+        "keywords": "quiet, sea view",
+        "amenityFeature": [{"name": "Sauna", "value": True}, {"name": "Pool", "value": False}],
+        "openingHours": ["Mo-Fr 09:00-12:00", "Mo-Fr 14:00-18:00"],
+        "address": {"postalCode": "01234"},
+        "geo": {"latitude": 1, "longitude": "2"},
+    }
+    places = load([hotel], "a.jsonld")
+    assert (places[0].terms, places.reports[0].notes) == (["http://schema.org/Hotel", "Sauna", "quiet", "sea view"], [])
+    hours = "Mo-Fr 09:00-12:00, Mo-Fr 14:00-18:00"
+    assert places[0].attributes == {"alt_name": "The Sun", "opening_hours": hours, "postalCode": "01234"}
+
+
+def test_other_contexts_are_read_from_beside_the_file_or_done_without(load, tmp_path):
+    place = {"@id": "a", "@type": "Hut", "rdfs:label": {"fr": ["Cabane"]}, "schema:latitude": 1, "schema:longitude": 2}
+    remote = load({"@context": "https://example.org/t", **place}, "a.jsonld")
+    assert (remote[0].id, remote[0].name, remote[0].terms) == ("a", "Cabane", [f"{T}Hut"])
+    assert "was not fetched" in remote.reports[0].notes[0]
+    (tmp_path / "context.jsonld").write_text(json.dumps({"@context": {"Hut": f"{T}Cabin"}}))
+    assert load({"@context": "context.jsonld", **place}, "a.jsonld")[0].terms == [f"{T}Cabin"]
+
+
+def test_with_no_class_the_names_give_the_terms(load):
+    assert load(':a a wgs:Point ; rdfs:label "The Old Mill" ; wgs:lat 1 ; wgs:long 2 .')[0].terms == ["Old", "Mill"]
+
+
+@pytest.mark.parametrize(("content", "message"), [(ONTOLOGY, "has no places"), (":a :b", "cannot be read as Turtle")])
+def test_refusals(load, content, message):
+    with pytest.raises(recoskq.DataError, match=message):
+        load(content)
+
+
+@pytest.fixture(scope="module")
+def engines(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("town")
+    for name, text in {"town.ttl": TOWN, "kinds.ttl": ONTOLOGY}.items():
+        (folder / name).write_text(PREFIXES + text, encoding="utf-8")
+    kinds = folder / "kinds.ttl"
+    specs = {
+        "team": f"hybrid:model=none,ontology={kinds}",
+        "plain": "hybrid:model=none",
+        "own": f"ontology:file={kinds}",
+    }
+    return {name: recoskq.Engine(folder / "town.ttl", similarity=spec) for name, spec in specs.items()}
+
+
+def found(engine, keyword):
+    answer = engine.search([keyword], lat=47.2, lon=0.1, top=9)
+    return [place.id.removeprefix(T) for group in (answer, *answer.alternatives) for place in group.places]
+
+
+@pytest.mark.parametrize("similarity", ["team", "plain", "own"])
+def test_kinds_and_themes_in_both_languages(engines, similarity):
+    wanted = {
+        "fort": ["castle", "château", "châteaux", "wine", "vin"],
+        "clocks": ["museum", "musée"],
+        "roses": ["garden", "jardin", "forest", "forêt"],
+        "inn": ["café", "gourmet", "gastronomique"],
+    }
+    expected = {keyword: [place] for place, keywords in wanted.items() for keyword in keywords}
+    assert {keyword: found(engines[similarity], keyword) for keyword in expected} == expected
+
+
+@pytest.mark.parametrize("keyword", ["cycling", "vélo", "horse riding"])
+def test_a_theme_in_other_words(engines, keyword):
+    assert found(engines["team"], keyword) == ["hire"]
+
+
+@pytest.mark.parametrize("keyword", ["cinema", "cinéma"])
+def test_what_the_data_lacks_is_never_passed_off(engines, keyword):
+    for hybrid in ("team", "plain"):
+        assert [each.reason for each in engines[hybrid].search([keyword], lat=47.2, lon=0.1).unmatched] == ["absent"]
+    answer = engines["own"].search([keyword], lat=47.2, lon=0.1)
+    assert (answer.matches[0].how, "only a substitute" in answer.warnings[0]) == ("substitute", True)
+    assert all(
+        "substitute" in text for text in (answer.to_csv(), answer.to_gpx(), str(answer.to_geojson()["features"]))
+    )
+
+
+@pytest.mark.parametrize(
+    "label", ["Bed and breakfast", "hotel and restaurant supplies", "No dogs or cats", "Near a zoo or cinema"]
+)
+def test_labels_that_list_nothing(label):
+    assert shorter_names(label) == []
