@@ -53,6 +53,12 @@ def test_the_two_methods_for_large_groups_agree(kind):
         assert walked(lengths, shortest_order(lengths)) == pytest.approx(expected, rel=1e-12, abs=0)
 
 
+def test_a_large_one_way_group_that_needs_branching():
+    for seed in range(10):
+        lengths = np.random.default_rng(seed).uniform(1, 2, (17, 17))
+        assert walked(lengths, shortest_order(lengths)) == pytest.approx(walked(lengths, order_by_subsets(lengths)))
+
+
 @pytest.mark.parametrize("share", [0.3, 0.8, 1])
 def test_the_fewest_legs_lack_a_way(share):
     for seed in range(20):

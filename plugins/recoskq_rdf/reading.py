@@ -11,7 +11,9 @@ from recoskq_rdf.positions import GEOMETRIES, LOCATIONS, Found, Locator
 from recoskq_rdf.things import Thing, read_things
 
 # Things of these classes describe the file or its vocabulary. A data set's "spatial" is the area that it covers.
-_ABOUT_THE_FILE = re.compile(r"\w*(Class|Property|Ontology|Dataset|Catalog|Concept|ConceptScheme|Theme|Document)")
+_ABOUT_THE_FILE = re.compile(
+    r"\w*(Class|Property|Ontology|Dataset|DataFeed|Catalog|Concept|ConceptScheme|Theme|Document|ItemList|WebPage)"
+)
 
 
 def read_rdf(source: str, planar: bool) -> Places:

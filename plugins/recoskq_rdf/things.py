@@ -54,12 +54,14 @@ class Thing:
         for name in properties:
             if name in self.texts:
                 return sorted(self.texts[name])
-            # A JSON-LD language map is read as a node if its context is missing.
-            maps = (thing.texts for thing in self.links.get(name, ()) if not thing.iri)
-            texts = [Text(t.words, key) for each in maps for key in each if _LANGUAGE.fullmatch(key) for t in each[key]]
-            if texts:
+            if name in self.links and (texts := [text for node in self.links[name] for text in node._by_language()]):
                 return sorted(texts)
         return []
+
+    def _by_language(self) -> list[Text]:
+        """A JSON-LD language map is read as a blank node if its context is missing."""
+        languages = () if self.iri else filter(_LANGUAGE.fullmatch, self.texts)
+        return [Text(text.words, language) for language in languages for text in self.texts[language]]
 
     @property
     def kinds(self) -> set[str]:

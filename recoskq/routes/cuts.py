@@ -13,7 +13,7 @@ import numpy as np
 from recoskq.errors import PartError
 from recoskq.kernels.layout import Array
 
-Decisions = tuple[tuple[int, int], ...]  # arcs, each with 0 or 1
+Decisions = tuple[tuple[tuple[int, ...], int], ...]  # sets of arcs, each with how many of them are taken
 
 _SLACK = 1e-6
 
@@ -30,23 +30,33 @@ def order_by_cuts(lengths: Array) -> list[int]:
         if (queue and bound > queue[0][0]) or relaxation.cut(used):
             heapq.heappush(queue, (bound, depth, decisions))
             continue
-        doubt = np.minimum(used, 1 - used)
-        if doubt.max() < _SLACK:
+        if not (arcs := _undecided(used, relaxation.costs)):
             break
-        arc = int((np.where(doubt < _SLACK, 0, doubt) * (1 + relaxation.costs)).argmax())
         for taken in (0, 1):
-            heapq.heappush(queue, (bound, depth - 1 - taken, (*decisions, (arc, taken))))
+            heapq.heappush(queue, (bound, depth - 1 - taken, (*decisions, (arcs, taken))))
     following, order = used.argmax(axis=1).tolist(), [0]
     while len(order) < len(lengths):
         order.append(following[order[-1]])
     return order[1:]
 
 
+def _undecided(used: Array, costs: Array) -> tuple[int, ...]:
+    """The arcs to branch on: both ways between two nodes if possible, since forbidding one only turns a tour round."""
+    for both_ways, shares in ((True, used + used.T), (False, used)):
+        doubt = np.minimum(shares, 1 - shares)
+        if doubt.max() > _SLACK:
+            start, end = divmod(int(((doubt > _SLACK) * doubt * (1 + costs)).argmax()), len(used))
+            return (start * len(used) + end, end * len(used) + start)[: 1 + both_ways]
+    return ()
+
+
 class _Relaxation:
     """A share from 0 to 1 of each arc, such that each node is entered and left once."""
 
     def __init__(self, costs: Array) -> None:
-        self.costs, self._model, self._decided = costs, highspy.Highs(), np.zeros(0, np.int32)
+        self.costs, self._model = costs, highspy.Highs()
+        self._rows: dict[tuple[int, ...], int] = {}
+        self._decided: Decisions = ()
         self._model.setOptionValue("output_flag", False)
         self._model.setOptionValue("presolve", "off")
         self._arcs = np.arange(costs.size).reshape(costs.shape)
@@ -57,10 +67,15 @@ class _Relaxation:
 
     def solve(self, decisions: Decisions) -> tuple[float, Array]:
         """The least cost under these decisions, and each arc's share in it."""
-        model, freed = self._model, len(self._decided)
-        model.changeColsBounds(freed, self._decided, np.zeros(freed), np.ones(freed))
-        self._decided, taken = np.array(decisions, np.int32).reshape(-1, 2).T
-        model.changeColsBounds(len(taken), self._decided, taken, taken)
+        model = self._model
+        for arcs, _ in self._decided:
+            model.changeRowBounds(self._rows[arcs], 0, 1)
+        for arcs, taken in decisions:
+            if arcs not in self._rows:
+                self._rows[arcs] = model.getNumRow()
+                model.addRow(0, 1, len(arcs), np.array(arcs), np.ones(len(arcs)))
+            model.changeRowBounds(self._rows[arcs], taken, taken)
+        self._decided = decisions
         model.run()
         if model.getModelStatus() == highspy.HighsModelStatus.kUnknown:
             # The last basis was too badly conditioned to start from.
