@@ -14,25 +14,30 @@ from recoskq.limits import MAX_KEYWORDS, MAX_TOP
 
 if TYPE_CHECKING:
     from recoskq.annex import Annex
-    from recoskq.answer import Answer, Match, Parts, Unmatched
+    from recoskq.answer import Answer, Match, Parts, Unmatched, Visit
     from recoskq.cache import cache_folder, drafted
     from recoskq.container import is_index
     from recoskq.engine import Engine
     from recoskq.hookspecs import Factories, hookimpl, requires
     from recoskq.intake import Intake
+    from recoskq.live.changes import Changes
+    from recoskq.live.follower import Follower
     from recoskq.meaning import Accepted, Meaning
     from recoskq.numerals import read_coordinate
+    from recoskq.people import Person
     from recoskq.places import Place, Places
     from recoskq.problem import Problem, Solution
     from recoskq.progress import progress_bar
     from recoskq.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
     from recoskq.registry import Registry
     from recoskq.report import Report
+    from recoskq.routes.route import Leg, Route
     from recoskq.rows import HEADER_WITHIN, Delimited, Header, Rows
     from recoskq.saved import open_index, save_index
     from recoskq.sentences import is_determiner, is_filler, is_negation
     from recoskq.sources import load
     from recoskq.space import EARTH_RADIUS
+    from recoskq.statistics import Statistics
     from recoskq.street_change import StreetChange
     from recoskq.table import Table
     from recoskq.text import Label, fold
@@ -41,25 +46,30 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "annex": ("Annex",),
-    "answer": ("Answer", "Match", "Parts", "Unmatched"),
+    "answer": ("Answer", "Match", "Parts", "Unmatched", "Visit"),
     "cache": ("cache_folder", "drafted"),
     "container": ("is_index",),
     "engine": ("Engine",),
     "hookspecs": ("Factories", "hookimpl", "requires"),
     "intake": ("Intake",),
+    "live.changes": ("Changes",),
+    "live.follower": ("Follower",),
     "meaning": ("Accepted", "Meaning"),
     "numerals": ("read_coordinate",),
+    "people": ("Person",),
     "places": ("Place", "Places"),
     "problem": ("Problem", "Solution"),
     "progress": ("progress_bar",),
     "protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
     "registry": ("Registry",),
     "report": ("Report",),
+    "routes.route": ("Leg", "Route"),
     "rows": ("HEADER_WITHIN", "Delimited", "Header", "Rows"),
     "saved": ("open_index", "save_index"),
     "sentences": ("is_determiner", "is_filler", "is_negation"),
     "sources": ("load",),
     "space": ("EARTH_RADIUS",),
+    "statistics": ("Statistics",),
     "street_change": ("StreetChange",),
     "table": ("Table",),
     "text": ("Label", "fold"),
@@ -77,20 +87,24 @@ __all__ = [
     "Accepted",
     "Annex",
     "Answer",
+    "Changes",
     "DataError",
     "Delimited",
     "Distance",
     "Engine",
     "Factories",
+    "Follower",
     "Header",
     "Index",
     "Intake",
     "Label",
+    "Leg",
     "Lookup",
     "Match",
     "Meaning",
     "PartError",
     "Parts",
+    "Person",
     "Place",
     "Places",
     "Problem",
@@ -99,16 +113,19 @@ __all__ = [
     "RecoskqError",
     "Registry",
     "Report",
+    "Route",
     "Rows",
     "Scorer",
     "Similarity",
     "Solution",
     "Solver",
     "SpecError",
+    "Statistics",
     "StreetChange",
     "Table",
     "TextFile",
     "Unmatched",
+    "Visit",
     "Vocabulary",
     "cache_folder",
     "drafted",

@@ -7,6 +7,7 @@ from recoskq.distances import Metric
 from recoskq.places import Place
 from recoskq.routes.planning import plan_route
 from recoskq.routes.route import Route, finite
+from recoskq.statistics import Statistics
 
 if TYPE_CHECKING:
     import pandas
@@ -32,6 +33,7 @@ class Match:
     how: str
     distance: float
     place: Place
+    hours: Literal["open", "unknown"] | None = None  # at the time `open_at`, if the search had one
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -41,6 +43,7 @@ class Match:
             "how": self.how,
             "distance": self.distance,
             "place": self.place.to_dict(),
+            "hours": self.hours,
         }
 
 
@@ -97,6 +100,7 @@ class Answer:
     origins: tuple[tuple[float, float], ...]  # where the user is, or each person served: (lat, lon) or (x, y)
     _metric: Metric = field(compare=False)
     people: list[Visit] = field(default_factory=list)
+    statistics: Statistics | None = field(default=None, compare=False)  # of the whole search; None on alternatives
     _route: Route | None = field(default=None, init=False, compare=False)
     _planar: bool | None = field(default=None, init=False, compare=False)  # set in a pickle, which has no metric
 

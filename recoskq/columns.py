@@ -147,13 +147,19 @@ class Lists(NamedTuple):
     @classmethod
     def of(cls, rows: Sequence[Any]) -> "Lists":
         """Words are numbered as they first appear, and count once in a row."""
-        numbering: dict[str, int] = defaultdict(itertools.count().__next__)
         counts = np.fromiter(map(len, rows), np.int64, len(rows))
-        numbers = np.fromiter(map(numbering.__getitem__, itertools.chain.from_iterable(rows)), np.int32)
+        words, numbers = cls.numbered(itertools.chain.from_iterable(rows))
         pairs = np.sort(np.repeat(np.arange(len(rows)) << 32, counts) | numbers)
         if (pairs[1:] == pairs[:-1]).any():
             return cls.of([dict.fromkeys(row) for row in rows])
-        return cls(list(numbering), offsets_of(counts), numbers)
+        return cls(words, offsets_of(counts), numbers)
+
+    @staticmethod
+    def numbered(words: Iterable[str]) -> tuple[list[str], Array]:
+        """The distinct words, and the number of each one given."""
+        numbering: dict[str, int] = defaultdict(itertools.count().__next__)
+        numbers = np.fromiter(map(numbering.__getitem__, words), np.int32)
+        return list(numbering), numbers
 
     @classmethod
     def joined(cls, parts: Sequence["Lists"]) -> "Lists":

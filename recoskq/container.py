@@ -10,8 +10,7 @@ import mmap
 import os
 import shutil
 import struct
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ import xxhash
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 
 from recoskq.cache import drafted
+from recoskq.chunks import in_chunks
 from recoskq.columns import Array
 from recoskq.errors import DataError, quoted
 from recoskq.progress import progress_bar
@@ -132,12 +132,3 @@ def _array(body: memoryview, description: Any, shape: list[int], offset: int) ->
         raise ValueError(offset)
     # `frombuffer` refuses types that hold objects.
     return np.frombuffer(body, kind, int(np.prod(shape)), offset).reshape(shape)
-
-
-def in_chunks(work: Callable[[slice], Any], count: int, size: int) -> list[Any]:
-    """The results of the work on each slice of that size, using a few cores."""
-    parts = [slice(start, start + size) for start in range(0, count, size)]
-    if len(parts) < 2:
-        return list(map(work, parts))
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        return list(pool.map(work, parts))

@@ -1,6 +1,6 @@
 """A distance as the engine uses it: what it declares, checked calls, and the rows learned so far."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +8,15 @@ import numpy as np
 from recoskq.errors import PartError, RecoskqError, cause
 from recoskq.kernels.layout import Array, frozen
 from recoskq.places import Places
-from recoskq.position import Position
+from recoskq.position import Origin
+from recoskq.space import EARTH_RADIUS
+from recoskq.street_change import StreetChange
 
 # The most pairs in one call of a distance, unless one row alone has more.
 _BATCH = 1 << 14
+
+# More than an index or Earth-centred coordinates lose by rounding.
+ROUNDING = 1e-6
 
 
 class Spots(NamedTuple):
@@ -20,9 +25,12 @@ class Spots(NamedTuple):
 
 
 class Metric:
-    def __init__(self, distance: Any, name: str, places: Places) -> None:
-        self.name, self.places = name, places
-        self.function = distance.prepare(places) if hasattr(distance, "prepare") else distance
+    @classmethod
+    def prepared(cls, distance: Any, name: str, places: Places) -> "Metric":
+        return cls(distance.prepare(places) if hasattr(distance, "prepare") else distance, name, places)
+
+    def __init__(self, function: Any, name: str, places: Places) -> None:
+        self.function, self.name, self.places = function, name, places
         straight = getattr(self.function, "straight", None)
         self.lazy, self.arc = straight is None, straight == "arc"
         self.symmetric = not self.lazy or bool(getattr(self.function, "symmetric", False))
@@ -34,6 +42,14 @@ class Metric:
             )
         if self.arc and places.planar:
             raise PartError(f"The distance {name!r} needs latitudes and longitudes. On planar data, use 'euclidean'.")
+
+    def with_places(self, places: Places) -> "Metric":
+        return Metric(self.function, self.name, places)
+
+    def with_streets(self, changes: Sequence[StreetChange]) -> "Metric":
+        if not hasattr(self.function, "changed"):
+            raise PartError(f"The distance {self.name!r} has no streets to change. Use distance='network'.")
+        return Metric(self.function.changed(changes), self.name, self.places)
 
     def there_and_back(self, origins: Spots, targets: Spots) -> tuple[Array, Array]:
         """The distances from each origin to each target, and back, with a row for each origin."""
@@ -59,11 +75,23 @@ class Metric:
     def spots(self, rows: Array) -> Spots:
         return Spots(self.places.positions[rows], self.places.space[rows])
 
-    def reaches(self, origin: Position, rows: Array) -> Array:
-        """The distance to each of these places, or infinity if one cannot get there and back."""
-        user = Spots(np.array([origin.coordinates]), np.array([origin.point]))
-        there, back = self.there_and_back(user, self.spots(rows))
-        return np.where(np.isinf(back[0]), np.inf, there[0])
+    def reaches(self, origin: Origin, rows: Array) -> Array:
+        """The distance to each of these places, or infinity if someone cannot get there and back."""
+        there, back = self.there_and_back(Spots(np.array(origin.coordinates), origin.points), self.spots(rows))
+        return origin.aggregate(np.where(np.isinf(back), np.inf, there))
+
+    def line_within(self, distance: Any) -> Any:
+        """The longest straight line that a distance of at most this much can span. It takes arrays too."""
+        if not self.lazy:
+            return distance
+        return distance / self.factor + ROUNDING if self.factor else np.full_like(distance, np.inf, np.float64)
+
+    def lines(self, origin: Origin, rows: Array) -> Array:
+        """The straight line to each of these places, as the kernels measure it."""
+        lines = np.linalg.norm(self.places.space[rows] - origin.points[:, None], axis=2)
+        if self.arc:
+            lines = 2 * EARTH_RADIUS * np.arcsin(np.minimum(1.0, lines / (2 * EARTH_RADIUS)))
+        return origin.aggregate(lines)
 
     def _called(self, function: Any, origins: Array, targets: Array, shape: tuple[int, ...]) -> Array:
         try:
@@ -83,7 +111,7 @@ class Metric:
         return distances
 
     def _check(self, distances: Array, least: Array, origins: Spots, targets: Spots) -> None:
-        right = distances >= np.maximum(least * (1.0 - 1e-9) - 1e-6, 0.0)
+        right = distances >= np.maximum(least * (1.0 - 1e-9) - ROUNDING, 0.0)
         for row, column in () if right.all() else np.argwhere(~right):
             raise PartError(
                 f"The distance {self.name!r} gave {distances[row, column]} from {origins.positions[row].tolist()} to "
@@ -96,7 +124,9 @@ class KnownDistances:
     """One query's exact distances, among its sites: the distinct positions of its candidates."""
 
     def __init__(self, metric: Metric, places: Array, reaches: Array) -> None:
-        """`places` are sorted rows, and `reaches` their distances from the query."""
+        """`places` are rows, and `reaches` their distances from the query."""
+        order = places.argsort()
+        places, reaches = places[order], reaches[order]
         self._metric, self._places = metric, places
         pairs = metric.places.positions[places].view(np.complex128)[:, 0]
         _, first, self._sites = np.unique(pairs, return_index=True, return_inverse=True)

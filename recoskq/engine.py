@@ -1,42 +1,46 @@
-"""The engine: one data set and one choice of parts, searched any number of times from any thread."""
+"""The engine: one data set and one choice of parts, searched and changed any number of times from any thread."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from os import PathLike
+import datetime
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any
 
-import numpy as np
-
-from recoskq.answer import Answer, Match, Parts, Unmatched
-from recoskq.candidates import Candidates, Request, Wish
+from recoskq.answer import Answer
+from recoskq.answering import answer_of, check_distances, mark_hours
 from recoskq.distances import Metric
-from recoskq.groups import Group, GroupFinder
-from recoskq.keywords import read_keywords
-from recoskq.matching import UNREACHABLE, Matcher
-from recoskq.meaning import Meaning
-from recoskq.options import Options, check_options
+from recoskq.filters.conditions import check_conditions
+from recoskq.live.changes import Changes
+from recoskq.live.follower import Follower
+from recoskq.live.layered_places import LayeredPlaces
+from recoskq.live.layers import Stack
+from recoskq.matching import Matcher
+from recoskq.options import check_options, options_of
+from recoskq.people import JointVisit, Person
 from recoskq.places import Places
-from recoskq.position import FAR, Locator, Position
 from recoskq.protocols import Distance, Index, Reader, Similarity, Solver
 from recoskq.registry import Registry, name_of
+from recoskq.snapshot import Snapshot
 from recoskq.sources import load_places
+from recoskq.statistics import Statistics
 from recoskq.text import Label
-
-# A keyword whose nearest match is beyond this many times the scale gets a warning.
-_REMOTE = 10
 
 
 class Engine:
-    """Searches `data`: `"helsinki"`, a file's path, `Places`, or anything that a plugin's reader takes.
+    """Searches `data`: `"helsinki"`, a file's path, a data frame, `Places`, or anything that a plugin's reader takes.
 
     Each part is a spec (`"name"` or `"name:key=value"`) or the object itself. The distance defaults to
     `haversine`, or to `euclidean` on planar data, and the reader to the one that accepts the data.
-    `plugins` are objects with hooks, used beside the installed ones. `reading` holds options of the reader, such as
-    `lat_column` or `crs`.
+    `plugins` are objects with hooks, or their files, used beside the installed ones. `reading` holds options of the
+    reader, such as `lat_column` or `crs`.
     """
 
     def __init__(
         self,
-        data: str | PathLike[str] | Places | object,
+        data: str | os.PathLike[str] | Places | object,
         *,
         planar: bool = False,
         similarity: str | Similarity | Callable[[str, Label], float] = "hybrid",
@@ -47,26 +51,49 @@ class Engine:
         plugins: Iterable[object] = (),
         **reading: object,
     ) -> None:
+        plugins = list(plugins) if isinstance(plugins, Iterator) else plugins
         parts = Registry(plugins)
         specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver}
+        self._recipe: tuple[object, dict[str, Any], dict[str, Any]] = (
+            data,
+            {"planar": planar, "reader": reader, **reading},
+            {**specs, "plugins": plugins},
+        )
         # Specs are checked before the slow work of loading begins.
         made = {
             kind: parts.create(kind, spec) for kind, spec in specs.items() if spec is not None or kind != "distance"
         }
-        self.places = places = load_places([data], planar, reader, parts, reading)
+        places = load_places([data], planar, reader, parts, reading)
         if distance is None:
             specs["distance"] = "euclidean" if places.planar else "haversine"
             made["distance"] = parts.create("distance", specs["distance"])
-        self._names = {kind: name_of(spec) for kind, spec in specs.items()}
-        self._metric = Metric(made["distance"], self._names["distance"], places)
-        self._matcher = Matcher(made["similarity"], self._names["similarity"], places)
-        self._candidates = Candidates(made["index"].build(places), self._metric)
-        self._finder = GroupFinder(self._candidates, made["solver"], self._names["solver"])
-        self._locator = Locator(places)
+        self._parts, self._planar = made, places.planar
+        self._names = names = {kind: name_of(spec) for kind, spec in specs.items()}
+        metric = Metric.prepared(made["distance"], names["distance"], places)
+        matcher = Matcher(made["similarity"], names["similarity"], places)
+        self._snapshot = Snapshot(
+            Stack.of(places, made["index"], names["index"]), matcher, metric, made["solver"], names
+        )
+        self._writing = threading.Lock()
+        self.version = 0
+        self.followers: set[Follower] = set()
 
     def __repr__(self) -> str:
         parts = ", ".join(f"{kind}={name}" for kind, name in self._names.items())
         return f"<Engine: {len(self.places):,} places, {parts}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An engine pickles as its recipe: its source and its specs. Once it has changed, its places travel too."""
+        data, reading, parts = self._recipe
+        if self.version:
+            data, reading = self._whole(), {}
+        return functools.partial(Engine, data, **reading, **parts), ()
+
+    @property
+    def places(self) -> Places:
+        """The places as they are now."""
+        places = self._snapshot.places
+        return places.compacted if isinstance(places, LayeredPlaces) else places
 
     def search(
         self,
@@ -85,6 +112,13 @@ class Engine:
         top: int = 1,
         diverse: bool = False,
         time_limit: float | None = None,
+        radius: float | None = None,
+        area: object = None,
+        where: Mapping[str, object] | Iterable[str] | None = None,
+        exclude: Iterable[str] | None = None,
+        exclude_terms: Iterable[str] | None = None,
+        open_at: datetime.datetime | str | None = None,
+        unknown_hours: str = "keep",
         allow_far: bool = False,
     ) -> Answer:
         """The cheapest group of places that covers the keywords: a list, or one sentence to split.
@@ -93,105 +127,102 @@ class Engine:
         or id. `weights` are for reach, spread and meaning. `scale` is the distance that weighs as much
         as a complete mismatch: 1000 m, or 1 on planar data. `time_limit` is in seconds, by default the
         solver's own. `allow_far` accepts a position that looks swapped.
+
+        The filters leave only the places within `radius` of the position; inside `area`; with the attribute values
+        in `where`; whose id or name is not in `exclude`; with none of `exclude_terms`; and that are open at the local
+        time `open_at`. Places whose hours are unknown stay in, unless `unknown_hours` is `drop`.
         """
+        start, snapshot = perf_counter(), self._snapshot
         options = check_options(
-            self.places.planar,
-            weights,
-            cost=cost,
-            scale=scale,
-            semantic=semantic,
-            min_similarity=min_similarity,
-            top=top,
-            diverse=diverse,
-            time_limit=time_limit,
+            self._planar, cost, weights, scale, semantic, min_similarity, top, diverse, time_limit, radius
         )
-        position = self._locator.position(lat, lon, x, y, at)
-        typed, warnings = read_keywords(keywords, self._matcher.splitter)
-        meanings = {folded: self._matcher.meaning(keyword, options.min_similarity) for folded, keyword in typed.items()}
-        warnings += dict.fromkeys(warning for meaning in meanings.values() for warning in meaning.warnings)
-        wishes, unmatched = self._wishes(typed, meanings, position)
-        groups = self._find(wishes, position, options) if wishes else []
-        if not allow_far and not self._is_near(position, groups):
-            self._locator.refuse_if_swapped(position)
-        if not groups:
-            unmatched += [Unmatched(wish.keyword, UNREACHABLE.reason, []) for wish in wishes]
-            warnings += ["In every group of matches, two places cannot reach each other."] if wishes else []
-            return Answer(
-                "no_match",
-                None,
-                None,
-                None,
-                [],
-                unmatched,
-                [],
-                warnings,
-                self.places.credit,
-                (position.coordinates,),
-                self._metric,
+        conditions = check_conditions(area, where, exclude, exclude_terms, open_at, unknown_hours)
+        origin = snapshot.locator.origin(lat, lon, x, y, at)
+        wishes, warnings = snapshot.wishes(keywords, options.min_similarity)
+        sifted = snapshot.sifted(conditions)
+        request, statistics = snapshot.request(origin, options, sifted), Statistics(perf_counter() - start)
+        outcome = snapshot.find(request, wishes, statistics)
+        if options.diverse and outcome.groups:
+            outcome = snapshot.finder.diversify(
+                snapshot.charged(request, outcome.wishes), outcome, options.top, statistics
             )
-        answer, *alternatives = [self._answer(group, wishes, typed.values(), unmatched, position) for group in groups]
-        answer.alternatives = alternatives
-        answer.warnings += warnings + self._remote_keywords(groups[0], wishes, position, options)
+        remote = check_distances(snapshot, request, outcome, allow_far)
+        answer = answer_of(snapshot, request, wishes, outcome)
+        for rank in range(1, len(outcome.groups)):
+            answer.alternatives.append(answer_of(snapshot, request, wishes, outcome, rank))
+        answer.warnings += (*outcome.warnings, *warnings, *sifted.warnings, *remote)
+        if conditions:
+            mark_hours(answer, conditions)
+        answer.statistics, statistics.total = statistics, perf_counter() - start
         return answer
 
-    def _wishes(
-        self, typed: dict[str, str], meanings: dict[str, Meaning], position: Position
-    ) -> tuple[list[Wish], list[Unmatched]]:
-        """The matched keywords, sorted so that their order cannot change the answer, and the others."""
-        matched = sorted(folded for folded, meaning in meanings.items() if meaning.accepted)
-        wishes = [Wish(typed[folded], meanings[folded].accepted) for folded in matched]
-        if self._metric.lazy and wishes:
-            usable = self._candidates.usable(position, wishes)
-            meanings |= {folded: UNREACHABLE for number, folded in enumerate(matched) if number not in usable}
-            wishes = [wishes[number] for number in sorted(usable)]
-        return wishes, [
-            Unmatched(typed[folded], reason, list(suggestions))
-            for folded, (accepted, reason, suggestions, _) in meanings.items()
-            if not accepted
-        ]
-
-    def _find(self, wishes: list[Wish], position: Position, options: Options) -> list[Group]:
-        charges = None
-        if options.cost.semantic == "pairwise":
-            charges = np.max([self._matcher.gaps(wish.keyword) for wish in wishes], axis=0)
-        request = Request(position, options.cost, options.top, self._finder.clock(options.time_limit), charges)
-        return (self._finder.diverse if options.diverse else self._finder.cheapest)(request, wishes)
-
-    def _is_near(self, position: Position, groups: list[Group]) -> bool:
-        """Whether the answer shows, cheaply, that the position cannot be a swapped one."""
-        if self.places.planar or not groups:
-            return self.places.planar
-        return math.dist(position.point, self.places.space[groups[0].priced.stops[0][0]].tolist()) <= FAR
-
-    def _answer(
-        self, group: Group, wishes: list[Wish], order: Iterable[str], unmatched: list[Unmatched], position: Position
+    def search_group(
+        self,
+        people: Iterable[Person | Mapping[str, Any]],
+        *,
+        at_least: int | None = None,
+        aggregate: str = "max",
+        **options: Any,
     ) -> Answer:
-        (cost, parts, stops), sources, optimal, lower_bound, warnings = group
-        places, terms, matches = self.places, self.places.vocabulary.terms, {}
-        for wish, (row, run, distance) in zip(wishes, stops, strict=True):
-            term, score, how, _ = sources[run]
-            matches[wish.keyword] = Match(wish.keyword, terms[term], score, how, distance, places[row])
-        return Answer(
-            "optimal" if optimal else "approximate",
-            cost,
-            cost if optimal else min(cost, lower_bound),
-            Parts(*parts),
-            [matches[keyword] for keyword in order if keyword in matches],
-            list(unmatched),
-            [],
-            list(warnings),
-            places.credit,
-            (position.coordinates,),
-            self._metric,
-        )
+        """One group of places for a joint visit. It takes the options of `search`, and fills `Answer.people`.
 
-    def _remote_keywords(self, group: Group, wishes: Sequence[Wish], position: Position, options: Options) -> list[str]:
-        if self.places.planar:
-            return []
-        warnings, limit = [], _REMOTE * options.cost.scale
-        for wish, (_, _, distance) in zip(wishes, group.priced.stops, strict=True):
-            if distance > limit and (nearest := min(distance, self._candidates.least_distance(position, wish))) > limit:
-                warnings.append(
-                    f'The nearest match of "{wish.keyword}" is {nearest / 1000:,.1f} km away. It pulls the group away.'
-                )
-        return warnings
+        A place's distance is the `max` or the `mean` over the people. With `at_least`, only the cheapest that many
+        of them are served.
+        """
+        start, snapshot, statistics = perf_counter(), self._snapshot, Statistics()
+        checked, conditions, allow_far = options_of(self._planar, options)
+        visit, sifted = JointVisit(snapshot, people, aggregate, checked, statistics), snapshot.sifted(conditions)
+        statistics.matching = perf_counter() - start
+        answer = visit.answer(sifted, at_least, allow_far)
+        answer.warnings += sifted.warnings
+        if conditions:
+            mark_hours(answer, conditions)
+        answer.statistics, statistics.total = statistics, perf_counter() - start
+        return answer
+
+    @contextmanager
+    def changes(self) -> Iterator[Changes]:
+        """A batch of changes to the places and the streets, made when the `with` block ends.
+
+        A search sees all of the batch or none of it. If the block or a change fails, none is made.
+        """
+        changes = Changes(self._planar)
+        yield changes
+        with self._writing:
+            snapshot, names = self._snapshot, self._names
+            effect, streets = changes.close(snapshot.places)
+            stack, matcher = snapshot.stack, snapshot.matcher
+            metric = snapshot.metric.with_streets(streets) if streets else snapshot.metric
+            if effect.gone or effect.added:
+                stack = stack.after(*effect)
+                if stack.is_stale:
+                    stack = stack.rebuilt(self._parts["index"], names["index"])
+                matcher = matcher.with_places(stack.places)
+            self._snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts["solver"], names)
+            self.version += 1
+        for follower in list(self.followers):
+            follower.refresh()
+
+    def follow(
+        self, keywords: str | Iterable[str], *, on_change: Callable[[Answer], object] | None = None, **options: Any
+    ) -> Follower:
+        """Keep a query answered as its user and the places move. It takes the position and options of `search`.
+
+        `on_change` is given the new answer whenever its group differs, in the thread that caused that.
+        """
+        options_of(
+            self._planar, {name: value for name, value in options.items() if name not in ("lat", "lon", "x", "y", "at")}
+        )
+        follower = Follower(self, keywords, options, on_change)
+        if on_change:
+            self.followers.add(follower)
+            follower.refresh()
+        return follower
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a saved index of the places and the streets as they are now."""
+        self._whole().save(path)
+
+    def _whole(self) -> Places:
+        with self._writing:
+            return self.places.with_annexes(getattr(self._snapshot.metric.function, "annexes", ()))

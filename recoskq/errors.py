@@ -24,9 +24,9 @@ class PartError(RecoskqError):
 
 
 def quoted(value: object) -> str:
-    """The value as a message shows it: escaped, and cut short if it is long."""
+    """The value as a message shows it: escaped, and without its middle if it is long."""
     text = repr(value)
-    return text if len(text) <= 80 else f"{text[:76]}...{text[-1]}"
+    return text if len(text) <= 80 else f"{text[:37]}...{text[-40:]}"
 
 
 def listed(values: Iterable[object], most: int = 12) -> str:

@@ -1,68 +1,130 @@
 """From a request to priced groups: the best one, then its alternatives."""
 
 import math
+import numbers
 from collections.abc import Sequence
+from itertools import pairwise
+from time import perf_counter
 from typing import NamedTuple
 
-from recoskq.candidates import Candidates, Request, Wish
-from recoskq.errors import PartError
-from recoskq.meaning import Accepted
-from recoskq.problem import Clock, Priced
+import numpy as np
+
+from recoskq.candidates import Candidates
+from recoskq.errors import PartError, RecoskqError, cause, quoted
+from recoskq.kernels.appraise import TIE
+from recoskq.kernels.layout import SHOWN, frozen
+from recoskq.problem import Priced, Problem, Solution
 from recoskq.protocols import Solver
+from recoskq.request import Request
+from recoskq.statistics import Statistics
+from recoskq.wishes import Source, Wish
+
+_LATE = "The time limit ran out before all alternatives were found."
 
 
 class Group(NamedTuple):
     priced: Priced
-    sources: list[Accepted]  # what each run matches through
+    sources: Sequence[Source]  # what each run matches through
     optimal: bool
     lower_bound: float
-    warnings: tuple[str, ...] = ()
 
     @property
     def places(self) -> frozenset[int]:
         return frozenset(place for place, _, _ in self.priced.stops)
 
 
+class Outcome(NamedTuple):
+    """The groups for `wishes`, which are those asked for less the `dropped` ones, each of which has its reason.
+
+    If the solver did not prove its groups, or that there are none, `unproved` bounds the cost of any other.
+    """
+
+    groups: list[Group]
+    wishes: Sequence[Wish]
+    dropped: dict[str, str]
+    unproved: float = math.inf
+    warnings: tuple[str, ...] = ()
+
+
 class GroupFinder:
-    def __init__(self, candidates: Candidates, solver: Solver, solver_name: str) -> None:
-        self._candidates, self._solver, self._solver_name = candidates, solver, solver_name
+    def __init__(self, candidates: Candidates, solver: Solver, solver_name: str, count: int) -> None:
+        """`count` is the number of rows."""
+        self._candidates, self._solver, self._name, self._count = candidates, solver, solver_name, count
 
-    def clock(self, time_limit: float | None) -> Clock:
-        return Clock(getattr(self._solver, "time_limit", math.inf) if time_limit is None else time_limit)
-
-    def cheapest(self, request: Request, wishes: Sequence[Wish]) -> list[Group]:
+    def cheapest(self, request: Request, wishes: Sequence[Wish], filtered: bool, statistics: Statistics) -> Outcome:
         """The `top` cheapest distinct groups. The first obeys the tie rule."""
-        problem, sources = self._candidates.problem(request, wishes)
-        found, optimal, lower_bound, *_ = self._solver.solve(problem)
-        if not len(found):
-            return []
+        start = perf_counter()
+        problem = self._candidates.problem(request, wishes, filtered)
+        posed = perf_counter()
+        statistics.collecting += posed - start
+        if isinstance(problem, dict):
+            return Outcome([], wishes, {wishes[number].folded: reason for number, reason in problem.items()})
+        if problem is None:
+            return Outcome([], wishes, {})
+        solution = self._solve(problem)
+        solved = perf_counter()
         try:
-            best = Group(problem.appraise(found[0], settle=True), sources, optimal, lower_bound)
-            if request.top == 1:
-                return [best] if best.priced.cost < math.inf else []
-            others = [best._replace(priced=problem.appraise(places, settle=False)) for places in found]
+            groups = self._priced(problem, solution)
         except PartError as error:
-            raise PartError(f"While pricing the answer of the solver {self._solver_name!r}: {error}") from error
+            raise PartError(f"While checking the answer of the solver {self._name!r}: {error}") from error
+        statistics.candidates += problem.size
+        statistics.nodes += solution.nodes
+        statistics.solving += solved - posed
+        statistics.pricing += perf_counter() - solved
+        return Outcome(groups, wishes, {}, math.inf if solution.optimal else solution.lower_bound)
+
+    def _solve(self, problem: Problem) -> Solution:
+        try:
+            solution = self._solver.solve(problem)
+        except (RecoskqError, MemoryError):
+            raise
+        except Exception as error:
+            raise PartError(f"The solver {self._name!r} failed ({cause(error)}).") from error
+        if not isinstance(solution, Solution) or not hasattr(solution.groups, "__len__"):
+            raise PartError(
+                f"The solver {self._name!r} returned {quoted(solution)}. It must return a recoskq.Solution."
+            )
+        return solution
+
+    @staticmethod
+    def _priced(problem: Problem, solution: Solution) -> list[Group]:
+        found, optimal, bound, _ = solution
+        if not (optimal or (isinstance(bound, numbers.Real) and bound >= 0.0)):
+            raise PartError(f"The lower bound {quoted(bound)} must be a number from 0 up.")
+        if not len(found):
+            if not problem.is_lazy and problem.cutoff == math.inf:
+                raise PartError("It found no group, though every keyword has a candidate.")
+            return []
+        best = Group(problem.appraise(found[0], settle=True), problem.sources, optimal, bound)
+        claimed = best.priced.unsettled if optimal else bound
+        if claimed > best.priced.cost * (1.0 + 100 * TIE) + 1e-12:
+            claim = "claims optimal for a group that costs" if optimal else "gives the lower bound"
+            raise PartError(f"It {claim} {claimed}, but another group costs {best.priced.cost}.")
+        if problem.top == 1:
+            return [best] if best.priced.cost < problem.cutoff else []
+        others = [best._replace(priced=problem.appraise(places, settle=False)) for places in found]
+        if len({group.places for group in others}) < len(others):
+            raise PartError("It gave the same group twice.")
         # The tie rule may have turned the best group into one of the others.
         groups = [best, *(group for group in others if group.places != best.places)]
-        return [group for group in groups[: request.top] if group.priced.cost < math.inf]
+        costs = [group.priced.cost for group in groups]
+        if any(later < earlier * (1.0 - 100 * TIE) - 1e-12 for earlier, later in pairwise(costs)):
+            raise PartError(f"Its groups cost {quoted(costs)}. It must give the cheapest first.")
+        return [group for group in groups[: problem.top] if group.priced.cost < problem.cutoff]
 
-    def diverse(self, request: Request, wishes: Sequence[Wish]) -> list[Group]:
+    def diversify(self, request: Request, first: Outcome, top: int, statistics: Statistics) -> Outcome:
         """Up to `top` groups, each avoiding the places of those before wherever a keyword has another match."""
-        groups: list[Group] = []
-        shown: frozenset[int] = frozenset()
-        narrowed = wishes
-        while found := self.cheapest(request._replace(top=1), narrowed):
-            groups += found
-            if len(groups) == request.top:
-                break
-            shown |= found[0].places
-            avoiding = [wish._replace(avoids=shown) for wish in wishes]
-            usable = self._candidates.usable(request.position, avoiding)
-            if not usable:
-                break
+        groups, wishes = list(first.groups), first.wishes
+        hidden = request.hidden.copy() if len(request.hidden) else np.zeros(self._count, np.uint8)
+        avoiding = (1 << len(wishes)) - 1
+        while groups and len(groups) < top and avoiding:
             if request.clock.is_late():
-                groups[0] = groups[0]._replace(warnings=("The time limit ran out before all alternatives were found.",))
+                return first._replace(groups=groups, warnings=(_LATE,))
+            hidden[list(groups[-1].places)] |= SHOWN
+            narrowed = request._replace(top=1, hidden=frozen(hidden), avoiding=avoiding, cutoff=math.inf)
+            found = self.cheapest(narrowed, wishes, True, statistics)
+            if not (found.groups or found.dropped):
                 break
-            narrowed = [avoiding[number] if number in usable else wish for number, wish in enumerate(wishes)]
-        return groups
+            groups += found.groups
+            avoiding &= ~sum(1 << number for number, wish in enumerate(wishes) if wish.folded in found.dropped)
+        return first._replace(groups=groups)

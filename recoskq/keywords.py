@@ -14,18 +14,12 @@ def read_keywords(keywords: str | Iterable[str], splitter: Splitter) -> tuple[di
     if isinstance(keywords, str):
         wanted, warnings = split_sentence(keywords, splitter)
         return distinct_keywords(wanted), warnings
-    distinct = distinct_keywords(keywords)
-    lists = [
-        keyword
-        for keyword in distinct.values()
-        if ("," in keyword or ";" in keyword) and not splitter.is_phrase(keyword)
-    ]
-    return distinct, [f'"{keyword}" is taken as one keyword. If it is several, give them apart.' for keyword in lists]
+    return distinct_keywords(keywords), []
 
 
 def distinct_keywords(keywords: Iterable[str]) -> dict[str, str]:
     """The keywords by their folded form, in the order given. Those that fold alike count once."""
-    if not isinstance(keywords, Iterable) or isinstance(keywords, bytes):
+    if not hasattr(keywords, "__iter__") or isinstance(keywords, bytes):
         raise QueryError(f"The keywords {quoted(keywords)} must be a list of strings, or one sentence.")
     distinct: dict[str, str] = {}
     for keyword in keywords:

@@ -4,6 +4,8 @@ MAX_KEYWORDS = 32
 MAX_KEYWORD_LENGTH = 200
 MAX_SENTENCE_LENGTH = 5_000
 MAX_TOP = 1_000
+MAX_PEOPLE = 100
+MAX_PEOPLE_TO_CHOOSE_FROM = 12
 
 # Squares and sums of planar coordinates stay finite, and whole numbers stay exact.
 MAX_COORDINATE = 1e15

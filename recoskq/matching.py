@@ -26,11 +26,10 @@ _SUGGESTIONS = 3
 _LEAST_SUGGESTED = 0.35
 
 
-UNREACHABLE = Meaning((), "unreachable")
-
-
 class _FunctionScorer:
     """Adapts the smallest similarity, a function of two words."""
+
+    terms_only = True
 
     def __init__(self, function: Callable[[str, Label], float], vocabulary: Vocabulary) -> None:
         self._function, self._labels = function, vocabulary.labels
@@ -42,7 +41,7 @@ class _FunctionScorer:
 
 class Matcher:
     def __init__(self, similarity: Any, name: str, places: Places) -> None:
-        self._name, self._vocabulary, self._places = name, places.vocabulary, places
+        self._similarity, self._name, self._vocabulary, self._places = similarity, name, places.vocabulary, places
         self._scorer: Scorer
         if hasattr(similarity, "prepare"):
             self._scorer = similarity.prepare(places)
@@ -51,6 +50,12 @@ class Matcher:
         self.meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning)
         self.splitter = Splitter(self._is_phrase, getattr(self._scorer, "keywords_of", None))
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
+
+    def with_places(self, places: Places) -> "Matcher":
+        """The matcher for changed places. It is this one if only the terms matter to it, and they are the same."""
+        if places.vocabulary is self._vocabulary and getattr(self._scorer, "terms_only", False):
+            return self
+        return Matcher(self._similarity, self._name, places)
 
     def _is_phrase(self, text: str) -> bool:
         """Whether these words of a sentence are one keyword."""

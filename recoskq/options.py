@@ -3,10 +3,11 @@
 import functools
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from recoskq.errors import QueryError, SpecError, listed, quoted
+from recoskq.filters.conditions import Conditions, check_conditions
 from recoskq.limits import MAX_TOP
 from recoskq.specs import parse_spec
 
@@ -37,39 +38,75 @@ class Options(NamedTuple):
     top: int
     diverse: bool
     time_limit: float | None
+    radius: float
 
 
-def check_options(planar: bool, weights: Iterable[float], **others: Any) -> Options:
-    """The options of `Engine.search`. Searches mostly repeat them, so results are remembered."""
+# The options of `Engine.search` beside the keywords and the position, in the order that the checks take them.
+_SOLVING = {
+    "cost": "type1",
+    "weights": (1, 1, 1),
+    "scale": None,
+    "semantic": "mean",
+    "min_similarity": None,
+    "top": 1,
+    "diverse": False,
+    "time_limit": None,
+    "radius": None,
+}
+_HIDING = {
+    "area": None,
+    "where": None,
+    "exclude": None,
+    "exclude_terms": None,
+    "open_at": None,
+    "unknown_hours": "keep",
+}
+DEFAULTS: dict[str, Any] = {**_SOLVING, **_HIDING, "allow_far": False}
+
+
+def options_of(planar: bool, given: Mapping[str, Any]) -> tuple[Options, Conditions | None, bool]:
+    """Any of those options by name, checked. The last result is `allow_far`."""
+    for name in given.keys() - DEFAULTS.keys():
+        raise QueryError(f"There is no option {quoted(name)}. Choose from: {listed(DEFAULTS, len(DEFAULTS))}.")
+    values = {**DEFAULTS, **given}
+    options = check_options(planar, *map(values.get, _SOLVING))
+    return options, check_conditions(*map(values.get, _HIDING)), bool(values["allow_far"])
+
+
+def check_options(planar: bool, cost: Any, weights: Any, *others: Any) -> Options:
+    """Searches mostly repeat their options, so results are remembered."""
     try:
-        return _remembered(planar, weights if isinstance(weights, str) else tuple(weights), **others)
+        return _remembered(planar, cost, tuple(weights) if isinstance(weights, list) else weights, *others)
     except TypeError:
-        # Something is not hashable or not a sequence. The checks say what.
-        return _check(planar, weights, **others)
+        # Something is not hashable. The checks say whether it is wrong.
+        return _check(planar, cost, weights, *others)
 
 
 def _check(
     planar: bool,
-    weights: Any,
     cost: object,
+    weights: Any,
     scale: object,
     semantic: object,
     min_similarity: object,
     top: object,
     diverse: object,
     time_limit: object,
+    radius: object,
 ) -> Options:
     if not isinstance(semantic, str) or semantic not in SEMANTICS:
         raise QueryError(f"There is no semantic part {quoted(semantic)}. Choose from: {listed(SEMANTICS)}.")
     if isinstance(top, bool) or not isinstance(top, numbers.Integral) or not 1 <= int(top) <= MAX_TOP:
         raise QueryError(f"top={quoted(top)} must be a whole number from 1 to {MAX_TOP}.")
     unit = _number("scale", scale, 1e-12, 1e15, "a positive distance, from 1e-12 to 1e15")
+    within = _number("radius", radius, 0, math.inf, "a distance, 0 or more, in metres or the planar unit")
     return Options(
         Cost(*_phis(cost), _weights(weights), unit or (1.0 if planar else 1000.0), semantic),
         _number("min_similarity", min_similarity, 0, 1, "a number from 0 to 1"),
         int(top),
         bool(diverse),
         _number("time_limit", time_limit, 0, math.inf, "a number of seconds, 0 or more"),
+        math.inf if within is None else within,
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from recoskq.annex import Annex
-from recoskq.columns import Array, Attributes, Lists, Texts, offsets_of
+from recoskq.columns import Array, Attributes, Lists, Texts, offsets_of, spans
 from recoskq.errors import DataError, listed, quoted
 from recoskq.names import NameList, list_brands, list_names
 from recoskq.report import Report
@@ -240,10 +240,10 @@ class Places:
         rows, offsets = self.by_term
         return rows[offsets[term] : offsets[term + 1]]
 
-    def first_terms(self, rows: Array) -> Array:
-        """The number of each place's first term, or -1 if it has none."""
-        starts = self.term_offsets[rows]
-        return np.where(starts < self.term_offsets[rows + 1], self.term_numbers.take(starts, mode="clip"), -1)
+    def terms_at(self, rows: Array) -> tuple[Array, Array]:
+        """The numbers of these places' terms, one place after another, and where each place begins and ends."""
+        where, offsets = spans(self.term_offsets[rows], self.term_offsets[rows + 1])
+        return self.term_numbers[where], offsets
 
     @cached_property
     def block(self) -> "Block":
@@ -270,6 +270,10 @@ class Places:
         rows = self.name_list.holding(fold(words), among)
         return np.union1d(rows, self.brand_list.holding(fold(words), among)) if brands else rows
 
+    def named_like(self, name: str, count: int) -> Array:
+        """The rows of a few places whose names this may be a misspelling or a part of."""
+        return np.array(self.name_list.like(fold(name), count), np.int32)
+
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each of these ids that a place has."""
         return {ids[which]: row for which, row in self.ids.find(ids)}
@@ -282,6 +286,20 @@ class Places:
         planar = Places.of_columns(columns, True, self.credit, reports=self.reports)
         planar.numbered = self.numbered
         return planar
+
+    def with_annexes(self, annexes: Iterable[Annex]) -> "Places":
+        """The same places, with these annexes in place of any of the same kinds."""
+        new = tuple(annexes)
+        places = object.__new__(Places)
+        vars(places).update(vars(self))
+        places.annexes = (*(old for old in self.annexes if all(old.kind != annex.kind for annex in new)), *new)
+        return places
+
+    def info(self, terms: int = 15) -> dict[str, Any]:
+        """Counts, the extent, the commonest terms and the loads' reports, as JSON values."""
+        from recoskq.overview import overview
+
+        return overview(self, terms)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a saved index, in one step. It replaces no file but another saved index."""

@@ -1,7 +1,7 @@
 """What a solver is given, and what it returns."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,11 @@ from recoskq.errors import PartError
 from recoskq.kernels.appraise import NEEDS_ROWS, NO_MATCH, STOP, appraise
 from recoskq.kernels.jit import working_time
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
-from recoskq.options import Cost
+from recoskq.kernels.lookup import EVERY, collect
+
+if TYPE_CHECKING:
+    from recoskq.request import Request
+    from recoskq.wishes import Source
 
 
 class Solution(NamedTuple):
@@ -31,6 +35,7 @@ class Priced(NamedTuple):
     cost: float
     parts: tuple[float, float, float]
     stops: list[tuple[int, int, float]]  # for each keyword: its place, its run, and the distance to it
+    unsettled: float  # the cost before the tie rule
 
 
 class Clock:
@@ -48,31 +53,36 @@ class Clock:
 class Problem:
     """One query's choices: give each of its `keywords` one of its `candidates`, at the least `price`.
 
-    Keywords are numbered from 0, and each has at least one candidate. Compiled solvers read `view`.
+    Keywords are numbered from 0, and each has at least one candidate. Only groups that cost less than `cutoff` are
+    wanted, though a solver may ignore that. Compiled solvers read `view`.
     """
 
-    __slots__ = ("_known", "cost", "is_late", "keywords", "top", "view")
+    __slots__ = ("_blocks", "_known", "cost", "cutoff", "is_late", "keywords", "size", "sources", "top", "view")
 
     def __init__(
         self,
         view: View,
         keywords: int,
-        cost: Cost,
-        top: int,
-        clock: Clock,
+        request: "Request",
+        sources: Sequence["Source"],
+        size: int,
+        blocks: object,
         known: KnownDistances | None = None,
     ) -> None:
-        self.view, self.keywords, self.cost, self.top, self._known = view, keywords, cost, top, known
-        self.is_late = clock.is_late
+        """`blocks` is whatever keeps the runs' trees alive. `size` counts the runs' places, visible or not."""
+        self.view, self.keywords, self.sources, self.size = view, keywords, sources, size
+        self.cost, self.top, self.cutoff, self.is_late = (
+            request.cost,
+            request.top,
+            request.cutoff,
+            request.clock.is_late,
+        )
+        self._blocks, self._known = blocks, known
 
     def candidates(self, keyword: int) -> Array:
         """The rows of the places that the keyword may take. Any that it leaves out cannot be in an answer."""
-        view, found = self.view, []
-        for run in view.runs[view.runs["keyword"] == keyword]:
-            points, nodes = (view.extra_points, view.extra_nodes) if run["extra"] else (view.points, view.nodes)
-            places = points["place"][nodes["start"][run["root"]] : nodes["stop"][run["root"]]]
-            found.append(places[view.hidden[places] & run["hides"] == 0] if run["hides"] else places)
-        return np.unique(np.concatenate(found))
+        radii = np.where(self.view.runs["keyword"] == keyword, np.inf, -1.0)
+        return np.unique(collect(self.view, EVERY, radii)["place"])
 
     def price(self, places: Sequence[int]) -> float:
         """The exact cost of giving each keyword its place. It is infinite if two cannot reach each other."""
@@ -88,14 +98,15 @@ class Problem:
         except (TypeError, ValueError, OverflowError):
             raise PartError(f"The group {list(places)} must hold row numbers of places.") from None
         scratch = np.empty(self.keywords + WALK_SIZE, PIECE)
-        outcome = NEEDS_ROWS
+        outcome, unsettled = NEEDS_ROWS, 0.0
         while outcome == NEEDS_ROWS:
             if self._known:
                 self.learn(stops["place"])
-            outcome, cost, reach, spread, semantic = appraise(self.view, stops, settle, scratch)
+            outcome, first, cost, reach, spread, semantic = appraise(self.view, stops, settle, scratch)
+            unsettled = unsettled or first
         if outcome == NO_MATCH:
             raise PartError(f"The group {list(places)} has a place that is no candidate of its keyword.")
-        return Priced(cost, (reach, spread, semantic), stops.tolist())
+        return Priced(cost, (reach, spread, semantic), stops.tolist(), unsettled)
 
     @property
     def is_lazy(self) -> bool:

@@ -68,6 +68,7 @@ class Scorer(Protocol):
     Optional:
 
     - `floor`: the score that a term must exceed by default. Default 0.5.
+    - `terms_only`: its results depend on the vocabulary alone, so it outlasts changes that keep the same terms.
     - `knows(keyword)`: tells an `absent` keyword from an `unknown` one.
     - `resolve(keyword, min_similarity)`: returns the keyword's `Meaning`, in place of the engine's rule
       for accepting terms, or None to leave this keyword to that rule.

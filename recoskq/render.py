@@ -95,7 +95,8 @@ def _duration(seconds: float) -> str:
 
 
 def matched_by(match: Match) -> str:
-    return match.term if match.how == "label" else f"{match.term} ({match.how}, {match.similarity:.2f})"
+    why = match.term if match.how == "label" else f"{match.term} ({match.how}, {match.similarity:.2f})"
+    return f"{why}; hours unknown" if match.hours == "unknown" else why
 
 
 def _unmatched(unmatched: Unmatched) -> str:

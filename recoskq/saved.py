@@ -13,8 +13,9 @@ import numpy as np
 
 from recoskq.annex import Annex
 from recoskq.columns import Array, Attributes, Lists, Texts
-from recoskq.container import check_target, damaged, in_chunks, read_container, write_container
-from recoskq.kernels.layout import LEAF_SIZE, NODE, POINT, Block
+from recoskq.container import check_target, damaged, read_container, write_container
+from recoskq.kernels.layout import NODE, POINT, Block
+from recoskq.kernels.soundness import is_sound
 from recoskq.names import NameList
 from recoskq.places import Columns, Places
 from recoskq.progress import progress_bar
@@ -24,7 +25,6 @@ from recoskq.report import Report, Skipped
 DERIVATION = 1
 
 _NAME_LISTS = ("name_list", "brand_list")
-_CHECKED_AT_ONCE = 1 << 16
 
 
 def save_index(places: Places, path: str | os.PathLike[str], derived: bool = True) -> None:
@@ -129,21 +129,7 @@ def _restore_derived(places: Places, shelf: _Shelf) -> None:
         texts.by_hash = shelf[f"{name}/hashes"]
         setattr(places, name, NameList(texts, shelf[f"{name}/rows"]))
     places.by_term = shelf["term_rows"], shelf["term_starts"]
-    places.block = points, nodes = Block(shelf["points"].view(POINT), shelf["nodes"].view(NODE))
-    # Kernels check no index, so not even a file that was made to pass its checksums may lead them astray.
+    places.block = Block(shelf["points"].view(POINT), shelf["nodes"].view(NODE))
+    # Not even a file that was made to pass its checksums may lead a kernel astray.
     _require(places.space.dtype == np.float64 and places.space.shape == (len(places), 3))
-    _require(points.ndim == nodes.ndim == 1 and len(nodes) >= len(places.vocabulary))
-    rows = points["place"].view(np.uint32)
-    _require(all(in_chunks(lambda part: rows[part].max() < len(places), len(rows), 16 * _CHECKED_AT_ONCE)))
-    _require(all(in_chunks(lambda part: _are_sound(nodes[part], places.block), len(nodes), _CHECKED_AT_ONCE)))
-
-
-def _are_sound(nodes: Array, block: Block) -> bool:
-    """Whether these nodes stay within the block, and their children halve them, which bounds the depth."""
-    start, stop, child = (nodes[name].astype(np.int64) for name in ("start", "stop", "child"))
-    size, inner = stop - start, child >= 0
-    if start.min() < 0 or size.min() < 0 or stop.max() > len(block.points) or (inner != (size > LEAF_SIZE)).any():
-        return False
-    child, half = child[inner], (size[inner] + 1) // 2
-    starts, stops = block.nodes["start"], block.nodes["stop"]
-    return all((stops[side] - starts[side] <= half).all() for side in (child, child + 1))
+    _require(is_sound(places.block, len(places), len(places.vocabulary)))

@@ -18,14 +18,16 @@ def embed(first: Any, second: Any, planar: bool, maths: Any = math) -> tuple[Any
     return from_axis * maths.cos(lon), from_axis * maths.sin(lon), EARTH_RADIUS * maths.sin(lat)
 
 
+# For geographic and for planar data: the name of each coordinate, and the largest size that it may have.
+_AXES = (("latitude", 90.0), ("longitude", 180.0)), (("x", MAX_COORDINATE), ("y", MAX_COORDINATE))
+
+
 def axes(planar: bool) -> tuple[tuple[str, float], tuple[str, float]]:
-    """The name of each coordinate, and the largest size that it may have."""
-    return (("x", MAX_COORDINATE), ("y", MAX_COORDINATE)) if planar else (("latitude", 90), ("longitude", 180))
+    return _AXES[bool(planar)]
 
 
 def position_fault(first: float, second: float, planar: bool) -> str | None:
     """What is wrong with a position, if anything."""
-    for value, (axis, limit) in zip((first, second), axes(planar), strict=True):
-        if not abs(value) <= limit:
-            return f"the {axis} {value:.12g} is not a number from -{limit:g} to {limit:g}"
-    return None
+    one, other = _AXES[bool(planar)]
+    value, (axis, limit) = (second, other) if abs(first) <= one[1] else (first, one)
+    return None if abs(value) <= limit else f"the {axis} {value:.12g} is not a number from -{limit:g} to {limit:g}"

@@ -11,13 +11,25 @@ class Vocabulary:
 
     def __init__(self, terms: Sequence[str]) -> None:
         self.terms = terms
+        self._earlier_labels: Sequence[Label] = ()
+
+    def with_terms(self, terms: Sequence[str]) -> "Vocabulary":
+        """Another vocabulary, which saves time by sharing most of its terms with this one."""
+        vocabulary = Vocabulary(terms)
+        vocabulary._earlier_labels = vars(self).get("labels", self._earlier_labels)
+        return vocabulary
 
     def __len__(self) -> int:
         return len(self.terms)
 
     @cached_property
     def labels(self) -> Sequence[Label]:
-        return [Label.of(term) for term in self.terms]
+        known = {label.term: label for label in self._earlier_labels}
+        return [known.get(term) or Label.of(term) for term in self.terms]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {term: number for number, term in enumerate(self.terms)}
 
     def spelled(self, keyword: str) -> Sequence[int]:
         """The terms that equal the keyword after folding, or whose label does."""

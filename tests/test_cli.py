@@ -98,7 +98,7 @@ def test_nothing_matched(cli):
         (["cafe", *HELSINKI, "--at=1,2", "--weights", "-1,1,1"], ["-1", "none negative"]),
         (["cafe", *HELSINKI, "--at=1,2", "--weights", "a,b"], ["'a,b'", "1,1,0"]),
         (["cafe", *HELSINKI, "--at=1,2", "--solver", "fast"], ["'fast'", "brute-force, exact"]),
-        (["cafe", *HELSINKI, "--at=1,2", "--radius", "3"], ["--radius", "--help"]),
+        (["cafe", *HELSINKI, "--at=1,2", "--near", "3"], ["--near", "--help"]),
     ],
 )
 def test_bad_input_gets_one_message(cli, words, parts):

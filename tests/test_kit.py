@@ -249,7 +249,7 @@ def solve_through_self(self, problem):
         ({"solve": lambda s, p: recoskq.Solution(s.groups(p), False, 1e9)}, "no_time", "gives the lower bound"),
         ({"solve": lambda s, p: recoskq.Solution(s.groups(p), False, math.nan)}, "no_time", "lower bound nan"),
         ({"solve": lambda s, p: recoskq.Solution(s.groups(p), False)}, "claims", "exact = False"),
-        ({"groups": lambda s, p: [random.choice(s.ranked(p))]}, "repeats", "randomness"),
+        ({"solve": lambda s, p: recoskq.Solution([random.choice(s.ranked(p))], False)}, "repeats", "randomness"),
         ({"solve": solve_through_self}, "threads", "threads share"),
     ],
 )

@@ -163,3 +163,47 @@ def test_a_part_that_crashes_is_named(parts, message):
 
 def test_a_plugin_with_no_marked_hook_is_reported():
     assert "@recoskq.hookimpl" in recoskq.Registry([types.ModuleType("mine")]).failures["mine"]
+
+
+class FaultyIndex:
+    def __init__(self, **faults):
+        self.faults = faults
+
+    def build(self, places):
+        lookup = recoskq.Registry().create("index", "irtree").build(places)
+        return types.SimpleNamespace(**{"nearest": lookup.nearest, "within": lookup.within, **self.faults})
+
+
+@pytest.mark.parametrize(
+    ("faults", "message"),
+    [
+        ({"nearest": lambda *_: [2]}, r"asked for nearest\(0, .*gave \[2\]"),
+        ({"nearest": lambda *_: [-1]}, "rows of that term's places"),
+        ({"nearest": lambda *_: []}, "gave 0 places"),
+        ({"nearest": lambda *_: None}, "must return an array of rows"),
+        ({"within": lambda *_: [0.5]}, "must return an array of rows"),
+        ({"within": lambda *_: [0, 0]}, "once each"),
+        ({"within": lambda *_: []}, "left out of `within`"),
+        ({"block": (1, 2)}, "faulty block"),
+    ],
+)
+def test_an_index_that_breaks_its_protocol_is_blamed(faults, message):
+    with pytest.raises(recoskq.PartError, match=f"'FaultyIndex'.*{message}"):
+        planar_engine((1, 0, "a"), (2, 0, "a"), (3, 0, "b"), index=FaultyIndex(**faults)).search(["a"], x=0, y=0)
+
+
+@pytest.mark.parametrize(
+    ("solution", "top", "message"),
+    [
+        (None, 1, "must return a recoskq.Solution"),
+        (recoskq.Solution([], True), 1, "found no group"),
+        (recoskq.Solution([[1]], True), 1, "claims optimal"),
+        (recoskq.Solution([[0]], False, 5.0), 1, "gives the lower bound 5.0"),
+        (recoskq.Solution([[0], [0]], False), 2, "same group twice"),
+        (recoskq.Solution([[0], [2], [1]], False), 3, "cheapest first"),
+    ],
+)
+def test_a_solver_whose_claims_the_engine_can_refute_is_blamed(solution, top, message):
+    solver = types.SimpleNamespace(solve=lambda problem: solution, __name__="mine")
+    with pytest.raises(recoskq.PartError, match=f"'mine'.*{message}"):
+        planar_engine((1, 0, "a"), (2, 0, "a"), (3, 0, "a"), solver=solver).search(["a"], x=0, y=0, top=top)

@@ -58,6 +58,8 @@ class VectorIndex:
 
 
 class VectorScorer:
+    terms_only = True
+
     def __init__(self, encoder: Encoder, vocabulary: Vocabulary) -> None:
         self._encoder, self._vocabulary = encoder, vocabulary
         self.floor, self.knows = encoder.floor, encoder.knows

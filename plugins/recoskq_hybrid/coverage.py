@@ -1,8 +1,10 @@
 """An ontology laid over a data set: which of the data's terms and places each concept covers."""
 
+import copy
 import functools
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +42,12 @@ class Coverage:
             for concept in concepts:
                 self.terms_of[concept].append(term)
         self.accepted = functools.lru_cache(maxsize=1 << 12)(self._accepted)
+
+    def with_places(self, places: Places) -> Self:
+        """The coverage of other places that have the same vocabulary."""
+        other = copy.copy(self)
+        other._places, other.accepted = places, functools.lru_cache(maxsize=1 << 12)(other._accepted)
+        return other
 
     def _link(self, term: str, label: str) -> list[int]:
         return self.ontology.of_term(term)

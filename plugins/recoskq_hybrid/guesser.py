@@ -1,5 +1,6 @@
 """What a phrase is most like, when no label says: among the ontologies' concepts, and among the data's terms."""
 
+import copy
 import functools
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq import Places, fold
+from recoskq import Vocabulary, fold
 from recoskq_embeddings.vector_search import Encoder, VectorIndex, term_index
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_hybrid.coverage import Coverage
 from recoskq_hybrid.ranker import Ranker, Scores
 from recoskq_hybrid.trigrams import Trigrams
+from recoskq_taxonomies.ontology import Ontology
 
 
 class Guess(NamedTuple):
@@ -21,31 +23,48 @@ class Guess(NamedTuple):
     score: float
 
 
+class ConceptScores:
+    """A phrase against each ontology's concepts. It knows no data, and builds nothing until it is asked."""
+
+    def __init__(self, ontologies: Sequence[tuple[Ontology, set[int]]], encoder: Encoder | None) -> None:
+        """Each ontology comes with the concepts that must never be guessed."""
+        self._ontologies, self.encoder = ontologies, encoder
+        self.scores = functools.lru_cache(maxsize=256)(self._scores)
+        self.vector = functools.lru_cache(maxsize=1024)(self._vector)
+
+    def _vector(self, phrase: str) -> Vectors | None:
+        return self.encoder.encode([phrase])[0] if self.encoder else None
+
+    def _scores(self, phrase: str, english: bool) -> list[Scores]:
+        return [ranker.scores(phrase, self.vector(phrase), english) for ranker in self._rankers]
+
+    @cached_property
+    def _rankers(self) -> list[Ranker]:
+        return [Ranker(ontology, self.encoder, skipped) for ontology, skipped in self._ontologies]
+
+
 class Guesser:
     """Builds nothing until it is asked, since most keywords are labels."""
 
-    def __init__(self, coverages: Sequence[tuple[Coverage, set[int]]], places: Places, encoder: Encoder | None) -> None:
-        """Each coverage comes with the concepts that must never be guessed."""
-        self._coverages, self._vocabulary, self._encoder = coverages, places.vocabulary, encoder
-        self.how = "embedding" if encoder else "spelling"
-        self._scores = functools.lru_cache(maxsize=16)(self._score)
+    def __init__(self, coverages: Sequence[Coverage], vocabulary: Vocabulary, concepts: ConceptScores) -> None:
+        self._coverages, self._vocabulary, self._concepts = coverages, vocabulary, concepts
+        self._encoder, self._vector = concepts.encoder, concepts.vector
+        self.how = "embedding" if self._encoder else "spelling"
         self.terms = functools.lru_cache(maxsize=16)(self._terms)
-        self._vector = functools.lru_cache(maxsize=1024)(self._encode)
 
-    def _encode(self, phrase: str) -> Vectors | None:
-        return self._encoder.encode([phrase])[0] if self._encoder else None
+    def with_coverages(self, coverages: Sequence[Coverage]) -> "Guesser":
+        other = copy.copy(self)
+        other._coverages = coverages
+        return other
 
     def concepts(self, phrase: str, english: bool, count: int) -> list[Guess]:
         """The best concepts of each ontology, best first."""
         guesses = []
-        for coverage, scores in self._scores(phrase, english):
+        for coverage, scores in zip(self._coverages, self._concepts.scores(phrase, english), strict=True):
             guesses += [
                 Guess(coverage, concept, float(scores[concept])) for concept in np.argsort(-scores)[:count].tolist()
             ]
         return sorted((guess for guess in guesses if guess.score > 0), key=lambda guess: -guess.score)
-
-    def _score(self, phrase: str, english: bool) -> list[tuple[Coverage, Scores]]:
-        return [(coverage, ranker.scores(phrase, self._vector(phrase), english)) for coverage, ranker in self._rankers]
 
     def _terms(self, phrase: str) -> Scores:
         """How like each of the data's terms the phrase is."""
@@ -55,10 +74,6 @@ class Guesser:
             if vector is None
             else self._term_index.cosines(vector).astype(np.float64)
         )
-
-    @cached_property
-    def _rankers(self) -> list[tuple[Coverage, Ranker]]:
-        return [(coverage, Ranker(coverage.ontology, self._encoder, skipped)) for coverage, skipped in self._coverages]
 
     @cached_property
     def _term_index(self) -> VectorIndex:

@@ -1,8 +1,9 @@
 """Understands a folded phrase. The steps run from the surest to the least sure, and the first reading wins."""
 
+import copy
+import functools
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 
 from recoskq import Accepted, Places, fold
 from recoskq_hybrid.coverage import Coverage, TourismCoverage
@@ -32,19 +33,29 @@ class Interpreter:
         self, tourism: TourismCoverage, team: Coverage | None, places: Places, wordnet: WordNet, guesser: Guesser
     ) -> None:
         self._coverages: Sequence[Coverage] = [team, tourism] if team else [tourism]
-        self._tourism, self._places, self._wordnet, self._guesser = tourism, places, wordnet, guesser
-        stops = {term for concept in tourism.below("Transport") for term in tourism.terms_of.get(concept, ())}
-        self._names = Names(places, stops)
+        self._tourism, self._places, self._wordnet, self.guesser = tourism, places, wordnet, guesser
+        self._stops = {term for concept in tourism.below("Transport") for term in tourism.terms_of.get(concept, ())}
+        self._names = Names(places, self._stops)
         # A term that stands for a kind of place is reached through that kind, and never by its words.
         vague = tourism.catch_alls | tourism.below("Theme")
         words, tags = [], []
         for term, concepts in enumerate(tourism.concepts_of):
-            if vague.issuperset(concepts) and not (team and team.concepts_of[term]):
+            if vague.issuperset(concepts):
                 if not tourism.is_tag(places.vocabulary.terms[term]):
                     words.append(term)
                 elif concepts:
                     tags.append(term)
         self._free = FreeTerms(places.vocabulary, words, tags, wordnet)
+        self._by_initial = functools.cache(functools.partial(_by_initial, self._free, self._coverages))
+
+    def with_places(self, places: Places) -> "Interpreter":
+        """The interpreter of other places that have the same vocabulary."""
+        other = copy.copy(self)
+        other._places, other._names = places, Names(places, self._stops)
+        other._tourism = self._tourism.with_places(places)
+        other._coverages = [*(team.with_places(places) for team in self._coverages[:-1]), other._tourism]
+        other.guesser = self.guesser.with_coverages(other._coverages)
+        return other
 
     def read(self, phrase: str) -> Reading | None:
         steps = (
@@ -75,7 +86,7 @@ class Interpreter:
         return next(filter(None, (step(phrase) for step in steps)), None)
 
     def guess(self, phrase: str) -> Guess | None:
-        return next(iter(self._guesser.concepts(phrase, self.is_english(phrase), 1)), None)
+        return next(iter(self.guesser.concepts(phrase, self.is_english(phrase), 1)), None)
 
     def has_meaning(self, phrase: str) -> bool:
         return self.is_english(phrase) or bool(phrase and self.read(phrase))
@@ -133,7 +144,8 @@ class Interpreter:
     def _suits(self, features: set[int], kind: Reading) -> bool:
         """Whether the feature can describe the kind. "Sushi museum" and "pizza beer" are two wishes each."""
         below = self._tourism.below
-        concepts = {concept for coverage, concept in (kind.parts or [kind])[-1].concepts if coverage is self._tourism}
+        # By its words, since a team's ontology may have given the reading.
+        concepts = set(self._tourism.named((kind.parts or [kind])[-1].phrase))
         if not concepts:
             return False
         if features & below("Cuisine"):
@@ -187,7 +199,7 @@ class Interpreter:
         if len(phrase) < 4 or self.is_english(phrase) or self._is_search_term(phrase):
             return None
         # People rarely get the first letter wrong, and nonsense comes close to fewer words this way.
-        choices = self._by_initial.get(phrase[0], [])
+        choices = self._by_initial().get(phrase[0], [])
         found = process.extract(
             phrase, choices, scorer=OSA.distance, score_cutoff=1 if len(phrase) < 9 else 2, limit=20
         )
@@ -195,21 +207,13 @@ class Interpreter:
         reading = next(filter(None, readings), None)
         return reading and reading.through("spelling", _SPELLING_SCORE)
 
-    @cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        spellings: dict[str, list[str]] = {}
-        for source in (self._free.by_label, *(coverage.ontology.spellings for coverage in self._coverages)):
-            for spelling in source:
-                spellings.setdefault(spelling[:1], []).append(spelling)
-        return spellings
-
     def _guessed(self, phrase: str) -> Reading | None:
-        guesses = self._guesser.concepts(phrase, self.is_english(phrase), 5)
+        guesses = self.guesser.concepts(phrase, self.is_english(phrase), 5)
         guesses = [guess for guess in guesses if guess.score >= max(GUESS_FLOOR, guesses[0].score - GUESS_WINDOW)]
         accepted = self._free.narrower(phrase) + self._free.hyponyms(phrase)
         for coverage, concept, score in guesses:
             accepted += (
-                Reading(coverage.accepted(concept)).through(self._guesser.how, min(score, _SYNONYM_SCORE)).accepted
+                Reading(coverage.accepted(concept)).through(self.guesser.how, min(score, _SYNONYM_SCORE)).accepted
             )
         accepted += self.like_terms(
             phrase, max(_TERM_FLOOR, *(guess.score for guess in guesses)) if guesses else _TERM_FLOOR
@@ -220,8 +224,16 @@ class Interpreter:
         """The free-form terms that are most like the phrase, if they are like enough."""
         if not len(self._free.terms):
             return []
-        scores = self._guesser.terms(phrase)[self._free.terms]
+        scores = self.guesser.terms(phrase)[self._free.terms]
         close = (scores >= max(floor, scores.max() - _TERM_WINDOW)).nonzero()[0].tolist()
         return [
-            Accepted(self._free.terms[index], min(scores[index], _SYNONYM_SCORE), self._guesser.how) for index in close
+            Accepted(self._free.terms[index], min(scores[index], _SYNONYM_SCORE), self.guesser.how) for index in close
         ]
+
+
+def _by_initial(free: FreeTerms, coverages: Iterable[Coverage]) -> dict[str, list[str]]:
+    spellings: dict[str, list[str]] = {}
+    for source in (free.by_label, *(coverage.ontology.spellings for coverage in coverages)):
+        for spelling in source:
+            spellings.setdefault(spelling[:1], []).append(spelling)
+    return spellings

@@ -25,9 +25,11 @@ class Names:
             by_score[_PARTIAL] = np.setdiff1d(self._places.named_with(phrase, brands=True), by_score[1.0])
         found = []
         for score, rows in by_score.items():
-            terms = self._places.first_terms(rows)
+            numbers, offsets = self._places.terms_at(rows)
+            has_terms = np.diff(offsets) > 0
+            rows, terms = rows[has_terms], numbers[offsets[:-1][has_terms]]
             order = terms.argsort(kind="stable")
             distinct, starts = np.unique(terms[order], return_index=True)
             groups = zip(distinct.tolist(), np.split(rows[order], starts[1:]), strict=False)
-            found += [Accepted(term, score, "name", alike) for term, alike in groups if term >= 0]
+            found += [Accepted(term, score, "name", alike) for term, alike in groups]
         return [each for each in found if each.term not in self._stops] or found

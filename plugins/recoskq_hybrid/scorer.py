@@ -9,16 +9,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recoskq import Accepted, Meaning, PartError, Places, fold, is_filler, is_negation
+from recoskq import Accepted, Meaning, PartError, Places, Vocabulary, fold, is_filler, is_negation
 from recoskq_embeddings.vector_search import Encoder
 from recoskq_hybrid.coverage import Coverage, TourismCoverage
-from recoskq_hybrid.guesser import Guesser
+from recoskq_hybrid.guesser import ConceptScores, Guesser
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.ranker import Scores
 from recoskq_hybrid.reading import Reading, best_of
 from recoskq_hybrid.wishes import keywords_of
 from recoskq_ontologies import TOURISM
 from recoskq_taxonomies.loading import load_ontology
+from recoskq_taxonomies.ontology import Ontology
 from recoskq_taxonomies.wordnet import load_wordnet
 
 _NO_MODEL = "The embedding model could not be downloaded, so only known words and their misspellings match."
@@ -38,26 +39,49 @@ class Hybrid:
     def __init__(self, ontology: str | None, encoder: Encoder | None, bundled: Path = TOURISM) -> None:
         self._team = load_ontology(ontology) if ontology else None
         self._encoder, self._bundled = encoder, bundled
+        self._concepts: ConceptScores | None = None
+        self._latest: tuple[Vocabulary, Interpreter] | None = None
 
     def prepare(self, places: Places) -> "HybridScorer":
-        wordnet, encoder, warnings = load_wordnet(), self._encoder, self._team.warnings if self._team else ()
-        tourism = TourismCoverage(load_ontology(self._bundled), places, wordnet)
+        """A running engine calls this after each batch of changes, so it redoes only what the batch touches."""
+        if (latest := self._latest) and latest[0] is places.vocabulary:
+            interpreter = latest[1].with_places(places)
+        else:
+            interpreter = self._interpreter(places)
+            self._latest = places.vocabulary, interpreter
+        lost = (_NO_MODEL,) if self._encoder and interpreter.guesser.how != "embedding" else ()
+        return HybridScorer(interpreter, places, (*(self._team.warnings if self._team else ()), *lost))
+
+    def _interpreter(self, places: Places) -> Interpreter:
+        wordnet = load_wordnet()
+        tourism = TourismCoverage(self._tourism, places, wordnet)
         team = Coverage(self._team, places, wordnet) if self._team else None
+        if self._concepts is None:
+            # Nobody should be sent to an adult venue on a guess.
+            guessable = [(self._tourism, tourism.catch_alls | tourism.below("AdultVenue"))]
+            self._concepts = ConceptScores(
+                [(self._team, set()), *guessable] if self._team else guessable, self._model()
+            )
+        guesser = Guesser([team, tourism] if team else [tourism], places.vocabulary, self._concepts)
+        return Interpreter(tourism, team, places, wordnet, guesser)
+
+    @functools.cached_property
+    def _tourism(self) -> Ontology:
+        return load_ontology(self._bundled)
+
+    def _model(self) -> Encoder | None:
         try:
             # This finds the model's files, or downloads them.
-            _ = encoder and encoder.fingerprint
+            _ = self._encoder and self._encoder.fingerprint
         except PartError:
-            encoder, warnings = None, (*warnings, _NO_MODEL)
             logging.getLogger("recoskq").warning(_NO_MODEL)
-        # Nobody should be sent to an adult venue on a guess.
-        guessable: list[tuple[Coverage, set[int]]] = [(tourism, tourism.catch_alls | tourism.below("AdultVenue"))]
-        guesser = Guesser([(team, set()), *guessable] if team else guessable, places, encoder)
-        return HybridScorer(Interpreter(tourism, team, places, wordnet, guesser), guesser, places, warnings)
+            return None
+        return self._encoder
 
 
 class HybridScorer:
-    def __init__(self, interpreter: Interpreter, guesser: Guesser, places: Places, warnings: tuple[str, ...]) -> None:
-        self._interpreter, self._guesser, self._warnings = interpreter, guesser, warnings
+    def __init__(self, interpreter: Interpreter, places: Places, warnings: tuple[str, ...]) -> None:
+        self._interpreter, self._guesser, self._warnings = interpreter, interpreter.guesser, warnings
         self._vocabulary = places.vocabulary
         self._read = functools.lru_cache(maxsize=64)(self._read_anew)
 

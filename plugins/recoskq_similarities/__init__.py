@@ -13,6 +13,8 @@ class Exact:
 
 
 class _Spellings:
+    terms_only = True
+
     def __init__(self, vocabulary: "recoskq.Vocabulary") -> None:
         self._vocabulary = vocabulary
 

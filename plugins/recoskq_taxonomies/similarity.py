@@ -54,6 +54,8 @@ class TaxonomySimilarity:
 
 
 class TaxonomyScorer:
+    terms_only = True
+
     def __init__(self, lexicon: Lexicon, measure: Measure, narrower: bool, vocabulary: Vocabulary) -> None:
         self._lexicon, self._measure, self._narrower, self._vocabulary = lexicon, measure, narrower, vocabulary
         senses = [lexicon.of_term(term) for term in vocabulary.terms]

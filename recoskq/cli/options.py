@@ -6,10 +6,9 @@ from typing import Any
 
 import recoskq
 from recoskq.cli.reading import add_reading, reading_options
-from recoskq.options import check_options
+from recoskq.options import DEFAULTS, options_of
 
 PARTS = ("similarity", "index", "distance", "solver")
-SEARCH_OPTIONS = ("cost", "weights", "scale", "semantic", "min_similarity", "top", "diverse", "time_limit", "allow_far")
 
 STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
 
@@ -20,9 +19,8 @@ def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 def search_options(arguments: Namespace) -> dict[str, Any]:
     """The options given, checked before the data loads so that a mistake costs no wait."""
-    chosen = given(arguments, SEARCH_OPTIONS)
-    options = {**(recoskq.Engine.search.__kwdefaults__ or {}), **chosen}
-    check_options(False, **{name: options[name] for name in SEARCH_OPTIONS if name != "allow_far"})
+    chosen = given(arguments, DEFAULTS)
+    options_of(False, chosen)
     return chosen
 
 
@@ -63,6 +61,14 @@ def add_search(parser: ArgumentParser) -> None:
     add("--diverse", action="store_true", help="with --top: further groups avoid the places already shown")
     add("--time-limit", type=float, metavar="SECONDS", help="then give the best group so far; default: 2")
     add("--allow-far", action="store_true", help="accept a position that looks swapped")
+    add = parser.add_argument_group("filters").add_argument
+    add("--radius", type=float, metavar="METRES", help="only places within this distance of the position")
+    add("--area", metavar="AREA", help="only places in SOUTH,WEST,NORTH,EAST, a GeoJSON file or a WKT polygon")
+    add("--where", action="append", metavar="KEY=VALUE", help="only places with this attribute, such as wheelchair=yes")
+    add("--exclude", action="append", metavar="PLACE", help="not the place with this id or name; repeatable")
+    add("--exclude-terms", action="append", metavar="TERM", help="no place with this term; repeatable")
+    add("--open-at", metavar="TIME", help="only places open at a local time, such as 2027-01-02T19:30, or now")
+    add("--unknown-hours", metavar="HOW", help="with --open-at: keep (default) or drop places with unknown hours")
 
 
 def _weights(text: str) -> tuple[float, ...]:

@@ -28,6 +28,7 @@ FORMATS = {
 
 def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="table", help="default: table")
+    parser.add_argument("--statistics", action="store_true", help="also tell the time by stage, candidates and nodes")
 
 
 def write_answer(answer: "Answer", arguments: Namespace) -> None:
@@ -41,3 +42,5 @@ def write_answer(answer: "Answer", arguments: Namespace) -> None:
     sys.stdout.write(text)
     for remark in () if chosen.complete else remarks(answer):
         print(remark, file=sys.stderr)
+    if "statistics" in arguments:
+        print(f"Statistics: {answer.statistics}", file=sys.stderr)

@@ -49,6 +49,7 @@ def _columns(answer: Answer) -> dict[str, type]:
         "term": str,
         "similarity": float,
         "how": str,
+        **({"hours": str} if any(match.hours for match in answer.matches) else {}),
         "distance": float,
         "leg_length": float,
         "leg_seconds": float,

@@ -18,8 +18,8 @@ PRICED, NEEDS_ROWS, NO_MATCH = 0, 1, 2
 
 
 @kernel
-def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[int, float, float, float, float]:
-    """Complete the stops, and return an outcome, the cost, the reach, the spread and the semantic part.
+def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[int, float, float, float, float, float]:
+    """Complete the stops. Returns an outcome, the cost at first, the cost, the reach, the spread and the semantic part.
 
     With `settle`, keywords first move to better places for as long as the cost does not rise. Each move
     lowers one keyword's (gap, distance), so this ends. It pauses with NEEDS_ROWS after a move to a
@@ -29,13 +29,14 @@ def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[in
     count = query.keywords
     group, stack = scratch[:count], scratch[count:]
     if not _find_runs(view, stops, group, stack):
-        return NO_MATCH, 0.0, 0.0, 0.0, 0.0
+        return NO_MATCH, 0.0, 0.0, 0.0, 0.0, 0.0
     outcome, least, moved = PRICED, math.inf, True
     reach = spread = semantic = cost = 0.0
+    first = -1.0
     while moved:
         reach, spread, semantic = parts(view, group, count)
         cost = combine(query, reach, spread, semantic)
-        least, moved = min(least, cost), False
+        least, first, moved = min(least, cost), cost if first < 0.0 else first, False
         for keyword in range(count if settle and outcome == PRICED else 0):
             if _move(view, group, keyword, least * (1.0 + TIE), stack):
                 moved = True
@@ -45,7 +46,7 @@ def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[in
     for keyword in range(count):
         stop, piece = stops[keyword], group[keyword]
         stop.place, stop.run, stop.distance = piece.place, piece.run, piece.reach
-    return outcome, cost, reach, spread, semantic / count if query.mean else semantic
+    return outcome, first, cost, reach, spread, semantic / count if query.mean else semantic
 
 
 @merged

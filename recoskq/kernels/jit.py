@@ -20,6 +20,7 @@ import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.extending import intrinsic
 
 from recoskq.cache import cache_folder
 
@@ -56,6 +57,17 @@ def kernel(function: Function) -> Function:
             numba.config.CACHE_DIR = usual
     _notice.kernels[compiled] = folder is not None
     return cast(Function, compiled)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def record_at(context: Any, address: Any, index: Any, kind: Any) -> Any:
+    """In a kernel: item `index` of the array of that record type at an address."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.inttoptr(arguments[0], context.get_value_type(kind.dtype))
+        return builder.gep(first, [arguments[1]])
+
+    return kind.dtype(numba.types.int64, numba.types.int64, kind), build
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]

@@ -4,6 +4,7 @@ All positions are in one three-dimensional space: Earth-centred metres, or `(x, 
 """
 
 import struct
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -43,20 +44,23 @@ NODE = record(
     child="i4",  # the first of its two adjacent children, or -1 in a leaf
 )
 
-# The places that match one keyword through one term.
+# The places that match one keyword through one term: a tree of some block, which Python keeps alive.
 RUN = record(
     gap="f8",
     charge="f8",  # what the cost counts: the gap, or the place's worst pair under `pairwise`
-    keyword="i4",
+    points="i8",  # the addresses of the block's arrays
+    nodes="i8",
     root="i4",
-    extra="?",  # whether `root` is a node of the per-query block
-    hides="u1",  # the run skips places that have one of these bits in `View.hidden`
+    keyword="i4",
 )
+
+# The bits of `View.hidden`: a place that is removed or filtered out, and one that an earlier group showed.
+EXCLUDED, SHOWN = 1, 2
 
 # One place of a run, or a subtree of it. For a subtree, distances are lower bounds.
 PIECE = record(
     **_CORNERS,
-    reach="f8",  # the distance from the query
+    reach="f8",  # the distance from the query; for several people, the largest or the mean
     line="f8",  # a lower bound on `reach` that obeys the triangle inequality
     charge="f8",
     place="i4",  # -1 for a subtree
@@ -68,17 +72,20 @@ PIECE = record(
 )
 
 QUERY = record(
-    x="f8",
+    x="f8",  # for several people, their centroid
     y="f8",
     z="f8",
     alpha="f8",  # already divided by the scale, like `beta`
     beta="f8",
     omega="f8",  # for the mean, already divided by the number of keywords
     factor="f8",  # no distance is below this times the straight line
+    radius="f8",  # no place with a larger reach is visible
     keywords="i8",
     phi1="i8",
+    avoiding="i8",  # a bit for each keyword to which SHOWN places are not visible
     adds="?",  # whether the three parts are added; if not, the largest counts
     mean="?",  # likewise for the gaps
+    averaged="?",  # whether several people's distances are averaged; if not, the largest counts
     arc="?",  # whether the straight line follows the Earth's surface
     lazy="?",  # whether distances come from `View.reaches` and `View.rows`
 )
@@ -100,17 +107,26 @@ class Block(NamedTuple):
     nodes: Array
 
 
+class Tree(NamedTuple):
+    """One tree of a block, as a RUN holds it. Whoever holds this must also hold the block."""
+
+    points: int
+    nodes: int
+    root: int
+
+    @classmethod
+    def of(cls, block: Block, root: int) -> "Tree":
+        return cls(block.points.ctypes.data, block.nodes.ctypes.data, root)
+
+
 class View(NamedTuple):
     """All that a kernel knows about one query. Every array is read-only."""
 
     query: Array  # one QUERY
     runs: Array  # by keyword, then by gap
     space: Array  # each place's position
-    points: Array  # the index's block
-    nodes: Array
-    extra_points: Array  # the per-query block
-    extra_nodes: Array
-    hidden: Array  # bits for each place; may be empty if no run hides any
+    people: Array  # each person's position, if there are several
+    hidden: Array  # bits for each place, or empty
     reaches: Array  # each site's distance from the query
     row_of: Array  # each site's row, or -1
     rows: Array  # distances between sites, in the longer direction
@@ -123,6 +139,14 @@ def frozen(array: Array) -> Array:
     return view
 
 
-NO_BLOCK = Block(frozen(np.empty(0, POINT)), frozen(np.empty(0, NODE)))
+NO_TREE = Tree(0, 0, 0)
+NOWHERE = frozen(np.empty((0, 3)))
 NOTHING_HIDDEN = frozen(np.empty(0, np.uint8))
 NO_ROWS = (frozen(np.empty(0)), frozen(np.empty(0, np.int32)), frozen(np.empty((0, 0))))
+
+
+def tree_view(block: Block, root: int, point: Sequence[float]) -> View:
+    """A view of one tree, in which distances are straight lines from the point."""
+    query = query_bytes(*point, 0.0, 0.0, 0.0, 1.0, np.inf, 1, LARGEST, 0, False, False, False, False, False)
+    run = run_bytes(0.0, 0.0, *Tree.of(block, range(len(block.nodes))[root]), 0)
+    return View(np.frombuffer(query, QUERY), np.frombuffer(run, RUN), NOWHERE, NOWHERE, NOTHING_HIDDEN, *NO_ROWS)

@@ -1,82 +1,77 @@
-"""Nearest and range searches in one tree of a block."""
+"""Nearest and range searches, in the runs of a view or in one tree of a block."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from recoskq.kernels.jit import kernel
-from recoskq.kernels.layout import (
-    LARGEST,
-    NO_BLOCK,
-    NO_ROWS,
-    NOTHING_HIDDEN,
-    PIECE,
-    QUERY,
-    RUN,
-    WALK_SIZE,
-    Array,
-    Block,
-    View,
-    frozen,
-    query_bytes,
-    run_bytes,
-)
+from recoskq.kernels.jit import kernel, step
+from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, Block, View, frozen, record, tree_view
 from recoskq.kernels.pieces import open_run, split
 
-_NO_SPACE = frozen(np.empty((0, 3)))
+# A place of a run, and its distance from the query as the view has it.
+FOUND = record(place="i4", run="i4", reach="f8")
+
+EVERY = 0
 
 
 def nearest(block: Block, root: int, point: Sequence[float], count: int) -> Array:
     """The `count` places of a tree that are nearest to a point, nearest first."""
-    places, distances = _find(block, root, point, np.inf, count)
-    return places[distances.argsort(kind="stable")]
+    found = collect(tree_view(block, root, point), count)
+    places: Array = found["place"][found["reach"].argsort(kind="stable")][:count]
+    return places
 
 
 def within(block: Block, root: int, point: Sequence[float], radius: float) -> Array:
     """The places of a tree that are at most `radius` from a point."""
-    return _find(block, root, point, radius, len(block.points))[0]
+    return collect(tree_view(block, root, point), EVERY, np.array([radius], np.float64))["place"]
 
 
-def _find(block: Block, root: int, point: Sequence[float], radius: float, most: int) -> tuple[Array, Array]:
-    query = np.frombuffer(query_bytes(*point, 0.0, 0.0, 0.0, 1.0, 1, LARGEST, False, False, False, False), QUERY)
-    run = np.frombuffer(run_bytes(0.0, 0.0, 0, root, False, 0), RUN)
-    view = View(query, run, _NO_SPACE, *block, *NO_BLOCK, NOTHING_HIDDEN, *NO_ROWS)
-    node = block.nodes[root]
-    most = min(most, node["stop"] - node["start"])
-    places, distances = np.empty(most, np.int32), np.empty(most)
-    found = most and _collect(view, float(radius), places, distances, np.empty(WALK_SIZE, PIECE))
-    return places[:found], distances[:found]
+def collect(view: View, most: int, radii: Array | None = None) -> Array:
+    """The `most` nearest visible places of each run, or EVERY one, within that run's radius. By run, as FOUND."""
+    radii = frozen(np.full(len(view.runs), np.inf) if radii is None else radii)
+    stack, room = np.empty(WALK_SIZE, PIECE), 1 << 12
+    while (count := _collect(view, int(most), radii, found := np.empty(room, FOUND), stack)) < 0:
+        room *= 16
+    return found[:count]
 
 
 @kernel
-def _collect(view: View, radius: float, places: Array, distances: Array, stack: Array) -> int:
-    """Fill `places` with the nearest ones within the radius. Once full, it is a heap, farthest first."""
-    found, room, depth = 0, len(places), 1
-    open_run(view, found, stack[0])
-    while depth > 0:
-        depth -= 1
-        piece = stack[depth]
-        if piece.line > radius or (found == room and piece.line >= distances[0]):
-            continue
-        if piece.place < 0:
-            depth = split(view, piece, stack, depth)
-            continue
-        if found < room:
-            slot = found
-            found += 1
-            while slot > 0 and distances[(slot - 1) // 2] < piece.line:
-                parent = (slot - 1) // 2
-                places[slot], distances[slot] = places[parent], distances[parent]
-                slot = parent
-        else:
-            slot = 0
-            while 2 * slot + 1 < room:
-                child = 2 * slot + 1
-                if child + 1 < room and distances[child + 1] > distances[child]:
-                    child += 1
-                if distances[child] <= piece.line:
-                    break
-                places[slot], distances[slot] = places[child], distances[child]
-                slot = child
-        places[slot], distances[slot] = piece.place, piece.line
-    return found
+def _collect(view: View, most: int, radii: Array, found: Array, stack: Array) -> int:
+    """Returns how many it found, or -1 if there was no room. A run's places are a heap, farthest first."""
+    end = 0
+    for run in range(len(view.runs)):
+        begin, depth = end, 1 if view.runs[run].nodes else 0
+        if depth:
+            open_run(view, run, stack[0])
+        while depth > 0:
+            depth -= 1
+            piece, is_full = stack[depth], most > 0 and end - begin == most
+            if piece.reach > radii[run] or (is_full and piece.reach >= found[begin].reach):
+                continue
+            if piece.place < 0:
+                depth = split(view, piece, stack, depth)
+                continue
+            if end == len(found):
+                return -1
+            slot = end if most == 0 else _make_room(found, begin, end, is_full, piece.reach)
+            found[slot].place, found[slot].run, found[slot].reach = piece.place, run, piece.reach
+            end += not is_full
+    return end
+
+
+@step
+def _make_room(heap: Array, begin: int, end: int, replace: bool, reach: float) -> int:
+    """The slot for a new place, which is added to the heap or replaces its farthest."""
+    slot = begin if replace else end
+    while slot > begin and heap[(slot + begin - 1) // 2].reach < reach:
+        heap[slot] = heap[(slot + begin - 1) // 2]
+        slot = (slot + begin - 1) // 2
+    while replace and 2 * slot - begin + 1 < end:
+        child = 2 * slot - begin + 1
+        if child + 1 < end and heap[child + 1].reach > heap[child].reach:
+            child += 1
+        if heap[child].reach <= reach:
+            break
+        heap[slot] = heap[child]
+        slot = child
+    return slot

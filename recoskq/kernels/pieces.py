@@ -2,8 +2,8 @@
 
 import math
 
-from recoskq.kernels.jit import inlined, step
-from recoskq.kernels.layout import Array, Record, View
+from recoskq.kernels.jit import inlined, record_at, step
+from recoskq.kernels.layout import EXCLUDED, NODE, POINT, SHOWN, Array, Record, View
 from recoskq.space import EARTH_RADIUS
 
 
@@ -36,20 +36,33 @@ def apart(query: Record, row_of: Array, rows: Array, place: Record, piece: Recor
     return distance
 
 
+@step
+def _from_people(query: Record, people: Array, piece: Record) -> float:
+    """The largest or the mean straight line. Like one line, either changes no faster than the place moves."""
+    line = 0.0
+    for person in range(len(people)):
+        own = straight(query, people[person, 0], people[person, 1], people[person, 2], piece)
+        line = line + own / len(people) if query.averaged else max(line, own)
+    return line
+
+
 @inlined
-def _locate(query: Record, run: Record, run_index: int, piece: Record) -> None:
+def _locate(view: View, run_index: int, piece: Record) -> None:
+    query, run = view.query[0], view.runs[run_index]
     piece.run, piece.keyword, piece.charge = run_index, run.keyword, run.charge
-    piece.line = piece.reach = query.factor * straight(query, query.x, query.y, query.z, piece)
+    if len(view.people):
+        piece.line = piece.reach = query.factor * _from_people(query, view.people, piece)
+    else:
+        piece.line = piece.reach = query.factor * straight(query, query.x, query.y, query.z, piece)
 
 
 @inlined
 def _subtree(view: View, run_index: int, node_index: int, piece: Record) -> None:
-    run = view.runs[run_index]
-    node = (view.extra_nodes if run.extra else view.nodes)[node_index]
+    node = record_at(view.runs[run_index].nodes, node_index, NODE)
     piece.x0, piece.y0, piece.z0 = node.x0, node.y0, node.z0
     piece.x1, piece.y1, piece.z1 = node.x1, node.y1, node.z1
     piece.place, piece.node, piece.size = -1, node_index, node.stop - node.start
-    _locate(view.query[0], run, run_index, piece)
+    _locate(view, run_index, piece)
 
 
 @step
@@ -65,27 +78,28 @@ def split(view: View, piece: Record, pieces: Array, end: int) -> int:
     The half nearer to the query comes last, where a stack takes it first. `piece` may be overwritten.
     """
     query, run_index = view.query[0], piece.run
+    if piece.reach > query.radius:
+        return end
     run = view.runs[run_index]
-    nodes = view.extra_nodes if run.extra else view.nodes
-    node = nodes[piece.node]
+    node = record_at(run.nodes, piece.node, NODE)
     if node.child >= 0:
-        left = straight(query, query.x, query.y, query.z, nodes[node.child])
-        right = straight(query, query.x, query.y, query.z, nodes[node.child + 1])
+        left = straight(query, query.x, query.y, query.z, record_at(run.nodes, node.child, NODE))
+        right = straight(query, query.x, query.y, query.z, record_at(run.nodes, node.child + 1, NODE))
         for half in range(2):
             _subtree(view, run_index, node.child + (1 - half if left < right else half), pieces[end + half])
         return end + 2
-    points = view.extra_points if run.extra else view.points
+    hides = (EXCLUDED | SHOWN * ((query.avoiding >> run.keyword) & 1)) if len(view.hidden) else 0
     for index in range(node.start, node.stop):
-        point = points[index]
-        if run.hides and view.hidden[point.place] & run.hides:
+        point = record_at(run.points, index, POINT)
+        if hides and view.hidden[point.place] & hides:
             continue
         made = pieces[end]
         made.x0 = made.x1 = point.x
         made.y0 = made.y1 = point.y
         made.z0 = made.z1 = point.z
         made.place, made.site, made.size = point.place, point.site, 1
-        _locate(query, run, run_index, made)
+        _locate(view, run_index, made)
         if query.lazy:
             made.reach = view.reaches[point.site]
-        end += 1
+        end += made.reach <= query.radius
     return end

@@ -1,0 +1,57 @@
+"""`recoskq group`: one group of places for several people."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from recoskq.cli import NO_MATCH
+from recoskq.cli.options import STATUSES, add_engine, add_search, given, make_engine, search_options
+from recoskq.cli.output import add_output, write_answer
+from recoskq.errors import QueryError, quoted
+
+SUMMARY = "Find one group of places for several people."
+USAGE = "recoskq group [PEOPLE] [--person '[NAME: ]WISHES @ WHERE']... --data DATA [options]"
+
+_EXAMPLE = "'Ana: sushi, art @ 60.1699,24.9384'"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = STATUSES
+    add = parser.add_argument
+    add("people", nargs="?", default=None, metavar="PEOPLE", help="a CSV file with name, lat and lon, and keywords")
+    add("--person", action="append", default=[], metavar="TEXT", help=f"one more person, such as {_EXAMPLE}")
+    add("--at-least", type=int, metavar="K", help="serve only the K people for whom that is cheapest")
+    add("--aggregate", metavar="HOW", help="a place's distance over the people: max (default) or mean")
+    add_output(parser)
+    add_engine(parser)
+    add_search(parser)
+
+
+def run(arguments: Namespace) -> int:
+    people = _from_table(arguments.people, "planar" in arguments) if arguments.people else []
+    people += map(_person, arguments.person)
+    if not people:
+        raise QueryError(f"There are no people. Give a table of them, or for each one --person {_EXAMPLE}.")
+    options = search_options(arguments) | given(arguments, ("at_least", "aggregate"))
+    answer = make_engine(arguments).search_group(people, **options)
+    write_answer(answer, arguments)
+    return 0 if answer.matches else NO_MATCH
+
+
+def _person(text: str) -> dict[str, Any]:
+    said, _, where = text.partition("@")
+    name, _, wishes = said.rpartition(": ")
+    if not (wishes.strip() and where.strip()):
+        raise QueryError(f"--person {quoted(text)} needs wishes, then @ and a position, such as {_EXAMPLE}.")
+    return {"name": name.strip(), "keywords": wishes.strip(), "at": where.strip()}
+
+
+def _from_table(path: str, planar: bool) -> list[dict[str, Any]]:
+    from recoskq.table import Table
+
+    table = Table(path, planar)
+    # On data declared planar, a latitude is y.
+    axes = ("lat", "lon") if not planar else ("x", "y") if table.planar else ("y", "x")
+    return [
+        {"name": row.name or row.id, "keywords": row.keywords, **dict(zip(axes, table.position(row), strict=True))}
+        for row in table
+    ]

@@ -1,0 +1,113 @@
+"""From conditions to the mask of the places that they hide."""
+
+import functools
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from recoskq.columns import Array, Lists
+from recoskq.errors import listed, quoted
+from recoskq.filters.conditions import ANY_VALUE, Conditions, plain_value
+from recoskq.kernels.layout import frozen
+from recoskq.places import Places
+from recoskq.text import fold
+
+if TYPE_CHECKING:
+    from recoskq.live.layers import Stack
+
+
+class Sifted(NamedTuple):
+    hidden: Array
+    warnings: tuple[str, ...]
+
+
+class Sieve:
+    """The conditions over places that never change, with the slow ones remembered."""
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self.passing = functools.lru_cache(maxsize=8)(functools.partial(_passing, places, _column_reader(places)))
+
+    @functools.cached_property
+    def keys(self) -> dict[str, str]:
+        """The keys of the attributes, and of terms like `diet:vegan=yes`, by their folded form."""
+        tags = (term.partition("=")[0] for term in self._places.vocabulary.terms if "=" in term)
+        attributes = self._places.attributes.keys.words if self._places.attributes else ()
+        return {fold(key): key for key in (*attributes, *tags)}
+
+
+def sift(stack: "Stack", conditions: Conditions) -> Sifted:
+    places, warnings = stack.places, []
+    by_place = conditions._replace(exclude=(), exclude_terms=())
+    hidden = np.concatenate([~layer.sieve.passing(by_place) for layer in stack.layers])
+    if conditions.area and hidden.all() and not conditions.area.holds(places.positions, places.planar).any():
+        order = "" if places.planar else " A box has latitudes first, and GeoJSON and WKT have longitudes first."
+        warnings.append(f"No place is in the area.{order}")
+    keys = (
+        {folded: key for layer in stack.layers for folded, key in layer.sieve.keys.items()} if conditions.where else {}
+    )
+    for key in (key for key, _ in conditions.where if fold(key) not in keys):
+        warnings.append(f"No place has the attribute {quoted(key)}. There are: {listed(keys.values()) or 'none'}.")
+    ids = places.rows_of(conditions.exclude)
+    hidden[list(ids.values())] = True
+    for name in (name for name in conditions.exclude if name not in ids):
+        hidden[rows := places.named(name, brands=True)] = True
+        warnings += [] if len(rows) else [f"No place has the id or name {quoted(name)}, so it excludes nothing."]
+    for label in conditions.exclude_terms:
+        for term in (terms := places.vocabulary.spelled(label)):
+            hidden[places.having(term)] = True
+        if not terms:
+            advice = "".join(f" Try {quoted(other)}." for other in places.vocabulary.look_alikes(label, 1))
+            warnings.append(f"No place has the term {quoted(label)}, so it excludes nothing.{advice}")
+    mask = hidden.view(np.uint8)
+    return Sifted(frozen(mask if stack.removed is None else mask | stack.removed), tuple(warnings))
+
+
+class _Column(NamedTuple):
+    """An attribute: its distinct values, and for each row that has one, that value's number."""
+
+    rows: Array
+    values: list[str]
+    codes: Array
+
+
+def _column_reader(places: Places) -> "functools._lru_cache_wrapper[_Column]":
+    @functools.lru_cache(maxsize=16)
+    def read(key: str) -> _Column:
+        attributes = places.attributes
+        if not attributes:
+            return _Column(np.empty(0, np.intp), [], np.empty(0, np.intp))
+        rows, values = attributes.column(*(other for other in attributes.keys.words if fold(other) == fold(key)))
+        return _Column(rows, *Lists.numbered(values))
+
+    return read
+
+
+def _passing(places: Places, column_of: "functools._lru_cache_wrapper[_Column]", conditions: Conditions) -> Array:
+    area, where, _, _, open_at, keep_unknown = conditions
+    passing = area.holds(places.positions, places.planar) if area else np.ones(len(places), bool)
+    for key, wanted in where:
+        passing &= _having(places, column_of(key), fold(key), wanted)
+    if open_at:
+        from recoskq.filters import hours
+
+        rows, texts, codes = column_of(hours.KEY)
+        states = np.full(len(places), hours.UNKNOWN, np.uint8)
+        states[rows] = hours.states(texts, codes, None if places.planar else places.positions[rows], open_at)
+        passing &= states != hours.CLOSED if keep_unknown else states == hours.OPEN
+    return passing
+
+
+def _having(places: Places, column: _Column, key: str, wanted: frozenset[str]) -> Array:
+    """Whether each place has one of these values, in its attribute or in a term."""
+
+    def is_wanted(value: str) -> bool:
+        return ANY_VALUE in wanted or not wanted.isdisjoint(map(plain_value, (value, *value.split(";"))))
+
+    having = np.zeros(len(places), bool)
+    having[column.rows[np.fromiter(map(is_wanted, column.values), bool)[column.codes]]] = True
+    for number, term in enumerate(places.vocabulary.terms):
+        of_term, equals, value = term.partition("=")
+        if equals and fold(of_term) == key and is_wanted(value):
+            having[places.having(number)] = True
+    return having

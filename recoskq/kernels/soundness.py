@@ -1,0 +1,34 @@
+"""Checks a block that the core did not pack. Kernels check no index, so a faulty one could crash them."""
+
+import numpy as np
+
+from recoskq.chunks import in_chunks
+from recoskq.kernels.layout import LEAF_SIZE, NODE, POINT, Array, Block
+
+_AT_ONCE = 1 << 16
+
+
+def is_sound(block: Block, places: int, roots: int) -> bool:
+    """Whether no walk of the block's trees can leave the block, the places or a kernel's stack."""
+    points, nodes = block
+    for array, kind in ((points, POINT), (nodes, NODE)):
+        if not (isinstance(array, np.ndarray) and array.dtype == kind and array.ndim == 1 and array.flags.c_contiguous):
+            return False
+    rows = points["place"].view(np.uint32)
+    return (
+        len(nodes) >= roots
+        and all(in_chunks(lambda part: rows[part].max() < places, len(rows), 16 * _AT_ONCE))
+        and all(in_chunks(lambda part: _halve(nodes[part], block), len(nodes), _AT_ONCE))
+    )
+
+
+def _halve(nodes: Array, block: Block) -> bool:
+    """Whether these nodes lie within the block and their children halve them, which bounds the depth."""
+    start, stop, child = (nodes[name].astype(np.int64) for name in ("start", "stop", "child"))
+    size, inner = stop - start, child >= 0
+    if start.min() < 0 or size.min() < 0 or stop.max() > len(block.points) or child.max() + 1 >= len(block.nodes):
+        return False
+    child, half = child[inner], (size[inner] + 1) // 2
+    starts, stops = block.nodes["start"], block.nodes["stop"]
+    halved = all((stops[side] - starts[side] <= half).all() for side in (child, child + 1))
+    return halved and bool((inner == (size > LEAF_SIZE)).all())

@@ -1,0 +1,136 @@
+"""A batch of changes, and what it comes to on some places."""
+
+import itertools
+import math
+import numbers
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from recoskq.errors import DataError, QueryError, quoted
+from recoskq.places import Columns, Place, Places
+from recoskq.position import checked_position
+from recoskq.street_change import StreetChange
+
+
+class Effect(NamedTuple):
+    gone: list[int]
+    gone_terms: Counter[str]
+    added: Places | None
+
+
+class Changes:
+    """Collects changes, which are made in order and all together. A faulty one means that none is made."""
+
+    def __init__(self, planar: bool) -> None:
+        self._planar, self._axes = planar, ("x", "y") if planar else ("lat", "lon")
+        self._steps: list[tuple[str, str, Any]] = []
+        self._streets: list[StreetChange] = []
+        self._is_closed = False
+
+    def add(
+        self,
+        id: str,
+        terms: Iterable[str],
+        *,
+        lat: float | None = None,
+        lon: float | None = None,
+        x: float | None = None,
+        y: float | None = None,
+        name: str | None = None,
+        attributes: Mapping[str, object] | None = None,
+    ) -> None:
+        """A new place, under an id that no place has."""
+        position = dict(zip(self._axes, self._position(id, lat, lon, x, y), strict=True))
+        if attributes is not None and not isinstance(attributes, Mapping):
+            raise DataError(f"The attributes of {quoted(id)} must be a dictionary, not {quoted(attributes)}.")
+        described: dict[str, Any] = {**position, "attributes": dict(attributes or {})}
+        self._step("add", id, Place(str(id), name, _terms(id, terms), **described))
+
+    def move(
+        self,
+        id: str,
+        *,
+        lat: float | None = None,
+        lon: float | None = None,
+        x: float | None = None,
+        y: float | None = None,
+    ) -> None:
+        self._step("move", id, self._position(id, lat, lon, x, y))
+
+    def retag(self, id: str, terms: Iterable[str]) -> None:
+        """Replace a place's terms."""
+        self._step("retag", id, _terms(id, terms))
+
+    def remove(self, id: str) -> None:
+        self._step("remove", id, None)
+
+    def reweight_street(self, street: str, factor: float) -> None:
+        """Count a street, given by its id or name, as `factor` times its own length. 1 restores it."""
+        self._refuse_if_closed()
+        if not isinstance(street, str) or not isinstance(factor, numbers.Real) or not float(factor) > 0:
+            raise QueryError(
+                f"Cannot reweight {quoted(street)} by {quoted(factor)}. "
+                "Give a street's id or name, and a number above 0."
+            )
+        self._streets.append(StreetChange(street, float(factor)))
+
+    def close_street(self, street: str) -> None:
+        self.reweight_street(street, math.inf)
+
+    def _position(self, id_: object, lat: Any, lon: Any, x: Any, y: Any) -> tuple[float, float]:
+        try:
+            return checked_position(self._planar, lat, lon, x, y)
+        except QueryError as error:
+            raise DataError(f"The place {quoted(id_)} cannot be placed. {error}") from None
+
+    def _step(self, verb: str, id_: object, value: object) -> None:
+        self._refuse_if_closed()
+        if not (isinstance(id_, str) or hasattr(id_, "__index__")) or id_ == "":
+            raise DataError(f"Cannot {verb} the place {quoted(id_)}. Give its id, as a string.")
+        self._steps.append((verb, str(id_), value))
+
+    def _refuse_if_closed(self) -> None:
+        if self._is_closed:
+            raise QueryError("This batch of changes is over. Begin another: with engine.changes() as changes.")
+
+    def close(self, places: Places) -> tuple[Effect, list[StreetChange]]:
+        """End the batch. Returns what it does to these places, and to the streets."""
+        self._is_closed = True
+        rows = places.rows_of(list(dict.fromkeys(id_ for _, id_, _ in self._steps)))
+        now = {id_: places[row] for id_, row in rows.items()}
+        gone_terms = Counter(itertools.chain.from_iterable(place.terms for place in now.values()))
+        for verb, id_, value in self._steps:
+            if (id_ in now) == (verb == "add"):
+                fault = "there is one already. Give another id" if id_ in now else "there is none. Check the id"
+                raise DataError(f"Cannot {verb} the place {quoted(id_)}: {fault}. No change of this batch was made.")
+            if verb == "add":
+                now[id_] = value
+            elif verb == "remove":
+                del now[id_]
+            elif verb == "retag":
+                now[id_].terms = value
+            elif self._planar:
+                now[id_].x, now[id_].y = value
+            else:
+                now[id_].lat, now[id_].lon = value
+        return Effect(list(rows.values()), gone_terms, self._places(list(now.values()))), self._streets
+
+    def _places(self, new: list[Place]) -> Places | None:
+        if not new:
+            return None
+        columns = Columns.of(
+            list(map(attrgetter(*self._axes), new)),
+            [place.terms for place in new],
+            [place.id for place in new],
+            [place.name or "" for place in new],
+            [place.attributes for place in new],
+        )
+        return Places.of_columns(columns, self._planar)
+
+
+def _terms(id_: object, terms: Any) -> list[str]:
+    if isinstance(terms, str | bytes) or not hasattr(terms, "__iter__"):
+        raise DataError(f"The terms of {quoted(id_)} must be a list, such as ['cafe', 'park'], not {quoted(terms)}.")
+    return list(terms)

@@ -1,0 +1,122 @@
+"""The places of a snapshot, as layers: the ones that the index was built on, then a few of those added since."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from recoskq.columns import Array
+from recoskq.errors import DataError, PartError, RecoskqError, cause
+from recoskq.filters.sieve import Sieve
+from recoskq.kernels.layout import NO_TREE, Block, Tree, frozen
+from recoskq.kernels.pack import pack
+from recoskq.kernels.soundness import is_sound
+from recoskq.live.layered_places import LayeredPlaces, without_terms
+from recoskq.places import Columns, Places
+from recoskq.protocols import Index, Lookup
+from recoskq.vocabulary import Vocabulary
+
+# A new layer is merged into the one before while that is smaller than this many rows, or this many times the new
+# one. That keeps to three or four layers, and repacks each row a few dozen times at most.
+SMALL_LAYER, LAYER_RATIO = 1024, 16
+
+# All is indexed afresh once the added and removed rows pass SMALL_LAYER and this share of the first layer.
+STALE_SHARE = 0.25
+
+
+class Layer:
+    """`places` are the snapshot's rows from `first` on. The block, if there is one, holds the snapshot's rows."""
+
+    def __init__(self, places: Places, first: int, block: Block | None, lookup: Lookup | None = None) -> None:
+        self.places, self.first, self.block, self.lookup = places, first, block, lookup
+        self._tree = Tree.of(block, 0) if block else NO_TREE
+
+    def tree(self, term: int) -> Tree:
+        return Tree(self._tree.points, self._tree.nodes, term)
+
+    @cached_property
+    def sieve(self) -> Sieve:
+        return Sieve(self.places)
+
+
+class Stack(NamedTuple):
+    places: Places
+    layers: tuple[Layer, ...]
+    removed: Array | None = None
+    counts: Counter[str] | None = None  # how many places have each term
+    room: tuple[Array, Array] | None = None  # positions and space, of which each later snapshot sees more
+
+    @classmethod
+    def of(cls, places: Places, index: Index, name: str) -> "Stack":
+        try:
+            lookup = index.build(places)
+        except (RecoskqError, MemoryError):
+            raise
+        except Exception as error:
+            raise PartError(f"The index {name!r} failed to build ({cause(error)}).") from error
+        block = getattr(lookup, "block", None)
+        if block is not None and block is not vars(places).get("block"):
+            if not (isinstance(block, Block) and is_sound(block, len(places), len(places.vocabulary))):
+                raise PartError(f"The index {name!r} has a faulty block. Make it with recoskq.kernels.pack.")
+            roots = block.nodes[: len(places.vocabulary)]
+            if (roots["stop"] - roots["start"] != np.diff(places.by_term[1])).any():
+                raise PartError(f"The index {name!r} has a block whose trees do not hold each term's places.")
+        return cls(places, (Layer(places, 0, block, lookup),))
+
+    def rebuilt(self, index: Index, name: str) -> "Stack":
+        """The same places as one layer."""
+        assert isinstance(self.places, LayeredPlaces)
+        return Stack.of(self.places.compacted, index, name)
+
+    @property
+    def is_stale(self) -> bool:
+        first = len(self.layers[0].places)
+        changed = len(self.places) - first + (0 if self.removed is None else np.count_nonzero(self.removed))
+        return bool(changed > SMALL_LAYER + STALE_SHARE * first)
+
+    def after(self, gone: Sequence[int], gone_terms: Counter[str], added: Places | None) -> "Stack":
+        """The stack less some rows, which had these terms, and with more places. This one stays as it is."""
+        counts = Counter(self.counts or _counts(self.places))
+        counts.subtract(gone_terms)
+        counts.update(_counts(added) if added else ())
+        vocabulary = self._vocabulary(counts := +counts)
+        start = len(self.places)
+        stop = start + (len(added) if added else 0)
+        removed = np.zeros(stop, np.uint8)
+        if self.removed is not None:
+            removed[:start] = self.removed
+        removed[list(gone)] = 1
+        positions, space = room = self._room(stop)
+        layers = list(self.layers)
+        if added:
+            positions[start:stop], space[start:stop] = added.positions, added.space
+            while len(layers) > 1 and len(layers[-1].places) < max(SMALL_LAYER, LAYER_RATIO * len(added)):
+                earlier = layers.pop()
+                start = earlier.first
+                kept = without_terms(earlier.places.columns, removed[start : start + len(earlier.places)])
+                added = Places.of_columns(Columns.joined([kept, added.columns]), added.planar)
+            rows, offsets = added.by_term
+            layers.append(Layer(added, start, pack(space, rows + start, offsets)))
+        parts = [(layer.first, layer.places) for layer in layers]
+        places = LayeredPlaces(parts, frozen(removed), frozen(positions[:stop]), frozen(space[:stop]), vocabulary)
+        return Stack(places, tuple(layers), places.removed, counts, room)
+
+    def _vocabulary(self, counts: Counter[str]) -> Vocabulary:
+        """The terms that some place has. If they are the same as before, so is the object."""
+        if not counts:
+            raise DataError("These changes would leave no place with a term, so none was made. Keep or add one.")
+        before = self.places.vocabulary
+        return before if counts.keys() == before.numbers.keys() else before.with_terms(list(counts))
+
+    def _room(self, rows: int) -> tuple[Array, Array]:
+        if self.room and len(self.room[0]) >= rows:
+            return self.room
+        room = np.empty((rows * 3 // 2 + SMALL_LAYER, 2)), np.empty((rows * 3 // 2 + SMALL_LAYER, 3))
+        room[0][: len(self.places)], room[1][: len(self.places)] = self.places.positions, self.places.space
+        return room
+
+
+def _counts(places: Places) -> Counter[str]:
+    return Counter(dict(zip(places.vocabulary.terms, np.diff(places.by_term[1]).tolist(), strict=True)))

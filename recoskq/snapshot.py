@@ -1,0 +1,86 @@
+"""The places at one moment, with every part made ready for them. A search reads one snapshot from start to end."""
+
+import functools
+import math
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+import numpy as np
+
+from recoskq.candidates import Candidates
+from recoskq.distances import Metric
+from recoskq.filters.conditions import Conditions
+from recoskq.filters.sieve import Sifted, sift
+from recoskq.groups import GroupFinder, Outcome
+from recoskq.kernels.layout import NOTHING_HIDDEN
+from recoskq.keywords import read_keywords
+from recoskq.live.layers import Stack
+from recoskq.matching import Matcher
+from recoskq.options import Options
+from recoskq.position import Locator, Origin
+from recoskq.problem import Clock
+from recoskq.protocols import Solver
+from recoskq.request import Request
+from recoskq.scouting import Scout
+from recoskq.statistics import Statistics
+from recoskq.wishes import Wish
+
+_by_folded = attrgetter("folded")
+
+
+class Snapshot:
+    def __init__(self, stack: Stack, matcher: Matcher, metric: Metric, solver: Solver, names: dict[str, str]) -> None:
+        self.stack, self.places, self.matcher, self.metric = stack, stack.places, matcher, metric
+        self.locator = Locator(self.places)
+        self.candidates = Candidates(self.places, metric, Scout(stack.layers[0], names["index"], metric))
+        self.finder = GroupFinder(self.candidates, solver, names["solver"], len(self.places))
+        self._time_limit: float = getattr(solver, "time_limit", math.inf)
+        self._unfiltered = Sifted(NOTHING_HIDDEN if stack.removed is None else stack.removed, ())
+        # These hold no reference back, so that a replaced snapshot's memory is freed at once.
+        self._wish = functools.lru_cache(maxsize=1 << 12)(functools.partial(_wish, stack, matcher))
+        self._sift = functools.lru_cache(maxsize=16)(functools.partial(sift, stack))
+
+    def wishes(self, keywords: str | Iterable[str], min_similarity: float | None) -> tuple[list[Wish], list[str]]:
+        """The distinct keywords of a list or a sentence, in the order given, and warnings about them."""
+        typed, warnings = read_keywords(keywords, self.matcher.splitter)
+        wishes = [self._wish(keyword, folded, min_similarity) for folded, keyword in typed.items()]
+        for wish in wishes:
+            if wish.meaning.warnings:
+                warnings += [warning for warning in wish.meaning.warnings if warning not in warnings]
+        return wishes, warnings
+
+    def sifted(self, conditions: Conditions | None) -> Sifted:
+        return self._unfiltered if conditions is None else self._sift(conditions)
+
+    def request(self, origin: Origin, options: Options, sifted: Sifted) -> Request:
+        clock = Clock(self._time_limit if options.time_limit is None else options.time_limit)
+        return Request(
+            origin, options.cost, 1 if options.diverse else options.top, clock, options.radius, sifted.hidden
+        )
+
+    def find(self, request: Request, wishes: Sequence[Wish], statistics: Statistics) -> Outcome:
+        """The cheapest groups for the wishes that have a place to take."""
+        # In a fixed order, so that the order given cannot change the answer.
+        wishes = sorted([wish for wish in wishes if wish.sources], key=_by_folded)
+        filtered = request.hidden is not self._unfiltered.hidden or request.radius < math.inf
+        dropped: dict[str, str] = {}
+        while wishes:
+            outcome = self.finder.cheapest(self.charged(request, wishes), wishes, filtered, statistics)
+            if not outcome.dropped:
+                return outcome._replace(dropped=dropped) if dropped else outcome
+            dropped |= outcome.dropped
+            wishes = [wish for wish in wishes if wish.folded not in dropped]
+        return Outcome([], [], dropped)
+
+    def charged(self, request: Request, wishes: Sequence[Wish]) -> Request:
+        if request.cost.semantic != "pairwise":
+            return request
+        return request._replace(term_charges=np.max([self.matcher.gaps(wish.keyword) for wish in wishes], axis=0))
+
+
+def _wish(stack: Stack, matcher: Matcher, keyword: str, folded: str, min_similarity: float | None) -> Wish:
+    meaning = matcher.meaning(keyword, min_similarity)
+    if ("," in keyword or ";" in keyword) and not matcher.splitter.is_phrase(keyword):
+        warning = f'"{keyword}" is taken as one keyword. If it is several, give them apart.'
+        meaning = meaning._replace(warnings=(warning, *meaning.warnings))
+    return Wish(keyword, folded, meaning, stack.places, stack.layers)
