@@ -25,16 +25,18 @@ def answer_of(snapshot: Snapshot, request: Request, asked: Sequence[Wish], outco
             "no_match", None, None, None, [], unmatched, [], warnings, places.credit, origins, snapshot.metric
         )
     (cost, parts, stops, _), sources, optimal, lower_bound = outcome.groups[rank]
-    terms, matches = places.vocabulary.terms, {}
-    for wish, (row, run, distance) in zip(outcome.wishes, stops, strict=True):
-        term, score, how, _ = sources[run].accepted
-        matches[wish] = Match(wish.keyword, terms[term], score, how, distance, places[row])
+    terms, matches, wishes = places.vocabulary.terms, [], outcome.wishes
+    for wish in asked:
+        if wish in wishes:
+            row, run, distance = stops[wishes.index(wish)]
+            term, score, how, _ = sources[run][0]
+            matches.append(Match(wish.keyword, terms[term], score, how, distance, places[row]))
     return Answer(
         "optimal" if optimal else "approximate",
         cost,
         cost if optimal else min(cost, lower_bound),
         Parts(*parts),
-        [matches[wish] for wish in asked if wish in matches],
+        matches,
         unmatched,
         [],
         [],

@@ -195,12 +195,12 @@ class Places:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, row: int) -> Place:
-        positions, offsets, numbers, spellings = self._cells
-        first, second = positions[row, 0], positions[row, 1]
         if row < 0:
-            row += len(self)
+            row = range(len(self))[row]
+        positions, offsets, numbers, spell = self._cells
+        first, second = positions[2 * row], positions[2 * row + 1]
         id_ = self.ids.between(row, row + 1)
-        terms = [spellings[term] for term in numbers[offsets[row] : offsets[row + 1]]]
+        terms = [*map(spell, numbers[offsets[row] : offsets[row + 1]])]
         name = None if self.names is None else self.names.between(row, row + 1) or None
         attributes = {} if self.attributes is None else self.attributes[row]
         if self.planar:
@@ -208,9 +208,14 @@ class Places:
         return Place(id_, name, terms, first, second, None, None, attributes)
 
     @cached_property
-    def _cells(self) -> tuple[Any, Any, Any, Sequence[str]]:
+    def _cells(self) -> tuple[Any, Any, Any, Callable[[int], str]]:
         """Memory views, which give one cell faster than arrays do."""
-        return self.positions.data, self.term_offsets.data, self.term_numbers.data, self.vocabulary.terms
+        return (
+            self.positions.ravel().data,
+            self.term_offsets.data,
+            self.term_numbers.data,
+            self.vocabulary.terms.__getitem__,
+        )
 
     @cached_property
     def space(self) -> NDArray[np.float64]:

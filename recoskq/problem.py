@@ -1,5 +1,6 @@
 """What a solver is given, and what it returns."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,7 @@ from recoskq.kernels.appraise import NEEDS_ROWS, NO_MATCH, STOP, appraise
 from recoskq.kernels.jit import working_time
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
 from recoskq.kernels.lookup import EVERY, collect
+from recoskq.limits import MAX_KEYWORDS
 
 if TYPE_CHECKING:
     from recoskq.request import Request
@@ -36,6 +38,17 @@ class Priced(NamedTuple):
     parts: tuple[float, float, float]
     stops: list[tuple[int, int, float]]  # for each keyword: its place, its run, and the distance to it
     unsettled: float  # the cost before the tie rule
+
+
+class _Scratch(threading.local):
+    """For each number of keywords: the stops, their places, and the pieces that pricing them needs."""
+
+    def __init__(self) -> None:
+        stops, pieces = np.empty(MAX_KEYWORDS, STOP), np.empty(MAX_KEYWORDS + WALK_SIZE, PIECE)
+        self.arrays = [(stops[:count], stops[:count]["place"], pieces) for count in range(MAX_KEYWORDS + 1)]
+
+
+_scratch = _Scratch()
 
 
 class Clock:
@@ -92,17 +105,16 @@ class Problem:
         """The group's cost and its parts. With `settle`, after applying the tie rule."""
         if len(places) != self.keywords:
             raise PartError(f"The group {list(places)} must have one place for each of {self.keywords} keywords.")
-        stops: Array = np.empty(self.keywords, STOP)
+        stops, rows, pieces = _scratch.arrays[self.keywords]
         try:
-            stops["place"] = places
+            rows[:] = places
         except (TypeError, ValueError, OverflowError):
             raise PartError(f"The group {list(places)} must hold row numbers of places.") from None
-        scratch = np.empty(self.keywords + WALK_SIZE, PIECE)
         outcome, unsettled = NEEDS_ROWS, 0.0
         while outcome == NEEDS_ROWS:
             if self._known:
-                self.learn(stops["place"])
-            outcome, first, cost, reach, spread, semantic = appraise(self.view, stops, settle, scratch)
+                self.learn(rows)
+            outcome, first, cost, reach, spread, semantic = appraise(self.view, stops, settle, pieces)
             unsettled = unsettled or first
         if outcome == NO_MATCH:
             raise PartError(f"The group {list(places)} has a place that is no candidate of its keyword.")

@@ -25,7 +25,7 @@ from recoskq.scouting import Scout
 from recoskq.statistics import Statistics
 from recoskq.wishes import Wish
 
-_by_folded = attrgetter("folded")
+_folded, _sources = attrgetter("folded"), attrgetter("sources")
 
 
 class Snapshot:
@@ -43,8 +43,9 @@ class Snapshot:
     def wishes(self, keywords: str | Iterable[str], min_similarity: float | None) -> tuple[list[Wish], list[str]]:
         """The distinct keywords of a list or a sentence, in the order given, and warnings about them."""
         typed, warnings = read_keywords(keywords, self.matcher.splitter)
-        wishes = [self._wish(keyword, folded, min_similarity) for folded, keyword in typed.items()]
-        for wish in wishes:
+        wishes = []
+        for folded, keyword in typed.items():
+            wishes.append(wish := self._wish(keyword, folded, min_similarity))
             if wish.meaning.warnings:
                 warnings += [warning for warning in wish.meaning.warnings if warning not in warnings]
         return wishes, warnings
@@ -61,7 +62,7 @@ class Snapshot:
     def find(self, request: Request, wishes: Sequence[Wish], statistics: Statistics) -> Outcome:
         """The cheapest groups for the wishes that have a place to take."""
         # In a fixed order, so that the order given cannot change the answer.
-        wishes = sorted([wish for wish in wishes if wish.sources], key=_by_folded)
+        wishes = sorted(filter(_sources, wishes), key=_folded)
         filtered = request.hidden is not self._unfiltered.hidden or request.radius < math.inf
         dropped: dict[str, str] = {}
         while wishes:

@@ -122,11 +122,20 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 _notice = _CompileNotice()
 event.register("numba:compile", _notice)
 
+
+class _WorkingClock(event.TimingListener):  # type: ignore[misc]
+    paused = 0.0
+
+    def on_end(self, hold: Any) -> None:
+        super().on_end(hold)
+        self.paused = self.duration if self.done else 0.0
+
+
 # Numba holds this lock while it compiles, and while it loads from its cache.
-_lock_timer = event.TimingListener()
-event.register("numba:compiler_lock", _lock_timer)
+_clock = _WorkingClock()
+event.register("numba:compiler_lock", _clock)
 
 
 def working_time() -> float:
     """Seconds on a clock that does not count compiling and loading kernels."""
-    return time.perf_counter() - (float(_lock_timer.duration) if _lock_timer.done else 0.0)
+    return time.perf_counter() - _clock.paused
