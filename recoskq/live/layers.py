@@ -1,7 +1,6 @@
 """The places of a snapshot, as layers: the ones that the index was built on, then a few of those added since."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from recoskq.vocabulary import Vocabulary
 
 # A new layer is merged into the one before while that is smaller than this many rows, or this many times the new
 # one. That keeps to three or four layers, and repacks each row a few dozen times at most.
-SMALL_LAYER, LAYER_RATIO = 1024, 16
+SMALL_LAYER, LAYER_RATIO = 256, 16
 
 # All is indexed afresh once the added and removed rows pass SMALL_LAYER and this share of the first layer.
 STALE_SHARE = 0.25
@@ -45,7 +44,7 @@ class Stack(NamedTuple):
     places: Places
     layers: tuple[Layer, ...]
     removed: Array | None = None
-    counts: Counter[str] | None = None  # how many places have each term
+    counts: dict[str, int] | None = None  # how many places have each term
     room: tuple[Array, Array] | None = None  # positions and space, of which each later snapshot sees more
 
     @classmethod
@@ -76,12 +75,9 @@ class Stack(NamedTuple):
         changed = len(self.places) - first + (0 if self.removed is None else np.count_nonzero(self.removed))
         return bool(changed > SMALL_LAYER + STALE_SHARE * first)
 
-    def after(self, gone: Sequence[int], gone_terms: Counter[str], added: Places | None) -> "Stack":
+    def after(self, gone: Sequence[int], gone_terms: Mapping[str, int], added: Places | None) -> "Stack":
         """The stack less some rows, which had these terms, and with more places. This one stays as it is."""
-        counts = Counter(self.counts or _counts(self.places))
-        counts.subtract(gone_terms)
-        counts.update(_counts(added) if added else ())
-        vocabulary = self._vocabulary(counts := +counts)
+        counts, vocabulary = self._terms_after(gone_terms, _counts(added) if added else {})
         start = len(self.places)
         stop = start + (len(added) if added else 0)
         removed = np.zeros(stop, np.uint8)
@@ -103,12 +99,20 @@ class Stack(NamedTuple):
         places = LayeredPlaces(parts, frozen(removed), frozen(positions[:stop]), frozen(space[:stop]), vocabulary)
         return Stack(places, tuple(layers), places.removed, counts, room)
 
-    def _vocabulary(self, counts: Counter[str]) -> Vocabulary:
-        """The terms that some place has. If they are the same as before, so is the object."""
+    def _terms_after(self, lost: Mapping[str, int], gained: Mapping[str, int]) -> tuple[dict[str, int], Vocabulary]:
+        """The terms that some place has. If they are the same as before, so is the vocabulary."""
+        counts, vocabulary = dict(self.counts or _counts(self.places)), self.places.vocabulary
+        is_same = all(term in counts for term in gained)
+        for term, count in gained.items():
+            counts[term] = counts.get(term, 0) + count
+        for term, count in lost.items():
+            counts[term] -= count
+            if not counts[term]:
+                del counts[term]
+                is_same = False
         if not counts:
             raise DataError("These changes would leave no place with a term, so none was made. Keep or add one.")
-        before = self.places.vocabulary
-        return before if counts.keys() == before.numbers.keys() else before.with_terms(list(counts))
+        return counts, vocabulary if is_same else vocabulary.with_terms(list(counts))
 
     def _room(self, rows: int) -> tuple[Array, Array]:
         if self.room and len(self.room[0]) >= rows:
@@ -118,5 +122,5 @@ class Stack(NamedTuple):
         return room
 
 
-def _counts(places: Places) -> Counter[str]:
-    return Counter(dict(zip(places.vocabulary.terms, np.diff(places.by_term[1]).tolist(), strict=True)))
+def _counts(places: Places) -> dict[str, int]:
+    return dict(zip(places.vocabulary.terms, np.diff(places.by_term[1]).tolist(), strict=True))
