@@ -15,7 +15,7 @@ from recoskq.distances import ROUNDING, KnownDistances, Metric
 from recoskq.kernels import layout
 from recoskq.kernels.appraise import TIE
 from recoskq.kernels.layout import NO_ROWS, NOTHING_HIDDEN, QUERY, RUN, Array, Tree, View, frozen
-from recoskq.kernels.lookup import EVERY
+from recoskq.kernels.lookup import EVERY, collect
 from recoskq.kernels.pack import pack
 from recoskq.options import Cost
 from recoskq.places import Places
@@ -41,12 +41,16 @@ class Candidates:
         Unless `filtered`, every wish is known to have a visible place.
         """
         direct = self._direct(request, wishes)
-        in_place = self._in_place and request.term_charges is None
-        if in_place and not filtered:
-            return direct
-        near, lacking = self._scout.nearest(request, direct, 1 if in_place else request.top)
-        if lacking or in_place:
-            return lacking or direct
+        if self._in_place and request.term_charges is None:
+            if not filtered:
+                return direct
+            hidden = set(range(len(wishes))).difference(
+                direct.view.runs["keyword"][collect(direct.view, 1)["run"]].tolist()
+            )
+            return dict.fromkeys(hidden, "filtered") or direct
+        near, lacking = self._scout.nearest(request, direct, request.top)
+        if lacking:
+            return lacking
         ceiling = min(request.cutoff, self._ceiling(request, direct, near)) * (1.0 + 10 * TIE)
         farthest = _farthest(request.cost, direct.view, ceiling)
         found = self._scout.collect(request, direct, EVERY, self._metric.line_within(farthest + ROUNDING))[0]

@@ -2,6 +2,7 @@
 
 import itertools
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -118,13 +119,15 @@ class Texts(Sequence[str]):
         keys.sort()
         return keys
 
-    def find(self, wanted: Sequence[str]) -> list[tuple[int, int]]:
-        """An index into `wanted` and an index here, for every two that are equal."""
-        hashes = np.array([zlib.crc32(text.encode(errors="replace")) << 32 for text in wanted], np.uint64)
-        where, offsets = spans(*(self.by_hash.searchsorted(hashes + np.uint64(end)) for end in (0, 2**32 - 1)))
-        asked = np.repeat(np.arange(len(wanted)), np.diff(offsets)).tolist()
-        pairs = zip(asked, self.by_hash[where].astype(np.uint32).tolist(), strict=True)
-        return [(which, index) for which, index in pairs if self.between(index, index + 1) == wanted[which]]
+    def find(self, text: str) -> list[int]:
+        """The indices of the strings that equal this one."""
+        keys, lowest = self.by_hash.data, zlib.crc32(text.encode(errors="replace")) << 32
+        at, found = bisect_left(keys, lowest), []
+        while at < len(keys) and (index := keys[at] - lowest) < 2**32:
+            if self.between(index, index + 1) == text:
+                found.append(index)
+            at += 1
+        return found
 
     def repeats(self) -> dict[str, list[int]]:
         """The indices of each string that is here more than once."""

@@ -54,11 +54,8 @@ class Metric:
     def there_and_back(self, origins: Spots, targets: Spots) -> tuple[Array, Array]:
         """The distances from each origin to each target, and back, with a row for each origin."""
         shape = len(origins.positions), len(targets.positions)
-        least = np.zeros(shape)
-        if self.factor:
-            for axis in range(3):
-                least += np.subtract.outer(origins.space[:, axis], targets.space[:, axis]) ** 2
-            least = self.factor * np.sqrt(least)
+        steps = origins.space[:, None] - targets.space
+        least = self.factor * np.sqrt(np.einsum("ijk,ijk->ij", steps, steps))
         if not least.size:
             return least, least
         if hasattr(self.function, "table"):
@@ -77,8 +74,12 @@ class Metric:
 
     def reaches(self, origin: Origin, rows: Array) -> Array:
         """The distance to each of these places, or infinity if someone cannot get there and back."""
+        return origin.aggregate(self.own_reaches(origin, rows))
+
+    def own_reaches(self, origin: Origin, rows: Array) -> Array:
+        """The same, with a row for each person."""
         there, back = self.there_and_back(Spots(np.array(origin.coordinates), origin.points), self.spots(rows))
-        return origin.aggregate(np.where(np.isinf(back), np.inf, there))
+        return there if self.symmetric else np.where(np.isinf(back), np.inf, there)
 
     def line_within(self, distance: Any) -> Any:
         """The longest straight line that a distance of at most this much can span. It takes arrays too."""
@@ -133,6 +134,7 @@ class KnownDistances:
         self._spots = metric.spots(places[first])
         self._reaches, self._row_of = reaches[first], np.full(len(first), -1, np.int32)
         self._rows, self._count = np.empty((16, len(first))), 0
+        self._learned: set[int] = set()
         # Whether every known distance between two places at one position is 0.
         self.twins = True
 
@@ -147,7 +149,10 @@ class KnownDistances:
 
     def learn(self, places: Iterable[int]) -> bool:
         """Fetch the rows of these places. True if any was new."""
-        sites = np.unique(self.sites(np.fromiter(places, np.intp)))
+        if not (new := set(places) - self._learned):
+            return False
+        self._learned |= new
+        sites = np.array(sorted(set(self.sites(np.fromiter(new, np.intp)).tolist())))
         sites, width = sites[self._row_of[sites] < 0], len(self._reaches)
         if self._count + len(sites) > len(self._rows):
             known, self._rows = self._rows, np.empty((2 * self._count + len(sites), width))

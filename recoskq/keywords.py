@@ -5,16 +5,7 @@ from collections.abc import Iterable
 
 from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS
-from recoskq.sentences import Splitter, split_sentence
 from recoskq.text import fold
-
-
-def read_keywords(keywords: str | Iterable[str], splitter: Splitter) -> tuple[dict[str, str], list[str]]:
-    """The distinct keywords of a list or a sentence, and warnings about how they were read."""
-    if isinstance(keywords, str):
-        wanted, warnings = split_sentence(keywords, splitter)
-        return distinct_keywords(wanted), warnings
-    return distinct_keywords(keywords), []
 
 
 def distinct_keywords(keywords: Iterable[str]) -> dict[str, str]:

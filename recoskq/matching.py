@@ -12,7 +12,7 @@ from recoskq.errors import PartError, RecoskqError, cause, quoted
 from recoskq.meaning import Accepted, Meaning
 from recoskq.places import Places
 from recoskq.protocols import Scorer
-from recoskq.sentences import Splitter
+from recoskq.sentences import Splitter, split_sentence
 from recoskq.text import Label
 from recoskq.vocabulary import Vocabulary
 
@@ -48,7 +48,9 @@ class Matcher:
         else:
             self._scorer = _FunctionScorer(similarity, places.vocabulary)
         self.meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning)
-        self.splitter = Splitter(self._is_phrase, getattr(self._scorer, "keywords_of", None))
+        self.is_phrase = functools.lru_cache(maxsize=1 << 12)(self._is_phrase)
+        splitter = Splitter(self.is_phrase, getattr(self._scorer, "keywords_of", None))
+        self.split = functools.lru_cache(maxsize=1 << 8)(functools.partial(split_sentence, splitter=splitter))
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
 
     def with_places(self, places: Places) -> "Matcher":

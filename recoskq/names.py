@@ -31,8 +31,8 @@ class NameList(NamedTuple):
         kept = kept[rows[kept].argsort(kind="stable")]
         return cls(names.take(kept), rows[kept])
 
-    def equal_to(self, phrase: str) -> Array:
-        return np.unique(self.rows[[index for _, index in self.names.find([phrase])]])
+    def equal_to(self, phrase: str) -> set[int]:
+        return set(map(self.rows.item, self.names.find(phrase)))
 
     def holding(self, phrase: str, among: Array | None = None) -> Array:
         """The rows with a name that has the phrase as whole words. Every name has the empty phrase."""

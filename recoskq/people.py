@@ -186,15 +186,18 @@ class JointVisit:
             np.array([row for row, _, _ in stops], np.intp),
             ("x", "y") if snapshot.places.planar else ("lat", "lon"),
         )
+        own = (
+            snapshot.metric.own_reaches(request.origin, rows).tolist()
+            if len(party) > 1
+            else [[stop[2] for stop in stops]]
+        )
         for number, (name, origin, wishes) in enumerate(self._members):
             position = dict(zip(axes, origin.coordinates[0], strict=True))
             if number not in party or not stops:
                 lost = unmatched_of([wish for wish in wishes if number in party or not wish.sources], outcome)
                 answer.people.append(Visit(name, position, False, None, [], lost))
                 continue
-            distances = (
-                snapshot.metric.reaches(origin, rows).tolist() if len(party) > 1 else [stop[2] for stop in stops]
-            )
+            distances = own[party.index(number)]
             matches = [
                 dataclasses.replace(match_of[outcome.wishes[at].keyword], keyword=wish.keyword, distance=distances[at])
                 for wish in wishes

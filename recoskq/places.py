@@ -267,8 +267,9 @@ class Places:
 
     def named(self, name: str, brands: bool = False) -> Array:
         """The rows of the places with this name after folding, counting `alt_name`, `name:sv` and the like."""
-        rows = self.name_list.equal_to(fold(name))
-        return np.union1d(rows, self.brand_list.equal_to(fold(name))) if brands else rows
+        name = fold(name)
+        rows = self.name_list.equal_to(name) | (self.brand_list.equal_to(name) if brands else set())
+        return np.array(sorted(rows), np.int32)
 
     def named_with(self, words: str, brands: bool = False, among: Array | None = None) -> Array:
         """The rows of the places with these words in a name, or with any name if there are no words."""
@@ -281,7 +282,7 @@ class Places:
 
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each of these ids that a place has."""
-        return {ids[which]: row for which, row in self.ids.find(ids)}
+        return {id_: row for id_ in ids for row in self.ids.find(id_)}
 
     def as_planar(self) -> "Places":
         """The same places with longitude as `x` and latitude as `y`."""

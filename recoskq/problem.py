@@ -113,7 +113,7 @@ class Problem:
         outcome, unsettled = NEEDS_ROWS, 0.0
         while outcome == NEEDS_ROWS:
             if self._known:
-                self.learn(rows)
+                self.learn(rows.tolist())
             outcome, first, cost, reach, spread, semantic = appraise(self.view, stops, settle, pieces)
             unsettled = unsettled or first
         if outcome == NO_MATCH:

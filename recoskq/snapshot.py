@@ -13,7 +13,7 @@ from recoskq.filters.conditions import Conditions
 from recoskq.filters.sieve import Sifted, sift
 from recoskq.groups import GroupFinder, Outcome
 from recoskq.kernels.layout import NOTHING_HIDDEN
-from recoskq.keywords import read_keywords
+from recoskq.keywords import distinct_keywords
 from recoskq.live.layers import Stack
 from recoskq.matching import Matcher
 from recoskq.options import Options
@@ -42,9 +42,11 @@ class Snapshot:
 
     def wishes(self, keywords: str | Iterable[str], min_similarity: float | None) -> tuple[list[Wish], list[str]]:
         """The distinct keywords of a list or a sentence, in the order given, and warnings about them."""
-        typed, warnings = read_keywords(keywords, self.matcher.splitter)
-        wishes = []
-        for folded, keyword in typed.items():
+        wishes, warnings = [], []
+        if isinstance(keywords, str):
+            keywords, notes = self.matcher.split(keywords)
+            warnings += notes
+        for folded, keyword in distinct_keywords(keywords).items():
             wishes.append(wish := self._wish(keyword, folded, min_similarity))
             if wish.meaning.warnings:
                 warnings += [warning for warning in wish.meaning.warnings if warning not in warnings]
@@ -81,7 +83,7 @@ class Snapshot:
 
 def _wish(stack: Stack, matcher: Matcher, keyword: str, folded: str, min_similarity: float | None) -> Wish:
     meaning = matcher.meaning(keyword, min_similarity)
-    if ("," in keyword or ";" in keyword) and not matcher.splitter.is_phrase(keyword):
+    if ("," in keyword or ";" in keyword) and not matcher.is_phrase(keyword):
         warning = f'"{keyword}" is taken as one keyword. If it is several, give them apart.'
         meaning = meaning._replace(warnings=(warning, *meaning.warnings))
     return Wish(keyword, folded, meaning, stack.places, stack.layers)

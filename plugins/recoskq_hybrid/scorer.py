@@ -115,7 +115,7 @@ class HybridScorer:
     def resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
         wanted, unwanted = self._without_negation(keyword)
         meaning = self._resolve(wanted, min_similarity) if wanted else Meaning((), "unknown")
-        notes = [f'A search cannot exclude anything, so "{unwanted}" is ignored.'] if unwanted else []
+        notes = [f'A keyword cannot exclude anything, so "{unwanted}" is ignored. Filters can.'] if unwanted else []
         return meaning._replace(warnings=(*self._warnings, *notes))
 
     def _resolve(self, keyword: str, min_similarity: float | None) -> Meaning:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from recoskq.kernels.jit import kernel, step
-from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, Block, View, frozen, record, tree_view
+from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, Block, View, record, tree_view
 from recoskq.kernels.pieces import open_run, split
 
 # A place of a run, and its distance from the query as the view has it.
 FOUND = record(place="i4", run="i4", reach="f8")
 
 EVERY = 0
+_ROOM = 1 << 11
 
 
 def nearest(block: Block, root: int, point: Sequence[float], count: int) -> Array:
@@ -28,8 +29,8 @@ def within(block: Block, root: int, point: Sequence[float], radius: float) -> Ar
 
 def collect(view: View, most: int, radii: Array | None = None) -> Array:
     """The `most` nearest visible places of each run, or EVERY one, within that run's radius. By run, as FOUND."""
-    radii = frozen(np.full(len(view.runs), np.inf) if radii is None else radii)
-    stack, room = np.empty(WALK_SIZE, PIECE), 1 << 12
+    radii = np.full(len(view.runs), np.inf) if radii is None else np.array(radii, np.float64)
+    stack, room = np.empty(WALK_SIZE, PIECE), min(most * len(radii) + 1, _ROOM) if most else _ROOM
     while (count := _collect(view, int(most), radii, found := np.empty(room, FOUND), stack)) < 0:
         room *= 16
     return found[:count]
