@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from recoskq.registry import Registry
     from recoskq.report import Report
     from recoskq.routes.route import Leg, Route
-    from recoskq.rows import HEADER_WITHIN, Delimited, Header, Rows
+    from recoskq.rows import Delimited, Header, Rows
     from recoskq.saved import open_index, save_index
     from recoskq.sentences import is_determiner, is_filler, is_negation
     from recoskq.sources import load
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from recoskq.street_change import StreetChange
     from recoskq.table import Table
     from recoskq.text import Label, fold
-    from recoskq.text_file import TextFile
+    from recoskq.text_file import HEADER_WITHIN, TextFile
     from recoskq.vocabulary import Vocabulary
 
 _HOMES = {
@@ -64,7 +64,7 @@ _HOMES = {
     "registry": ("Registry",),
     "report": ("Report",),
     "routes.route": ("Leg", "Route"),
-    "rows": ("HEADER_WITHIN", "Delimited", "Header", "Rows"),
+    "rows": ("Delimited", "Header", "Rows"),
     "saved": ("open_index", "save_index"),
     "sentences": ("is_determiner", "is_filler", "is_negation"),
     "sources": ("load",),
@@ -73,7 +73,7 @@ _HOMES = {
     "street_change": ("StreetChange",),
     "table": ("Table",),
     "text": ("Label", "fold"),
-    "text_file": ("TextFile",),
+    "text_file": ("HEADER_WITHIN", "TextFile"),
     "vocabulary": ("Vocabulary",),
 }
 

@@ -8,9 +8,6 @@ from typing import Any, NamedTuple
 from recoskq.errors import DataError, quoted
 from recoskq.text_file import TextFile
 
-# A title or notes may stand above the header, in fewer than this many lines.
-HEADER_WITHIN = 50
-
 _DELIMITERS = ",;\t|"
 
 # The outline of a park, as WKT, is longer than the csv module allows by default.
@@ -73,10 +70,9 @@ class Delimited:
 
     def __init__(self, file: TextFile, fit: Callable[[list[str]], int]) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-        self.shown, lines = file.shown, file.lines()
-        head = list(itertools.islice(lines, HEADER_WITHIN))
+        self.shown, head = file.shown, file.head
         self.header = Header.best(list(_candidates([line[:100_000] for line in head])), fit)
-        self.above, self._lines = head[: self.header.line], itertools.chain(head[self.header.line :], lines)
+        self.above, self._lines = head[: self.header.line], file.lines(after=self.header.line)
         first = next(filter(None, map(str.strip, head)), None)
         self.beginning = f"begins with {quoted(first)}" if first else "is empty"
 

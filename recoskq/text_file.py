@@ -11,6 +11,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,6 +22,9 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "cp949", "gb18030", *(f"c
 
 # A few accented letters fit many code pages about as well, so the commonest one starts with this much confidence.
 _HEAD_START = {"cp1252": 0.06}
+
+# A title or notes may stand above a header, in fewer than this many lines.
+HEADER_WITHIN = 50
 
 _BLOCK = 1 << 20
 
@@ -34,6 +38,7 @@ class TextFile:
     def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, content: bytes | None = None) -> None:
         self.path, self.shown = Path(path).expanduser(), quoted(os.fspath(path))
         self.encoding, self._content = encoding, content
+        self._lines = itertools.chain.from_iterable(io.StringIO(text, newline="") for text in self._whole_lines())
         try:
             "".encode(encoding or "utf-8")
         except (LookupError, ValueError):
@@ -57,7 +62,7 @@ class TextFile:
                 raise DataError(f"{self.shown} holds {listed(map(quoted, tables)) or 'nothing'}. Unpack one table.")
             return archive.open(tables[0])
 
-    def blocks(self) -> Iterator[str]:
+    def _blocks(self) -> Iterator[str]:
         decoder = None
         try:
             with self._open() as file:
@@ -78,13 +83,18 @@ class TextFile:
             cause = getattr(error, "strerror", None) or error
             raise DataError(f"Cannot read {self.shown}: {cause}. Check the path, and that the file is whole.") from None
 
-    def lines(self) -> Iterator[str]:
-        """Each line, with its ending."""
-        return itertools.chain.from_iterable(io.StringIO(text, newline="") for text in self._whole_lines())
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines."""
+        return list(itertools.islice(self._lines, HEADER_WITHIN))
+
+    def lines(self, after: int = 0) -> Iterator[str]:
+        """Each line, with its ending. `after` leaves out some of the head."""
+        return itertools.chain(self.head[after:], self._lines)
 
     def _whole_lines(self) -> Iterator[str]:
         begun: list[str] = []
-        for block in self.blocks():
+        for block in self._blocks():
             # A carriage return at the very end may be the first half of a line's ending.
             if end := max(block.rfind("\n"), block.rfind("\r", 0, -1)) + 1:
                 yield "".join([*begun, block[:end]])

@@ -50,9 +50,84 @@ def test_planar_tables(tmp_path):
     assert read(tmp_path, CLEAN, planar=True)[0].position == {"x": 24.25, "y": 60.5}
 
 
-def test_a_row_with_no_position_is_reported(tmp_path, caplog):
-    assert read(tmp_path, CLEAN + "9,Online,,,shop\n") == EXPECTED
-    assert "line(s) 4" in caplog.text
+def test_faulty_rows_are_reported_by_reason_and_line(tmp_path, caplog):
+    rows = [
+        '1,"Two\nlines",60,24,a',
+        "",
+        "2,,,,a",
+        "3,,95,24,a",
+        "4,,north,24,a",
+        "5,,60,24,a,b",
+        "6,,0,0,a",
+        "7,,NULL,,a",
+    ]
+    assert [place.id for place in read(tmp_path, "\n".join(["Title", "id,name,lat,lon,keywords", *rows]))] == ["1"]
+    for report in (
+        "2 (no position): lines 6, 11",
+        "1 (position out of range): line 7",
+        "1 (unreadable position): line 8",
+        "check its quoting): line 9",
+        "1 (0,0 in place of a position): line 10",
+    ):
+        assert report in caplog.text
+
+
+def test_lines_and_encodings_hold_far_into_a_file(tmp_path):
+    rows = [f"{number},{'Long name ' * 6},60,24,a\r\n" for number in range(20_000)]
+    rows[9_000], rows[19_000], rows[-1] = 'a,"x\r\ny",60,24,a\r\n', "b,,,,a\r\n", "c,Café,60,24,a"
+    (tmp_path / "long.csv").write_bytes(("id,name,lat,lon,keywords\r\n" + "".join(rows)).encode("cp1252"))
+    places = recoskq.load(tmp_path / "long.csv")
+    assert (len(places), places[-1].name) == (19_999, "Café")
+    assert places.reports[0].skipped["no position"].where == [19_003]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Crêperie à l’œuf", "Straße", "Bäckerei Müller", "Peñón", "Île", "Año ¿qué?")),
+        ("Café Øst", "utf-16"),
+        ("Музей истории города Москвы", "cp1251"),
+    ],
+)
+def test_windows_encodings_need_no_flag(tmp_path, name, encoding):
+    assert read(tmp_path, f"name\tlat\tlon\ttype\r\n{name}\t1\t2\ta\r\n".encode(encoding))[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells"),
+    [
+        ("NOMBRE;LATITUD;LONGITUD;COORDENADA-X;COORDENADA-Y;TIPO;TIPO-VIA", "A;60,5;-24,25;1;2;bar|pub;CALLE"),
+        ("Bezeichnung;Breitengrad;Längengrad;Breite;Kategorie;Unterkategorie", "A;60,5;-24,25;3;bar;pub"),
+        ("nom_commune;nom_du_lieu;geo_point_2d;geo_shape;Catégorie", "B;A;60.5, -24.25;POINT (1 1);bar, pub"),
+        ("Facility Name;Location 1;Facility Type", "A;1 Main St (60.5, -24.25);['bar', 'pub']"),
+        ("title;the_geom;tags", 'A;"SRID=4326;POINT Z (-24.25 60.5 3)";"[""bar"", ""pub""]"'),
+        ("name;outline;tags", "A;POLYGON ((-24.5 60, -24 60, -24 61, -24.5 61, -24.5 60));pub > bar"),
+        ("name;geom;type", "A;010100000000000000004038C00000000000404E40;/content/kinds/bar|pub"),
+        ("name;lonLat;type;category", "A;-24,25 60,5;Feature;bar,pub,"),
+        ("name;Lat (WGS84);Long (WGS84);type", "A;60°30'N;24° 15′ 0″ W;{bar,pub}"),
+    ],
+)
+def test_what_portals_call_their_columns(tmp_path, titles, cells):
+    (place,) = read(tmp_path, f"{titles}\n{cells}\n")
+    assert (place.name, place.lat, place.lon, place.terms) == ("A", 60.5, -24.25, ["bar", "pub"])
+
+
+def test_flags_name_the_columns(tmp_path, cli):
+    (tmp_path / "p.csv").write_text(
+        "Notes\nref,a,b,c,d,e,f,Opening Hours\n01,60,24,Inn,bar,pub,The garden. No dogs,24/7\n"
+    )
+    flags = "--id-column REF --lat-column a --lon-column b --name-column c --keywords-column d --keywords-column e"
+    status, _, _ = cli(
+        "build", tmp_path / "p.csv", "-o", tmp_path / "i", *flags.split(), "--text-column=f", "--credit=Us"
+    )
+    places, attributes = recoskq.load(tmp_path / "i"), {"f": "The garden. No dogs", "opening_hours": "24/7"}
+    assert list(places) == [recoskq.Place("01", "Inn", ["bar", "pub", "garden"], 60, 24, attributes=attributes)]
+    assert (status, places.credit) == (0, "Us")
+    assert "terms from 'd', 'e'" in places.reports[0].summary()
+
+
+def test_names_give_the_terms_when_there_are_no_categories(tmp_path):
+    assert read(tmp_path, "nom,lat,lon,type\nMusée de l'Armée,1,2,\n")[0].terms == ["musée", "armée"]
 
 
 @pytest.mark.parametrize(
@@ -61,16 +136,21 @@ def test_a_row_with_no_position_is_reported(tmp_path, caplog):
         ("", "is empty"),
         ("lat,lon,keywords\n", "no places"),
         ("lat,lon,keywords\n1,2,\n", "nothing to search by"),
-        ("lat,lon,tags\n1,2,a\n", "begins with 'lat,lon,tags'.*keywords"),
         ("x,y,keywords\n1,2,a\n", "add --planar"),
         ("lat,latitude,lon,keywords\n1,1,2,a\n", "'lat', 'latitude'"),
-        (CLEAN + "9,,95,0,a\n", "line 4: the latitude 95"),
-        (CLEAN + "9,,NaN,0,a\n", "line 4: the latitude nan"),
-        (CLEAN + "9,,north,0,a\n", "line 4: the latitude 'north'"),
-        (CLEAN + "9,,1,0,a,b\n", "line 4: it has 6 cells"),
         (CLEAN + '9,"Open,1,0,a\n10,,1,0,b\n', "line 4.*quotation marks"),
-        (CLEAN + "8,,1,0,a\n", "same id: '8'"),
-        (CLEAN.encode("cp1252"), "not UTF-8.*encoding=cp1252"),
+        (CLEAN + "8,,1,0,a\n", r"same id: '8' \(lines 3, 4\).*--id-column"),
+        ("a,b,c\n1,2,3\n", "begins with 'a,b,c'.*--lat-column"),
+        ("name,address\nA,Main Street\n", "no positions.*--position-column.*'address'"),
+        ("start_lat,end_lat,lon,type\n1,1,2,a\n", "'start_lat', 'end_lat'.*--lat-column"),
+        ("lat,lon,name_en,name_fr\n1,2,a,b\n", "'name_en', 'name_fr'.*--name-column"),
+        ("lat,lon,type\n4473983,440825,a\n", "not degrees.*--crs"),
+        ("wkt,type\nPOINT (440825 4473983),a\n", "not degrees.*--crs"),
+        ("lat,lon,type\n139.7,35.6,a\n", "swapped.*--lat-column 'lon' --lon-column 'lat'"),
+        ("lat,lon,type\n" + "139,35,a\n24,60,b\n16,48,c\n" * 3, "swapped"),
+        ('location,type\n"139.7,35.6",a\n', "swapped.*--axis-order lon,lat"),
+        ('coordinates,type\n"[24.9, 60.1]",a\n', "either axis.*--axis-order"),
+        ("lat,lon,type\n" + "0,0,a\n" * 20, "no places.*0,0"),
     ],
 )
 def test_bad_tables_are_named(tmp_path, content, message):

@@ -1,33 +1,53 @@
-"""The readers of tables."""
+"""The readers of tables and of geographic files.
+
+Each format gives a `Source` of titled columns. `roles` chooses what each column means, and `loading` makes the places.
+"""
 
 import os
+from dataclasses import dataclass
 
 import recoskq
+from recoskq_tables import formats
+from recoskq_tables.choices import Choices
 
 
-class TableReader:
-    """A CSV or TSV table with the columns id, name, lat and lon (or x and y), and keywords."""
+@dataclass(frozen=True, kw_only=True)
+class TableReader(Choices):
+    """CSV, a workbook, Parquet, JSON or GeoJSON, a data frame, or a list of dictionaries."""
+
+    sheet: str | None = None
 
     fallback = True
 
-    def __init__(self, *, encoding: str | None = None) -> None:
-        self._encoding = encoding
-
     def accepts(self, source: object) -> bool:
-        return isinstance(source, str | os.PathLike) and os.path.exists(os.path.expanduser(source))
+        return _exists(source) or formats.is_in_memory(source)
 
     def read(self, source: object, planar: bool) -> "recoskq.Places":
-        from recoskq_tables.table import read_table
+        from recoskq_tables.loading import load
 
-        return read_table(recoskq.Table(_path(source), planar, self._encoding))
+        return load(formats.open_table(source, self, self.sheet), self, planar)
 
 
-def _path(source: object) -> str:
-    if not isinstance(source, str | os.PathLike):
-        raise recoskq.DataError(f"This reader needs a file's path, not a {type(source).__name__}.")
-    return str(os.fspath(source))
+@dataclass(frozen=True, kw_only=True)
+class GisReader(Choices):
+    """A GeoPackage, shapefile, FlatGeobuf, GPX or KML file, zipped or not, through GDAL."""
+
+    layer: str | None = None
+
+    def accepts(self, source: object) -> bool:
+        return _exists(source) and formats.is_for_gdal(formats.path_of(source))
+
+    def read(self, source: object, planar: bool) -> "recoskq.Places":
+        from recoskq_tables.gdal import open_layers
+        from recoskq_tables.loading import load
+
+        return load(open_layers(formats.path_of(source), self.layer, self.encoding), self, planar)
+
+
+def _exists(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and os.path.exists(os.path.expanduser(source))
 
 
 @recoskq.hookimpl
 def recoskq_readers() -> "recoskq.Factories":
-    return {"table": TableReader}
+    return {"gis": GisReader, "table": TableReader}

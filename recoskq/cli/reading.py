@@ -8,6 +8,20 @@ from recoskq.cli.plugin_files import add_plugin_files, plugin_files
 _FLAGS: dict[str, dict[str, Any]] = {
     "planar": {"action": "store_true", "help": "positions are x and y on a plane, not degrees"},
     "reader": {"metavar": "SPEC", "help": "default: the one that accepts the data"},
+    "lat_column": {"metavar": "TITLE", "help": "the column of latitudes, or of y"},
+    "lon_column": {"metavar": "TITLE", "help": "the column of longitudes, or of x"},
+    "position_column": {"metavar": "TITLE", "help": "one column of pairs or shapes, such as WKT"},
+    "axis_order": {"metavar": "ORDER", "help": "in that column: lat,lon or lon,lat"},
+    "id_column": {"metavar": "TITLE", "help": "the column of ids; '' numbers the places"},
+    "name_column": {"metavar": "TITLE", "help": "the column of names"},
+    "keywords_column": {"metavar": "TITLE", "action": "append", "help": "a column of terms; may be repeated"},
+    "text_column": {"metavar": "TITLE", "action": "append", "help": "a column whose words are terms; may be repeated"},
+    "separators": {"metavar": "MARKS", "help": "what stands between keywords; default: ;,|"},
+    "crs": {"help": "the coordinate system, such as EPSG:25830; default: the file's own, or degrees"},
+    "encoding": {"help": "such as cp1250; default: detected"},
+    "sheet": {"metavar": "NAME", "help": "the sheet of a workbook"},
+    "layer": {"metavar": "NAME", "help": "the layer of a geographic file"},
+    "credit": {"metavar": "TEXT", "help": "whom to credit for the data, with every answer"},
 }
 
 

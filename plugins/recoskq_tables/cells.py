@@ -1,0 +1,128 @@
+"""Turns a column of any type into text, and nested values into columns."""
+
+import ast
+import datetime
+import itertools
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+# How programs write that a cell has no value. The further marks may be meant in an attribute: NA is Namibia.
+_NULLS = frozenset(["#N/A", "NULL", "null", "NaN", "nan", "<NA>", "\\N"])
+MISSING = _NULLS | {"", "-", "--", "?", "NA", "N/A", "n/a", "None"}
+
+# Objects whose members are the record's own, in GeoJSON, Esri's JSON, OpenDataSoft, Overpass and QuackOSM.
+_WRAPPERS = ("properties", "attributes", "fields", "tags", "center")
+
+_DEEPEST = 4
+
+LISTS = (list, tuple, np.ndarray)
+
+
+class Text(list[str]):
+    """A column that is known to hold stripped strings."""
+
+
+def listed_cells(column: Any) -> list[Any]:
+    return column.tolist() if isinstance(column, np.ndarray) else column  # type: ignore[no-any-return]
+
+
+def texts(column: Any) -> list[str]:
+    if isinstance(column, Text):
+        return column
+    cells = listed_cells(column)
+    kinds = set(map(type, cells))
+    if kinds <= {str, type(None)}:
+        return list(map(str.strip, cells if kinds == {str} else [cell or "" for cell in cells]))
+    return list(map(str if kinds == {int} else text_of, cells))
+
+
+def values_of(column: Any) -> list[str]:
+    """The texts, with a blank for each that only says that there is no value."""
+    cells = texts(column)
+    return cells if _NULLS.isdisjoint(cells) else ["" if cell in _NULLS else cell for cell in cells]
+
+
+def text_of(cell: object) -> str:
+    """The value as a person would have typed it."""
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, float):
+        return "" if cell != cell else str(cell).removesuffix(".0")
+    if cell is None or isinstance(cell, bytes):
+        return ""
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, LISTS):
+        return ";".join(filter(None, map(text_of, cell)))
+    if isinstance(cell, Mapping):
+        return json.dumps(cell, ensure_ascii=False, default=str)
+    return str(cell).removesuffix(" 00:00:00") if isinstance(cell, datetime.datetime) else str(cell)
+
+
+def filled(column: Any, most: int = 200) -> list[Any]:
+    """The column's first values."""
+    return list(itertools.islice(filter(_is_value, listed_cells(column)), most))
+
+
+def _is_value(cell: object) -> bool:
+    if isinstance(cell, str):
+        return cell not in MISSING
+    return cell is not None and not (isinstance(cell, float) and cell != cell)
+
+
+def decoded(cell: object) -> Any:
+    """The object or list that a flat format keeps as text, in JSON or as Python prints it. Otherwise the cell."""
+    if isinstance(cell, str) and cell.startswith(("{", "[")):
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                return parse(cell)
+            except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+                continue
+    return cell
+
+
+def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Any]:
+    keys = dict.fromkeys(itertools.chain.from_iterable(records))
+    return {str(key): [record.get(key) for record in records] for key in keys}
+
+
+def flattened(columns: Mapping[str, Any], depth: int = _DEEPEST) -> dict[str, Any]:
+    """A column for each member of nested objects, such as `names.primary`. Geometries stay whole."""
+    flat: dict[str, Any] = {}
+    for title, column in columns.items():
+        for name, cells in _members(title, column, depth) if depth else [(title, column)]:
+            flat[name] = _merged(flat[name], cells) if name in flat else cells
+    return flat
+
+
+def _members(title: str, column: Any, depth: int) -> Iterator[tuple[str, Any]]:
+    cells = _objects(column)
+    if cells is None:
+        yield title, column
+        return
+    if any(not isinstance(cell, dict) and _is_value(cell) for cell in cells):
+        yield title, [None if isinstance(cell, dict) else cell for cell in cells]
+    members = flattened(columns_of([cell if isinstance(cell, dict) else {} for cell in cells]), depth - 1)
+    prefix = "" if title in _WRAPPERS else f"{title}."
+    yield from ((prefix + name, member) for name, member in members.items())
+
+
+def _objects(column: Any) -> list[Any] | None:
+    """The cells, if the column holds objects other than geometries."""
+    if isinstance(column, np.ndarray) and column.dtype != object:
+        return None
+    first = decoded(next(filter(_is_value, filter(None, column) if isinstance(column, Text) else column), None))
+    if not isinstance(first, dict) or is_geojson(first):
+        return None
+    return list(map(decoded, column))
+
+
+def is_geojson(cell: object) -> bool:
+    return isinstance(cell, dict) and "type" in cell and ("coordinates" in cell or "geometries" in cell)
+
+
+def _merged(first: Iterable[Any], second: Iterable[Any]) -> list[Any]:
+    return [one if _is_value(one) else other for one, other in zip(first, second, strict=True)]

@@ -1,0 +1,36 @@
+"""The options that both readers have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from recoskq import SpecError, quoted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """What the user says about a source. Whatever is left out is worked out from the source."""
+
+    lat_column: str | None = None
+    lon_column: str | None = None
+    position_column: str | None = None
+    axis_order: str | None = None
+    id_column: str | None = None
+    name_column: str | None = None
+    keywords_column: str | Sequence[str] = ()
+    text_column: str | Sequence[str] = ()
+    separators: str = ";,|"
+    crs: str | int | None = None
+    encoding: str | None = None
+    credit: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.axis_order not in (None, "lat,lon", "lon,lat"):
+            raise SpecError(f"The axis order {quoted(self.axis_order)} must be lat,lon or lon,lat.")
+        if self.position_column and (self.lat_column or self.lon_column):
+            raise SpecError("Give either --position-column, or --lat-column and --lon-column.")
+
+    def named(self, role: str) -> list[str] | None:
+        """The columns that the user gave a role. An empty title gives it none."""
+        given = getattr(self, f"{role}_column", None)
+        titles = given if isinstance(given, list | tuple) else [] if given is None else [given]
+        return [str(title) for title in titles if title != ""] if titles else None

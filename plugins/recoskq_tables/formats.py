@@ -1,0 +1,69 @@
+"""Tells the formats apart. Each one's module is imported only when it is needed."""
+
+import importlib
+import os
+import re
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from recoskq import DataError, quoted
+from recoskq_tables.choices import Choices
+
+if TYPE_CHECKING:
+    from recoskq_tables.source import Source
+
+GDAL_NAME = re.compile(r"\.(gpkg|shp|fgb|gpx|kml)$", re.IGNORECASE)
+
+_WORKBOOK = re.compile(r"\.(xls[xmb]?|ods)$", re.IGNORECASE)
+_PARQUET = re.compile(r"\.(geoparquet|parquet|parq|pq)$", re.IGNORECASE)
+
+
+def path_of(source: object) -> str:
+    if not isinstance(source, str | os.PathLike):
+        raise DataError(f"This reader needs a file's path, not a {type(source).__name__}.")
+    return os.fsdecode(source)
+
+
+def is_in_memory(source: object) -> bool:
+    return _is_frame(source) or (isinstance(source, list | tuple | Mapping) and bool(source))
+
+
+def _is_frame(source: object) -> bool:
+    return any(kind.__name__ in ("DataFrame", "LazyFrame") for kind in type(source).__mro__)
+
+
+def is_for_gdal(path: str) -> bool:
+    if not path.lower().endswith((".zip", ".kmz")):
+        return bool(GDAL_NAME.search(path))
+    try:
+        with zipfile.ZipFile(Path(path).expanduser()) as archive:
+            return any(map(GDAL_NAME.search, archive.namelist()))
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def open_table(source: object, choices: Choices, sheet: str | None) -> "Source":
+    from recoskq_tables import frames, records, sheets
+
+    if _is_frame(source):
+        return frames.open_frame(source)
+    if isinstance(source, list | tuple | Mapping):
+        return records.open_document(type(source).__name__, source)
+    path = path_of(source)
+    if _WORKBOOK.search(path):
+        return sheets.open_workbook(path, choices, sheet)
+    if _PARQUET.search(path):
+        return frames.open_parquet(path)
+    return sheets.open_text(path, choices)
+
+
+def extra(module: str, purpose: str, path: str) -> Any:
+    """A module that the plain install lacks."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        package = module.partition(".")[0]
+        install = "pyarrow" if package == "pyarrow" else "pyogrio pyproj"
+        raise DataError(f"{quoted(path)} needs {package} {purpose}. Install it with: pip install {install}") from None

@@ -1,0 +1,165 @@
+"""Geographic files, through GDAL.
+
+GDAL chooses its driver by a file's content, and some drivers open other files or addresses. So it is handed only local
+files that begin as their format should.
+"""
+
+import re
+import shutil
+import tempfile
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from recoskq import DataError, TextFile, fold, listed, quoted, read_coordinate
+from recoskq_tables.cells import filled
+from recoskq_tables.formats import GDAL_NAME, extra
+from recoskq_tables.source import Batch, Source, distinct, sliced
+
+_XML = rb"(?s)(\xef\xbb\xbf)?\s*+(<\?.*?\?>\s*+|<!--.*?-->\s*+)*+<(\w+:)?"
+_BEGINNINGS = {
+    ".gpkg": rb"SQLite format 3\0",
+    ".shp": rb"\0\0\x27\x0a",
+    ".fgb": rb"fgb.fgb\0?",
+    ".gpx": _XML + rb"gpx\b",
+    ".kml": _XML + rb"kml\b",
+}
+_OTHER_DRIVERS = re.compile(rb"<(OGR)?VRTData|<OGRWFS|WFS_Capabilities|gdal_streamed_alg", re.IGNORECASE)
+_ODD_NUMBER = re.compile(rb"""( l(?:at|on)=["'])(?!-?\d+\.?\d*["'])([^"'<>]*)""")
+_SHAPEFILE = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+
+# These say how to draw a place.
+_STYLE = ("altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon")
+
+# A zipped file may be at most this many times its archive's size, plus a gigabyte.
+_LARGEST_RATIO = 200
+
+
+def open_layers(path: str, layer: str | None, encoding: str | None) -> Source:
+    pyogrio = extra("pyogrio", "to read this format", path)
+    source = Source(path, "feature", (), geometry="geometry")
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always", RuntimeWarning)
+        file = Path(path).expanduser().absolute()
+        if file.suffix.lower() in (".zip", ".kmz"):
+            file, layer = _unpacked(path, file, layer, Path(folder))
+        elif "!" in str(file):
+            # pyogrio takes what follows this mark for a file in an archive.
+            for part in _parts(file):
+                shutil.copyfile(part, Path(folder, "layer" + part.suffix.lower()))
+            file = Path(folder, "layer" + file.suffix.lower())
+        _check_beginning(path, file)
+        if file.suffix.lower() == ".gpx":
+            file = _checked_gpx(source, file, layer, Path(folder))
+        try:
+            names = _layers(path, file, [name for name, shape in pyogrio.list_layers(file) if shape], layer)
+            read = pyogrio.raw.read
+            layers = {name: read(file, layer=name, encoding=encoding, datetime_as_string=True) for name in names}
+        except (RuntimeError, UnicodeError, LookupError) as error:
+            cause = str(error).replace(str(file), file.name).rstrip(".")
+            raise DataError(f"Cannot read {quoted(path)}: {cause}. Check that the file is whole.") from None
+    source.notes += dict.fromkeys(f"GDAL: {w.message}" for w in complaints[:3] if w.category is RuntimeWarning)
+    source.crs = next((meta["crs"] for meta, *_ in layers.values()), None)
+    source.batches = _batches(layers)
+    return source
+
+
+def _parts(file: Path) -> list[Path]:
+    others = [file.with_suffix(suffix) for suffix in _SHAPEFILE] if file.suffix.lower() == ".shp" else []
+    return [file, *filter(Path.exists, others)]
+
+
+def _unpacked(path: str, file: Path, layer: str | None, folder: Path) -> tuple[Path, str | None]:
+    """The archive's file in `folder`, under a name of ours, and the layer that is still to be chosen."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            members = [Path(name) for name in TextFile.members(archive)]
+            files = {member.stem: member for member in members if GDAL_NAME.search(member.name)}
+            if len(files) != 1:
+                files, layer = {"": files[_chosen(path, list(files), layer)]}, None
+            (main,) = files.values()
+            for member in members:
+                if member.with_suffix("") == main.with_suffix("") and member.suffix.lower() in (
+                    main.suffix.lower(),
+                    *_SHAPEFILE,
+                ):
+                    if archive.getinfo(member.as_posix()).file_size > _LARGEST_RATIO * file.stat().st_size + 1e9:
+                        raise DataError(f"{quoted(path)} unpacks to far more than its size. Unpack it yourself.")
+                    with (
+                        archive.open(member.as_posix()) as packed,
+                        (folder / f"layer{member.suffix.lower()}").open("wb") as copy,
+                    ):
+                        shutil.copyfileobj(packed, copy)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError) as error:
+        raise DataError(f"Cannot unpack {quoted(path)}: {error}. Check that the file is whole.") from None
+    return folder / f"layer{main.suffix.lower()}", None if layer == main.stem else layer
+
+
+def _check_beginning(path: str, file: Path) -> None:
+    with file.open("rb") as opened:
+        beginning = opened.read(1 << 16)
+    suffix = file.suffix.lower()
+    if suffix not in _BEGINNINGS:
+        raise DataError(f"{quoted(path)} is not one of {listed(_BEGINNINGS)}. Leave out --reader, or convert it.")
+    if not re.match(_BEGINNINGS[suffix], beginning) or _OTHER_DRIVERS.search(beginning):
+        raise DataError(f"{quoted(path)} does not hold what a {suffix} file does. Export it again.")
+    if suffix == ".shp" and not any(file.with_suffix(ending).exists() for ending in (".dbf", ".DBF")):
+        raise DataError(f"{quoted(path)} has no .dbf file beside it, which holds its names and categories. Add it.")
+
+
+def _checked_gpx(source: Source, file: Path, layer: str | None, folder: Path) -> Path:
+    """The file, or a copy with its odd numbers rewritten. GDAL would read `48,9` as 48, and a word as 0."""
+
+    def rewritten(found: re.Match[bytes]) -> bytes:
+        number = read_coordinate(found[2].decode(errors="replace"), degrees=True)
+        return found[1] + (b"nan" if number is None else b"%r" % number)
+
+    content, odd = _ODD_NUMBER.subn(rewritten, file.read_bytes())
+    if layer is None and (b"<trk" in content or b"<rte" in content):
+        source.notes.append("read only the waypoints. For the rest, add --layer tracks or --layer routes.")
+    if odd:
+        file = folder / "layer.gpx"
+        file.write_bytes(content)
+    return file
+
+
+def _layers(path: str, file: Path, names: list[str], wanted: str | None) -> list[str]:
+    """The layer to read. The folders of a KML file are all read."""
+    suffix = file.suffix.lower()
+    if wanted is None and suffix == ".gpx":
+        return ["waypoints"]
+    return names if wanted is None and (suffix == ".kml" or len(names) < 2) else [_chosen(path, names, wanted)]
+
+
+def _chosen(path: str, names: list[str], wanted: str | None) -> str:
+    for name in names:
+        if wanted is not None and fold(name) == fold(str(wanted)):
+            return name
+    problem = "several layers" if wanted is None else f"no layer {quoted(wanted)}"
+    raise DataError(f"{quoted(path)} has {problem}. Choose one with --layer: {listed(map(quoted, names))}.")
+
+
+def _batches(layers: dict[str, Any]) -> Iterator[Batch]:
+    """All layers as one table, less the fields that no feature has."""
+    layers = {name: layer for name, layer in layers.items() if len(layer[2])}
+    tables = []
+    for name, (meta, _, shapes, fields) in layers.items():
+        titles = distinct(["geometry", *meta["fields"]])
+        columns = dict(zip(titles, (shapes, *fields), strict=True))
+        tables.append(columns | ({"folder": [name] * len(shapes)} if len(layers) > 1 else {}))
+    titles = [
+        title
+        for title in dict.fromkeys(title for table in tables for title in table)
+        if title == "geometry" or (title not in _STYLE and any(filled(table.get(title, ()), 1) for table in tables))
+    ]
+    count = sum(len(table["geometry"]) for table in tables)
+    joined = {
+        title: [cell for table in tables for cell in table.get(title, [None] * len(table["geometry"]))]
+        if len(tables) > 1
+        else tables[0][title]
+        for title in titles
+    }
+    return sliced(joined, count)

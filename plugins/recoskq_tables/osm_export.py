@@ -1,0 +1,41 @@
+"""Tables with a column for each OpenStreetMap tag, as OSMnx, Overpass and QuackOSM give."""
+
+import itertools
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from recoskq_osm.tags import KINDS, Description, describe
+from recoskq_tables.cells import values_of
+from recoskq_tables.titles import key_of, ranked
+
+CREDIT = "© OpenStreetMap contributors, ODbL"
+
+_MAIN_KEYS = ("amenity", "shop", "tourism", "leisure", "historic")
+_MARKS = ("osmid", "osm_id", "osm_type", "@id", "element", "element_type")
+_TAG_VALUE = re.compile(r"[a-z0-9_;:]+")
+
+
+def is_export(titles: Sequence[str], values: Mapping[str, list[Any]]) -> bool:
+    """Whether the columns are tags. A spreadsheet's own "amenity" or "shop" holds other things than tags do."""
+    keys = set(map(key_of, titles))
+    if keys & {"keywords", "keyword"} or not KINDS.keys() & set(titles):
+        return False
+    if set(_MARKS) & set(titles):
+        return True
+    kinds = [str(value) for key in _MAIN_KEYS if key in titles for value in values[key]]
+    tag_like = sum(bool(_TAG_VALUE.fullmatch(kind)) and kind not in ("yes", "no") for kind in kinds)
+    return tag_like > len(kinds) / 2 and not set(ranked("keywords", titles)[1]) - {"type", "cuisine", "amenity"}
+
+
+def id_columns(titles: Sequence[str]) -> list[str]:
+    """A node and a way may have one number, so an id needs both the kind of object and the number."""
+    for pair in (("element_type", "osmid"), ("element_ty", "osmid"), ("element", "id"), ("osm_type", "osm_id")):
+        if set(pair) <= set(titles):
+            return list(pair)
+    return []
+
+
+def described(columns: Mapping[str, Any]) -> list[Description | None]:
+    rows = zip(*map(values_of, columns.values()), strict=True)
+    return [describe(dict(itertools.compress(zip(columns, row, strict=True), row))) for row in rows]

@@ -1,0 +1,51 @@
+"""Overture Maps' places, in the old schema of `categories` and the new one of `taxonomy`."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from recoskq_tables.cells import LISTS, columns_of, decoded, listed_cells, texts
+
+CREDIT = "Overture Maps Foundation"
+
+_CATEGORIES = ("categories.primary", "categories.main", "taxonomy.primary", "basic_category")
+
+# Bookkeeping, which would outweigh the places themselves.
+_UNNEEDED = re.compile(r"(bbox|sources|version|theme|type|names\.rules|brand\.names\.(common|rules))(\..*)?")
+
+_RENAMED = {
+    "brand.names.primary": "brand",
+    "brand.wikidata": "brand:wikidata",
+    "websites": "website",
+    "phones": "phone",
+}
+_ADDRESS = {"freeform": "addr:street", "locality": "addr:city", "postcode": "addr:postcode", "country": "addr:country"}
+
+
+def is_overture(titles: Collection[str]) -> bool:
+    return "names.primary" in titles and any(title in titles for title in _CATEGORIES)
+
+
+def is_needed(title: str) -> bool:
+    return not _UNNEEDED.fullmatch(title)
+
+
+def tidied(columns: Mapping[str, Any]) -> dict[str, Any]:
+    """The columns with the main category first, and with OpenStreetMap's names for attributes."""
+    tidy: dict[str, Any] = {}
+    for title in sorted(filter(is_needed, columns), key=lambda title: title not in _CATEGORIES[:3]):
+        if title == "addresses":
+            parts = columns_of([_first(decoded(cell)) for cell in listed_cells(columns[title])])
+            tidy |= {name: parts[part] for part, name in _ADDRESS.items() if part in parts}
+        else:
+            tidy[_RENAMED.get(title, title.replace("names.common.", "name:"))] = columns[title]
+    return tidy
+
+
+def _first(addresses: Any) -> Mapping[str, Any]:
+    return addresses[0] if isinstance(addresses, LISTS) and len(addresses) and isinstance(addresses[0], dict) else {}
+
+
+def closed(columns: Mapping[str, Any]) -> list[bool] | None:
+    status = columns.get("operating_status")
+    return None if status is None else list(map("permanently_closed".__eq__, texts(status)))

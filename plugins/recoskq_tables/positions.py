@@ -1,0 +1,145 @@
+"""Reads coordinates from two columns, or from one of pairs or shapes. What cannot be read is NaN."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recoskq import read_coordinate
+from recoskq_tables.cells import LISTS, MISSING, Text, decoded, is_geojson, listed_cells, texts
+
+Floats: TypeAlias = NDArray[np.float64]
+
+_WKT = re.compile(r"(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)[\sZM]*(\(|EMPTY)", re.I)
+_HEX_WKB = re.compile(r"0[01][0-9a-f]{40,}", re.IGNORECASE)
+_IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
+
+# In turn, so that a decimal comma is taken for a separator last.
+_BETWEEN = [re.compile(mark) for mark in (r"\s*[;|/]\s*", r"\s*,\s+", r"(?<=[NS])\s*,?\s*(?=\d)", r"\s+", r"\s*,\s*")]
+_TWO_DECIMAL_COMMAS = re.compile(r"(-?\d+,\d+),(-?\d+,\d+)")
+
+
+def numbers(column: Any, degrees: bool) -> Floats:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "fiu":
+        return column.astype(np.float64)
+    if not isinstance(column, Text) and set(map(type, column)) <= {float, int, type(None)}:
+        return np.array(column, np.float64)
+    cells = texts(column)
+    try:
+        return np.fromiter(map(float, cells), np.float64, len(cells))
+    except ValueError:
+        pass
+    joined = "\0".join(cells)
+    decimal_comma = degrees or bool(re.search(r",(\d{1,2}|\d{4,})(\0|$)|\d{4},", joined))
+    if decimal_comma or "," not in joined:
+        dotted = joined.replace(",", ".").split("\0")
+        try:
+            if len(dotted) == len(cells):
+                return np.fromiter(map(float, map({"": "nan"}.get, dotted, dotted)), np.float64, len(cells))
+        except ValueError:
+            pass
+    return np.array([read_coordinate(cell, degrees=degrees, decimal_comma=decimal_comma) for cell in cells], np.float64)
+
+
+def _is_shape(cell: object) -> bool:
+    if isinstance(cell, str):
+        return bool(_WKT.match(cell) or _HEX_WKB.fullmatch(cell)) or is_geojson(decoded(cell))
+    return (isinstance(cell, bytes) and cell[:1] in b"\0\1") or is_geojson(cell) or hasattr(cell, "geom_type")
+
+
+def holds_shapes(values: Sequence[Any]) -> bool:
+    return sum(map(_is_shape, values[:20])) > len(values[:20]) / 2
+
+
+def holds_positions(values: Sequence[Any]) -> bool:
+    """Whether most of these values are shapes, or pairs of numbers."""
+    return holds_shapes(values) or np.isfinite(pairs(values[:20], True)).all(axis=1).sum() > len(values[:20]) / 2
+
+
+def srid_of(values: Sequence[Any]) -> int | None:
+    """The CRS that PostGIS wrote into the first shape."""
+    first = values[0]
+    if isinstance(first, str) and (found := _WKT.match(first)):
+        return int(found[2]) if found[2] else None
+    if is_geojson(decoded(first)):
+        return None
+    import shapely
+
+    return max(int(shapely.get_srid(_shapes([first])[0])), 0) or None
+
+
+def pairs(column: Any, degrees: bool) -> Floats:
+    """The two numbers of each cell, in the order written."""
+    cells = listed_cells(column)
+    if isinstance(column, Text) and set(map(str.count, cells, [","] * len(cells))) == {1}:
+        try:
+            return np.fromiter(map(float, ",".join(cells).split(",")), np.float64).reshape(-1, 2)
+        except ValueError:
+            pass
+    halves = [_halves(cell) for cell in cells]
+    return np.column_stack([numbers([half[axis] for half in halves], degrees) for axis in (0, 1)])
+
+
+def _halves(cell: object) -> Sequence[Any]:
+    if isinstance(cell, LISTS):
+        return list(cell[:2]) if len(cell) in (2, 3) else ("", "")
+    if not isinstance(cell, str) or cell in MISSING or len(cell) > 400:
+        return "", ""
+    # Some portals write an address, and then the position in brackets.
+    text = (found[1] if (found := _IN_BRACKETS.search(cell)) else cell).strip().removeprefix("geo:")
+    if found := _TWO_DECIMAL_COMMAS.fullmatch(text):
+        return found.groups()
+    return next((parts for mark in _BETWEEN if len(parts := mark.split(text)) == 2), ("", ""))
+
+
+def points(column: Any) -> Floats:
+    """An `(x, y)` for each shape: inside it if it is an area, and on it otherwise."""
+    cells = listed_cells(column)
+    try:
+        if {cell["type"] for cell in cells} == {"Point"}:
+            return np.array([cell["coordinates"] for cell in cells], np.float64)[:, [0, 1]]
+    except (TypeError, KeyError, ValueError, IndexError):
+        pass
+    import shapely
+
+    shapes = _shapes(cells)
+    shapes[shapely.is_empty(shapes)] = None
+    kinds = shapely.get_type_id(shapes)
+    lines, others = np.isin(kinds, (1, 2, 5)), np.isin(kinds, (3, 4, 6, 7))
+    with np.errstate(invalid="ignore"):
+        shapes[lines] = shapely.line_interpolate_point(shapes[lines], 0.5, normalized=True)
+        # A C-shaped park or a building with a courtyard does not contain its own centre.
+        areas = shapely.make_valid(shapes[others])
+        centres = shapely.centroid(areas)
+        shapes[others] = np.where(shapely.intersects(areas, centres), centres, shapely.point_on_surface(areas))
+    return np.column_stack([shapely.get_x(shapes), shapely.get_y(shapes)])
+
+
+def _shapes(cells: Sequence[Any]) -> NDArray[np.object_]:
+    import shapely
+
+    def some(forms: list[Any], parse: Any) -> None:
+        given = np.fromiter(forms, object, len(forms))
+        found = parse(given, on_invalid="ignore")
+        np.copyto(shapes, found, where=~shapely.is_missing(found))
+
+    shapes = np.fromiter(cells, object, len(cells))
+    kinds = set(map(type, cells))
+    if kinds <= {bytes, type(None)}:
+        return shapely.from_wkb(shapes, on_invalid="ignore")  # type: ignore[no-any-return]
+    shapes[~shapely.is_geometry(shapes)] = None
+    if dict in kinds:
+        some(
+            [json.dumps(cell, default=list) if isinstance(cell, dict) else None for cell in cells], shapely.from_geojson
+        )
+    if bytes in kinds:
+        some([cell if isinstance(cell, bytes) else None for cell in cells], shapely.from_wkb)
+    if str in kinds:
+        written = [cell.strip() if isinstance(cell, str) else "" for cell in cells]
+        some([cell.rpartition(";")[2] if cell[:1].isalpha() else None for cell in written], shapely.from_wkt)
+        some([cell if cell[:1] == "0" else None for cell in written], shapely.from_wkb)
+        some([cell if cell[:1] == "{" else None for cell in written], shapely.from_geojson)
+    return shapes

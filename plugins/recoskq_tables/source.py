@@ -1,0 +1,50 @@
+"""What every format gives: batches of titled columns."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+# Enough rows to make the work on each column pay, and few enough to stay in the processor's cache.
+BATCH = 1 << 13
+
+
+class Batch(NamedTuple):
+    """Some rows' numbers, and a list or an array for each title. `faults` are rows that do not fit the header."""
+
+    lines: Sequence[int]
+    columns: dict[str, Any]
+    faults: Mapping[int, str] = {}
+
+
+@dataclass
+class Source:
+    """`geometry` is the column that the format itself declares to hold positions, and `crs` what it declares of them.
+
+    `notes` are read once the batches have ended.
+    """
+
+    name: str
+    unit: str
+    batches: Iterable[Batch]
+    crs: object = None
+    geometry: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def sliced(columns: Mapping[str, Any], count: int, first_line: int = 1) -> Iterator[Batch]:
+    for start in range(0, count, BATCH):
+        lines = range(first_line + start, first_line + min(start + BATCH, count))
+        yield Batch(lines, {title: column[start : start + BATCH] for title, column in columns.items()})
+
+
+def distinct(titles: Iterable[object]) -> list[str]:
+    """The titles, with a name for each blank one and a count after each repeat."""
+    seen: Counter[str] = Counter()
+    named = []
+    for number, title in zip(itertools.count(1), titles):
+        text = " ".join(str(title).split()) or f"column {number}"
+        seen[text] += 1
+        named.append(text if seen[text] == 1 else f"{text} ({seen[text]})")
+    return named

@@ -1,0 +1,83 @@
+"""Terms from columns of keywords, and from the words of names and descriptions."""
+
+import functools
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from recoskq import is_filler, is_negation
+from recoskq_tables.cells import LISTS, MISSING, Text, decoded, listed_cells, text_of, texts, values_of
+
+# Brackets, quotation marks, paths and marks of a missing value. Most columns have none, and are split faster.
+_UNUSUAL = re.compile(r"""[(\[{/>"]""")
+_PATH = re.compile(r"(?:/[^/\s]+){2,}/?")
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+# Anything but digits, spaces and punctuation. `\w` would break words at their combining marks.
+_WORD = re.compile(r"[^\s\x00-@\[-`{-¿×÷\u2000-\u2bff\u3000-\u303f\ufffd]{2,}")
+_CLAUSE_END = re.compile(r"[.,;:!?()\n]")
+_MARKUP = re.compile(r"<[^<>]*>|&\w+;|https?://\S+")
+
+
+class Splitter:
+    """Splits cells at any of the `separators`, and at line breaks."""
+
+    def __init__(self, separators: str) -> None:
+        marks = re.escape(separators) + r"\r\n"
+        self._plain = re.compile(rf"[^{marks}\s](?:[^{marks}]*[^{marks}\s])?").findall
+        # "Restaurant (pizza, pasta)" is one term.
+        self._bracketed = re.compile(rf"(?:\([^()]*\)|[^{marks}])+").findall
+
+    def __call__(self, column: Any) -> list[Sequence[str]]:
+        if not isinstance(column, Text) and not set(map(type, cells := listed_cells(column))).isdisjoint(LISTS):
+            return [_items(cell) if isinstance(cell, LISTS) else self._split(text_of(cell)) for cell in cells]
+        cells = texts(column)
+        if _UNUSUAL.search("".join(cells)) or MISSING.intersection(cells) - {""}:
+            return list(map(functools.cache(self._split), cells))
+        return list(map(self._plain, cells))
+
+    def _split(self, cell: str) -> list[str]:
+        if cell in MISSING:
+            return []
+        if cell[0] + cell[-1] in ("[]", "{}"):
+            # NumPy prints a list without commas, and PostgreSQL without quotation marks.
+            items = decoded(re.sub(r"'\s+'", "', '", cell))
+            return _items(items if isinstance(items, list) else self._bracketed(cell[1:-1].replace('"', "")))
+        return _items(self._bracketed(cell))
+
+
+def _items(items: Any) -> list[str]:
+    return [term for item in items for term in _terms_of(text_of(_label(item)))]
+
+
+def _label(item: object) -> object:
+    return next(filter(None, map(item.get, ("name", "title", "label"))), None) if isinstance(item, dict) else item
+
+
+@functools.lru_cache(1 << 14)
+def _terms_of(text: str) -> tuple[str, ...]:
+    """The end of a path such as /content/HistoricBuildings, or the steps of Food > Pizza from the narrowest."""
+    if _PATH.fullmatch(text):
+        return (_WORD_START.sub(" ", text.rstrip("/").rpartition("/")[2]),)
+    return tuple(filter(None, map(str.strip, reversed(text.split(" > ")))))
+
+
+def words_of(column: Any, prose: bool) -> list[Sequence[str]]:
+    """The words that mean something. In prose, those that follow a negation in their clause do not count."""
+    cells = values_of(column)
+    rows = list(map(_affirmed if prose else _WORD.findall, map(str.lower, cells)))
+    meant = {word for word in set().union(*rows) if not is_filler(word)}.__contains__
+    return [list(dict.fromkeys(filter(meant, row))) for row in rows]
+
+
+def _affirmed(text: str) -> list[str]:
+    words = []
+    for clause in _CLAUSE_END.split(_MARKUP.sub(" ", text)):
+        for word in _WORD.findall(clause):
+            if _is_negation(word):
+                break
+            words.append(word)
+    return words
+
+
+_is_negation = functools.lru_cache(1 << 16)(is_negation)

@@ -1,0 +1,222 @@
+"""Every format gives the places of the clean table."""
+
+import gzip
+import json
+import sys
+import zipfile
+
+import pytest
+import shapely
+
+import recoskq
+from conftest import EXAMPLES
+from recoskq.testing import ReaderKit
+
+RECORDS = [
+    {"id": "007", "name": "Café", "lat": 40.5, "lon": -3.75, "keywords": "cafe;ice cream", "seats": 12},
+    {"id": "8", "name": None, "lat": 40.25, "lon": -3.5, "keywords": "park", "seats": None},
+]
+EXPECTED = [
+    recoskq.Place("007", "Café", ["cafe", "ice cream"], 40.5, -3.75, attributes={"seats": "12"}),
+    recoskq.Place("8", None, ["park"], 40.25, -3.5),
+]
+FEATURES = [
+    {
+        "type": "Feature",
+        "id": number,
+        "geometry": {"type": "Point", "coordinates": [record["lon"], record["lat"]]},
+        "properties": {key: record[key] for key in ("id", "name", "keywords", "seats")},
+    }
+    for number, record in enumerate(RECORDS)
+]
+COLUMNS = {key: [record[key] for record in RECORDS] for key in RECORDS[0]}
+COLLECTION = {"type": "FeatureCollection", "features": FEATURES}
+
+
+def places(source, **reading):
+    return list(recoskq.load(source, **reading))
+
+
+def assert_expected(found):
+    """To about a centimetre, which is what a projection keeps."""
+    for place in found:
+        place.lat, place.lon = round(place.lat, 7), round(place.lon, 7)
+    assert found == EXPECTED
+
+
+@pytest.fixture
+def frame():
+    return pytest.importorskip("geopandas").GeoDataFrame.from_features(COLLECTION, crs=4326).to_crs(25830)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(RECORDS),
+        json.dumps({"total": 2, "result": {"fields": [{"id": "name"}], "records": RECORDS}}, indent=1),
+        json.dumps(COLUMNS),
+        json.dumps({key: dict(enumerate(cells)) for key, cells in COLUMNS.items()}),
+        json.dumps(COLLECTION),
+        "\n\n".join(map(json.dumps, RECORDS)),
+        "".join(f"\x1e{json.dumps(feature)}\n" for feature in FEATURES),
+    ],
+)
+def test_json(tmp_path, text):
+    (tmp_path / "p.json.gz").write_bytes(gzip.compress(text.encode("utf-8-sig")))
+    assert places(tmp_path / "p.json.gz") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('\n[\n\n{"lat": 1},\n{"lat" 2}]', "line 5: this is not JSON"),
+        ('{"lat": 1}\n{"lat": 1}\n\n{"lat', "line 4: this is not JSON"),
+        ("[[1, 2]]", "must be an object"),
+        (json.dumps({**COLLECTION, "features": []}), "no places"),
+        (json.dumps([{**feature, "properties": {}} for feature in FEATURES]), "2 points, but nothing to search by"),
+    ],
+)
+def test_bad_json(tmp_path, text, message):
+    (tmp_path / "p.json").write_text(text)
+    with pytest.raises(recoskq.DataError, match=message):
+        places(tmp_path / "p.json")
+
+
+def test_records_in_memory():
+    assert places(RECORDS) == places(COLUMNS) == places(COLLECTION) == EXPECTED
+    nested = [{"location": {"lat": 1, "lng": 2}, "categories": [{"title": "Bed, Breakfast"}], "Wheelchair": True}]
+    assert places(nested) == [recoskq.Place("1", None, ["Bed, Breakfast"], 1, 2, attributes={"wheelchair": "yes"})]
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_frames(library):
+    assert places(pytest.importorskip(library).DataFrame(COLUMNS)) == EXPECTED
+
+
+def test_a_workbook(tmp_path):
+    book, file = pytest.importorskip("openpyxl").Workbook(), tmp_path / "p.xlsx"
+    book.active.append(["Read me", "first"])
+    sheet = book.create_sheet("Sights")
+    for row in (["Our sights"], [], COLUMNS, RECORDS[0].values(), [], {**RECORDS[1], "id": 8}.values(), ["Total"]):
+        sheet.append([None, *row])
+    book.save(file)
+    assert places(file) == EXPECTED
+    assert recoskq.load(file).reports[0].skipped["no position"].where == [7]
+    book.copy_worksheet(sheet).merge_cells("F4:F6")
+    book.save(file)
+    with pytest.raises(recoskq.DataError, match="--sheet: 'Sights', 'Sights Copy'"):
+        places(file)
+    assert places(file, sheet="sights copy")[1].terms == ["cafe", "ice cream"]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", ["p.gpkg", "a!b.gpkg", "p.shp", "p.geojson", "p.parquet", "p.shp.zip"])
+def test_projected_files(tmp_path, frame, name):
+    pytest.importorskip("pyarrow" if name.endswith("parquet") else "pyogrio")
+    written = tmp_path / name.replace("!", "")
+    (frame.to_parquet if name.endswith("parquet") else frame.to_file)(written)
+    assert_expected(places(written.rename(tmp_path / name)))
+
+
+def test_projected_frames_and_columns(frame):
+    assert_expected(places(frame))
+    table = frame.assign(X=frame.geometry.x, Y=frame.geometry.y).drop(columns="geometry")
+    assert_expected(places(table, crs="EPSG:25830"))
+    with pytest.raises(recoskq.DataError, match="look like degrees"):
+        places(RECORDS, crs=25830)
+    with pytest.raises(recoskq.DataError, match="not a known coordinate system"):
+        places(table, crs="EPSG:1")
+
+
+def test_layers(tmp_path, frame):
+    for layer in ("old", "new"):
+        frame[: 1 + (layer == "new")].to_file(tmp_path / "p.gpkg", layer=layer)
+    with pytest.raises(recoskq.DataError, match=r"several layers.*--layer: 'old', 'new'"):
+        places(tmp_path / "p.gpkg")
+    assert_expected(places(tmp_path / "p.gpkg", layer="new"))
+
+
+def test_the_folders_of_a_kmz_file(tmp_path):
+    pytest.importorskip("pyogrio")
+    point = "<Point><coordinates>24,60,0</coordinates></Point>"
+    mark = ("<Folder><name>{}</name><Placemark><name>{}</name>" + point + "</Placemark></Folder>").format
+    with zipfile.ZipFile(tmp_path / "map.kmz", "w") as archive:
+        archive.writestr("doc.kml", f"<kml><Document>{mark('Bars', 'Anchor')}{mark('Parks', 'Green')}</Document></kml>")
+    assert [(place.lat, place.terms) for place in places(tmp_path / "map.kmz")] == [
+        (60, ["anchor", "bars"]),
+        (60, ["green", "parks"]),
+    ]
+
+
+def test_careless_waypoints(tmp_path):
+    pytest.importorskip("pyogrio")
+    points = '<wpt lat="-21,5" lon="-64,5"><name>Valley</name></wpt><wpt lat="36" lon="243"><name>Ranch</name></wpt>'
+    (tmp_path / "p.gpx").write_text(f'<gpx version="1.1">{points}</gpx>')
+    assert [(place.lat, place.lon) for place in places(tmp_path / "p.gpx")] == [(-21.5, -64.5), (36, -117)]
+
+
+@pytest.mark.parametrize("name", ["p.gpkg", "p.kml", "p.vrt"])
+def test_gdal_is_not_led_to_another_file(tmp_path, frame, name):
+    frame.to_file(tmp_path / "other.gpkg")
+    layer = f'<OGRVRTLayer name="other"><SrcDataSource>{tmp_path / "other.gpkg"}</SrcDataSource></OGRVRTLayer>'
+    (tmp_path / name).write_text(f"<OGRVRTDataSource>{layer}</OGRVRTDataSource>")
+    with pytest.raises(recoskq.DataError, match=r"does not hold|is not one of"):
+        places(tmp_path / name, reader="gis")
+
+
+@pytest.mark.parametrize(("name", "module"), [("p.parquet", "pyarrow"), ("p.gpkg", "pyogrio")])
+def test_a_missing_extra_is_named(tmp_path, monkeypatch, name, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    (tmp_path / name).touch()
+    with pytest.raises(recoskq.DataError, match=f"pip install {module}"):
+        places(tmp_path / name)
+
+
+def test_an_osmnx_frame():
+    pandas = pytest.importorskip("pandas")
+    bent = shapely.box(24, 60, 27, 63) - shapely.box(25, 61, 27, 62)
+    tags = {"amenity": ["cafe", "nan", "parking"], "leisure": [None, "park", None], "access": [None, None, "private"]}
+    index = pandas.MultiIndex.from_tuples([("node", 1), ("way", 1), ("way", 2)], names=["element", "id"])
+    loaded = recoskq.load(pandas.DataFrame({"geometry": [shapely.Point(24, 60), bent, bent], **tags}, index))
+    assert [(place.id, place.terms) for place in loaded] == [("node/1", ["amenity=cafe"]), ("way/1", ["leisure=park"])]
+    assert bent.contains(shapely.Point(loaded[1].lon, loaded[1].lat))
+    assert "OpenStreetMap" in loaded.credit
+
+
+@pytest.mark.parametrize(
+    "categories",
+    [
+        {"categories": {"alternate": ["restaurant", "bar"], "primary": "pizzeria"}},
+        {
+            "basic_category": "restaurant",
+            "taxonomy": {"primary": "pizzeria", "hierarchy": ["restaurant", "pizzeria"], "alternates": ["bar"]},
+        },
+    ],
+)
+def test_overture(tmp_path, categories):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    record = {
+        "geometry": shapely.Point(24, 60).wkb,
+        "type": "place",
+        "bbox": {"xmin": 24.0},
+        "names": {"primary": "Roma", "common": {"fr": "Rome"}},
+        "brand": {"names": {"primary": "Chain"}},
+        "addresses": [{"locality": "Town"}],
+        **categories,
+    }
+    records = [{**record, "id": status, "operating_status": status} for status in ("open", "permanently_closed")]
+    parquet.write_table(arrow.Table.from_pylist(records), tmp_path / "p.parquet")
+    as_text = [
+        {key: json.dumps(cell) if isinstance(cell, dict) else cell for key, cell in row.items()} for row in records
+    ]
+    attributes = {"name:fr": "Rome", "brand": "Chain", "addr:city": "Town", "operating_status": "open"}
+    expected = [recoskq.Place("open", "Roma", ["pizzeria", "restaurant", "bar"], 60, 24, attributes=attributes)]
+    assert places(tmp_path / "p.parquet") == places(records) == places(as_text) == expected
+
+
+class TestGis(ReaderKit):
+    part, source, count = "gis", EXAMPLES / "walk.gpx", 3
+
+    @pytest.fixture(autouse=True)
+    def needs_gdal(self):
+        pytest.importorskip("pyogrio")
