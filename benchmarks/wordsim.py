@@ -9,13 +9,10 @@ import argparse
 import statistics
 import subprocess
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
-from recoskq_taxonomies import make_wordnet
+from recoskq.evaluation.word_pairs import read_pairs, spearman
+from recoskq.evaluation.words import Words
 from recoskq_taxonomies.measures import MEASURES
 
 FIRST_SCORE = """
@@ -27,26 +24,18 @@ print(time.perf_counter() - start)
 """
 
 
-def ranks(values: Sequence[float]) -> NDArray[np.float64]:
-    """Equal values share the mean of their ranks."""
-    ordered = np.sort(values)
-    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     files = sorted(parser.parse_args().folder.glob("*.txt"))
     if not files:
         parser.error("the folder has no .txt files")
-    lists = [[line.split() for line in file.read_text("utf-8").splitlines() if line.strip()] for file in files]
+    lists = [read_pairs(file) for file in files]
     print("| Measure |", " | ".join(f"{file.stem} ({len(rows)})" for file, rows in zip(files, lists, strict=True)), "|")
     print("|---" * (len(files) + 1) + "|")
     for name in MEASURES:
-        measure, cells = make_wordnet(measure=name).measure, []
-        for rows in lists:
-            scores, ratings = [measure(one, other) for one, other, _ in rows], [float(row[2]) for row in rows]
-            cells.append(f"{np.corrcoef(ranks(scores), ranks(ratings))[0, 1]:.3f}")
+        words = Words(f"wordnet:measure={name}")
+        cells = [f"{spearman(words.scores(rows), [row.rating for row in rows]):.3f}" for rows in lists]
         print(f"| `{name}` |", " | ".join(cells), "|")
     times = [float(subprocess.check_output([sys.executable, "-c", FIRST_SCORE])) for _ in range(9)]
     print(f"\nFirst score in a new process, with imports: {statistics.median(times):.3f} s (median of {len(times)})")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from recoskq.cache import cache_folder, drafted
     from recoskq.container import is_index
     from recoskq.engine import Engine
+    from recoskq.evaluation.run import evaluate
     from recoskq.hookspecs import Factories, hookimpl, requires
     from recoskq.intake import Intake
     from recoskq.live.changes import Changes
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from recoskq.space import EARTH_RADIUS
     from recoskq.statistics import Statistics
     from recoskq.street_change import StreetChange
+    from recoskq.synthetic.files import generate
     from recoskq.table import Table
     from recoskq.text import Label, fold
     from recoskq.text_file import HEADER_WITHIN, TextFile
@@ -50,6 +52,7 @@ _HOMES = {
     "cache": ("cache_folder", "drafted"),
     "container": ("is_index",),
     "engine": ("Engine",),
+    "evaluation.run": ("evaluate",),
     "hookspecs": ("Factories", "hookimpl", "requires"),
     "intake": ("Intake",),
     "live.changes": ("Changes",),
@@ -71,6 +74,7 @@ _HOMES = {
     "space": ("EARTH_RADIUS",),
     "statistics": ("Statistics",),
     "street_change": ("StreetChange",),
+    "synthetic.files": ("generate",),
     "table": ("Table",),
     "text": ("Label", "fold"),
     "text_file": ("HEADER_WITHIN", "TextFile"),
@@ -129,7 +133,9 @@ __all__ = [
     "Vocabulary",
     "cache_folder",
     "drafted",
+    "evaluate",
     "fold",
+    "generate",
     "hookimpl",
     "is_determiner",
     "is_filler",

@@ -1,43 +1,95 @@
-"""`recoskq similarity`: scores a keyword against a term."""
+"""`recoskq similarity`: scores two words, a word against a data set's terms, or a file of rated pairs."""
 
 import sys
 from argparse import ArgumentParser, Namespace
+from itertools import compress
+from typing import TYPE_CHECKING
 
-from recoskq.errors import QueryError, quoted
-from recoskq.keywords import distinct_keywords
+import recoskq
+from recoskq.cli import NO_MATCH
+from recoskq.cli.options import given, search_options
+from recoskq.cli.plugin_files import plugin_files
+from recoskq.cli.reading import add_reading, reading_options
+from recoskq.errors import QueryError, listed, quoted
 from recoskq.text import fold, printable
 
-SUMMARY = "Score two words."
-USAGE = "recoskq similarity WORD WORD [--similarity SPEC]"
+if TYPE_CHECKING:
+    from recoskq.evaluation.words import Words
+
+SUMMARY = "Score two words, list a word's best terms in the data, or check scores against people's ratings."
+USAGE = """recoskq similarity WORD WORD [--similarity SPEC]
+       recoskq similarity WORD --data DATA [--top N] [--similarity SPEC]
+       recoskq similarity --pairs FILE [--similarity SPEC]"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("pair", nargs=2, metavar="WORD", help="a keyword, then a term")
-    parser.add_argument("--similarity", metavar="SPEC", default="hybrid", help="default: hybrid")
+    add = parser.add_argument
+    add("words", nargs="*", default=[], metavar="WORD", help="a keyword, then a term")
+    add("--similarity", metavar="SPEC", default="hybrid", help="default: hybrid")
+    add("--data", help="list the keyword's best terms in these places")
+    add("--top", type=int, metavar="N", help="with --data; default: all that a search accepts, and at least 10")
+    add("--min-similarity", type=float, metavar="SCORE", help="with --data: accept every term that scores this")
+    add("--pairs", metavar="FILE", help="correlate the scores with a file of two words and a rating on each line")
+    add_reading(parser)
 
 
 def run(arguments: Namespace) -> int:
-    from recoskq.matching import Matcher
-    from recoskq.places import Places
-    from recoskq.registry import Registry, name_of
+    from recoskq.evaluation.words import Words
 
-    keyword, term = words = [word.strip() for word in arguments.pair]
-    for word in words:
+    for word in arguments.words:
         if not fold(word):
             raise QueryError(f"{quoted(word)} is no word. Give two, such as: recoskq similarity vet dentist")
-    distinct_keywords(words)
-    similarity, name = Registry().create("similarity", arguments.similarity), name_of(arguments.similarity)
-    matcher = Matcher(similarity, name, Places([(0, 0)], [[term]], planar=True))
-    if hasattr(similarity, "measure"):
-        score = similarity.measure(keyword, term)
-    else:
-        score = matcher.scores(keyword, 0.0)[1].sum()
-    notes = [warning for word in words for warning in matcher.meaning(word, None).warnings]
-    if not score:
-        # A 0 for a word that the similarity has never heard of says nothing about the two words.
-        unknown = [word for word in words if hasattr(similarity, "knows") and not similarity.knows(word)]
-        notes += [f"The similarity {name!r} does not know {quoted(word)}." for word in unknown]
-    for note in dict.fromkeys(notes):
+    uses = {(2, False, False): _two_words, (1, True, False): _best_terms, (0, False, True): _rated_pairs}
+    use = uses.get((len(arguments.words), "data" in arguments, "pairs" in arguments))
+    if use is None:
+        raise QueryError("Give two words, or one word and --data, or --pairs alone. Quote a phrase of several words.")
+    if search_options(arguments) and use is not _best_terms:
+        raise QueryError("--top and --min-similarity are for a word's best terms. Add --data, or leave them out.")
+    words = Words(arguments.similarity, plugin_files(arguments))
+    status = use(words, arguments)
+    for note in dict.fromkeys(words.warnings):
         print("recoskq:", printable(note), file=sys.stderr)
-    print(round(float(score), 6))
+    return status
+
+
+def _two_words(words: "Words", arguments: Namespace) -> int:
+    pair = [word.strip() for word in arguments.words]
+    (score,) = words.scores([pair])
+    # A 0 for a word that the similarity has never heard of says nothing about the two words.
+    unknown = [word for word in pair if not (score or words.knows(word))]
+    words.warnings += [f"The similarity {words.name!r} does not know {quoted(word)}." for word in unknown]
+    print(round(score, 6))
+    return 0
+
+
+def _best_terms(words: "Words", arguments: Namespace) -> int:
+    from recoskq.render import _aligned as aligned
+
+    keyword, places = arguments.words[0].strip(), recoskq.load(arguments.data, **reading_options(arguments))
+    terms, meaning = words.best_terms(keyword, places, **given(arguments, ["min_similarity"]))
+    shown = terms[: getattr(arguments, "top", max(len(meaning.accepted), 10))]
+    rows = [(f"{score:.3f}", f"{count:,}", how or "no", printable(term)) for term, score, count, how in shown]
+    if rows:
+        print("\n".join(aligned([("Score", "Places", "Accepted", "Term"), *rows], right={0, 1})))
+    if not meaning.accepted:
+        words.warnings.append(f"A search would leave {quoted(keyword)} unmatched: it is {meaning.reason}.")
+    return 0 if rows else NO_MATCH
+
+
+def _rated_pairs(words: "Words", arguments: Namespace) -> int:
+    from recoskq.evaluation.terminal import number
+    from recoskq.evaluation.word_pairs import pearson, read_pairs, spearman
+
+    pairs = read_pairs(arguments.pairs)
+    scores, ratings = words.scores(pairs), [pair.rating for pair in pairs]
+    unknown = {word for pair in pairs for word in pair[:2] if not words.knows(str(word))}
+    subsets = {"pairs": [True] * len(pairs)}
+    if unknown:
+        subsets["pairs of known words"] = [unknown.isdisjoint(pair[:2]) for pair in pairs]
+        words.warnings.append(f"The similarity {words.name!r} does not know {listed(sorted(map(quoted, unknown)))}.")
+    for title, kept in subsets.items():
+        sides = list(compress(scores, kept)), list(compress(ratings, kept))
+        print(f"Spearman {number(spearman(*sides), 3)}, Pearson {number(pearson(*sides), 3)}, on {sum(kept):,} {title}")
+    if spearman(scores, ratings) is None:
+        words.warnings.append("All the scores are equal, or all the ratings, so there is no correlation.")
     return 0

@@ -1,0 +1,35 @@
+"""`recoskq evaluate`: runs a study."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import recoskq
+from recoskq.cli import BAD_INPUT
+from recoskq.cli.options import given
+from recoskq.text import printable
+
+SUMMARY = "Run a study that compares configurations, and write its tables and report."
+USAGE = "recoskq evaluate STUDY [--output FOLDER] [options]"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 if all ran; 2 for bad input, or if a configuration failed. The others are kept."
+    add = parser.add_argument
+    add("study", metavar="STUDY", help="a TOML file, or helsinki for the bundled study")
+    add("--output", "-o", metavar="FOLDER", help="default: the study's name with -results")
+    add("--only", action="append", metavar="EXPERIMENT", help="run only this experiment; may be repeated")
+    add("--fresh", action="store_true", help="measure again what an earlier run has finished")
+    add("--seed", type=int, help="in place of the study's")
+
+
+def run(arguments: Namespace) -> int:
+    from recoskq.evaluation.terminal import as_text, failure_line
+
+    output = Path(getattr(arguments, "output", f"{Path(arguments.study).stem}-results"))
+    results = recoskq.evaluate(arguments.study, output=output, **given(arguments, ("only", "fresh", "seed")))
+    print(as_text(results, failures=False))
+    for failure in results.failures:
+        print("recoskq: Failed:", printable(failure_line(failure)), file=sys.stderr)
+    print(printable(f"The tables and report.html are in {output}"), file=sys.stderr)
+    return BAD_INPUT if results.failures else 0

@@ -1,0 +1,87 @@
+"""A study's output folder. A journal in it holds each finished unit, and the fingerprint of each file written."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from recoskq.cache import drafted
+from recoskq.errors import DataError, quoted
+from recoskq.evaluation.fingerprints import of_path
+from recoskq.evaluation.units import Outcome
+
+JOURNAL = "journal.sqlite"
+
+_APPLICATION = int.from_bytes(b"rcsq")
+_SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {_APPLICATION};
+CREATE TABLE IF NOT EXISTS units (key TEXT PRIMARY KEY, rows TEXT);
+CREATE TABLE IF NOT EXISTS files (fingerprint TEXT PRIMARY KEY);
+COMMIT;
+"""
+
+
+class Folder:
+    """It refuses at once if one of `names` is there and is not, byte for byte, what a study wrote."""
+
+    def __init__(self, path: str | os.PathLike[str], names: Iterable[str]) -> None:
+        self.path = Path(path).expanduser()
+        has_journal = os.path.isfile(self.path / JOURNAL) and (self.path / JOURNAL).stat().st_size > 0
+        if has_journal:
+            with self._journal() as journal:
+                if journal.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+                    raise self._not_ours(JOURNAL)
+        for name in names:
+            self._check(name, has_journal)
+        with self._journal() as journal:
+            journal.executescript(_SCHEMA)
+
+    @contextmanager
+    def _journal(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path / JOURNAL, timeout=60)) as journal, journal:
+                yield journal
+        except (OSError, sqlite3.Error) as error:
+            why = getattr(error, "strerror", None) or error
+            raise DataError(
+                f"Cannot keep {quoted(str(self.path / JOURNAL))}: {why}. Choose another --output."
+            ) from None
+
+    def _check(self, name: str, has_journal: bool = True) -> None:
+        if os.path.lexists(self.path / name) and not (has_journal and self._wrote(self.path / name)):
+            raise self._not_ours(name)
+
+    def _wrote(self, file: Path) -> bool:
+        with self._journal() as journal:
+            return bool(journal.execute("SELECT 1 FROM files WHERE fingerprint = ?", [of_path(file)]).fetchone())
+
+    def _not_ours(self, name: str) -> DataError:
+        return DataError(
+            f"{quoted(str(self.path / name))} was not written by a study, or has been edited since. "
+            "Move it, or choose another --output."
+        )
+
+    def recall(self, keys: Iterable[str]) -> dict[str, Outcome]:
+        with self._journal() as journal:
+            found = {key: journal.execute("SELECT rows FROM units WHERE key = ?", [key]).fetchone() for key in keys}
+        return {key: Outcome(key, json.loads(rows[0])) for key, rows in found.items() if rows}
+
+    def record(self, outcome: Outcome) -> None:
+        with self._journal() as journal:
+            journal.execute("REPLACE INTO units VALUES (?, ?)", [outcome.key, json.dumps(outcome.rows)])
+
+    def forget(self, keys: Iterable[str]) -> None:
+        with self._journal() as journal:
+            journal.executemany("DELETE FROM units WHERE key = ?", ([key] for key in keys))
+
+    def write(self, name: str, writer: Callable[[Path], object]) -> None:
+        with drafted(self.path / name) as draft:
+            writer(draft)
+            self._check(name)
+            # The journal learns of the file first, so that an interruption leaves none that it does not know.
+            with self._journal() as journal:
+                journal.execute("REPLACE INTO files VALUES (?)", [of_path(draft)])

@@ -1,0 +1,83 @@
+"""Sums a configuration's rows up, and compares two configurations query by query."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from recoskq.evaluation.statistics import Bootstrap, Shares, percentiles, ratio
+
+QUALITY = ("precision", "recall", "f1", "coverage")
+GROUP = ("cost", "reach", "spread", "semantic", "nearest", "farthest", "route", "places")
+
+# An unmatched keyword costs nothing and takes no time, so these compare only where the same keywords matched.
+_AT_EQUAL_COVERAGE = (*GROUP, "ratio", "ms")
+
+# The settings that define a metric. Under other values it is another quantity, and is not compared.
+_DEFINED_BY = {"cost": ("cost", "weights", "scale", "semantic"), "reach": ("cost",), "semantic": ("semantic",)}
+
+
+class Measured:
+    """One configuration's rows, as each query's share in each metric."""
+
+    def __init__(self, rows: list[dict[str, Any]], settings: dict[str, Any]) -> None:
+        self._rows, self._settings = rows, settings
+        self._covered = [[verdict["place"] is not None for verdict in row["verdicts"]] for row in rows]
+        keywords, matched, answerable, correct = map(self._column, ("keywords", "matched", "answerable", "correct"))
+        ones, ratios = np.ones(len(rows)), self._column("ratio")
+        fractions = {
+            "precision": (correct, matched),
+            "recall": (correct, answerable),
+            "f1": (2 * correct, matched + answerable),
+            "coverage": (matched, keywords),
+            **{name: (self._column(name), ones) for name in (*_AT_EQUAL_COVERAGE, "first_ms")},
+            "at_optimum": (ratios == 1, ~np.isnan(ratios)),
+            "proved": ([row["status"] == "optimal" for row in rows], matched > 0),
+        }
+        self._shares = {name: _defined(np.array(pair, float).T) for name, pair in fractions.items()}
+
+    def _column(self, name: str) -> Shares:
+        return np.array([row[name] for row in self._rows], float)
+
+    def covers_as(self, other: "Measured") -> bool:
+        return self._covered == other._covered
+
+    def summary(self, bootstrap: Bootstrap) -> dict[str, Any]:
+        summary: dict[str, Any] = {"answered": sum(map(any, self._covered))}
+        for name in QUALITY:
+            summary |= zip((name, f"{name}_low", f"{name}_high"), bootstrap.estimate(self._shares[name]), strict=True)
+        ratios = [row["ratio"] for row in self._rows if row["ratio"] is not None]
+        return summary | {
+            **{name: ratio(self._shares[name]) for name in (*GROUP, "proved", "at_optimum", "ratio")},
+            "worst_ratio": max(ratios, default=None),
+            "with_optimum": len(ratios),
+            **percentiles("ms", [row["ms"] for row in self._rows]),
+            **percentiles("first_ms", [row["first_ms"] for row in self._rows]),
+        }
+
+    def compare(self, baseline: "Measured", bootstrap: Bootstrap) -> Iterator[dict[str, Any]]:
+        """A row for each metric that means the same in both."""
+        equal = np.array([own == other for own, other in zip(self._covered, baseline._covered, strict=True)])
+        for name in (*QUALITY, *_AT_EQUAL_COVERAGE, "first_ms"):
+            if any(self._settings[factor] != baseline._settings[factor] for factor in _DEFINED_BY.get(name, ())):
+                continue
+            own, other = self._shares[name], baseline._shares[name]
+            if name in _AT_EQUAL_COVERAGE:
+                both = (equal & (own[:, 1] > 0) & (other[:, 1] > 0))[:, None]
+                own, other = own * both, other * both
+            difference, low, high = bootstrap.difference(own, other)
+            if difference is not None:
+                yield {
+                    "metric": name,
+                    "pairs": int(np.count_nonzero(own[:, 1] + other[:, 1])),
+                    "value": ratio(own),
+                    "baseline_value": ratio(other),
+                    "difference": difference,
+                    "low": low,
+                    "high": high,
+                }
+
+
+def _defined(shares: Shares) -> Shares:
+    """A query whose value is missing or infinite adds nothing."""
+    return np.where(np.isfinite(shares).all(axis=1, keepdims=True), shares, 0.0)

@@ -1,0 +1,95 @@
+"""A table of queries, and the ground truth in its column `relevant`."""
+
+import functools
+import os
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from recoskq.errors import DataError, QueryError, quoted
+from recoskq.keywords import distinct_keywords
+from recoskq.places import Places
+from recoskq.table import Row, Table
+from recoskq.text import fold
+
+NOTHING, EITHER, BOTH = "-", "|", " + "
+
+
+class Truth(NamedTuple):
+    """Which places are right for a keyword. It has no `ways` if the data has no such place.
+
+    A place is right if, for one of the ways, it has a term of each of that way's sets.
+    """
+
+    ways: tuple[tuple[tuple[str, ...], ...], ...]
+
+    def holds_for(self, terms: Collection[str]) -> bool:
+        return any(all(any(term in terms for term in needed) for needed in way) for way in self.ways)
+
+
+class Query(NamedTuple):
+    """`truths` is by keyword, and empty if the query is not labelled."""
+
+    id: str
+    position: dict[str, Any]
+    keywords: list[str]
+    truths: dict[str, Truth]
+
+
+def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
+    table = Table(path, places.planar)
+    # On data declared planar, a latitude is y.
+    axes = ("lat", "lon") if not places.planar else ("x", "y") if table.planar else ("y", "x")
+    truth = functools.cache(functools.partial(_truth, places))
+    queries = []
+    for row in table:
+        position = dict(zip(axes, table.position(row), strict=True))
+        try:
+            keywords = distinct_keywords(row.keywords)
+            truths = _truths(row, keywords, truth)
+        except QueryError as error:
+            raise table.error(row.line, str(error).rstrip(".")) from None
+        queries.append(Query(row.id, position, list(keywords.values()), truths))
+    if not queries:
+        raise DataError(f"{table.shown} has no queries. Add a row for each below the header.")
+    return queries
+
+
+def _truths(row: Row, keywords: dict[str, str], truth: Callable[[str], Truth]) -> dict[str, Truth]:
+    cell = next((cell for title, cell in row.others.items() if fold(title) == "relevant"), "")
+    lists = [terms for terms in map(str.strip, cell.split(";")) if terms]
+    if not lists:
+        return {}
+    if len(row.keywords) == 1:
+        lists = [EITHER.join(lists)]
+    if len(lists) != len(row.keywords):
+        raise QueryError(
+            f"it has {len(row.keywords)} keywords, but relevant is {quoted(cell)}. Give the right terms of each "
+            f"keyword, with ; between keywords, {EITHER} between terms, and {NOTHING} where no place is right"
+        )
+    pairs = [(fold(keyword), terms) for keyword, terms in zip(row.keywords, lists, strict=True)]
+    return {
+        keyword: truth(EITHER.join(terms for other, terms in pairs if other == folded))
+        for folded, keyword in keywords.items()
+    }
+
+
+def _truth(places: Places, text: str) -> Truth:
+    ways = []
+    for way in map(str.strip, text.split(EITHER)):
+        sets = [whole] if (whole := _numbers(places, way)) else [_numbers(places, term) for term in way.split(BOTH)]
+        if way != NOTHING and all(sets) and (len(sets) == 1 or _on_one_place(places, sets)):
+            ways.append(tuple(tuple(places.vocabulary.terms[number] for number in numbers) for numbers in sets))
+    return Truth(tuple(ways))
+
+
+def _numbers(places: Places, term: str) -> list[int]:
+    """The term, if the data spells one so. Otherwise all that have it as their label."""
+    numbers = list(places.vocabulary.spelled(term))
+    return [number for number in numbers if places.vocabulary.terms[number] == term.strip()] or numbers
+
+
+def _on_one_place(places: Places, sets: list[list[int]]) -> bool:
+    rows = [np.concatenate([places.having(number) for number in numbers]) for numbers in sets]
+    return len(functools.reduce(np.intersect1d, rows)) > 0

@@ -1,0 +1,69 @@
+"""Runs a study."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from recoskq.evaluation.files import FILES, write_files
+from recoskq.evaluation.folder import Folder
+from recoskq.evaluation.plan import Planner
+from recoskq.evaluation.results import Results
+from recoskq.evaluation.statistics import CONFIDENCE, RESAMPLES
+from recoskq.evaluation.study import read_study
+from recoskq.evaluation.units import Outcome, Unit, run_unit
+from recoskq.progress import progress_bar
+
+Map = Callable[[Callable[[Unit], Outcome], list[Unit]], Iterable[Outcome]]
+
+
+def evaluate(
+    study: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    /,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    only: str | Sequence[str] = (),
+    fresh: bool = False,
+    map: Map = map,
+    **settings: Any,
+) -> Results:
+    """Run a study: a TOML file's path, `"helsinki"` or a dictionary. `settings` add keys to it, or replace them.
+
+    With `output`, the tables and the report go to that folder, and a run takes up where the last one stopped,
+    unless `fresh`. `only` names the experiments to run. `map` runs the units of work, and may give their
+    outcomes in any order: `Pool.imap_unordered` is one such. A configuration that fails is in `failures`.
+    """
+    read = read_study(study, settings, [only] if isinstance(only, str) else only)
+    planner = Planner(read)
+    sections = planner.sections()
+    configurations = [configuration for section in sections for configuration in section.configurations]
+    units = {unit.key: unit for each in configurations for unit in (each.unit, *each.scaling)}
+    folder = None if output is None else Folder(output, FILES)
+    if folder and fresh:
+        folder.forget(units)
+    outcomes = folder.recall(key for key, unit in units.items() if unit.resumable) if folder else {}
+    if resumed := len(outcomes):
+        logging.getLogger("recoskq").info("Resuming: %d of %d runs are done already.", resumed, len(units))
+    with progress_bar("Evaluating", total=len(units), initial=resumed, unit="run", unit_scale=False) as bar:
+        for outcome in map(run_unit, [unit for key, unit in units.items() if key not in outcomes]):
+            outcomes[outcome.key] = outcome
+            if folder and units[outcome.key].resumable and not outcome.error:
+                folder.record(outcome)
+            bar.update()
+    record = {
+        "title": read.title,
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+        "seed": read.seed,
+        "resamples": RESAMPLES,
+        "confidence": CONFIDENCE,
+        "proof_limit": read.proof_limit,
+        "runs": len(units),
+        "resumed": resumed,
+        "machine": planner.machine,
+        "versions": planner.versions,
+    }
+    results = Results(sections, outcomes, record)
+    if folder:
+        write_files(results, folder)
+    return results

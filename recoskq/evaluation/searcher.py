@@ -1,0 +1,36 @@
+"""An engine with a configuration's options, whose searches are timed."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from recoskq.answer import Answer
+from recoskq.engine import Engine
+from recoskq.errors import QueryError, RecoskqError, quoted
+from recoskq.evaluation.factors import OPTIONS, PARTS
+from recoskq.evaluation.queries import Query
+from recoskq.places import Places
+
+
+class Searcher:
+    def __init__(self, places: Places, settings: dict[str, Any], plugins: tuple[Any, ...]) -> None:
+        self._places, self.settings, self._plugins = places, settings, plugins
+        self._engine = Engine(places, plugins=plugins, **{part: settings[part] for part in PARTS})
+        self._options = {option: settings[option] for option in OPTIONS}
+
+    def changed(self, **settings: Any) -> "Searcher":
+        return Searcher(self._places, self.settings | settings, self._plugins)
+
+    def warm_up(self, query: Query) -> None:
+        """Keep the loading of kernels out of the first query's time."""
+        with suppress(RecoskqError):
+            self.search(query._replace(keywords=list(self._places.vocabulary.terms[:2])))
+
+    def search(self, query: Query) -> tuple[Answer, float]:
+        """The answer, and the milliseconds that it took."""
+        start = time.perf_counter()
+        try:
+            answer = self._engine.search(query.keywords, **query.position, **self._options)
+        except RecoskqError as error:
+            raise QueryError(f"At the query {quoted(query.id)}: {error}") from error
+        return answer, (time.perf_counter() - start) * 1000

@@ -1,0 +1,50 @@
+"""A study's results as text."""
+
+import math
+from typing import TYPE_CHECKING
+
+from recoskq.render import _aligned as aligned
+from recoskq.text import printable
+
+if TYPE_CHECKING:
+    from recoskq.evaluation.results import Results, Row
+
+_HEADER = ("Precision", "Recall", "F1", "Coverage", "Cost", "Ratio", "p50 ms", "p99 ms", "Configuration")
+
+
+def number(value: float | None, decimals: int | None = None, sign: str = "") -> str:
+    """With that many decimals, or else with three significant digits and no exponent."""
+    if value is None:
+        return "–"
+    if decimals is None:
+        decimals = min(max(2 - math.floor(math.log10(abs(value))), 0), 6) if 0 < abs(value) < math.inf else 0
+    return f"{value:{sign if value else ''},.{decimals}f}"
+
+
+def failure_line(failure: "Row") -> str:
+    size = f" with {failure['size']:,} {failure['axis']}" if failure["axis"] else ""
+    return f"{failure['configuration']} ({failure['experiment']}, on {failure['data']}{size}): {failure['error']}"
+
+
+def as_text(results: "Results", failures: bool = True) -> str:
+    lines = []
+    for about, summary, _, _ in results.findings:
+        if summary:
+            lines.append(f"{about['experiment']}: {about['query_count']:,} queries on {about['data']}")
+            lines += [*aligned([_HEADER, *map(_cells, summary)], right=range(len(_HEADER))), ""]
+    if not all(row["equal_coverage"] for row in results.summary):
+        lines.append("A cost in brackets is of other keywords than the first row's, so the two do not compare.")
+    lines += [f"Failed: {failure_line(failure)}" for failure in results.failures if failures]
+    return "\n".join(map(printable, lines)).strip()
+
+
+def _cells(row: "Row") -> list[str]:
+    cost = number(row["cost"])
+    return [
+        *(number(row[name], 3) for name in ("precision", "recall", "f1", "coverage")),
+        cost if row["equal_coverage"] else f"({cost})",
+        number(row["ratio"], 3),
+        number(row["ms_p50"]),
+        number(row["ms_p99"]),
+        row["configuration"],
+    ]

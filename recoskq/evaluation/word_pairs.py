@@ -1,0 +1,83 @@
+"""Files of word pairs with people's ratings, and how well scores agree with them."""
+
+import csv
+import math
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recoskq.errors import DataError, quoted
+from recoskq.text import fold
+from recoskq.text_file import TextFile
+
+_DELIMITERS = "\t;,| "
+_SAMPLE = 50
+_LEAST_PAIRS = 3
+_LONGEST_LINE = 10_000
+
+
+class Pair(NamedTuple):
+    keyword: str
+    term: str
+    rating: float
+
+
+def read_pairs(path: str | os.PathLike[str]) -> list[Pair]:
+    """A line has two words and then a rating. A header, comments after `#` and further columns are passed over."""
+    file = TextFile(path)
+    lines = [(number, line) for number, line in enumerate(file.lines(), 1) if not line.lstrip().startswith("#")]
+    head = [line for _, line in lines[:_SAMPLE]]
+    delimiter = max(_DELIMITERS, key=lambda mark: sum(bool(_columns(_cells(line, mark))) for line in head))
+    pairs, columns = [], None
+    for number, line in lines:
+        cells = _cells(line, delimiter)
+        columns = columns or _columns(cells)
+        if columns and any(cells):
+            keyword, term, rating = (cells[column] if column < len(cells) else "" for column in columns)
+            if not (fold(keyword) and fold(term)) or (value := _rating(rating)) is None:
+                raise DataError(f"{file.shown}, line {number}: {quoted(line.strip())} is not two words and a rating.")
+            pairs.append(Pair(keyword, term, value))
+    if len(pairs) < _LEAST_PAIRS:
+        raise DataError(
+            f"{file.shown} has {len(pairs)} rated pairs. Give at least {_LEAST_PAIRS} lines such as: gem,jewel,3.84"
+        )
+    return pairs
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    records = csv.reader([line[:_LONGEST_LINE].strip(" \r\n")], delimiter=delimiter, skipinitialspace=True)
+    return [cell.strip() for cell in next(records, [])]
+
+
+def _columns(cells: list[str]) -> tuple[int, int, int] | None:
+    """Where the first two words stand, and the first number after them."""
+    words = [column for column, cell in enumerate(cells) if cell and _rating(cell) is None]
+    later = range(words[1] + 1, len(cells)) if len(words) > 1 else ()
+    return next(((words[0], words[1], column) for column in later if _rating(cells[column]) is not None), None)
+
+
+def _rating(cell: str) -> float | None:
+    with suppress(ValueError):
+        # "Infinity" is a word.
+        if math.isfinite(rating := float(cell.replace(",", "."))):
+            return rating
+    return None
+
+
+def pearson(one: Sequence[float] | NDArray[np.float64], other: Sequence[float] | NDArray[np.float64]) -> float | None:
+    """None if either side does not vary."""
+    return float(np.corrcoef(one, other)[0, 1]) if len(set(one)) > 1 and len(set(other)) > 1 else None
+
+
+def spearman(one: Sequence[float], other: Sequence[float]) -> float | None:
+    return pearson(_ranks(one), _ranks(other))
+
+
+def _ranks(values: Sequence[float]) -> NDArray[np.float64]:
+    """Equal values share the mean of their ranks."""
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2

@@ -1,0 +1,64 @@
+"""A similarity on its own, without a search."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from recoskq.keywords import distinct_keywords
+from recoskq.matching import Matcher
+from recoskq.meaning import Meaning
+from recoskq.places import Places
+from recoskq.registry import Registry, name_of
+
+
+class Scored(NamedTuple):
+    """A term's score, and how many places it gives the keyword. `how` is empty if a search would not accept it."""
+
+    term: str
+    score: float
+    places: int
+    how: str
+
+
+class Words:
+    """`warnings` gathers what the similarity says while it scores."""
+
+    def __init__(self, spec: object, plugins: Iterable[object] = ()) -> None:
+        self._similarity, self.name = Registry(plugins).create("similarity", spec), name_of(spec)
+        self.warnings: list[str] = []
+
+    def knows(self, word: str) -> bool:
+        """True if the similarity cannot tell."""
+        return not hasattr(self._similarity, "knows") or bool(self._similarity.knows(word))
+
+    def scores(self, pairs: Sequence[Sequence[object]]) -> list[float]:
+        """Of each keyword against its term: the similarity's own measure if it has one."""
+        words = [(str(keyword), str(term)) for keyword, term, *_ in pairs]
+        for pair in words:
+            distinct_keywords(pair)
+        places = Places([(0, 0)], [list(dict.fromkeys(term for _, term in words))], planar=True)
+        matcher = Matcher(self._similarity, self.name, places)
+        self.warnings += [warning for word in words[0] for warning in matcher.meaning(word, None).warnings]
+        if hasattr(self._similarity, "measure"):
+            return [float(self._similarity.measure(*pair)) for pair in words]
+        numbers = {term: number for number, term in enumerate(places.vocabulary.terms)}
+        found = ((matcher.scores(keyword, 0.0), numbers[term]) for keyword, term in words)
+        return [float(scores[terms == number].sum()) for (terms, scores), number in found]
+
+    def best_terms(
+        self, keyword: str, places: Places, min_similarity: float | None = None
+    ) -> tuple[list[Scored], Meaning]:
+        """The terms that a search accepts, best first, then all others that score."""
+        distinct_keywords([keyword])
+        matcher, spelled = Matcher(self._similarity, self.name, places), places.vocabulary.terms
+        meaning = matcher.meaning(keyword, min_similarity)
+        self.warnings += meaning.warnings
+        accepted = [
+            Scored(spelled[term], score, len(places.having(term) if only is None else only), how)
+            for term, score, how, only in meaning.accepted
+        ]
+        taken = {each.term for each in meaning.accepted}
+        scored = zip(*(column.tolist() for column in matcher.scores(keyword, 0.0)), strict=True)
+        others = [
+            Scored(spelled[term], score, len(places.having(term)), "") for term, score in scored if term not in taken
+        ]
+        return accepted + others, meaning

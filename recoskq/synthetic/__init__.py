@@ -1,0 +1,1 @@
+"""Seeded synthetic places, users and queries with their ground truth, in the manner of DataGenCARS."""
