@@ -21,7 +21,7 @@ def read_coordinate(text: str, *, degrees: bool, decimal_comma: bool = False) ->
     Raises `DataError` if a comma may mark either thousands or decimals, unless `decimal_comma` settles it.
     """
     # Spreadsheets put an apostrophe before a number that is to stay text.
-    text = text.replace("−", "-").replace("–", "-").removeprefix("'")
+    text = text.replace("．", ".").replace("－", "-").replace("−", "-").replace("–", "-").removeprefix("'")
     if not (degrees or decimal_comma) and _AMBIGUOUS.fullmatch(text):
         raise DataError(f"{quoted(text)} is ambiguous. Write {text.replace(',', '')} or {text.replace(',', '.')}")
     try:

@@ -172,6 +172,12 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch, name, module):
         places(tmp_path / name)
 
 
+def test_other_exports_of_openstreetmap():
+    overpass = {"elements": [{"type": "way", "id": 1, "center": {"lat": 60, "lon": 24}, "tags": {"shop": "toys"}}]}
+    ogr = [{"osm_id": "way/1", "wkt": "POINT (24 60)", "highway": None, "other_tags": '"shop"=>"toys"'}]
+    assert places(overpass) == places(ogr) == [recoskq.Place("way/1", None, ["shop=toys"], 60, 24)]
+
+
 def test_an_osmnx_frame():
     pandas = pytest.importorskip("pandas")
     bent = shapely.box(24, 60, 27, 63) - shapely.box(25, 61, 27, 62)

@@ -1,9 +1,12 @@
 import gzip
+import re
+from random import Random
 
 import pytest
 
 import recoskq
 from conftest import EXAMPLES
+from recoskq_tables.terms import Splitter
 
 CLEAN = "id,name,lat,lon,keywords\n007,Café Øst,60.5,24.25,cafe;ice cream\n8,,-1.5,-2,park\n"
 EXPECTED = [
@@ -103,6 +106,7 @@ def test_windows_encodings_need_no_flag(tmp_path, name, encoding):
         ("title;the_geom;tags", 'A;"SRID=4326;POINT Z (-24.25 60.5 3)";"[""bar"", ""pub""]"'),
         ("name;outline;tags", "A;POLYGON ((-24.5 60, -24 60, -24 61, -24.5 61, -24.5 60));pub > bar"),
         ("name;geom;type", "A;010100000000000000004038C00000000000404E40;/content/kinds/bar|pub"),
+        ("nom;nombre;lat;lon;x;y;type", "A;3;６０．５;-24.25;1;2;bar | pub|"),
         ("name;lonLat;type;category", "A;-24,25 60,5;Feature;bar,pub,"),
         ("name;Lat (WGS84);Long (WGS84);type", "A;60°30'N;24° 15′ 0″ W;{bar,pub}"),
     ],
@@ -124,6 +128,15 @@ def test_flags_name_the_columns(tmp_path, cli):
     assert list(places) == [recoskq.Place("01", "Inn", ["bar", "pub", "garden"], 60, 24, attributes=attributes)]
     assert (status, places.credit) == (0, "Us")
     assert "terms from 'd', 'e'" in places.reports[0].summary()
+
+
+def test_keywords_are_split_as_by_hand():
+    random = Random(0)
+    for _ in range(300):
+        marks = random.choice([";", ";,|", "; "])
+        cells = ["".join(random.choices("aabbcc" + marks, k=random.randint(0, 6))) for _ in range(2)]
+        expected = [[word.strip() for word in re.split("[;,|]", cell) if word.strip()] for cell in cells]
+        assert Splitter(";,|")(cells) == expected
 
 
 def test_names_give_the_terms_when_there_are_no_categories(tmp_path):

@@ -4,6 +4,7 @@ import ast
 import datetime
 import itertools
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,10 @@ _NULLS = frozenset(["#N/A", "NULL", "null", "NaN", "nan", "<NA>", "\\N"])
 MISSING = _NULLS | {"", "-", "--", "?", "NA", "N/A", "n/a", "None"}
 
 # Objects whose members are the record's own, in GeoJSON, Esri's JSON, OpenDataSoft, Overpass and QuackOSM.
-_WRAPPERS = ("properties", "attributes", "fields", "tags", "center")
+_WRAPPERS = ("properties", "attributes", "fields", "tags", "other_tags", "center")
+
+# A pair in PostgreSQL's hstore, in which GDAL keeps OpenStreetMap's further tags.
+_PAIR = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
 
 _DEEPEST = 4
 
@@ -81,7 +85,7 @@ def decoded(cell: object) -> Any:
                 return parse(cell)
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
                 continue
-    return cell
+    return dict(_PAIR.findall(cell)) if isinstance(cell, str) and _PAIR.match(cell) else cell
 
 
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Any]:

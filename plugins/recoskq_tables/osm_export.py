@@ -21,11 +21,12 @@ def is_export(titles: Sequence[str], values: Mapping[str, list[Any]]) -> bool:
     keys = set(map(key_of, titles))
     if keys & {"keywords", "keyword"} or not KINDS.keys() & set(titles):
         return False
+    has_categories = bool(set(ranked("keywords", titles)[1]) - {"type", "cuisine", "amenity"})
     if set(_MARKS) & set(titles):
-        return True
+        return bool(set(_MAIN_KEYS) & set(titles)) or not has_categories
     kinds = [str(value) for key in _MAIN_KEYS if key in titles for value in values[key]]
     tag_like = sum(bool(_TAG_VALUE.fullmatch(kind)) and kind not in ("yes", "no") for kind in kinds)
-    return tag_like > len(kinds) / 2 and not set(ranked("keywords", titles)[1]) - {"type", "cuisine", "amenity"}
+    return tag_like > len(kinds) / 2 and not has_categories
 
 
 def id_columns(titles: Sequence[str]) -> list[str]:

@@ -24,7 +24,8 @@ def open_json(path: str, lines: Iterator[str]) -> Source:
     # The blank lines are put back, so that an error's line is the file's.
     ends = [0, *(number for number, _ in head)]
     begun = "".join("\n" * (number - end - 1) + text + "\n" for end, (number, text) in zip(ends, head, strict=False))
-    return open_document(path, _parsed(path, "".join(itertools.chain([begun], lines)).rstrip(), 1))
+    document = _parsed(path, "".join(itertools.chain([begun], lines)).rstrip(), 1)
+    return open_document(path, document if isinstance(document, list | dict) else [document])
 
 
 def _parsed(path: str, text: str, first_line: int) -> Any:

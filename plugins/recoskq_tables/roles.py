@@ -8,6 +8,7 @@ from recoskq import DataError, listed, quoted
 from recoskq_tables import osm_export
 from recoskq_tables.cells import filled, text_of
 from recoskq_tables.choices import Choices
+from recoskq_tables.crs import is_wgs84
 from recoskq_tables.positions import holds_positions, holds_shapes
 from recoskq_tables.source import Source
 from recoskq_tables.titles import key_of, ranked
@@ -95,7 +96,8 @@ class Chooser:
         if holds_shapes(self._values.get("geometry", [])) and self._source.unit == "feature":
             return ["geometry"], False
         # Whoever names a projection means the projected columns, unless there are none.
-        if (planar or self._source.crs or self._choices.crs) and (pair := self._pair("y", "x")):
+        crs = self._choices.crs or self._source.crs
+        if (planar or (crs and not is_wgs84(crs))) and (pair := self._pair("y", "x")):
             return pair, True
         if pair := self._pair("lat", "lon"):
             return pair, False
@@ -139,13 +141,15 @@ class Chooser:
     def _name(self, is_osm: bool) -> list[str]:
         if (named := self._named("name")) is not None:
             return named
-        return self._only("name", ranked("name", self._free)[: 1 if is_osm else None])
+        plain, *others = ranked("name", self._free)
+        # In French, a "nombre" is a number.
+        return self._only("name", [plain, *(list(filter(self._has_words, rank)) for rank in others if not is_osm)])
 
     def _keywords(self, free: list[str]) -> list[str]:
         """The plain table's column, or else every column of categories: a type refines a category."""
         plain, *others = ranked("keywords", free)
-        return plain or next(filter(None, ([title for title in rank if self._has_kinds(title)] for rank in others)), [])
+        return plain or next(filter(None, ([title for title in rank if self._has_words(title)] for rank in others)), [])
 
-    def _has_kinds(self, title: str) -> bool:
+    def _has_words(self, title: str) -> bool:
         values = self._values[title]
         return not (values and all(_NO_KIND.fullmatch(text_of(value)) for value in values))

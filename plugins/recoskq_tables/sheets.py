@@ -14,12 +14,14 @@ from recoskq_tables.source import BATCH, Batch, Source, distinct
 from recoskq_tables.titles import header_fit, key_of, names_position
 
 _JSON = re.compile(r'[\s\x1e]*(\{\s*["}]|\[\s*[{\[\]])')
+_JSON_NAME = re.compile(r"\.(geo|nd)?jsonl?(\.\w+)?$", re.IGNORECASE)
 
 
 def open_text(path: str, choices: Choices) -> Source:
-    """CSV or JSON, by what the file begins with: portals name their downloads carelessly."""
+    """CSV or JSON, which portals also serve under other names."""
     file = TextFile(path, choices.encoding)
-    if _JSON.match("".join(line[:1000] for line in file.head)):
+    beginning = "".join(line[:1000] for line in file.head).strip()
+    if _JSON.match(beginning) or (beginning and _JSON_NAME.search(path)):
         return open_json(path, file.lines())
     table = Delimited(file, functools.partial(header_fit, choices=choices))
     header = table.header
@@ -55,7 +57,8 @@ def open_workbook(path: str, choices: Choices, wanted: str | None) -> Source:
             book = calamine.CalamineWorkbook.from_filelike(file)
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
         names = visible if wanted is None else [name for name in book.sheet_names if fold(name) == fold(str(wanted))]
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        has_merges = not path.lower().endswith(".ods")
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in names}
     except calamine.CalamineError as error:
         raise DataError(f"Cannot read {quoted(path)} as a workbook: {error}. Save it again as .xlsx or CSV.") from None
     headers = {name: _header_of(sheet, choices) for name, sheet in sheets.items()}

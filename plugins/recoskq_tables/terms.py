@@ -1,6 +1,7 @@
 """Terms from columns of keywords, and from the words of names and descriptions."""
 
 import functools
+import itertools
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -8,8 +9,8 @@ from typing import Any
 from recoskq import is_filler, is_negation
 from recoskq_tables.cells import LISTS, MISSING, Text, decoded, listed_cells, text_of, texts, values_of
 
-# Brackets, quotation marks, paths and marks of a missing value. Most columns have none, and are split faster.
-_UNUSUAL = re.compile(r"""[(\[{/>"]""")
+# The marks of brackets, lists and paths. Most columns have none, and are split faster.
+_UNUSUAL = "([{/>"
 _PATH = re.compile(r"(?:/[^/\s]+){2,}/?")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -23,7 +24,7 @@ class Splitter:
     """Splits cells at any of the `separators`, and at line breaks."""
 
     def __init__(self, separators: str) -> None:
-        marks = re.escape(separators) + r"\r\n"
+        self._separators, marks = separators + "\r\n", re.escape(separators) + r"\r\n"
         self._plain = re.compile(rf"[^{marks}\s](?:[^{marks}]*[^{marks}\s])?").findall
         # "Restaurant (pizza, pasta)" is one term.
         self._bracketed = re.compile(rf"(?:\([^()]*\)|[^{marks}])+").findall
@@ -32,8 +33,15 @@ class Splitter:
         if not isinstance(column, Text) and not set(map(type, cells := listed_cells(column))).isdisjoint(LISTS):
             return [_items(cell) if isinstance(cell, LISTS) else self._split(text_of(cell)) for cell in cells]
         cells = texts(column)
-        if _UNUSUAL.search("".join(cells)) or MISSING.intersection(cells) - {""}:
+        text, missing = "\0".join(cells), MISSING.intersection(cells)
+        if missing - {""} or any(mark in text for mark in _UNUSUAL):
             return list(map(functools.cache(self._split), cells))
+        mark, *others = [mark for mark in self._separators if mark in text] or ["\n"]
+        if not (others or missing):
+            # The usual case: one separator, with a word right on each side of it.
+            edged = f"{mark}{text}{mark}".replace("\0", mark)
+            if not any(mark + space in edged or space + mark in edged for space in (mark, " ", "\t", "\xa0")):
+                return list(map(str.split, cells, itertools.repeat(mark)))
         return list(map(self._plain, cells))
 
     def _split(self, cell: str) -> list[str]:
