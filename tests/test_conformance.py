@@ -60,7 +60,7 @@ class TestSavedIndex(ReaderKit):
 
 
 class TestCity(ReaderKit):
-    part, source, count = "city", "helsinki", 2039
+    part, source, count = "city", "helsinki", 2037
 
 
 def test_no_bundled_part_escapes_the_kit():

@@ -35,7 +35,8 @@ def test_places_are_what_a_visitor_can_use(caplog):
         "way/7": ["historic=citywalls"],
         "relation/1": ["tourism=museum", "museum=art"],
     }
-    assert "skipped 1 place(s) whose nodes are all missing, such as way/3" in caplog.text
+    for skipped in ("1 (no nodes in the file): way/3", "1 (private): node/3", "2 (disused or closed): node/4, node/6"):
+        assert f"skipped {skipped}" in caplog.text
 
 
 def test_names_and_useful_attributes_are_kept():
@@ -97,6 +98,10 @@ def test_bad_files_are_named(tmp_path, content, message):
 
 
 def test_a_city_made_by_the_script_holds_its_extract(tmp_path, monkeypatch):
-    make(TOWN, tmp_path / "town.json.gz")
-    monkeypatch.setattr("recoskq_cities.CITIES", {"town": tmp_path / "town.json.gz"})
+    make(TOWN, tmp_path / "town.recoskq")
+    monkeypatch.setattr("recoskq_cities.CITIES", {"town": tmp_path / "town.recoskq"})
     assert read("town") == read(TOWN)
+    make(TOWN, tmp_path / "again.recoskq")
+    content = (tmp_path / "town.recoskq").read_bytes()
+    assert content == (tmp_path / "again.recoskq").read_bytes()
+    assert TOWN.parent.name.encode() not in content

@@ -1,16 +1,16 @@
 """The bundled cities, which `--data` takes by name."""
 
-import gzip
-import json
 from pathlib import Path
 
 import recoskq
 
-CITIES = {"helsinki": Path(__file__).with_name("helsinki.json.gz")}
+CITIES = {"helsinki": Path(__file__).with_name("helsinki.recoskq")}
 
 
 class CityReader:
     """A bundled city, by its name: helsinki."""
+
+    prepared = True
 
     def accepts(self, source: object) -> bool:
         return isinstance(source, str) and source.lower() in CITIES
@@ -18,7 +18,7 @@ class CityReader:
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         if not self.accepts(source):
             raise recoskq.DataError(f"There is no bundled city {source!r}. Choose from: {', '.join(CITIES)}.")
-        return recoskq.Places(**json.loads(gzip.decompress(CITIES[str(source).lower()].read_bytes())))
+        return recoskq.open_index(CITIES[str(source).lower()])
 
 
 @recoskq.hookimpl

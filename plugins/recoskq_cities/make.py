@@ -1,11 +1,9 @@
 """Derives a bundled city from an OpenStreetMap extract. The same extract gives the same bytes.
 
-python -m recoskq_cities.make helsinki.osm.pbf plugins/recoskq_cities/helsinki.json.gz
+python -m recoskq_cities.make helsinki.osm.pbf plugins/recoskq_cities/helsinki.recoskq
 """
 
 import argparse
-import gzip
-import json
 from pathlib import Path
 
 import recoskq
@@ -13,16 +11,9 @@ import recoskq
 
 def make(extract: Path, output: Path) -> recoskq.Places:
     places: recoskq.Places = recoskq.Registry().create("reader", "osm").read(extract, False)
-    columns = {
-        "credit": places.credit,
-        "ids": list(places.ids),
-        "names": [place.name for place in places],
-        "positions": places.positions.tolist(),
-        "terms": [places[row].terms for row in range(len(places))],
-        "attributes": list(places.attributes or ()),
-    }
-    text = json.dumps(columns, ensure_ascii=False, separators=(",", ":"))
-    output.write_bytes(gzip.compress(text.encode(), mtime=0))
+    for report in places.reports:
+        report.source = extract.name
+    recoskq.save_index(places, output, derived=False)
     return places
 
 

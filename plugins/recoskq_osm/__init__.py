@@ -18,15 +18,21 @@ class OsmReader:
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         from recoskq_osm.extract import read_osm
 
-        path = _path(source)
-        ending = _OSM_NAME.search(path)
-        return read_osm(path, ending[1].lower() if ending else "")
+        return read_osm(*_path_and_format(source))
+
+    def streets(self, source: object) -> "recoskq.Annex":
+        """The extract's streets alone. It need have no places."""
+        from recoskq_osm.extract import street_annex
+
+        return street_annex(*_path_and_format(source))
 
 
-def _path(source: object) -> str:
+def _path_and_format(source: object) -> tuple[str, str]:
     if not isinstance(source, str | os.PathLike):
         raise recoskq.DataError(f"This reader needs a file's path, not a {type(source).__name__}.")
-    return str(os.fspath(source))
+    path = str(os.fspath(source))
+    ending = _OSM_NAME.search(path)
+    return path, ending[1].lower() if ending else ""
 
 
 @recoskq.hookimpl

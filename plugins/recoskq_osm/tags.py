@@ -37,8 +37,10 @@ _DETAILS = re.compile(
     r"|atm|drinking_water|outdoor_seating|takeaway|breakfast|brunch|ice_cream|karaoke|live_music|microbrewery|second_hand"
 )
 
+_NAMES = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|loc|official|short)_name(:.+)?")
+
 _ATTRIBUTES = re.compile(
-    r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|loc|official|short)_name(:.+)?|addr:(street|housenumber|postcode|city)"
+    rf"{_NAMES.pattern}|addr:(street|housenumber|postcode|city)"
     r"|brand|operator|opening_hours|wheelchair|fee|access|description|stars|ele|level|wikidata|wikipedia"
     r"|(contact:)?(website|phone)"
 )
@@ -73,11 +75,24 @@ def describe(tags: Mapping[str, str]) -> Description | None:
         for value in _values(tags[key])
         if allowed is _ANY or value in allowed
     ]
-    if not kinds or _is_private(tags) or _is_disused(tags):
+    if not kinds or obstacle(tags):
         return None
     details = [f"{key}={value}" for key in sorted(filter(_DETAILS.fullmatch, tags)) for value in _values(tags[key])]
     attributes = {key: tags[key] for key in sorted(filter(_ATTRIBUTES.fullmatch, tags))}
     return Description(tags.get("name"), kinds + details, attributes)
+
+
+def obstacle(tags: Mapping[str, str]) -> str | None:
+    """Why a visitor cannot use what the tags describe, if that is so."""
+    return "private" if _is_private(tags) else "disused or closed" if _is_disused(tags) else None
+
+
+def is_kind(term: str) -> bool:
+    return term.partition("=")[0] in KINDS
+
+
+def is_name(key: str) -> bool:
+    return bool(_NAMES.fullmatch(key))
 
 
 def _values(text: str) -> list[str]:

@@ -1,0 +1,90 @@
+"""Finds the places that are drawn twice: as a node, and as an outline around it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from recoskq import fold
+from recoskq_osm.shapes import LonLat
+from recoskq_osm.tags import Description, is_kind, is_name
+
+# A node this many degrees outside an outline, about two metres, is at it: an entrance, or a careless click.
+_AT = 2e-5
+
+# Without the same name, two places that disagree on one of these are different.
+_TELLING = ("brand", "operator", "level", "wikidata", "addr:housenumber", "cuisine", "sport", "religion")
+
+
+class Drawn(NamedTuple):
+    place: Description
+    point: LonLat
+    area: shapely.Geometry | None = None
+
+
+def doubles(found: Mapping[str, Drawn]) -> dict[str, list[str]]:
+    """The outline that each node repeats, as the nodes of each such outline."""
+    claims: dict[str, tuple[bool, float, str]] = {}
+    for outline, inside in _alike_inside(found).items():
+        place, _, area = found[outline]
+        names = _names(place)
+        named = [node for node in inside if names & _names(found[node].place)]
+        # Without names to go by, only a lone node can be the outline's own: two cafés may share a building.
+        lone = inside if len(inside) == 1 and _may_be(place, found[inside[0]].place) else []
+        for node in named or lone:
+            claim = not named, float(shapely.area(area)), outline
+            claims[node] = min(claim, claims.get(node, claim))
+    nodes = defaultdict(list)
+    for node, (_, _, outline) in claims.items():
+        nodes[outline].append(node)
+    return nodes
+
+
+def merged(places: Sequence[Description]) -> Description:
+    """Where they disagree, the first is right."""
+    name = next((place.name for place in places if place.name), None)
+    attributes = {key: value for place in reversed(places) for key, value in place.attributes.items()}
+    if others := [place.name for place in places if place.name and fold(place.name) != fold(name or "")]:
+        known = filter(None, attributes.get("alt_name", "").split(";"))
+        attributes["alt_name"] = ";".join(dict.fromkeys([*known, *others]))
+    terms = dict.fromkeys(term for place in places for term in place.terms)
+    return Description(name, list(terms), dict(sorted(attributes.items())))
+
+
+def _alike_inside(found: Mapping[str, Drawn]) -> dict[str, list[str]]:
+    """The nodes in or at each outline that share a kind with it."""
+    nodes: dict[str, list[str]] = defaultdict(list)
+    outlines: dict[str, list[str]] = defaultdict(list)
+    for id_, (place, _, area) in found.items():
+        if area is not None or id_.startswith("node/"):
+            for kind in filter(is_kind, place.terms):
+                (nodes if area is None else outlines)[kind].append(id_)
+    inside: dict[str, dict[str, None]] = defaultdict(dict)
+    for kind in sorted(nodes.keys() & outlines.keys()):
+        tree = shapely.STRtree(shapely.points([found[node].point for node in nodes[kind]]))
+        areas = np.array([found[outline].area for outline in outlines[kind]])
+        for outline, node in sorted(tree.query(areas, "dwithin", _AT).T.tolist()):
+            inside[outlines[kind][outline]][nodes[kind][node]] = None
+    return {outline: list(nodes) for outline, nodes in inside.items()}
+
+
+def _names(place: Description) -> set[str]:
+    others = (name for key, names in place.attributes.items() if is_name(key) for name in names.split(";"))
+    return {fold(name) for name in (place.name or "", *others)} - {""}
+
+
+def _may_be(one: Description, other: Description) -> bool:
+    """Whether one of them has no name, and nothing else tells them apart."""
+    kinds, other_kinds = (set(filter(is_kind, place.terms)) for place in (one, other))
+    if (_names(one) and _names(other)) or not (kinds <= other_kinds or other_kinds <= kinds):
+        return False
+    values = ((set(_values(one, key)), set(_values(other, key))) for key in _TELLING)
+    return not any(first and second and first.isdisjoint(second) for first, second in values)
+
+
+def _values(place: Description, key: str) -> Iterator[str]:
+    yield from (term for term in place.terms if term.startswith(f"{key}="))
+    if key in place.attributes:
+        yield fold(place.attributes[key])

@@ -1,0 +1,75 @@
+"""An OpenStreetMap file, read in passes whose filters run in C++, so that Python sees only what it needs.
+
+Nodes are read before ways, in a pass of their own, because Overpass writes ways first.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import osmium
+from osmium.filter import IdFilter
+from osmium.osm import NODE, WAY
+
+from recoskq import DataError
+from recoskq_osm.shapes import LonLat
+
+# A way's nodes: each one's id, and its position if the file has it.
+Way = list[tuple[int, LonLat | None]]
+
+
+class OsmFile:
+    """`locations` is a filter that remembers the nodes that pass it, and gives ways their positions."""
+
+    def __init__(self, path: Path, file_format: str) -> None:
+        self.file = osmium.io.File(str(path), file_format)
+        self.locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
+        self.locations.ignore_errors()
+
+    def read(self, entities: Any, *filters: Any) -> Iterator[Any]:
+        processor: Any = osmium.FileProcessor(self.file, entities)
+        for each in filters:
+            processor.with_filter(each)
+        return (item for item in processor if not item.deleted)
+
+    def ways(self, ids: set[int], *handlers: Any) -> Iterator[Any]:
+        # An editor gives new objects negative ids, which osmium's filter cannot hold.
+        filters = [IdFilter(ids)] if min(ids, default=-1) >= 0 else []
+        return (way for way in (self.read(WAY, *filters, *handlers) if ids else ()) if way.id in ids)
+
+    def completed(self, ways: dict[int, Way]) -> dict[int, Way]:
+        """These ways, with the positions that `locations` cannot give."""
+        # Overpass's `out geom` writes positions into the ways themselves, and no nodes.
+        bare = {way for way, nodes in ways.items() if not any(point for _, point in nodes)}
+        ways = ways | {way.id: nodes_of(way) for way in self.ways(bare)}
+        # Nodes with negative ids are not in osmium's index.
+        new = {node for nodes in ways.values() for node, point in nodes if node < 0 and point is None}
+        if not new:
+            return ways
+        late = {node.id: position_of(node) for node in self.read(NODE) if node.id in new}
+        return {way: [(node, point or late.get(node)) for node, point in nodes] for way, nodes in ways.items()}
+
+
+@contextmanager
+def opened(shown: str, path: Path, file_format: str) -> Iterator[OsmFile]:
+    """`path` is absolute, since osmium would hand a name that looks like a URL to curl."""
+    try:
+        path.open("rb").close()
+        yield OsmFile(path, file_format)
+    except OSError as error:
+        raise DataError(f"Cannot read {shown!r}: {error.strerror or error}. Check the path and the file.") from None
+    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        raise DataError(
+            f"{shown!r} cannot be read as OpenStreetMap data ({error}). Check that the file is whole, and that "
+            "its name ends as its format does: .osm.pbf, .osm, .osm.gz or .osm.bz2."
+        ) from None
+
+
+def position_of(node: Any) -> LonLat | None:
+    location = node.location
+    return (location.lon, location.lat) if location.valid() else None
+
+
+def nodes_of(way: Any) -> Way:
+    return [(node.ref, position_of(node)) for node in way.nodes]

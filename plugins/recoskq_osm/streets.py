@@ -1,0 +1,140 @@
+"""The streets of an OpenStreetMap file.
+
+A Python object for each node of each street would be slow. So osmium writes the streets, with their positions, as
+lines of text (OPL), and NumPy reads the numbers from those.
+"""
+
+import functools
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import osmium
+from osmium.filter import KeyFilter, TagFilter
+from osmium.osm import NODE, RELATION, WAY
+
+from recoskq_osm import access
+from recoskq_osm.file import OsmFile, Way, nodes_of
+from recoskq_streets.network import MODES, Array, Network, offsets_of, plain_network
+
+_RULED = re.compile(rf",(?:{access.KEYS})=[^,]*")
+_NAMED = re.compile(r",name(?::[a-z]{2,3})?=([^,]+)")
+_ESCAPE = re.compile(r"%([0-9a-f]+)%")
+_UNPLACED = re.compile(r"xy(?=,|$)")
+_MARKS = str.maketrans("nxy,", "    ")
+
+# Bytes of text that are parsed at once.
+_BATCH = 1 << 22
+
+
+class _Street(NamedTuple):
+    way: int
+    passes: int
+    speeds: tuple[int, int, int]
+    names: list[str]
+    nodes: str  # as OPL writes them: n1x24.9y60.1,n2xy
+
+
+def read_streets(file: OsmFile) -> Network:
+    barriers = {
+        node.id: access.barred(dict(node.tags)) for node in file.read(NODE, file.locations, KeyFilter("barrier"))
+    }
+    streets: list[_Street] = []
+    counts, points = [], [np.empty((0, 3))]
+    for batch in _batches(file):
+        batch = [street for street in batch if street.passes and "," in street.nodes]
+        counts += [street.nodes.count(",") + 1 for street in batch]
+        text = _UNPLACED.sub("xNANyNAN", ",".join(street.nodes for street in batch)).translate(_MARKS)
+        points.append(np.fromstring(text, sep=" ").reshape(-1, 3))
+        streets += [street._replace(nodes="") for street in batch]
+    ids, lon, lat = np.concatenate(points).T
+    # A way is cut where the file lacks a node. A straight line over the gap might cross anything.
+    of_point, is_placed = np.repeat(np.arange(len(streets)), counts), np.isfinite(lat)
+    goes_on = np.append(is_placed[:-1] & is_placed[1:] & (of_point[:-1] == of_point[1:]), False)[: len(ids)]
+    came = np.roll(goes_on, 1)
+    starts, kept = np.flatnonzero(goes_on & ~came), np.flatnonzero(goes_on | came)
+    lines = [streets[number] for number in of_point[starts].tolist()]
+    node_ids, first, nodes = np.unique(ids[kept].astype(np.int64), return_index=True, return_inverse=True)
+    network = plain_network(
+        np.stack([lat[kept[first]], lon[kept[first]]], axis=1),
+        offsets_of(np.flatnonzero(came & ~goes_on) - starts + 1),
+        nodes,
+        np.array([line.passes for line in lines]),
+        [[f"way/{line.way}", *line.names] for line in lines],
+        planar=False,
+    )
+    speeds = np.array([line.speeds for line in lines]).reshape(-1, len(MODES))
+    return network._replace(
+        mapped=True, node_ids=node_ids, barriers=_by_node(barriers, node_ids), speeds=speeds
+    ).tidied()
+
+
+def _by_node(barriers: dict[int, int], node_ids: Array) -> Array:
+    bits = np.zeros(len(node_ids), np.uint8)
+    _, nodes, which = np.intersect1d(node_ids, np.array(list(barriers), np.int64), True, True)
+    bits[nodes] = np.array(list(barriers.values()), np.uint8)[which]
+    return bits
+
+
+def _batches(file: OsmFile) -> Iterator[list[_Street]]:
+    rules = functools.cache(_rules)
+    seen: set[int] = set()
+    waiting: dict[int, _Street] = {}
+    for lines in _as_text(file):
+        batch = []
+        for line in lines:
+            way, tags, nodes = line.rstrip("\n").split(" ")
+            tags = "," + tags[1:]
+            names = list(dict.fromkeys(map(_unescaped, _NAMED.findall(tags))))
+            street = _Street(int(way[1:]), *rules("".join(_RULED.findall(tags))), names, nodes[1:])
+            if street.passes and street.way not in seen:
+                seen.add(street.way)
+                if "n-" in nodes or nodes.count("xy") > nodes.count(","):
+                    waiting[street.way] = street
+                else:
+                    batch.append(street)
+        yield batch
+    waiting |= {way: street for way, street in _outlines(file) if way not in seen}
+    ways = file.completed({way.id: nodes_of(way) for way in file.ways(set(waiting), file.locations)})
+    yield [waiting[way]._replace(nodes=_written(nodes)) for way, nodes in ways.items()]
+
+
+def _as_text(file: OsmFile) -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "streets.opl")
+        target = osmium.io.File(str(path), "opl,add_metadata=false,locations_on_ways=true")
+        with osmium.SimpleWriter(target) as writer:
+            for streets in (KeyFilter("highway"), TagFilter(*access.OTHER_STREETS)):
+                with osmium.io.Reader(file.file, WAY) as reader:
+                    osmium.apply(reader, streets, file.locations, writer)
+        with path.open(encoding="utf-8", errors="replace", newline="\n") as text:
+            while lines := text.readlines(_BATCH):
+                yield lines
+
+
+def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
+    """The rings of squares that are drawn as multipolygons, which have no tags of their own."""
+    for relation in file.read(RELATION, TagFilter(("highway", "pedestrian"), ("highway", "footway"))):
+        tags: dict[str, Any] = dict(relation.tags)
+        if tags.get("type") == "multipolygon":
+            names = [f"relation/{relation.id}", *filter(None, [tags.get("name")])]
+            for way in (member.ref for member in relation.members if member.type == "w"):
+                yield way, _Street(way, access.passes(tags), access.speeds(tags), names, "")
+
+
+def _rules(ruled: str) -> tuple[int, tuple[int, int, int]]:
+    tags = {key: _unescaped(value) for key, _, value in (tag.partition("=") for tag in ruled.split(",")[1:])}
+    return access.passes(tags), access.speeds(tags)
+
+
+def _unescaped(text: str) -> str:
+    if "%" not in text:
+        return text
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+
+
+def _written(nodes: Way) -> str:
+    return ",".join(f"n{node}x{point[0]}y{point[1]}" if point else f"n{node}xy" for node, point in nodes)

@@ -1,0 +1,158 @@
+"""The distance along one network's streets, by one mode, with some of them changed."""
+
+import math
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from recoskq import Annex, QueryError, StreetChange, quoted
+from recoskq_streets.atlas import Atlas
+from recoskq_streets.components import Components, find_components
+from recoskq_streets.graph import embedded, frozen
+from recoskq_streets.legs import Leg, trace
+from recoskq_streets.network import ANNEX, BACKWARD, FORWARD, LARGEST, Array, take_lists
+from recoskq_streets.paths import NO_BUDGET, measure
+from recoskq_streets.snapping import SNAP, STACK, Rules, snap_all
+
+# In metres: a map's component with less street than the first is a fragment, unless it is half of the largest.
+# A position goes the second much farther to avoid one. If that is not enough, the fragment is a real island.
+_FRAGMENT, _MARGIN = 5000.0, 100.0
+
+# The vertices that the search for a way round a closed edge may settle.
+_DETOUR = 500
+
+
+class StreetDistance:
+    """It never changes, so any thread may use it. `farthest` is how far a position may be from its street."""
+
+    def __init__(self, atlas: Atlas, farthest: float, factors: Array, components: Components | None = None) -> None:
+        self._atlas, self._factors = atlas, frozen(factors)
+        self._components = components or find_components(atlas.graph.edges, atlas.out, self._factors)
+        self.symmetric, self.lower_bound = atlas.symmetric, atlas.lower_bound(factors)
+        self._rules = Rules(farthest, 0.0, 0.0)
+        if atlas.network.mapped:
+            self._rules = Rules(farthest, min(_FRAGMENT, float(self._components.lengths.max()) / 2), _MARGIN)
+        self._threads = threading.local()
+
+    def __call__(self, origins: Array, targets: Array) -> Array:
+        origins, targets = _as_pairs(origins, targets)
+        # One search serves all the pairs of an origin.
+        keys = origins.view(np.complex128)[:, 0]
+        order = keys.argsort(kind="stable")
+        _, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+        spans, distances = np.stack([starts, starts + counts], axis=1), np.empty(len(order))
+        distances[order] = self._measure(self._snap(origins[order[starts]]), self._snap(targets[order]), spans)[0]
+        return distances
+
+    def table(self, origins: Array, targets: Array) -> tuple[Array, Array]:
+        """The distances from each origin to each target, and those back, both with a row for each origin."""
+        shape = len(origins), len(targets)
+        if not all(shape):
+            return np.empty(shape), np.empty(shape)
+        # A query asks about the same targets several times.
+        memory, key = self._threads, np.asarray(targets, np.float64).tobytes()
+        if getattr(memory, "key", None) != key:
+            memory.targets, memory.key = self._snap(targets), key
+        starts, spans = self._snap(origins), np.zeros((len(origins), 2), np.int64)
+        spans[:, 1] = len(targets)
+        there = self._measure(starts, memory.targets, spans)[0].reshape(shape)
+        return there, there if self.symmetric else self._measure(starts, memory.targets, spans, True)[0].reshape(shape)
+
+    def legs(self, origins: Array, targets: Array) -> list[Leg]:
+        """Each pair's length, seconds and geometry. Without a way, they are infinity, None and no positions."""
+        starts, ends = map(self._snap, _as_pairs(origins, targets))
+        legs = []
+        for row in range(len(starts)):
+            (length,), ending = self._measure(starts[row:][:1], ends, np.array([[row, row + 1]], np.int64))
+            legs.append(trace(self._atlas, self._factors, starts[row], ends[row], float(length), ending))
+        return legs
+
+    def changed(self, changes: Iterable[StreetChange]) -> "StreetDistance":
+        atlas, factors, touched = self._atlas, self._factors.copy(), [np.empty(0, np.intp)]
+        for street, factor in changes:
+            touched.append(atlas.labels.lines(street))
+            factors[touched[-1]] = _checked(street, factor)
+        lines = np.unique(np.concatenate(touched))
+        toggled = lines[np.isinf(factors[lines]) != np.isinf(self._factors[lines])]
+        components = self._kept_components(factors, toggled) if len(toggled) else self._components
+        return StreetDistance(atlas, self._rules.farthest, factors, components)
+
+    @property
+    def annexes(self) -> tuple[Annex]:
+        factors = self._factors if (self._factors != 1.0).any() else self._factors[:0]
+        return (Annex(ANNEX, self._atlas.network._replace(factors=factors).to_arrays),)
+
+    def _snap(self, positions: Array) -> Array:
+        atlas, positions = self._atlas, frozen(np.asarray(positions, np.float64))
+        if positions.shape[1:] != (2,):
+            raise QueryError(f"The positions have the shape {positions.shape}. Give a pair of numbers in each row.")
+        snaps, points = np.zeros(len(positions), SNAP), embedded(positions, atlas.network.planar)
+        state, stack = (self._factors, self._components, self._rules), np.empty(STACK, np.int64)
+        snap_all(atlas.graph, atlas.tree, atlas.out, *state, positions, points, stack, snaps)
+        return snaps
+
+    def _measure(
+        self,
+        origins: Array,
+        targets: Array,
+        spans: Array,
+        back: bool = False,
+        factors: Array | None = None,
+        budget: int = NO_BUDGET,
+    ) -> tuple[Array, int]:
+        atlas, distances = self._atlas, np.empty((spans[:, 1] - spans[:, 0]).sum())
+        ways, factors = atlas.into if back else atlas.out, self._factors if factors is None else factors
+        state = factors, self._components, atlas.workspace
+        ending = measure(atlas.graph, ways, *state, origins, targets, spans, back, self.lower_bound, budget, distances)
+        return distances, ending
+
+    def _kept_components(self, factors: Array, toggled: Array) -> Components | None:
+        """The components once these lines are closed or reopened, if a short search shows that they stay the same.
+
+        They do if each of the lines' edges has a way round it that uses none of them.
+        """
+        atlas, (of_vertex, islands, lengths) = self._atlas, self._components
+        edges = take_lists(atlas.edge_offsets, atlas.graph.edges, toggled)[1]
+        if len(edges) * _DETOUR > 8 * len(of_vertex) + 100 * _DETOUR:
+            return None
+        without = self._factors.copy()
+        without[toggled] = math.inf
+        ahead, against = (edges[edges["passes"] & way > 0] for way in (FORWARD, BACKWARD))
+        starts = self._at(np.concatenate([ahead["tail"], against["head"]]))
+        ends = self._at(np.concatenate([ahead["head"], against["tail"]]))
+        spans = np.arange(len(starts))[:, None] + np.arange(2)
+        if np.isinf(self._measure(starts, ends, spans, False, frozen(without), _DETOUR)[0]).any():
+            return None
+        inner, lengths = edges[of_vertex[edges["tail"]] == of_vertex[edges["head"]]], lengths.copy()
+        np.add.at(
+            lengths, of_vertex[inner["tail"]], np.where(np.isinf(factors[inner["line"]]), -1, 1) * inner["length"]
+        )
+        return Components(of_vertex, islands, lengths.clip(0.0))
+
+    def _at(self, vertices: Array) -> Array:
+        """Snaps that stand on these vertices."""
+        snaps, graph = np.zeros(len(vertices), SNAP), self._atlas.graph
+        snaps["first"] = snaps["tail"] = snaps["head"] = vertices
+        snaps["x"], snaps["y"], snaps["z"] = graph.space[graph.vertex_nodes[vertices]].T
+        return snaps
+
+
+def _as_pairs(origins: Array, targets: Array) -> tuple[Array, Array]:
+    origins, targets = (np.ascontiguousarray(positions, np.float64) for positions in (origins, targets))
+    if origins.shape != targets.shape or origins.shape[1:] != (2,):
+        raise QueryError(f"The positions have the shapes {origins.shape} and {targets.shape}. Give (n, 2) for both.")
+    return origins, targets
+
+
+def _checked(street: object, factor: Any) -> float:
+    try:
+        if 0.0 < (number := float(factor)) <= LARGEST or number == math.inf:
+            return number
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise QueryError(
+        f"The street {quoted(street)} cannot have the factor {quoted(factor)}. "
+        "Give a number above 0: 2 doubles its length, 1 restores it, and infinity closes it."
+    )
