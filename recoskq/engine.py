@@ -54,11 +54,6 @@ class Engine:
         plugins = list(plugins) if isinstance(plugins, Iterator) else plugins
         parts = Registry(plugins)
         specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver}
-        self._recipe: tuple[object, dict[str, Any], dict[str, Any]] = (
-            data,
-            {"planar": planar, "reader": reader, **reading},
-            {**specs, "plugins": plugins},
-        )
         # Specs are checked before the slow work of loading begins.
         made = {
             kind: parts.create(kind, spec) for kind, spec in specs.items() if spec is not None or kind != "distance"
@@ -74,6 +69,10 @@ class Engine:
         self._snapshot = Snapshot(
             Stack.of(places, made["index"], names["index"]), matcher, metric, made["solver"], names
         )
+        source = os.path.abspath(data) if isinstance(data, str | os.PathLike) and os.path.exists(data) else data  # noqa: PTH100
+        read = functools.partial(Engine, source, planar=planar, reader=reader, **reading)  # type: ignore[arg-type]
+        self._reread = read if isinstance(source, str) else None
+        self._specs: dict[str, Any] = {**specs, "plugins": plugins}
         self._writing = threading.Lock()
         self.version = 0
         self.followers: set[Follower] = set()
@@ -83,11 +82,9 @@ class Engine:
         return f"<Engine: {len(self.places):,} places, {parts}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """An engine pickles as its recipe: its source and its specs. Once it has changed, its places travel too."""
-        data, reading, parts = self._recipe
-        if self.version:
-            data, reading = self._whole(), {}
-        return functools.partial(Engine, data, **reading, **parts), ()
+        """An engine pickles as its recipe: its file's name and its specs. Places that no file holds travel too."""
+        build = self._reread if self._reread and not self.version else functools.partial(Engine, self._whole())
+        return functools.partial(build, **self._specs), ()
 
     @property
     def places(self) -> Places:

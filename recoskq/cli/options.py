@@ -7,6 +7,7 @@ from typing import Any
 import recoskq
 from recoskq.cli.reading import add_reading, reading_options
 from recoskq.options import DEFAULTS, options_of
+from recoskq.parallel import check_workers
 
 PARTS = ("similarity", "index", "distance", "solver")
 
@@ -24,8 +25,23 @@ def search_options(arguments: Namespace) -> dict[str, Any]:
     return chosen
 
 
+def engine_options(arguments: Namespace) -> dict[str, Any]:
+    return {"data": arguments.data, **given(arguments, PARTS), **reading_options(arguments)}
+
+
 def make_engine(arguments: Namespace) -> "recoskq.Engine":
-    return recoskq.Engine(arguments.data, **given(arguments, PARTS), **reading_options(arguments))
+    return recoskq.Engine(**engine_options(arguments))
+
+
+def add_workers(parser: ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="how many processes; default: one for each core")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, such as tcp://HOST:8786")
+
+
+def worker_options(arguments: Namespace) -> dict[str, Any]:
+    chosen = {"workers": None, "scheduler": None} | given(arguments, ("workers", "scheduler"))
+    check_workers(**chosen)
+    return chosen
 
 
 def add_engine(parser: ArgumentParser) -> None:
