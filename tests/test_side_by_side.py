@@ -62,8 +62,9 @@ def test_pair_files(tmp_path, text):
     assert read_pairs(tmp_path / "pairs.txt") == PAIRS
 
 
-def test_a_broken_pair_is_named(tmp_path):
-    (tmp_path / "pairs.txt").write_text("a,b,1\nc,d,2\ne,f\ng,h,3\n")
+@pytest.mark.parametrize("text", ["a,b,1\nc,d,2\ne,f\ng,h,3\n", "Title\none,two,mean,sd\na,b,,1\nc,d,2,1\ne,f,3,1\n"])
+def test_a_broken_pair_is_named(tmp_path, text):
+    (tmp_path / "pairs.txt").write_text(text)
     with pytest.raises(recoskq.DataError, match="line 3"):
         read_pairs(tmp_path / "pairs.txt")
 

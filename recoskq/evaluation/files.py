@@ -2,32 +2,30 @@
 
 import csv
 import json
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from recoskq.evaluation.folder import Folder
 from recoskq.evaluation.results import Results, Row
 from recoskq.exports.rows import _inert as inert
 
-
-def _write_table(rows: list[Row], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerows([list(rows[0])] if rows else [])
-        writer.writerows(map(inert, row.values()) for row in rows)
-
-
-FILES: dict[str, Callable[[Results, Path], object]] = {
-    "results.csv": lambda results, path: _write_table(results.rows, path),
-    "keywords.csv": lambda results, path: _write_table(results.keywords, path),
-    "summary.csv": lambda results, path: _write_table(results.summary, path),
-    "comparisons.csv": lambda results, path: _write_table(results.comparisons, path),
-    "scaling.csv": lambda results, path: _write_table(results.scaling, path),
-    "run.json": lambda results, path: path.write_text(json.dumps(results.record, indent=2) + "\n"),
-    "report.html": lambda results, path: path.write_text(results.html(), "utf-8", "replace"),
-}
+# Each file, and the attribute of `Results` that it holds.
+_TABLES = {"results.csv": "rows", **{f"{name}.csv": name for name in ("keywords", "summary", "comparisons", "scaling")}}
+FILES = (*_TABLES, "run.json", "report.html")
 
 
 def write_files(results: Results, folder: Folder) -> None:
-    for name, write in FILES.items():
-        folder.write(name, lambda path, write=write: write(results, path))  # type: ignore[misc]
+    for name, attribute in _TABLES.items():
+        if rows := getattr(results, attribute):
+            folder.write(name, partial(_write_table, rows))
+        else:
+            folder.remove(name)
+    folder.write("run.json", lambda path: path.write_text(json.dumps(results.record, indent=2) + "\n"))
+    folder.write("report.html", lambda path: path.write_text(results.html(), "utf-8", "replace"))
+
+
+def _write_table(rows: list[Row], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(rows[0])
+        writer.writerows(map(inert, row.values()) for row in rows)

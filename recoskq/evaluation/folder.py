@@ -78,6 +78,10 @@ class Folder:
         with self._journal() as journal:
             journal.executemany("DELETE FROM units WHERE key = ?", ([key] for key in keys))
 
+    def remove(self, name: str) -> None:
+        self._check(name)
+        (self.path / name).unlink(missing_ok=True)
+
     def write(self, name: str, writer: Callable[[Path], object]) -> None:
         with drafted(self.path / name) as draft:
             writer(draft)

@@ -1,6 +1,7 @@
 """Runs a study."""
 
 import logging
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -14,6 +15,8 @@ from recoskq.evaluation.statistics import CONFIDENCE, RESAMPLES
 from recoskq.evaluation.study import read_study
 from recoskq.evaluation.units import Outcome, Unit, run_unit
 from recoskq.progress import progress_bar
+
+_log = logging.getLogger("recoskq")
 
 Map = Callable[[Callable[[Unit], Outcome], list[Unit]], Iterable[Outcome]]
 
@@ -44,13 +47,16 @@ def evaluate(
         folder.forget(units)
     outcomes = folder.recall(key for key, unit in units.items() if unit.resumable) if folder else {}
     if resumed := len(outcomes):
-        logging.getLogger("recoskq").info("Resuming: %d of %d runs are done already.", resumed, len(units))
+        _log.info("Resuming: %d of %d runs are done already.", resumed, len(units))
     with progress_bar("Evaluating", total=len(units), initial=resumed, unit="run", unit_scale=False) as bar:
         for outcome in map(run_unit, [unit for key, unit in units.items() if key not in outcomes]):
             outcomes[outcome.key] = outcome
             if folder and units[outcome.key].resumable and not outcome.error:
                 folder.record(outcome)
             bar.update()
+            # A log file gets no bar, so it gets a line for each tenth.
+            if bar.disable and len(outcomes) % math.ceil(len(units) / 10) == 0:
+                _log.info("%d of %d runs are done.", len(outcomes), len(units))
     record = {
         "title": read.title,
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),

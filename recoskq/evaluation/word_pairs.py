@@ -3,6 +3,7 @@
 import csv
 import math
 import os
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -30,17 +31,20 @@ def read_pairs(path: str | os.PathLike[str]) -> list[Pair]:
     """A line has two words and then a rating. A header, comments after `#` and further columns are passed over."""
     file = TextFile(path)
     lines = [(number, line) for number, line in enumerate(file.lines(), 1) if not line.lstrip().startswith("#")]
-    head = [line for _, line in lines[:_SAMPLE]]
-    delimiter = max(_DELIMITERS, key=lambda mark: sum(bool(_columns(_cells(line, mark))) for line in head))
-    pairs, columns = [], None
-    for number, line in lines:
+    layouts = Counter((mark, _columns(_cells(line, mark))) for _, line in lines[:_SAMPLE] for mark in _DELIMITERS)
+    fitting = ((mark, columns) for (mark, columns), _ in layouts.most_common() if columns)
+    delimiter, columns = next(fitting, ("", None))
+    pairs, has_header = [], False
+    for number, line in lines if columns else ():
         cells = _cells(line, delimiter)
-        columns = columns or _columns(cells)
-        if columns and any(cells):
-            keyword, term, rating = (cells[column] if column < len(cells) else "" for column in columns)
-            if not (fold(keyword) and fold(term)) or (value := _rating(rating)) is None:
-                raise DataError(f"{file.shown}, line {number}: {quoted(line.strip())} is not two words and a rating.")
+        keyword, term, rating = (cells[column] if column < len(cells) else "" for column in columns or ())
+        if fold(keyword) and fold(term) and (value := _rating(rating)) is not None:
             pairs.append(Pair(keyword, term, value))
+        elif any(cells) and (pairs or has_header):
+            raise DataError(f"{file.shown}, line {number}: {quoted(line.strip())} is not two words and a rating.")
+        else:
+            # Titles may stand above the header, which is the first line to fill the rating's column.
+            has_header = has_header or bool(rating)
     if len(pairs) < _LEAST_PAIRS:
         raise DataError(
             f"{file.shown} has {len(pairs)} rated pairs. Give at least {_LEAST_PAIRS} lines such as: gem,jewel,3.84"
