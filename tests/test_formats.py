@@ -84,6 +84,7 @@ def test_bad_json(tmp_path, text, message):
 
 def test_records_in_memory():
     assert places(RECORDS) == places(COLUMNS) == places(COLLECTION) == EXPECTED
+    assert places([{"lat": 1, "lon": 2, "keywords": {"pub", "bar"}}])[0].terms == ["bar", "pub"]
     nested = [{"location": {"lat": 1, "lng": 2}, "categories": [{"title": "Bed, Breakfast"}], "Wheelchair": True}]
     assert places(nested) == [recoskq.Place("1", None, ["Bed, Breakfast"], 1, 2, attributes={"wheelchair": "yes"})]
 
@@ -170,6 +171,12 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch, name, module):
     (tmp_path / name).touch()
     with pytest.raises(recoskq.DataError, match=f"pip install {module}"):
         places(tmp_path / name)
+
+
+def test_nested_values_as_pandas_writes_them_to_csv():
+    categories = "{'alternate': array(['bar', 'pub'],\n      dtype=object), 'primary': 'inn'}"
+    (place,) = places([{"lat": 1, "lon": 2, "names": "{'primary': 'A'}", "categories": categories}])
+    assert (place.name, place.terms) == ("A", ["inn", "bar", "pub"])
 
 
 def test_other_exports_of_openstreetmap():

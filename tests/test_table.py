@@ -139,8 +139,9 @@ def test_keywords_are_split_as_by_hand():
         assert Splitter(";,|")(cells) == expected
 
 
-def test_names_give_the_terms_when_there_are_no_categories(tmp_path):
-    assert read(tmp_path, "nom,lat,lon,type\nMusée de l'Armée,1,2,\n")[0].terms == ["musée", "armée"]
+@pytest.mark.parametrize("count", [1, 9_000])
+def test_names_give_the_terms_when_there_are_no_categories(tmp_path, count):
+    assert read(tmp_path, "nom,lat,lon,type\n" + "Musée de l'Armée,1,2,\n" * count)[0].terms == ["musée", "armée"]
 
 
 @pytest.mark.parametrize(

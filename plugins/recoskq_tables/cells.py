@@ -20,6 +20,8 @@ _WRAPPERS = ("properties", "attributes", "fields", "tags", "other_tags", "center
 # A pair in PostgreSQL's hstore, in which GDAL keeps OpenStreetMap's further tags.
 _PAIR = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
 
+_NUMPY_ARRAY = re.compile(r"array\((?=\[)|(\]),\s+dtype=object\)")
+
 _DEEPEST = 4
 
 LISTS = (list, tuple, np.ndarray)
@@ -80,12 +82,16 @@ def _is_value(cell: object) -> bool:
 def decoded(cell: object) -> Any:
     """The object or list that a flat format keeps as text, in JSON or as Python prints it. Otherwise the cell."""
     if isinstance(cell, str) and cell.startswith(("{", "[")):
-        for parse in (json.loads, ast.literal_eval):
+        for parse in (json.loads, _as_printed):
             try:
                 return parse(cell)
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
                 continue
     return dict(_PAIR.findall(cell)) if isinstance(cell, str) and _PAIR.match(cell) else cell
+
+
+def _as_printed(text: str) -> Any:
+    return ast.literal_eval(_NUMPY_ARRAY.sub(r"\1", text))
 
 
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Any]:

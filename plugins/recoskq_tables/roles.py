@@ -51,7 +51,7 @@ class Chooser:
         ids, name = self._id(is_osm), self._name(is_osm)
         if keywords is None:
             keywords = [] if is_osm else self._keywords([title for title in self._free if title not in ids + name])
-        if not (keywords or text or is_osm):
+        if not (any(map(self._values.get, keywords)) or text or is_osm):
             text = name + [title for title in self._free if title == "folder"]
         return Roles(position, grid, ids, name, keywords, text, is_osm)
 

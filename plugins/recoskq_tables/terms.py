@@ -50,6 +50,7 @@ class Splitter:
         if cell[0] + cell[-1] in ("[]", "{}"):
             # NumPy prints a list without commas, and PostgreSQL without quotation marks.
             items = decoded(re.sub(r"'\s+'", "', '", cell))
+            items = sorted(map(str, items)) if isinstance(items, set) else items
             return _items(items if isinstance(items, list) else self._bracketed(cell[1:-1].replace('"', "")))
         return _items(self._bracketed(cell))
 
