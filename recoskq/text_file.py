@@ -62,7 +62,8 @@ class TextFile:
                 raise DataError(f"{self.shown} holds {listed(map(quoted, tables)) or 'nothing'}. Unpack one table.")
             return archive.open(tables[0])
 
-    def _blocks(self) -> Iterator[str]:
+    def blocks(self) -> Iterator[str]:
+        """The text in pieces of any length. Use these or the lines, not both."""
         decoder = None
         try:
             with self._open() as file:
@@ -94,7 +95,7 @@ class TextFile:
 
     def _whole_lines(self) -> Iterator[str]:
         begun: list[str] = []
-        for block in self._blocks():
+        for block in self.blocks():
             # A carriage return at the very end may be the first half of a line's ending.
             if end := max(block.rfind("\n"), block.rfind("\r", 0, -1)) + 1:
                 yield "".join([*begun, block[:end]])
