@@ -11,7 +11,7 @@ from recoskq.evaluation.searcher import Searcher
 from recoskq.progress import progress_bar
 
 # Costs within this share of each other tie.
-_TIE = 1e-9
+TIE = 1e-9
 
 
 def measure(searcher: Searcher, queries: list[Query], proof_limit: float) -> list[dict[str, Any]]:
@@ -57,7 +57,7 @@ def _optimum(prover: Callable[[], Searcher], query: Query, answer: Answer) -> fl
 def _ratio(cost: float | None, optimum: float | None) -> float | None:
     if cost is None or optimum is None:
         return None
-    if math.isclose(cost, optimum, rel_tol=_TIE):
+    if math.isclose(cost, optimum, rel_tol=TIE):
         return 1.0
     return cost / optimum if optimum else math.inf
 

@@ -53,7 +53,8 @@ def of_code() -> str:
 def versions() -> dict[str, str]:
     """Of recoskq, Python, the installed plugins, and the libraries that recoskq can use."""
     names = {entry.dist.name for entry in metadata.entry_points(group="recoskq") if entry.dist}
-    names |= {re.split(r"[^\w.-]", requirement)[0] for requirement in metadata.requires("recoskq") or ()}
+    requirements = (each for each in metadata.requires("recoskq") or () if not re.search("extra == .(test|lint)", each))
+    names |= {re.split(r"[^\w.-]", requirement)[0] for requirement in requirements}
     found = {"recoskq": recoskq.__version__, "python": platform.python_version()}
     for name in sorted(names - found.keys()):
         with suppress(metadata.PackageNotFoundError):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from recoskq.evaluation.answers import TIE
 from recoskq.evaluation.statistics import Bootstrap, Shares, percentiles, ratio
 
 QUALITY = ("precision", "recall", "f1", "coverage")
@@ -64,7 +65,8 @@ class Measured:
             own, other = self._shares[name], baseline._shares[name]
             if name in _AT_EQUAL_COVERAGE:
                 both = (equal & (own[:, 1] > 0) & (other[:, 1] > 0))[:, None]
-                own, other = own * both, other * both
+                # Rounding is no difference, though it may always fall the same way.
+                own, other = np.where(np.isclose(own, other, TIE, 0), other, own) * both, other * both
             difference, low, high = bootstrap.difference(own, other)
             if difference is not None:
                 yield {

@@ -42,7 +42,7 @@ def _cells(row: "Row") -> list[str]:
     cost = number(row["cost"])
     return [
         *(number(row[name], 3) for name in ("precision", "recall", "f1", "coverage")),
-        cost if row["equal_coverage"] else f"({cost})",
+        cost if row["equal_coverage"] or row["cost"] is None else f"({cost})",
         number(row["ratio"], 3),
         number(row["ms_p50"]),
         number(row["ms_p99"]),

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 if all ran; 2 for bad input, or if a configuration failed. The others are kept."
     add = parser.add_argument
     add("study", metavar="STUDY", help="a TOML file, or helsinki for the bundled study")
-    add("--output", "-o", metavar="FOLDER", help="default: the study's name with -results")
+    add("--output", "-o", metavar="FOLDER", help="default: beside the study, its name with -results")
     add("--only", action="append", metavar="EXPERIMENT", help="run only this experiment; may be repeated")
     add("--fresh", action="store_true", help="measure again what an earlier run has finished")
     add("--seed", type=int, help="in place of the study's")
@@ -26,7 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from recoskq.evaluation.terminal import as_text, failure_line
 
-    output = Path(getattr(arguments, "output", f"{Path(arguments.study).stem}-results"))
+    # Beside the study, so that two which are both called study.toml keep their results apart.
+    study = Path(arguments.study)
+    output = Path(getattr(arguments, "output", study.parent / f"{study.stem}-results"))
     results = recoskq.evaluate(arguments.study, output=output, **given(arguments, ("only", "fresh", "seed")))
     print(as_text(results, failures=False))
     for failure in results.failures:
