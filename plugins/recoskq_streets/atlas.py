@@ -20,8 +20,7 @@ class Atlas:
         self.network, self.mode = network, mode
         self.graph = graph = build_graph(network, mode)
         self.symmetric = bool((graph.edges["passes"] == BOTH).all())
-        self.out = build_arcs(graph, into=False)
-        self.into = self.out if self.symmetric else build_arcs(graph, into=True)
+        self.out = build_arcs(graph)
         self.tree = build_tree(graph)
         self._threads = threading.local()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from recoskq.kernels import inlined, kernel, record
 from recoskq_streets.graph import Arcs
-from recoskq_streets.network import Array
+from recoskq_streets.network import FORWARD, Array
 
 # A visit of Tarjan's search. `order` counts from 1, and `low` is the earliest visit that it leads back to.
 _VISIT = record(order="i4", low="i4", parent="i4", arc="i4", below="i4")
@@ -51,9 +51,9 @@ def _number(out: Arcs, factors: Array, visits: Array, of_vertex: Array) -> int:
                 visit.order = visit.low = visited
                 visit.parent, visit.arc, visit.below, waiting = parent, out.offsets[vertex], waiting, vertex
             if visit.arc < out.offsets[vertex + 1]:
-                arc = out.arcs[visit.arc]
+                arc, way = out.arcs[visit.arc], out.ways[visit.arc]
                 visit.arc += 1
-                if factors[arc.line] < math.inf:
+                if way & FORWARD and factors[arc.line] < math.inf:
                     if visits[arc.vertex].order == 0:
                         parent, vertex = vertex, arc.vertex
                     elif of_vertex[arc.vertex] < 0 and visits[arc.vertex].order < visit.low:

@@ -43,7 +43,7 @@ class StreetDistance:
         order = keys.argsort(kind="stable")
         _, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
         spans, distances = np.stack([starts, starts + counts], axis=1), np.empty(len(order))
-        distances[order] = self._measure(self._snap(origins[order[starts]]), self._snap(targets[order]), spans)[0]
+        distances[order] = self._measure(self._snap(origins[order[starts]]), self._snap(targets[order]), spans)[0][0]
         return distances
 
     def table(self, origins: Array, targets: Array) -> tuple[Array, Array]:
@@ -57,15 +57,15 @@ class StreetDistance:
             memory.targets, memory.key = self._snap(targets), key
         starts, spans = self._snap(origins), np.zeros((len(origins), 2), np.int64)
         spans[:, 1] = len(targets)
-        there = self._measure(starts, memory.targets, spans)[0].reshape(shape)
-        return there, there if self.symmetric else self._measure(starts, memory.targets, spans, True)[0].reshape(shape)
+        both = self._measure(starts, memory.targets, spans, not self.symmetric)[0].reshape(-1, *shape)
+        return both[0], both[-1]
 
     def legs(self, origins: Array, targets: Array) -> list[Leg]:
         """Each pair's length, seconds and geometry. Without a way, they are infinity, None and no positions."""
         starts, ends = map(self._snap, _as_pairs(origins, targets))
         legs = []
         for row in range(len(starts)):
-            (length,), ending = self._measure(starts[row:][:1], ends, np.array([[row, row + 1]], np.int64))
+            ((length,),), ending = self._measure(starts[row:][:1], ends, np.array([[row, row + 1]], np.int64))
             legs.append(trace(self._atlas, self._factors, starts[row], ends[row], float(length), ending))
         return legs
 
@@ -102,10 +102,10 @@ class StreetDistance:
         factors: Array | None = None,
         budget: int = NO_BUDGET,
     ) -> tuple[Array, int]:
-        atlas, distances = self._atlas, np.empty((spans[:, 1] - spans[:, 0]).sum())
-        ways, factors = atlas.into if back else atlas.out, self._factors if factors is None else factors
-        state = factors, self._components, atlas.workspace
-        ending = measure(atlas.graph, ways, *state, origins, targets, spans, back, self.lower_bound, budget, distances)
+        """The distances as one row, or with `back` as two, and how the last way ended."""
+        atlas, distances = self._atlas, np.empty((1 + back, (spans[:, 1] - spans[:, 0]).sum()))
+        state = self._factors if factors is None else factors, self._components, atlas.workspace
+        ending = measure(atlas.graph, atlas.out, *state, origins, targets, spans, self.lower_bound, budget, distances)
         return distances, ending
 
     def _kept_components(self, factors: Array, toggled: Array) -> Components | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from recoskq import EARTH_RADIUS
 from recoskq.kernels import inlined, kernel, record
-from recoskq_streets.network import BACKWARD, BOTH, FORWARD, NO_STOP, Array, Network
+from recoskq_streets.network import BOTH, NO_STOP, Array, Network
 
 EDGE = record(
     length="f8",
@@ -24,11 +24,12 @@ ARC = record(weight="f8", vertex="i4", line="i4")
 
 
 class Arcs(NamedTuple):
-    """The ways out of each vertex, or the ways into it."""
+    """The edges at each vertex, each as an arc that leads away from it."""
 
     offsets: Array
     arcs: Array
     edges: Array  # twice each arc's edge, plus 1 if it runs against the edge
+    ways: Array  # FORWARD if one may go out along the arc, and BACKWARD if one may come in
 
 
 class Graph(NamedTuple):
@@ -130,22 +131,20 @@ def _split(graph: Graph, offsets: Array, passes: Array, vertex_of: Array, planar
     return count
 
 
-def build_arcs(graph: Graph, into: bool) -> Arcs:
+def build_arcs(graph: Graph) -> Arcs:
     edges = graph.edges
-    origins = np.empty((len(edges), 2), np.int32)
-    for side, (way, ends) in enumerate(((FORWARD, ("tail", "head")), (BACKWARD, ("head", "tail")))):
-        origins[:, side] = np.where(edges["passes"] & way, edges[ends[into]], -1)
-    offsets, order = grouped(origins.ravel(), len(graph.vertex_nodes))
-    arcs = Arcs(offsets, np.empty(len(order), ARC), order)
-    _fill(arcs, edges, into)
+    offsets, order = grouped(np.stack([edges["tail"], edges["head"]], axis=1).ravel(), len(graph.vertex_nodes))
+    arcs = Arcs(offsets, np.empty(len(order), ARC), order, np.empty(len(order), np.uint8))
+    _fill(arcs, edges)
     return arcs
 
 
 @kernel
-def _fill(arcs: Arcs, edges: Array, into: bool) -> None:
+def _fill(arcs: Arcs, edges: Array) -> None:
     for number in range(len(arcs.edges)):
-        arc, edge, against = arcs.arcs[number], edges[arcs.edges[number] >> 1], arcs.edges[number] & 1 == 1
-        arc.weight, arc.line, arc.vertex = edge.weight, edge.line, edge.head if against == into else edge.tail
+        arc, edge, against = arcs.arcs[number], edges[arcs.edges[number] >> 1], arcs.edges[number] & 1
+        arc.weight, arc.line, arc.vertex = edge.weight, edge.line, edge.tail if against else edge.head
+        arcs.ways[number] = BOTH - edge.passes if against and edge.passes != BOTH else edge.passes
 
 
 def grouped(keys: Array, count: int) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from recoskq.kernels import Record
 from recoskq_streets.atlas import Atlas
 from recoskq_streets.network import Array
-from recoskq_streets.paths import BY_HEAD, DIRECT
+from recoskq_streets.paths import BY_HEAD, DIRECT, forward_marks
 
 # In km/h, for each mode. Everyone walks to the street.
 _USUAL_SPEEDS = (5.0, 15.0, 30.0)
@@ -56,7 +56,7 @@ def trace(atlas: Atlas, factors: Array, origin: Record, target: Record, length: 
 
 
 def _backwards(atlas: Atlas, factors: Array, origin: Record, target: Record, ending: int) -> Iterator[_Stretch]:
-    marks, edges = atlas.workspace.marks, atlas.graph.edges
+    marks, edges = forward_marks(atlas.workspace), atlas.graph.edges
     vias, tails, heads, weights, lines = marks["via"], edges["tail"], edges["head"], edges["weight"], edges["line"]
     by_head = ending == BY_HEAD
     share = abs(target["fraction"] - by_head)

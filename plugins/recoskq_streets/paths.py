@@ -1,4 +1,9 @@
-"""Shortest ways between snapped positions. A search goes only as far as its targets need, and clears nothing."""
+"""Shortest ways between snapped positions. A search goes only as far as its targets need, and clears nothing.
+
+One search finds the ways there and the ways back. A label belongs to a lane, which says what its path is good for:
+BOTH while it has kept to two-way streets, and FORWARD or BACKWARD once it has taken a one-way street. A label that
+is no cheaper than the vertex's label for BOTH is dropped, so where one-way streets are rare the way back costs little.
+"""
 
 import math
 from typing import NamedTuple
@@ -8,26 +13,35 @@ import numpy as np
 from recoskq.kernels import Record, inlined, kernel, record
 from recoskq_streets.components import Components, may_reach
 from recoskq_streets.graph import Arcs, Graph, straight
-from recoskq_streets.network import Array
+from recoskq_streets.network import BACKWARD, BOTH, FORWARD, Array
 
 # `cost` and `via` count only if `stamp` is the search's own, which makes the vertex seen, or one more: settled.
 _MARK = record(cost="f8", stamp="i8", via="i8")
-_QUEUED = record(key="f8", vertex="i8")
+_QUEUED = record(key="f8", label="i8")  # four times the vertex, plus the lane
 
 # The values of `via`, and of a search's ending, that are not an arc or nothing but the origin's own edge.
 BY_TAIL, BY_HEAD, DIRECT = -1, -2, -3
 NO_BUDGET = 1 << 62
 
+_ONE, _STRIDE = np.uint64(1), 8
+
 
 class Workspace(NamedTuple):
-    marks: Array
+    marks: Array  # a row for each lane
     heap: Array
     stamp: Array
 
 
 def allocate(arcs: Arcs) -> Workspace:
-    """The system provides the pages only as searches touch them. Each arc is queued at most once."""
-    return Workspace(np.zeros(len(arcs.offsets), _MARK), np.empty(len(arcs.arcs) + 2, _QUEUED), np.zeros(1, np.int64))
+    """The system provides the pages only as searches touch them. Each arc is queued at most once from each lane."""
+    marks = np.zeros((3, len(arcs.offsets)), _MARK)
+    return Workspace(marks, np.empty(3 * len(arcs.arcs) + 4, _QUEUED), np.zeros(1, np.int64))
+
+
+def forward_marks(work: Workspace) -> Array:
+    """After a search that left out the ways back, these lead from its target to its origin."""
+    marks: Array = work.marks[FORWARD - 1]
+    return marks
 
 
 @inlined
@@ -36,7 +50,7 @@ def _part(share: float, cost: float) -> float:
 
 
 @inlined
-def _to_ends(snap: Record, arriving: bool) -> tuple[float, float]:
+def _to_ends(snap: Record, arriving: bool | np.bool) -> tuple[float, float]:
     """The costs between a snapped point and its edge's tail and head."""
     tail, head = (snap.forward, snap.backward) if arriving else (snap.backward, snap.forward)
     return _part(snap.fraction, tail), _part(1.0 - snap.fraction, head)
@@ -60,100 +74,128 @@ def _along_edge(origin: Record, target: Record) -> float:
 
 
 @inlined
-def _push(heap: Array, size: int, key: float, vertex: int) -> None:
-    while size:
-        parent = (size - 1) >> 1
+def _push(heap: Array, size: int, key: float, label: int) -> None:
+    # An unsigned index spares Numba's test for a negative one.
+    hole = np.uint64(size)
+    while hole:
+        parent = (hole - _ONE) >> _ONE
         if heap[parent].key <= key:
             break
-        heap[size].key, heap[size].vertex = heap[parent].key, heap[parent].vertex
-        size = parent
-    heap[size].key, heap[size].vertex = key, vertex
+        heap[hole].key, heap[hole].label = heap[parent].key, heap[parent].label
+        hole = parent
+    heap[hole].key, heap[hole].label = key, label
 
 
 @inlined
 def _pop(heap: Array, size: int) -> None:
     """Drop the least entry, which leaves `size`. The hole sinks to a leaf, since that needs no branch to guess."""
-    hole, child = 0, 1
-    while child < size:
-        child += heap[child + 1].key < heap[child].key
-        heap[hole].key, heap[hole].vertex = heap[child].key, heap[child].vertex
-        hole, child = child, 2 * child + 1
-    _push(heap, hole, heap[size].key, heap[size].vertex)
+    hole, child = np.uint64(0), _ONE
+    while child < np.uint64(size):
+        child += np.uint64(heap[child + _ONE].key < heap[child].key)
+        heap[hole].key, heap[hole].label = heap[child].key, heap[child].label
+        hole, child = child, child + child + _ONE
+    _push(heap, np.int64(hole), heap[size].key, heap[size].label)  # type: ignore[arg-type]
+
+
+@inlined
+def _cost(marks: Array, lane: int, vertex: int, seen: int) -> float:
+    """The least cost found so far that serves this lane."""
+    own, shared = marks[np.uint64(lane - 1), np.uint64(vertex)], marks[BOTH - 1, np.uint64(vertex)]
+    cost: float = own.cost if own.stamp >= seen else math.inf
+    return shared.cost if shared.stamp >= seen and shared.cost < cost else cost
+
+
+@inlined
+def _is_possible(components: Components, origin: Record, target: Record) -> bool:
+    exits, entries, is_possible = _to_ends(origin, np.False_), _to_ends(target, np.True_), False
+    for pair in range(4):
+        if exits[pair & 1] + entries[pair >> 1] < math.inf:
+            one, other = origin.head if pair & 1 else origin.tail, target.head if pair & 2 else target.tail
+            is_possible |= may_reach(components, one, other)
+    return is_possible
 
 
 @kernel
 def measure(
     graph: Graph,
-    ways: Arcs,
+    out: Arcs,
     factors: Array,
     components: Components,
     work: Workspace,
     origins: Array,
     targets: Array,
     spans: Array,
-    back: bool,
     lower_bound: float,
     budget: int,
     distances: Array,
 ) -> int:
     """Write, one after another, the distances from each origin to the targets in its span. Return how the last ended.
 
-    With `back` they are the distances from the targets, and `ways` lead into each vertex. One search serves all of an
-    origin's targets: it goes on until no queued vertex is nearer than the target at hand. For a lone target it is A*,
-    since no way is shorter than `lower_bound` times the straight line. After settling `budget` vertices it gives up.
+    If `distances` has a second row, that takes the ways back. One search serves all of an origin's targets: it goes on
+    until no queued label is nearer than the target at hand. For a lone target it is A*, since no way is shorter than
+    `lower_bound` times the straight line. After settling `budget` labels it gives up.
     """
-    (offsets, arcs, _), (marks, heap, _) = ways, work
-    written, ending = 0, DIRECT
+    (offsets, arcs, _, ways), (marks, heap, _) = out, work
+    written, ending, lanes = 0, DIRECT, len(distances)
     for row in range(len(origins)):
         origin, start, stop = origins[row], spans[row, 0], spans[row, 1]
         work.stamp[0] += 2
         seen, size, left = work.stamp[0], 0, budget
         pull, goal = lower_bound if stop == start + 1 else 0.0, targets[start]
-        exits = _to_ends(origin, back) if origin.gap < math.inf else (math.inf, math.inf)
-        for side in range(2):
-            vertex, cost = origin.head if side else origin.tail, exits[side]
-            if cost < math.inf and (marks[vertex].stamp < seen or cost < marks[vertex].cost):
-                marks[vertex].cost, marks[vertex].stamp, marks[vertex].via = cost, seen, BY_HEAD if side else BY_TAIL
+        leaving, arriving = _to_ends(origin, np.False_), _to_ends(origin, np.True_)
+        for seed in range(2 * lanes if origin.gap < math.inf else 0):
+            side, lane = seed & 1, FORWARD + (seed >> 1)
+            vertex, cost = origin.head if side else origin.tail, leaving[side] if lane == FORWARD else arriving[side]
+            lane = BOTH if lanes == 2 and leaving[side] == arriving[side] else lane
+            if cost < _cost(marks, lane, vertex, seen):
+                mark = marks[lane - 1, vertex]
+                mark.cost, mark.stamp, mark.via = cost, seen, BY_HEAD if side else BY_TAIL
                 key = cost + pull * straight(graph.space, graph.vertex_nodes[vertex], goal.x, goal.y, goal.z)
-                _push(heap, size, key, vertex)
+                _push(heap, size, key, 4 * vertex + lane)
                 size += 1
         for column in range(start, stop):
-            target, best, ending = targets[column], math.inf, DIRECT
-            if origin.first == target.first and origin.second == target.second:
-                best = 0.0
-            elif origin.gap + target.gap < math.inf:
-                best = _along_edge(target if back else origin, origin if back else target)
-                entries, is_possible = _to_ends(target, not back), False
-                for pair in range(4):
-                    one, other = origin.head if pair & 1 else origin.tail, target.head if pair & 2 else target.tail
-                    if exits[pair & 1] + entries[pair >> 1] < math.inf:
-                        is_possible |= may_reach(components, other if back else one, one if back else other)
-                tail, head = marks[target.tail], marks[target.head]
-                while is_possible:
-                    if tail.stamp >= seen and tail.cost + entries[0] < best:
-                        best, ending = tail.cost + entries[0], BY_TAIL
-                    if head.stamp >= seen and head.cost + entries[1] < best:
-                        best, ending = head.cost + entries[1], BY_HEAD
-                    if size == 0 or left == 0 or heap[0].key >= best:
-                        break
-                    vertex = heap[0].vertex
-                    size -= 1
-                    _pop(heap, size)
-                    if marks[vertex].stamp != seen:
-                        continue
-                    marks[vertex].stamp, left, so_far = seen + 1, left - 1, marks[vertex].cost
-                    for number in range(offsets[vertex], offsets[vertex + 1]):
-                        arc = arcs[number]
-                        # A closed arc costs infinity, or NaN if it has no weight.
-                        mark, cost = marks[arc.vertex], so_far + arc.weight * factors[arc.line]
-                        if mark.stamp <= seen and cost < (mark.cost if mark.stamp == seen else math.inf):
+            target = targets[column]
+            is_same = origin.first == target.first and origin.second == target.second
+            gaps = 0.0 if is_same else origin.gap + target.gap
+            for wanted in range(FORWARD, FORWARD + lanes):
+                first, last = (target, origin) if wanted == BACKWARD else (origin, target)
+                best, ending = 0.0 if is_same else _along_edge(first, last), DIRECT
+                entries = _to_ends(target, wanted == FORWARD)
+                is_open = gaps < math.inf and not is_same and _is_possible(components, first, last)
+                while is_open:
+                    by_tail = _cost(marks, wanted, target.tail, seen) + entries[0]
+                    by_head = _cost(marks, wanted, target.head, seen) + entries[1]
+                    if min(by_tail, by_head) < best:
+                        best, ending = min(by_tail, by_head), BY_TAIL if by_tail <= by_head else BY_HEAD
+                    # Looking at the target only now and then costs a few labels too many, and saves more.
+                    is_open = size > 0 and left > 0 and heap[0].key < best
+                    for _ in range(_STRIDE if is_open else 0):
+                        if size == 0:
+                            break
+                        vertex, lane = heap[0].label >> 2, heap[0].label & BOTH
+                        size -= 1
+                        _pop(heap, size)
+                        mark = marks[np.uint64(lane - 1), np.uint64(vertex)]
+                        if mark.stamp != seen or (lane != BOTH and _cost(marks, lane, vertex, seen) < mark.cost):
+                            continue
+                        mark.stamp, left, so_far = seen + 1, left - 1, mark.cost
+                        begin = np.uint64(vertex)
+                        for number in range(np.uint64(offsets[begin]), np.uint64(offsets[begin + _ONE])):
+                            arc, onward = arcs[number], lane & ways[number]
+                            # A closed arc costs infinity, or NaN if it has no weight.
+                            cost, head = so_far + arc.weight * factors[np.uint32(arc.line)], np.uint64(arc.vertex)
+                            if not (onward and cost < _cost(marks, onward, arc.vertex, seen)):
+                                continue
+                            mark = marks[np.uint64(onward - 1), head]
+                            if mark.stamp > seen:
+                                continue
                             mark.cost, mark.stamp, mark.via = cost, seen, number
+                            if offsets[head + _ONE] - offsets[head] == 1:
+                                continue
                             if pull:
-                                node = graph.vertex_nodes[arc.vertex]
-                                cost += pull * straight(graph.space, node, goal.x, goal.y, goal.z)
-                            _push(heap, size, cost, np.int64(arc.vertex))  # type: ignore[arg-type]
+                                cost += pull * straight(graph.space, graph.vertex_nodes[head], goal.x, goal.y, goal.z)
+                            _push(heap, size, cost, 4 * arc.vertex + onward)
                             size += 1
-                best += origin.gap + target.gap
-            distances[written] = best
+                distances[wanted - 1, written] = best + gaps
             written += 1
     return ending

@@ -137,7 +137,7 @@ def _cheapest_straight(edges: Array, out: Arcs, factors: Array, origin: int, tar
     cost = math.inf
     for number in range(out.offsets[origin], out.offsets[origin + 1]):
         arc = out.arcs[number]
-        if arc.vertex == target and factors[arc.line] < math.inf:
+        if arc.vertex == target and out.ways[number] & FORWARD and factors[arc.line] < math.inf:
             edge = edges[out.edges[number] >> 1]
             if edge.stop == edge.start + 1:
                 cost = min(cost, arc.weight * factors[arc.line])
