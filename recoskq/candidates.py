@@ -1,25 +1,26 @@
 """From wishes to a solver's problem.
 
 Where the index has its own block and the distance is the straight line, the problem only points into that
-block. Otherwise a few near places give a cost to beat, the cost gives a radius, and the places within
+block. Otherwise a first few groups give a cost to beat, the cost gives a radius, and the places within
 the radius are packed into a block for this query.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
-from recoskq.distances import ROUNDING, KnownDistances, Metric
+from recoskq.distances import ROUNDING, Metric
 from recoskq.kernels import layout
 from recoskq.kernels.appraise import TIE
 from recoskq.kernels.layout import NO_ROWS, NOTHING_HIDDEN, QUERY, RUN, Array, Tree, View, frozen
-from recoskq.kernels.lookup import EVERY, collect
+from recoskq.kernels.lookup import EVERY, FOUND, collect
 from recoskq.kernels.pack import pack
+from recoskq.known import KnownDistances
 from recoskq.options import Cost
 from recoskq.places import Places
-from recoskq.problem import Problem
+from recoskq.problem import Clock, Problem, Solution
 from recoskq.request import Request
 from recoskq.scouting import Scout
 from recoskq.wishes import Source, Wish
@@ -35,23 +36,27 @@ class Candidates:
         self._places, self._metric, self._scout = places, metric, scout
         self._in_place = scout.has_block and not metric.lazy
 
-    def problem(self, request: Request, wishes: Sequence[Wish], filtered: bool) -> Problem | Lacking | None:
+    def problem(
+        self, request: Request, wishes: Sequence[Wish], filtered: bool, sketch: Callable[[Problem], Solution] | None
+    ) -> Problem | Lacking | None:
         """The problem, or the wishes that stand in its way. None if no group can be below the request's cutoff.
 
-        Unless `filtered`, every wish is known to have a visible place.
+        Unless `filtered`, every wish is known to have a visible place. `sketch` is a solver that is quick.
         """
         direct = self._direct(request, wishes)
+        if filtered and self._scout.has_block:
+            seen = direct.view.runs["keyword"][collect(direct.view, 1)["run"]].tolist()
+            if hidden := set(range(len(wishes))).difference(seen):
+                return dict.fromkeys(hidden, "filtered")
         if self._in_place and request.term_charges is None:
-            if not filtered:
-                return direct
-            hidden = set(range(len(wishes))).difference(
-                direct.view.runs["keyword"][collect(direct.view, 1)["run"]].tolist()
-            )
-            return dict.fromkeys(hidden, "filtered") or direct
-        near, lacking = self._scout.nearest(request, direct, request.top)
-        if lacking:
-            return lacking
-        ceiling = min(request.cutoff, self._ceiling(request, direct, near)) * (1.0 + 10 * TIE)
+            return direct
+        ceiling = self._sketched(request, wishes, sketch) if sketch and self._scout.has_block else math.inf
+        if ceiling == math.inf:
+            near, lacking = self._scout.nearest(request, direct, request.top)
+            if lacking:
+                return lacking
+            ceiling = self._ceiling(request, direct, near, _groups_of(direct, near))
+        ceiling = min(request.cutoff, ceiling) * (1.0 + 10 * TIE)
         farthest = _farthest(request.cost, direct.view, ceiling)
         found = self._scout.collect(request, direct, EVERY, self._metric.line_within(farthest + ROUNDING))[0]
         if self._metric.lazy:
@@ -108,22 +113,20 @@ class Candidates:
         distances = known.arrays if known else NO_ROWS
         return View(np.frombuffer(query, QUERY), runs, self._places.space, origin.people, hidden, *distances)
 
-    def _ceiling(self, request: Request, direct: Problem, near: Array) -> float:
-        """A cost that `top` distinct groups of the near places stay within, or infinity."""
-        problem = self._packed(request, direct, near)
-        choices: list[list[int]] = [[] for _ in range(direct.keywords)]
-        for place, keyword in zip(
-            near["place"].tolist(), direct.view.runs["keyword"][near["run"]].tolist(), strict=True
-        ):
-            choices[keyword].append(place)
-        first = [places[0] for places in choices]
-        groups = {frozenset(first): first}
-        for rank in range(1, request.top):
-            for keyword, places in enumerate(choices):
-                if rank < len(places) and len(groups) < 4 * request.top:
-                    group = [*first[:keyword], places[rank], *first[keyword + 1 :]]
-                    groups[frozenset(group)] = group
-        costs = sorted(map(problem.price, groups.values()))
+    def _sketched(self, request: Request, wishes: Sequence[Wish], sketch: Callable[[Problem], Solution]) -> float:
+        """The ceiling from groups that are good by the straight line, or infinity if the user cannot take them."""
+        # With no time, the solver stops after the same work on every run.
+        direct = self._direct(request._replace(clock=Clock(0.0), cutoff=math.inf), wishes)
+        groups = sketch(direct).groups
+        found = np.array([stop for group in groups for stop in direct.appraise(group, settle=False).stops], FOUND)
+        if self._metric.lazy:
+            found["reach"] = self._metric.reaches(request.origin, found["place"])
+        is_usable = len(found) and np.isfinite(found["reach"]).all() and found["reach"].max() <= request.radius
+        return self._ceiling(request, direct, found, groups) if is_usable else math.inf
+
+    def _ceiling(self, request: Request, direct: Problem, found: Array, groups: Iterable[Sequence[int]]) -> float:
+        """A cost that `top` of these distinct groups of the places found stay within, or infinity."""
+        costs = sorted(map(self._packed(request, direct, found).price, groups))
         return costs[request.top - 1] if len(costs) >= request.top else math.inf
 
     def _packed(self, request: Request, direct: Problem, found: Array) -> Problem:
@@ -155,6 +158,21 @@ class Candidates:
             return direct.view.runs["gap"].take(found["run"])
         terms, offsets = self._places.terms_at(found["place"])
         return np.maximum.reduceat(request.term_charges[terms], offsets[:-1])
+
+
+def _groups_of(direct: Problem, near: Array) -> Iterable[list[int]]:
+    """Each keyword's first place, and some distinct groups in which one keyword takes another."""
+    choices: list[list[int]] = [[] for _ in range(direct.keywords)]
+    for place, keyword in zip(near["place"].tolist(), direct.view.runs["keyword"][near["run"]].tolist(), strict=True):
+        choices[keyword].append(place)
+    first = [places[0] for places in choices]
+    groups = {frozenset(first): first}
+    for rank in range(1, direct.top):
+        for keyword, places in enumerate(choices):
+            if rank < len(places) and len(groups) < 4 * direct.top:
+                group = [*first[:keyword], places[rank], *first[keyword + 1 :]]
+                groups[frozenset(group)] = group
+    return groups.values()
 
 
 def _farthest(cost: Cost, view: View, ceiling: float) -> Array:

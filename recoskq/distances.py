@@ -1,6 +1,6 @@
-"""A distance as the engine uses it: what it declares, checked calls, and the rows learned so far."""
+"""A distance as the engine uses it: what it declares, and checked calls."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +11,6 @@ from recoskq.places import Places
 from recoskq.position import Origin
 from recoskq.space import EARTH_RADIUS
 from recoskq.street_change import StreetChange
-
-# The most pairs in one call of a distance, unless one row alone has more.
-_BATCH = 1 << 14
 
 # More than an index or Earth-centred coordinates lose by rounding.
 ROUNDING = 1e-6
@@ -51,11 +48,14 @@ class Metric:
             raise PartError(f"The distance {self.name!r} has no streets to change. Use distance='network'.")
         return Metric(self.function.changed(changes), self.name, self.places)
 
+    def least(self, origins: Array, targets: Array) -> Array:
+        """The declared lower bound between points in space, less what rounding may take."""
+        return np.maximum(self.factor * (1.0 - 1e-9) * straight_lines(origins, targets) - ROUNDING, 0.0)
+
     def there_and_back(self, origins: Spots, targets: Spots) -> tuple[Array, Array]:
         """The distances from each origin to each target, and back, with a row for each origin."""
         shape = len(origins.positions), len(targets.positions)
-        steps = origins.space[:, None] - targets.space
-        least = self.factor * np.sqrt(np.einsum("ijk,ijk->ij", steps, steps))
+        least = self.least(origins.space, targets.space)
         if not least.size:
             return least, least
         if hasattr(self.function, "table"):
@@ -89,7 +89,7 @@ class Metric:
 
     def lines(self, origin: Origin, rows: Array) -> Array:
         """The straight line to each of these places, as the kernels measure it."""
-        lines = np.linalg.norm(self.places.space[rows] - origin.points[:, None], axis=2)
+        lines = straight_lines(origin.points, self.places.space[rows])
         if self.arc:
             lines = 2 * EARTH_RADIUS * np.arcsin(np.minimum(1.0, lines / (2 * EARTH_RADIUS)))
         return origin.aggregate(lines)
@@ -112,7 +112,7 @@ class Metric:
         return distances
 
     def _check(self, distances: Array, least: Array, origins: Spots, targets: Spots) -> None:
-        right = distances >= np.maximum(least * (1.0 - 1e-9) - ROUNDING, 0.0)
+        right = distances >= least
         for row, column in () if right.all() else np.argwhere(~right):
             raise PartError(
                 f"The distance {self.name!r} gave {distances[row, column]} from {origins.positions[row].tolist()} to "
@@ -121,49 +121,8 @@ class Metric:
             )
 
 
-class KnownDistances:
-    """One query's exact distances, among its sites: the distinct positions of its candidates."""
-
-    def __init__(self, metric: Metric, places: Array, reaches: Array) -> None:
-        """`places` are rows, and `reaches` their distances from the query."""
-        order = places.argsort()
-        places, reaches = places[order], reaches[order]
-        self._metric, self._places = metric, places
-        pairs = metric.places.positions[places].view(np.complex128)[:, 0]
-        _, first, self._sites = np.unique(pairs, return_index=True, return_inverse=True)
-        self._spots = metric.spots(places[first])
-        self._reaches, self._row_of = reaches[first], np.full(len(first), -1, np.int32)
-        self._rows, self._count = np.empty((16, len(first))), 0
-        self._learned: set[int] = set()
-        # Whether every known distance between two places at one position is 0.
-        self.twins = True
-
-    def sites(self, places: Array) -> Array:
-        # Clipped, so that a faulty solver's place gets as far as the check that names it.
-        sites: Array = self._sites.take(np.searchsorted(self._places, places), mode="clip")
-        return sites
-
-    @property
-    def arrays(self) -> tuple[Array, Array, Array]:
-        return frozen(self._reaches), frozen(self._row_of), frozen(self._rows)
-
-    def learn(self, places: Iterable[int]) -> bool:
-        """Fetch the rows of these places. True if any was new."""
-        if not (new := set(places) - self._learned):
-            return False
-        self._learned |= new
-        sites = np.array(sorted(set(self.sites(np.fromiter(new, np.intp)).tolist())))
-        sites, width = sites[self._row_of[sites] < 0], len(self._reaches)
-        if self._count + len(sites) > len(self._rows):
-            known, self._rows = self._rows, np.empty((2 * self._count + len(sites), width))
-            self._rows[: self._count] = known[: self._count]
-        step = max(1, _BATCH // width)
-        for start in range(0, len(sites), step):
-            batch = sites[start : start + step]
-            origins = Spots(self._spots.positions[batch], self._spots.space[batch])
-            rows = np.arange(self._count, self._count + len(batch))
-            self._rows[rows] = np.maximum(*self._metric.there_and_back(origins, self._spots))
-            self.twins &= not self._rows[rows, batch].any()
-            self._row_of[batch] = rows
-            self._count += len(batch)
-        return len(sites) > 0
+def straight_lines(origins: Array, targets: Array) -> Array:
+    """From each point in space to each other, with a row for each origin."""
+    steps = origins[:, None] - targets
+    lines: Array = np.sqrt(np.einsum("ijk,ijk->ij", steps, steps))
+    return lines

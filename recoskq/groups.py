@@ -50,11 +50,12 @@ class GroupFinder:
     def __init__(self, candidates: Candidates, solver: Solver, solver_name: str, count: int) -> None:
         """`count` is the number of rows."""
         self._candidates, self._solver, self._name, self._count = candidates, solver, solver_name, count
+        self._sketch = solver.solve if getattr(solver, "is_quick", False) else None
 
     def cheapest(self, request: Request, wishes: Sequence[Wish], filtered: bool, statistics: Statistics) -> Outcome:
         """The `top` cheapest distinct groups. The first obeys the tie rule."""
         start = perf_counter()
-        problem = self._candidates.problem(request, wishes, filtered)
+        problem = self._candidates.problem(request, wishes, filtered, self._sketch)
         posed = perf_counter()
         statistics.collecting += posed - start
         if isinstance(problem, dict):

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from recoskq.distances import KnownDistances
 from recoskq.errors import PartError
-from recoskq.kernels.appraise import NEEDS_ROWS, NO_MATCH, STOP, appraise
+from recoskq.kernels.appraise import MOVED, NO_MATCH, STOP, appraise
 from recoskq.kernels.jit import working_time
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
 from recoskq.kernels.lookup import EVERY, collect
+from recoskq.known import KnownDistances
 from recoskq.limits import MAX_KEYWORDS
 
 if TYPE_CHECKING:
@@ -110,10 +110,13 @@ class Problem:
             rows[:] = places
         except (TypeError, ValueError, OverflowError):
             raise PartError(f"The group {list(places)} must hold row numbers of places.") from None
-        outcome, unsettled = NEEDS_ROWS, 0.0
-        while outcome == NEEDS_ROWS:
+        outcome, unsettled, before = MOVED, 0.0, None
+        while outcome == MOVED:
             if self._known:
-                self.learn(rows.tolist())
+                # A move that rested on a mere bound is taken back, and judged again.
+                if self.learn(rows.tolist()) and before:
+                    rows[:] = before
+                before = rows.tolist()
             outcome, first, cost, reach, spread, semantic = appraise(self.view, stops, settle, pieces)
             unsettled = unsettled or first
         if outcome == NO_MATCH:
@@ -131,7 +134,7 @@ class Problem:
         return self._known is None or self._known.twins
 
     def learn(self, places: Iterable[int]) -> bool:
-        """Put the exact distances of these places into `view`. True if any was new."""
+        """Put the exact distances among these places, and perhaps others, into `view`. True if any was new."""
         if self._known is None or not self._known.learn(places):
             return False
         reaches, row_of, rows = self._known.arrays

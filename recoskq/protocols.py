@@ -81,7 +81,12 @@ class Scorer(Protocol):
 
 
 class Solver(Protocol):
-    """Optional: `time_limit`, the seconds after which `problem.is_late()` is true unless the user says otherwise."""
+    """Optional attributes:
+
+    - `time_limit`: the seconds after which `problem.is_late()` is true unless the user says otherwise.
+    - `is_quick`: once late, it returns a good group within about a millisecond, however many candidates there are.
+      Under a slow distance the engine then asks it first with the straight line, to narrow the search.
+    """
 
     def solve(self, problem: Problem) -> Solution:
         """The `problem.top` cheapest distinct groups. The engine prices them and applies the tie rule."""

@@ -45,6 +45,18 @@ def vectorised(distance, **declared):
     return function
 
 
+def tabulated(distance, **declared):
+    """The same with a `table`, of which the engine asks only for parts of rows."""
+    function = vectorised(distance, **declared)
+
+    def table(origins, targets):
+        pairs = [[(distance(a, b), distance(b, a)) for b in targets.tolist()] for a in origins.tolist()]
+        return np.moveaxis(np.array(pairs), 2, 0)
+
+    function.table = table
+    return function
+
+
 @dataclass
 class Case:
     positions: list

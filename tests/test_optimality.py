@@ -16,7 +16,7 @@ DISTANCES = {
     "pole": ("haversine", oracle.haversine, (89.985, 0.0, 70.0)),
     "continents": ("haversine", oracle.haversine, (10.0, 0.0, 50.0)),
     "one-way": (oracle.vectorised(oracle.one_way), oracle.one_way, None),
-    "one-way, bounded": (oracle.vectorised(oracle.one_way, lower_bound=0.5), oracle.one_way, None),
+    "one-way, bounded": (oracle.tabulated(oracle.one_way, lower_bound=0.5), oracle.one_way, None),
 }
 
 

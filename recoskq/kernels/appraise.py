@@ -14,7 +14,7 @@ TIE = 1e-9
 STOP = record(place="i4", run="i4", distance="f8")
 
 # The outcomes of `appraise`.
-PRICED, NEEDS_ROWS, NO_MATCH = 0, 1, 2
+PRICED, MOVED, NO_MATCH = 0, 1, 2
 
 
 @kernel
@@ -22,8 +22,8 @@ def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[in
     """Complete the stops. Returns an outcome, the cost at first, the cost, the reach, the spread and the semantic part.
 
     With `settle`, keywords first move to better places for as long as the cost does not rise. Each move
-    lowers one keyword's (gap, distance), so this ends. It pauses with NEEDS_ROWS after a move to a
-    place whose distances are not known yet.
+    lowers one keyword's (gap, distance), so this ends. With a lazy distance it pauses after each
+    move, as MOVED, since that may have rested on a lower bound.
     """
     query = view.query[0]
     count = query.keywords
@@ -40,8 +40,8 @@ def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[in
         for keyword in range(count if settle and outcome == PRICED else 0):
             if _move(view, group, keyword, least * (1.0 + TIE), stack):
                 moved = True
-                if query.lazy and view.row_of[group[keyword].site] < 0:
-                    outcome = NEEDS_ROWS
+                if query.lazy:
+                    outcome = MOVED
                     break
     for keyword in range(count):
         stop, piece = stops[keyword], group[keyword]
