@@ -1,7 +1,6 @@
 """The distance along one network's streets, by one mode, with some of them changed."""
 
 import math
-import threading
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,7 +13,7 @@ from recoskq_streets.graph import embedded, frozen
 from recoskq_streets.legs import Leg, trace
 from recoskq_streets.network import ANNEX, BACKWARD, FORWARD, LARGEST, Array, take_lists
 from recoskq_streets.paths import NO_BUDGET, measure
-from recoskq_streets.snapping import SNAP, STACK, Rules, snap_all
+from recoskq_streets.snapping import SNAP, Memory, Rules, snap_all
 
 # In metres: a map's component with less street than the first is a fragment, unless it is half of the largest.
 # A position goes the second much farther to avoid one. If that is not enough, the fragment is a real island.
@@ -34,7 +33,7 @@ class StreetDistance:
         self._rules = Rules(farthest, 0.0, 0.0)
         if atlas.network.mapped:
             self._rules = Rules(farthest, min(_FRAGMENT, float(self._components.lengths.max()) / 2), _MARGIN)
-        self._threads = threading.local()
+        self._memory = Memory()
 
     def __call__(self, origins: Array, targets: Array) -> Array:
         origins, targets = _as_pairs(origins, targets)
@@ -51,13 +50,9 @@ class StreetDistance:
         shape = len(origins), len(targets)
         if not all(shape):
             return np.empty(shape), np.empty(shape)
-        # A query asks about the same targets several times.
-        memory, key = self._threads, np.asarray(targets, np.float64).tobytes()
-        if getattr(memory, "key", None) != key:
-            memory.targets, memory.key = self._snap(targets), key
         starts, spans = self._snap(origins), np.zeros((len(origins), 2), np.int64)
         spans[:, 1] = len(targets)
-        both = self._measure(starts, memory.targets, spans, not self.symmetric)[0].reshape(-1, *shape)
+        both = self._measure(starts, self._snap(targets), spans, not self.symmetric)[0].reshape(-1, *shape)
         return both[0], both[-1]
 
     def legs(self, origins: Array, targets: Array) -> list[Leg]:
@@ -88,9 +83,11 @@ class StreetDistance:
         atlas, positions = self._atlas, frozen(np.asarray(positions, np.float64))
         if positions.shape[1:] != (2,):
             raise QueryError(f"The positions have the shape {positions.shape}. Give a pair of numbers in each row.")
-        snaps, points = np.zeros(len(positions), SNAP), embedded(positions, atlas.network.planar)
-        state, stack = (self._factors, self._components, self._rules), np.empty(STACK, np.int64)
-        snap_all(atlas.graph, atlas.tree, atlas.out, *state, positions, points, stack, snaps)
+        snaps, points = np.empty(len(positions), SNAP), embedded(positions, atlas.network.planar)
+        state, memory = (self._factors, self._components, self._rules), (self._memory.stack, self._memory.snaps)
+        snap_all(
+            atlas.graph, atlas.tree, atlas.out, *state, positions, positions.view(np.uint64), points, *memory, snaps
+        )
         return snaps
 
     def _measure(

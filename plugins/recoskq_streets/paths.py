@@ -115,6 +115,46 @@ def _is_possible(components: Components, origin: Record, target: Record) -> bool
     return is_possible
 
 
+@inlined
+def _relax(
+    graph: Graph,
+    out: Arcs,
+    factors: Array,
+    work: Workspace,
+    size: int,
+    vertex: int,
+    lane: int,
+    pull: float,
+    goal: Record,
+) -> int:
+    """Label what a settled label leads to, and return the heap's new size.
+
+    Only a vertex with a choice of ways is queued. One with two arcs is passed through, and a dead end leads nowhere.
+    """
+    (offsets, arcs, edges, ways), marks, seen, at = out, work.marks, work.stamp[0], np.uint64(vertex)
+    so_far = marks[np.uint64(lane - 1), at].cost
+    for first in range(np.uint64(offsets[at]), np.uint64(offsets[at + _ONE])):
+        number, onward, cost = np.uint64(first), lane, so_far
+        while onward := onward & ways[number]:
+            arc = arcs[number]
+            # A closed arc costs infinity, or NaN if it has no weight.
+            cost, head = cost + arc.weight * factors[np.uint32(arc.line)], np.uint64(arc.vertex)
+            mark = marks[np.uint64(onward - 1), head]
+            if not cost < _cost(marks, onward, arc.vertex, seen) or mark.stamp > seen:
+                break
+            mark.cost, mark.stamp, mark.via = cost, seen, number
+            begin, degree = np.uint64(offsets[head]), offsets[head + _ONE] - offsets[head]
+            if degree > 2:
+                if pull:
+                    cost += pull * straight(graph.space, graph.vertex_nodes[head], goal.x, goal.y, goal.z)
+                _push(work.heap, size, cost, 4 * arc.vertex + onward)
+                size += 1
+            if degree != 2:
+                break
+            number = begin + np.uint64(edges[begin] == edges[number] ^ 1)
+    return size
+
+
 @kernel
 def measure(
     graph: Graph,
@@ -135,7 +175,7 @@ def measure(
     until no queued label is nearer than the target at hand. For a lone target it is A*, since no way is shorter than
     `lower_bound` times the straight line. After settling `budget` labels it gives up.
     """
-    (offsets, arcs, _, ways), (marks, heap, _) = out, work
+    marks, heap, _ = work
     written, ending, lanes = 0, DIRECT, len(distances)
     for row in range(len(origins)):
         origin, start, stop = origins[row], spans[row, 0], spans[row, 1]
@@ -178,24 +218,8 @@ def measure(
                         mark = marks[np.uint64(lane - 1), np.uint64(vertex)]
                         if mark.stamp != seen or (lane != BOTH and _cost(marks, lane, vertex, seen) < mark.cost):
                             continue
-                        mark.stamp, left, so_far = seen + 1, left - 1, mark.cost
-                        begin = np.uint64(vertex)
-                        for number in range(np.uint64(offsets[begin]), np.uint64(offsets[begin + _ONE])):
-                            arc, onward = arcs[number], lane & ways[number]
-                            # A closed arc costs infinity, or NaN if it has no weight.
-                            cost, head = so_far + arc.weight * factors[np.uint32(arc.line)], np.uint64(arc.vertex)
-                            if not (onward and cost < _cost(marks, onward, arc.vertex, seen)):
-                                continue
-                            mark = marks[np.uint64(onward - 1), head]
-                            if mark.stamp > seen:
-                                continue
-                            mark.cost, mark.stamp, mark.via = cost, seen, number
-                            if offsets[head + _ONE] - offsets[head] == 1:
-                                continue
-                            if pull:
-                                cost += pull * straight(graph.space, graph.vertex_nodes[head], goal.x, goal.y, goal.z)
-                            _push(heap, size, cost, 4 * arc.vertex + onward)
-                            size += 1
+                        mark.stamp, left = seen + 1, left - 1
+                        size = _relax(graph, out, factors, work, size, vertex, lane, pull, goal)
                 distances[wanted - 1, written] = best + gaps
             written += 1
     return ending

@@ -1,6 +1,7 @@
 """Where a position joins the streets: at the nearest point of an open edge, by way of a tree of the segments."""
 
 import math
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +24,16 @@ SNAP = record(
     tail="i4",
     head="i4",
     edge="i4",
+    is_set="?",
     curve="i4",  # the edge, or -1 if it is straight, and so lies on any other straight edge between its ends
 )
 
 _LEAF = 8
 # A point this close to a node, as a share of the segment, is at the node. That matters on one-way streets.
 _HAIR = 1e-9
-STACK = 64
+
+_REMEMBERED_BITS = 13
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Tree(NamedTuple):
@@ -43,6 +47,13 @@ class Rules(NamedTuple):
     farthest: float  # how far a position may be from its edge
     fragment: float  # a component with less length than this is a fragment
     margin: float  # how much farther a position goes to avoid one
+
+
+class Memory(threading.local):
+    """A thread's recent snaps, by a hash of the position. A query asks about the same places several times."""
+
+    def __init__(self) -> None:
+        self.stack, self.snaps = np.empty(64, np.int64), np.zeros(1 << _REMEMBERED_BITS, SNAP)
 
 
 def build_tree(graph: Graph) -> Tree:
@@ -144,6 +155,29 @@ def _cheapest_straight(edges: Array, out: Arcs, factors: Array, origin: int, tar
     return cost
 
 
+@inlined
+def _join(graph: Graph, out: Arcs, factors: Array, point: int, snap: Record) -> None:
+    """Move the snap onto the segment that ends at this point."""
+    space = graph.space
+    tail, head, edge = graph.nodes[point - 1], graph.nodes[point], graph.edges[graph.edge_of[point]]
+    share, snap.gap, _ = _foot(space, tail, head, snap.x, snap.y, snap.z)
+    snap.x = space[tail, 0] + share * (space[head, 0] - space[tail, 0])
+    snap.y = space[tail, 1] + share * (space[head, 1] - space[tail, 1])
+    snap.z = space[tail, 2] + share * (space[head, 2] - space[tail, 2])
+    before = graph.along[point - 1] if point - 1 > edge.start else 0.0
+    along = (1.0 - share) * before + share * graph.along[point]
+    snap.fraction = min(along / edge.length, 1.0) if along else 0.0
+    snap.tail, snap.head, snap.edge = edge.tail, edge.head, graph.edge_of[point]
+    if edge.stop == edge.start + 1:
+        snap.curve = -1
+        snap.forward = _cheapest_straight(graph.edges, out, factors, edge.tail, edge.head)
+        snap.backward = _cheapest_straight(graph.edges, out, factors, edge.head, edge.tail)
+    else:
+        snap.curve, cost = snap.edge, edge.weight * factors[edge.line]
+        snap.forward = cost if edge.passes & FORWARD else math.inf
+        snap.backward = cost if edge.passes & BACKWARD else math.inf
+
+
 @kernel
 def snap_all(
     graph: Graph,
@@ -153,33 +187,22 @@ def snap_all(
     components: Components,
     rules: Rules,
     positions: Array,
+    bits: Array,
     points: Array,
     stack: Array,
+    remembered: Array,
     snaps: Array,
 ) -> None:
-    """Fill in a SNAP for each position. `points` are the positions in space."""
-    space = graph.space
+    """Fill in a SNAP for each position. `bits` are the positions as integers, and `points` are them in space."""
     for row in range(len(snaps)):
-        snap = snaps[row]
-        snap.first, snap.second, snap.gap = positions[row, 0], positions[row, 1], math.inf
+        slot = ((bits[row, 0] * _MIXER >> np.uint64(32) ^ bits[row, 1]) * _MIXER) >> np.uint64(64 - _REMEMBERED_BITS)
+        snap = remembered[slot]
+        if snap.is_set and snap.first == positions[row, 0] and snap.second == positions[row, 1]:
+            snaps[row] = snap
+            continue
+        snap.first, snap.second, snap.gap, snap.is_set = positions[row, 0], positions[row, 1], math.inf, True
         snap.x, snap.y, snap.z = points[row, 0], points[row, 1], points[row, 2]
         point = _nearest(graph, tree, factors, components, rules, snap, stack)
-        if point < 0:
-            continue
-        tail, head, edge = graph.nodes[point - 1], graph.nodes[point], graph.edges[graph.edge_of[point]]
-        share, snap.gap, _ = _foot(space, tail, head, snap.x, snap.y, snap.z)
-        snap.x = space[tail, 0] + share * (space[head, 0] - space[tail, 0])
-        snap.y = space[tail, 1] + share * (space[head, 1] - space[tail, 1])
-        snap.z = space[tail, 2] + share * (space[head, 2] - space[tail, 2])
-        before = graph.along[point - 1] if point - 1 > edge.start else 0.0
-        along = (1.0 - share) * before + share * graph.along[point]
-        snap.fraction = min(along / edge.length, 1.0) if along else 0.0
-        snap.tail, snap.head, snap.edge = edge.tail, edge.head, graph.edge_of[point]
-        if edge.stop == edge.start + 1:
-            snap.curve = -1
-            snap.forward = _cheapest_straight(graph.edges, out, factors, edge.tail, edge.head)
-            snap.backward = _cheapest_straight(graph.edges, out, factors, edge.head, edge.tail)
-        else:
-            snap.curve, cost = snap.edge, edge.weight * factors[edge.line]
-            snap.forward = cost if edge.passes & FORWARD else math.inf
-            snap.backward = cost if edge.passes & BACKWARD else math.inf
+        if point >= 0:
+            _join(graph, out, factors, point, snap)
+        snaps[row] = snap
