@@ -13,6 +13,7 @@ from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
 from recoskq.kernels.lookup import EVERY, collect
 from recoskq.known import KnownDistances
 from recoskq.limits import MAX_KEYWORDS
+from recoskq.space import EARTH_RADIUS
 
 if TYPE_CHECKING:
     from recoskq.request import Request
@@ -62,6 +63,9 @@ class Clock:
     def is_late(self) -> bool:
         return working_time() - self._start >= self._limit
 
+    def seconds_left(self) -> float:
+        return max(0.0, self._limit - (working_time() - self._start))
+
 
 class Problem:
     """One query's choices: give each of its `keywords` one of its `candidates`, at the least `price`.
@@ -70,7 +74,19 @@ class Problem:
     wanted, though a solver may ignore that. Compiled solvers read `view`.
     """
 
-    __slots__ = ("_blocks", "_known", "cost", "cutoff", "is_late", "keywords", "size", "sources", "top", "view")
+    __slots__ = (
+        "_blocks",
+        "_clock",
+        "_known",
+        "cost",
+        "cutoff",
+        "is_late",
+        "keywords",
+        "size",
+        "sources",
+        "top",
+        "view",
+    )
 
     def __init__(
         self,
@@ -90,12 +106,34 @@ class Problem:
             request.cutoff,
             request.clock.is_late,
         )
-        self._blocks, self._known = blocks, known
+        self._blocks, self._clock, self._known = blocks, request.clock, known
 
     def candidates(self, keyword: int) -> Array:
         """The rows of the places that the keyword may take. Any that it leaves out cannot be in an answer."""
-        radii = np.where(self.view.runs["keyword"] == keyword, np.inf, -1.0)
-        return np.unique(collect(self.view, EVERY, radii)["place"])
+        return self.matches(keyword)[0]
+
+    def matches(self, keyword: int) -> tuple[Array, Array, Array]:
+        """The keyword's candidates, their distances from the query, and the gaps that the cost charges for them."""
+        found = collect(self.view, EVERY, np.where(self.view.runs["keyword"] == keyword, np.inf, -1.0))
+        # A place's first run is its best match.
+        places, first = np.unique(found["place"], return_index=True)
+        return places, found["reach"][first], self.view.runs["charge"][found["run"][first]]
+
+    def distances(self, places: Array, others: Array) -> Array:
+        """The exact distances between candidates, in the longer direction, with a row for each of `places`."""
+        if self._known:
+            self.learn(places.tolist())
+            rows = self.view.row_of[self._known.sites(places)]
+            table = self.view.rows[np.ix_(rows, self._known.sites(others))]
+        else:
+            table = np.linalg.norm(self.view.space[places, None] - self.view.space[others], axis=2)
+            if self.view.query["arc"][0]:
+                table = 2 * EARTH_RADIUS * np.arcsin(np.minimum(1.0, table / (2 * EARTH_RADIUS)))
+        return np.where(places[:, None] == others, 0.0, table)
+
+    def seconds_left(self) -> float:
+        """For a library that keeps its own clock. Otherwise `is_late()` is enough."""
+        return self._clock.seconds_left()
 
     def price(self, places: Sequence[int]) -> float:
         """The exact cost of giving each keyword its place. It is infinite if two cannot reach each other."""

@@ -8,7 +8,7 @@ import pytest
 
 import recoskq
 from oracle import PHIS, every_cost, random_case
-from recoskq_solvers import exact, state
+from recoskq_solvers import search, state
 
 SUM_MAX = "type4:phi1=1,phi2=1"
 WORDS = [f"k{number}" for number in range(32)]
@@ -23,7 +23,7 @@ def crowded():
 
 
 def test_the_default_time_limit_gives_the_best_group_so_far(crowded, monkeypatch):
-    monkeypatch.setattr(exact.Exact, "time_limit", 0.05)
+    monkeypatch.setattr(search.Exact, "time_limit", 0.05)
     answer = crowded.search(WORDS, x=900, y=900, cost=SUM_MAX)
     assert (answer.status, len(answer.matches)) == ("approximate", 32)
     assert 0 < answer.lower_bound < answer.cost
@@ -40,7 +40,7 @@ def test_ctrl_c_stops_a_search_and_leaves_the_engine_whole(crowded):
 
 @pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
 def test_the_lower_bound_is_true_wherever_the_search_stops(distance, monkeypatch):
-    monkeypatch.setattr(exact, "_BUDGET", 1)
+    monkeypatch.setattr(search, "_BUDGET", 1)
     stopped = 0
     for seed in range(6):
         case = random_case(seed, places=(80, 120), keywords=(4, 6), terms=14)
@@ -64,7 +64,7 @@ def test_a_search_that_outgrows_its_memory_gets_more(monkeypatch):
         for number, options in enumerate(every_cost(seed)):
             expected = case.search(engine, options, top=2)
             with monkeypatch.context() as patch:
-                patch.setattr(exact._memory, "arrays", state.allocate(4 + 7 * number))
+                patch.setattr(search._memory, "arrays", state.allocate(4 + 7 * number))
                 assert case.search(engine, options, top=2) == expected
 
 
@@ -93,3 +93,31 @@ def test_brute_force_refuses_what_it_could_never_finish(crowded):
     engine = recoskq.Engine(crowded.places, similarity="exact", solver="brute-force")
     with pytest.raises(recoskq.PartError, match="Use the solver 'exact'"):
         engine.search(WORDS, x=900, y=900)
+
+
+@pytest.mark.parametrize("solver", ["exact", "greedy", "milp", "brute-force"])
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
+def test_no_group_is_returned_unless_it_is_below_the_cutoff(solver, distance):
+    inner, counts = recoskq.Registry().create("solver", solver), []
+
+    class Repeating:
+        def solve(self, problem):
+            solution = inner.solve(problem)
+            cost = problem.price(solution.groups[0])
+            for problem.cutoff in (1.001 * cost, 0.999 * cost):
+                counts.append(len(inner.solve(problem).groups))
+            return solution
+
+    places = recoskq.Places([(1, 0), (0, 2), (3, 3), (4, 1)], [["a"], ["b"], ["a"], ["b"]], planar=True)
+    recoskq.Engine(places, similarity="exact", distance=distance, solver=Repeating()).search(["a", "b"], x=0, y=0)
+    assert counts == [1, 0]
+
+
+def test_a_distant_rare_keyword_adds_its_distance_to_a_sum_in_a_few_nodes(crowded):
+    places = crowded.places
+    terms = [["rare"], *(place.terms for place in places)]
+    wider = recoskq.Places(np.vstack([(3050, 4050), places.positions]), terms, planar=True)
+    options = {"x": 50, "y": 50, "cost": SUM_MAX, "weights": (1, 0, 0)}
+    answer = recoskq.Engine(wider, similarity="exact").search(["rare", *WORDS[:6]], **options)
+    assert answer.cost == pytest.approx(5000 + crowded.search(WORDS[:6], **options).cost)
+    assert 0 < answer.statistics.nodes < 20

@@ -1,6 +1,9 @@
 """Keeps the `top` cheapest distinct groups."""
 
-from recoskq.kernels import Array, View, combine, merged, parts, step
+import math
+
+from recoskq.kernels import Array, Record, View, combine, inlined, merged, parts, step
+from recoskq_solvers.bounds import is_open
 from recoskq_solvers.state import Workspace
 
 # A group must be this much cheaper, relatively, to count as better. Otherwise rounding errors would
@@ -8,43 +11,66 @@ from recoskq_solvers.state import Workspace
 PROGRESS = 1e-11
 
 
-@step
-def _is_same_group(places: Array, group: Array, count: int) -> bool:
+@inlined
+def _is_kept_at(search: Record, rank: int, group: Array, count: int) -> bool:
     for one in range(count):
-        in_group = in_places = False
+        in_group = in_kept = False
         for other in range(count):
-            in_group |= places[one] == group[other].place
-            in_places |= group[one].place == places[other]
-        if not (in_group and in_places):
+            in_group |= search.groups[rank, one] == group[other].place
+            in_kept |= group[one].place == search.groups[rank, other]
+        if not (in_group and in_kept):
             return False
     return True
 
 
 @merged
-def offer(view: View, workspace: Workspace) -> None:
-    """Keep `workspace.group` if it is among the best so far, and lower the cutoff."""
-    query, search, costs = view.query[0], workspace.search[0], workspace.costs
+def offer(view: View, workspace: Workspace, level: Record) -> None:
+    """Offer the level's cheapest candidates as a group.
+
+    Costs depend on a group's extremes, so one that differs by a place often costs the same. Where several groups
+    are wanted, trying a few such brings the cutoff down at once.
+    """
+    search, entries, pieces, group = workspace.search[0], workspace.entries, workspace.pieces, workspace.group
+    cost = _keep(view, workspace)
+    tries = 3 * (search.top - 1)
+    for keyword in range(view.query[0].keywords if cost < search.cutoff else 0):
+        if not is_open(level, keyword):
+            continue
+        state = level.slots[keyword]
+        for index in range(state.begin + 1, state.end):
+            piece = pieces[entries[index].piece]
+            if tries and piece.place >= 0 and entries[index].bound <= cost < search.cutoff:
+                group[keyword], tries = piece, tries - 1
+                _keep(view, workspace)
+        group[keyword] = pieces[entries[state.begin].piece]
+
+
+@step
+def _keep(view: View, workspace: Workspace) -> float:
+    """Keep `workspace.group` if it is among the best so far, and lower the cutoff. Returns its cost if so."""
+    query, search = view.query[0], workspace.search[0]
     count = query.keywords
     reach, spread, semantic = parts(view, workspace.group, count)
     cost = combine(query, reach, spread, semantic)
     search.work += count * count // 2
     if cost >= search.cutoff:
-        return
-    slot = search.found if search.found < search.top else 0
-    for rank in range(search.found):
-        if _is_same_group(workspace.groups[rank], workspace.group, count):
-            if cost >= costs[rank]:
-                return
-            slot = rank
-            break
-        if search.found == search.top and costs[rank] > costs[slot]:
-            slot = rank
-    search.found = max(search.found, slot + 1)
-    search.work += search.found
-    costs[slot] = cost
+        return math.inf
+    search.work += search.found * count
+    rank = search.found
+    for kept in range(search.found):
+        if _is_kept_at(search, kept, workspace.group, count):
+            rank = kept
+    if rank < search.found and cost >= search.costs[rank]:
+        return math.inf
+    search.found = min(search.top, max(search.found, rank + 1))
+    while rank > 0 and search.costs[rank - 1] > cost:
+        search.costs[rank] = search.costs[rank - 1]
+        for keyword in range(count):
+            search.groups[rank, keyword] = search.groups[rank - 1, keyword]
+        rank -= 1
+    search.costs[rank] = cost
     for keyword in range(count):
-        workspace.groups[slot, keyword] = workspace.group[keyword].place
+        search.groups[rank, keyword] = workspace.group[keyword].place
     if search.found == search.top:
-        for rank in range(search.found):
-            cost = max(cost, costs[rank])
-        search.cutoff = min(search.cutoff, cost * (1.0 - PROGRESS))
+        search.cutoff = search.costs[search.top - 1] * (1.0 - PROGRESS)
+    return cost

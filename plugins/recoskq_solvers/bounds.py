@@ -12,30 +12,39 @@ def is_open(level: Record, slot: int) -> bool:
 
 
 @inlined
-def semantic_with(query: Record, level: Record, keyword: int, charge: float) -> float:
-    """The level's semantic part if the keyword is charged that much instead of its least."""
-    least: float = level.semantic
-    return least + max(0.0, float(charge - level.charges[keyword])) if query.mean else max(least, charge)
+def anchor_is_open(level: Record) -> bool:
+    return bool(level.open >> ANCHOR)
 
 
 @inlined
-def bound_with(query: Record, phi1: int, level: Record, slot: int, piece: Record, entry: Record) -> float:
+def semantic_with(query: Record, level: Record, keyword: int, charge: float) -> float:
+    """The level's semantic part if the keyword is charged that much instead of its least."""
+    least: float = level.semantic
+    return least + max(0.0, float(charge - level.slots[keyword].charge)) if query.mean else max(least, charge)
+
+
+@inlined
+def bound_with(query: Record, search: Record, level: Record, slot: int, piece: Record, entry: Record) -> float:
     """The least cost if the piece fills the slot.
 
     The cost never falls when a part grows, so bounds on the parts bound it. The spread and the semantic
     part only grow with the group, and so does the reach unless it is the smallest distance. That one
-    is the anchor's distance, which no other place of the group undercuts.
+    is the anchor's distance, which no other place of the group undercuts. A place that serves
+    only this keyword adds its whole distance to a sum, on top of what the other keywords need.
     """
     reach, spread = level.reach, max(level.spread, entry.far)
-    if phi1 == LARGEST:
+    semantic = semantic_with(query, level, piece.keyword, piece.charge)
+    if search.phi1 == LARGEST:
         reach = max(reach, piece.reach)
-    elif phi1 == TOTAL:
+    elif search.phi1 == TOTAL:
+        if not entry.shared:
+            reach = max(reach, level.slots[slot].others + search.rate * (piece.charge - semantic))
         reach += 0.0 if entry.joined else piece.reach
     elif slot == ANCHOR:
         if piece.reach > level.nearest:
             return math.inf
         reach = max(reach, piece.reach)
-    elif is_open(level, ANCHOR):
+    elif anchor_is_open(level):
         # By the triangle inequality, reach + spread >= piece.line. Take the cheapest such pair.
         if not query.adds:
             reach = max(reach, piece.line * query.beta / (query.alpha + query.beta))
@@ -44,6 +53,5 @@ def bound_with(query: Record, phi1: int, level: Record, slot: int, piece: Record
         spread = max(spread, piece.line - reach)
     elif piece.place >= 0 and piece.reach < reach:
         return math.inf
-    semantic = semantic_with(query, level, piece.keyword, piece.charge)
     bound: float = max(level.bound, combine(query, reach, spread, semantic))
     return bound

@@ -4,6 +4,7 @@ import itertools
 import math
 
 from recoskq import PartError, Problem, Solution
+from recoskq_solvers.pool import Pool
 
 MAX_ASSIGNMENTS = 2_000_000
 
@@ -17,13 +18,9 @@ class BruteForce:
                 f"The solver 'brute-force' would price {count:,} assignments, past its limit of "
                 f"{MAX_ASSIGNMENTS:,}. Use the solver 'exact', which finds the same cost."
             )
-        cheapest: dict[frozenset[int], tuple[float, tuple[int, ...]]] = {}
-        finished = True
+        pool = Pool(problem)
         for places in itertools.product(*choices):
-            cost, group = problem.price(places), frozenset(places)
-            if cost < cheapest.get(group, (math.inf,))[0]:
-                cheapest[group] = cost, places
-            if cheapest and problem.is_late():
-                finished = False
-                break
-        return Solution([places for _, places in sorted(cheapest.values())[: problem.top]], optimal=finished)
+            pool.add(places)
+            if pool.has_answer() and problem.is_late():
+                return Solution(pool.best(), optimal=False)
+        return Solution(pool.best(), optimal=True)

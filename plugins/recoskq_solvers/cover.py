@@ -2,8 +2,8 @@
 
 `least[X]` is the least total distance of places that cover the keywords X, whatever their spread. Where
 gaps add to the cost, it includes what they exceed the level's least charges by, converted to distance.
-Keywords fall into parts that no useful place links, each with its own small table. A part holds at most
-PART_SIZE keywords; a place that links several parts pays a share of its distance in each, and since the
+Keywords fall into parts that no useful place links, each with its own small table. A part's size is
+limited; a place that links several parts pays a share of its distance in each, and since the
 shares add up to that distance, the sum of the tables is still a lower bound.
 """
 
@@ -11,15 +11,13 @@ import math
 
 from recoskq.kernels import Record, combine, inlined, merged, step
 from recoskq_solvers.bounds import is_open, semantic_with
-from recoskq_solvers.state import PART_SIZE, Tables, Workspace
+from recoskq_solvers.state import LARGEST_PART, PART_SIZE, Tables, Workspace
 
 
 @inlined
-def _excess(query: Record, level: Record, piece: Record) -> float:
+def _excess(search: Record, level: Record, piece: Record) -> float:
     """What the piece's charge adds to the cost, as a distance."""
-    if not (query.adds and query.mean):
-        return 0.0
-    excess: float = max(0.0, piece.charge - level.charges[piece.keyword]) * query.omega / query.alpha
+    excess: float = max(0.0, piece.charge - level.slots[piece.keyword].charge) * search.rate
     return excess
 
 
@@ -35,8 +33,14 @@ def _link_places(query: Record, workspace: Workspace, tables: Tables, level: Rec
     entries, pieces, shares = workspace.entries, workspace.pieces, tables.shares
     count = 0
     for keyword in range(query.keywords):
-        if is_open(level, keyword):
-            count += level.end[keyword] - level.begin[keyword]
+        if not is_open(level, keyword):
+            continue
+        alone = math.inf
+        for index in range(level.slots[keyword].begin, level.slots[keyword].end):
+            piece = pieces[entries[index].piece]
+            alone = min(alone, _distance(entries[index], piece) + _excess(workspace.search[0], level, piece))
+            count += entries[index].shared
+        tables.covers[keyword].alone = alone
     workspace.search[0].work += 3 * count
     size = 4
     while size < count + count // 2:
@@ -46,24 +50,23 @@ def _link_places(query: Record, workspace: Workspace, tables: Tables, level: Rec
     for keyword in range(query.keywords):
         if not is_open(level, keyword):
             continue
-        alone = math.inf
-        for index in range(level.begin[keyword], level.end[keyword]):
-            piece = pieces[entries[index].piece]
-            alone = min(alone, _distance(entries[index], piece) + _excess(query, level, piece))
-        tables.covers[keyword].alone = alone
-        for index in range(level.begin[keyword], level.end[keyword]):
+        alone = tables.covers[keyword].alone
+        for index in range(level.slots[keyword].begin, level.slots[keyword].end):
+            if not entries[index].shared:
+                continue
             piece = pieces[entries[index].piece]
             cell = ((piece.place * 2654435761) >> 7) & (size - 1)
             while shares[cell].place >= 0 and shares[cell].place != piece.place:
                 cell = (cell + 1) & (size - 1)
             share = shares[cell]
             if share.place < 0:
-                share.place, share.last, share.keywords = piece.place, -1, 0
+                share.place, share.last, share.keywords, share.count = piece.place, -1, 0, 0
                 share.saving = -_distance(entries[index], piece)
             tables.links[index].share, tables.links[index].previous = cell, share.last
             share.last = index
+            share.count += 1
             share.keywords |= 1 << keyword
-            share.saving += max(0.0, alone - _excess(query, level, piece))
+            share.saving += max(0.0, alone - _excess(workspace.search[0], level, piece))
     return size
 
 
@@ -73,10 +76,23 @@ def _is_useful(share: Record) -> bool:
     return bool(share.place >= 0 and share.keywords & (share.keywords - 1) and share.saving > 0.0)
 
 
+@merged
+def _part_size(tables: Tables, size: int) -> int:
+    """A table may take about as long as the entries do. Places with many keywords make it dear: an offer a subset."""
+    places = links = 0
+    for cell in range(size):
+        if _is_useful(tables.shares[cell]):
+            places, links = places + 1, links + tables.shares[cell].count
+    most = PART_SIZE
+    while most < LARGEST_PART and 1 << most < 2 * size and links <= 4 * places:
+        most += 1
+    return most
+
+
 @step
 def _form_parts(query: Record, workspace: Workspace, tables: Tables, level: Record, size: int) -> None:
     """Merge keywords that useful places link, and give each part an empty table."""
-    covers = tables.covers
+    covers, most = tables.covers, _part_size(tables, size)
     for keyword in range(query.keywords):
         covers[keyword].part, covers[keyword].size = keyword, 1
     for cell in range(size):
@@ -86,7 +102,7 @@ def _form_parts(query: Record, workspace: Workspace, tables: Tables, level: Reco
         part = covers[workspace.pieces[workspace.entries[index].piece].keyword].part
         while index >= 0:
             other = covers[workspace.pieces[workspace.entries[index].piece].keyword].part
-            if other != part and covers[part].size + covers[other].size <= PART_SIZE:
+            if other != part and covers[part].size + covers[other].size <= most:
                 covers[part].size += covers[other].size
                 for keyword in range(query.keywords):
                     if covers[keyword].part == other:
@@ -104,8 +120,8 @@ def _form_parts(query: Record, workspace: Workspace, tables: Tables, level: Reco
                 covers[keyword].bit = subsets
                 covers[part].members |= 1 << keyword
                 for subset in range(used, used + subsets):
-                    tables.least[subset + subsets] = tables.least[subset] + covers[keyword].alone
                     tables.offers[subset + subsets] = math.inf
+                tables.offers[used + subsets] = covers[keyword].alone
                 subsets *= 2
         used += subsets
     workspace.search[0].work += used
@@ -121,7 +137,7 @@ def _offer(query: Record, workspace: Workspace, tables: Tables, level: Record, s
     distance = _distance(workspace.entries[index], workspace.pieces[workspace.entries[index].piece])
     while index >= 0:
         piece = workspace.pieces[workspace.entries[index].piece]
-        covers[piece.keyword].extra = min(covers[piece.keyword].extra, _excess(query, level, piece))
+        covers[piece.keyword].extra = min(covers[piece.keyword].extra, _excess(workspace.search[0], level, piece))
         index = tables.links[index].previous
     worth = 0.0
     for keyword in range(query.keywords):
@@ -155,21 +171,32 @@ def _offer(query: Record, workspace: Workspace, tables: Tables, level: Record, s
 
 @step
 def _fill_tables(query: Record, search: Record, tables: Tables, level: Record) -> float:
-    """Let each offer that helps lower every subset's price. Returns the price of all open keywords."""
+    """Price every subset. Returns the price of all open keywords.
+
+    Some offer must cover a subset's highest keyword, and the rest is a subset that has its price already. An offer
+    also stands for what is left of it without its highest keywords.
+    """
     total = 0.0
     for part in range(query.keywords):
         cover = tables.covers[part]
         if not is_open(level, part) or cover.part != part:
             continue
-        table, subsets = cover.table, 1 << cover.size
-        for offer in range(subsets - 1, 0, -1):
-            price = tables.offers[table + offer]
-            if price < tables.least[table + offer]:
-                search.work += subsets // 4
-                for subset in range(subsets):
-                    with_offer = tables.least[table + (subset & ~offer)] + price
-                    tables.least[table + subset] = min(tables.least[table + subset], with_offer)
-        total += tables.least[table + subsets - 1]
+        subsets = 1 << cover.size
+        offers, least = tables.offers[cover.table :], tables.least[cover.table :]
+        for bit in range(cover.size - 1, -1, -1):
+            for subset in range(1 << bit):
+                offers[subset] = min(offers[subset], offers[subset + (1 << bit)])
+        for bit in range(cover.size):
+            half = 1 << bit
+            for subset in range(half):
+                least[half + subset] = least[subset] + offers[half]
+            for offer in range(half - 1, 0, -1):
+                price = offers[half + offer]
+                if price < least[half + offer]:
+                    search.work += half // 8
+                    for subset in range(half):
+                        least[half + subset] = min(least[half + subset], least[subset & ~offer] + price)
+        total += least[subsets - 1]
     return total
 
 
@@ -188,8 +215,8 @@ def _price_without(query: Record, tables: Tables, level: Record, keywords: int) 
     return price
 
 
-@merged
-def tighten(query: Record, workspace: Workspace, tables: Tables, level: Record) -> bool:
+@step
+def tighten(query: Record, workspace: Workspace, tables: Tables, level: Record) -> None:
     """Bound each entry by its distance plus the price of the keywords that its place cannot serve."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
     size = _link_places(query, workspace, tables, level)
@@ -199,30 +226,27 @@ def tighten(query: Record, workspace: Workspace, tables: Tables, level: Record) 
             _offer(query, workspace, tables, level, tables.shares[cell])
     price = _fill_tables(query, search, tables, level)
     level.bound = max(level.bound, combine(query, level.reach + price, level.spread, level.semantic))
-    for keyword in range(query.keywords):
+    level.needed, level.total = 0.0, level.reach + price
+    for keyword in range(query.keywords if level.bound < search.cutoff else 0):
         if not is_open(level, keyword):
             continue
-        begin = end = level.begin[keyword]
-        others = _price_without(query, tables, level, 1 << keyword)
-        for index in range(begin, level.end[keyword]):
+        state, cheapest, far = level.slots[keyword], math.inf, 0.0
+        others = level.reach + _price_without(query, tables, level, 1 << keyword)
+        state.others = max(state.others, others + search.rate * (level.semantic - state.charge))
+        for index in range(state.begin, state.end):
             entry, piece = entries[index], pieces[entries[index].piece]
-            share = tables.shares[tables.links[index].share]
-            entry.shared = share.keywords != 1 << keyword
             spread = max(level.spread, entry.far)
+            entry.bound = max(entry.bound, combine(query, level.reach + price, spread, level.semantic))
+            reach = others
+            if entry.shared and entry.bound < search.cutoff:
+                keywords = tables.shares[tables.links[index].share].keywords
+                entry.shared = keywords != 1 << keyword or entry.joined
+                if keywords != 1 << keyword:
+                    reach = level.reach + _price_without(query, tables, level, keywords)
+            reach += _distance(entry, piece)
             semantic = semantic_with(query, level, keyword, piece.charge)
-            reach = level.reach + _distance(entry, piece)
-            bound = max(entry.bound, level.bound, combine(query, level.reach + price, spread, level.semantic))
-            if not entry.shared:
-                reach += others
-            elif bound < search.cutoff:
-                reach += _price_without(query, tables, level, share.keywords)
-            entry.bound = max(bound, combine(query, reach, spread, semantic))
-            if entry.bound < search.cutoff:
-                entries[end] = entry
-                end += 1
-        if begin == end:
-            search.failures[keyword] += 1.0
-            return False
-        level.end[keyword] = end
-        level.size[keyword] = min(level.size[keyword], end - begin)
-    return True
+            entry.bound = max(entry.bound, combine(query, reach, spread, semantic))
+            reach += _excess(search, level, piece)
+            if reach < cheapest:
+                cheapest, far = reach, entry.far
+        level.needed = max(level.needed, far)

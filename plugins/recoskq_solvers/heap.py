@@ -5,14 +5,16 @@ from recoskq.kernels import Array, Record, inlined, step
 
 @inlined
 def precedes(pieces: Array, first: Record, second: Record) -> bool:
-    """Cheapest first. Among ties, joined places, then what keeps the group small, then small pieces."""
+    """Cheapest first. Among ties, joined places, good matches, what keeps the group small, small pieces."""
     if first.bound != second.bound:
         return bool(first.bound < second.bound)
     if first.joined != second.joined:
         return bool(first.joined)
+    one, other = pieces[first.piece], pieces[second.piece]
+    if one.charge != other.charge and one.keyword == other.keyword:
+        return bool(one.charge < other.charge)
     if first.far != second.far:
         return bool(first.far < second.far)
-    one, other = pieces[first.piece], pieces[second.piece]
     return bool(one.reach < other.reach if one.reach != other.reach else one.size < other.size)
 
 

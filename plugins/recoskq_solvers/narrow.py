@@ -6,10 +6,10 @@ cheapest place, so the work follows what lies near the group, not the size of th
 
 import math
 
-from recoskq.kernels import LARGEST, LEAF_SIZE, Array, Record, View, apart, inlined, merged, split, step
-from recoskq_solvers.bounds import bound_with, is_open, semantic_with
+from recoskq.kernels import LARGEST, LEAF_SIZE, Record, View, apart, inlined, merged, split, step
+from recoskq_solvers.bounds import anchor_is_open, bound_with, is_open, semantic_with
 from recoskq_solvers.heap import heapify, pop, precedes, push
-from recoskq_solvers.state import ANCHOR, Workspace
+from recoskq_solvers.state import ANCHOR, SEVERAL, Workspace
 
 
 @inlined
@@ -21,30 +21,41 @@ def has_room(workspace: Workspace, entries_end: int, pieces_end: int) -> bool:
 
 
 @inlined
-def _rate(view: View, workspace: Workspace, level: Record, slot: int, entry: Record, news: int) -> bool:
-    """Update an entry for the last `news` places chosen. True if it can still beat the cutoff."""
-    query, search, piece = view.query[0], workspace.search[0], workspace.pieces[entry.piece]
+def rate(view: View, search: Record, level: Record, slot: int, piece: Record, entry: Record, news: int) -> bool:
+    """Update a piece's entry for the last `news` places chosen. True if it can still beat the cutoff."""
+    query, state = view.query[0], level.slots[slot]
     for index in range(level.chosen - news, level.chosen):
-        place = workspace.chosen[index]
-        entry.far = max(entry.far, apart(query, view.row_of, view.rows, place, piece))
-        entry.joined |= place.place == piece.place
-    entry.bound = max(entry.bound, bound_with(query, search.phi1, level, slot, piece, entry))
-    return bool(entry.bound < search.cutoff)
+        place = search.chosen[index]
+        distance = apart(query, view.row_of, view.rows, place, piece)
+        entry.far = max(entry.far, distance)
+        if place.place == piece.place:
+            entry.joined, state.joined_charge = True, min(state.joined_charge, piece.charge)
+        # For a sum, a subtree around a place of the group may hold that very place.
+        entry.joined |= entry.shared and piece.place < 0 and distance == 0.0
+    # A place that is in the group already, and matches as well, cannot be beaten.
+    if piece.charge >= state.joined_charge and not entry.joined and search.top == 1 and not anchor_is_open(level):
+        return False
+    entry.bound = max(entry.bound, bound_with(query, search, level, slot, piece, entry))
+    return bool(entry.bound < search.cutoff and entry.far <= level.cap)
 
 
 @merged
 def _unfold(view: View, workspace: Workspace, level: Record, slot: int, index: int, end: int) -> int:
     """Split the subtree of entry `index`, and write entries for its useful pieces from `end`."""
-    search, entries = workspace.search[0], workspace.entries
+    search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
     first = search.pieces_end
     if not has_room(workspace, end + LEAF_SIZE, first + LEAF_SIZE):
         return end
-    bound = entries[index].bound
-    search.pieces_end = split(view, workspace.pieces[entries[index].piece], workspace.pieces, first)
+    bound, shared = entries[index].bound, entries[index].shared
+    search.pieces_end = split(view, pieces[entries[index].piece], pieces, first)
     for piece in range(first, search.pieces_end):
+        place = pieces[piece].place
+        # A survey gave the shared places entries of their own.
+        if level.surveyed and place >= 0 and workspace.marks[place & (search.marks - 1)] == SEVERAL:
+            continue
         entry = entries[end]
-        entry.bound, entry.far, entry.piece, entry.joined, entry.shared = bound, 0.0, piece, False, False
-        if _rate(view, workspace, level, slot, entry, level.chosen):
+        entry.bound, entry.far, entry.piece, entry.joined, entry.shared = bound, 0.0, piece, False, shared
+        if rate(view, search, level, slot, pieces[piece], entry, level.chosen):
             end += 1
     search.work += (search.pieces_end - first) * (1 + level.chosen)
     return end
@@ -57,7 +68,7 @@ def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     The heap must be the last thing among the entries, since it grows.
     """
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
-    begin, end = level.begin[slot], level.end[slot]
+    begin, end = level.slots[slot].begin, level.slots[slot].end
     found = False
     while begin < end and entries[begin].bound < search.cutoff and not search.full:
         if pieces[entries[begin].piece].place >= 0:
@@ -71,41 +82,27 @@ def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
             entries[end] = entries[index]
             push(entries, pieces, begin, end)
             end += 1
-    level.end[slot] = search.entries_end = end
+    level.slots[slot].end = search.entries_end = end
     return found
 
 
-@step
-def _sift(view: View, workspace: Workspace, level: Record, slot: int, news: int, whole: bool) -> bool:
-    """Copy the slot's useful entries to the end, a cheapest place first. False if there is none.
-
-    With `whole`, every subtree is split down to its places.
-    """
-    search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
+@merged
+def _sift(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
+    """Copy the slot's useful entries to the end, a cheapest place first. False if there is none."""
+    search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[slot]
     begin = end = first = search.entries_end
-    if not has_room(workspace, end + level.end[slot] - level.begin[slot] + 1, search.pieces_end):
+    if not has_room(workspace, end + state.end - state.begin + 1, search.pieces_end):
         return False
-    search.work += level.end[slot] - level.begin[slot]
-    for index in range(level.begin[slot], level.end[slot]):
-        if entries[index].bound >= search.cutoff:
-            continue
-        entries[end] = entries[index]
-        if _rate(view, workspace, level, slot, entries[end], news):
-            if precedes(pieces, entries[end], entries[first]):
-                first = end
-            end += 1
-    if whole:
-        index = first = begin
-        while index < end and not search.full:
-            if pieces[entries[index].piece].place >= 0:
-                if precedes(pieces, entries[index], entries[first]):
-                    first = index
-                index += 1
-            else:
-                end = _unfold(view, workspace, level, slot, index, end) - 1
-                entries[index] = entries[end]
-    level.begin[slot], level.end[slot], search.entries_end = begin, end, end
-    if begin == end or search.full:
+    search.work += state.end - state.begin
+    for index in range(state.begin, state.end):
+        if entries[index].bound < search.cutoff:
+            entries[end] = entries[index]
+            if rate(view, search, level, slot, pieces[entries[index].piece], entries[end], level.news):
+                if precedes(pieces, entries[end], entries[first]):
+                    first = end
+                end += 1
+    state.begin, state.end, search.entries_end = begin, end, end
+    if begin == end:
         return False
     if pieces[entries[first].piece].place < 0:
         heapify(entries, pieces, begin, end)
@@ -116,42 +113,45 @@ def _sift(view: View, workspace: Workspace, level: Record, slot: int, news: int,
     return True
 
 
-@step
-def _raise_bounds(query: Record, search: Record, entries: Array, pieces: Array, level: Record, slot: int) -> None:
+@merged
+def _raise_bounds(query: Record, workspace: Workspace, level: Record, slot: int) -> None:
     """One of the slot's candidates will be in the group, so the least of each of their parts is a bound."""
+    search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[slot]
     reach = far = charge = math.inf
     size = 0
-    for index in range(level.begin[slot], level.end[slot]):
+    for index in range(state.begin, state.end):
         piece = pieces[entries[index].piece]
         reach, far, charge = min(reach, piece.reach), min(far, entries[index].far), min(charge, piece.charge)
         size += piece.size
-    first = entries[level.begin[slot]]
+    first = entries[state.begin]
     level.bound, level.spread = max(level.bound, first.bound), max(level.spread, far)
     if search.phi1 == LARGEST or slot == ANCHOR:
         level.reach = max(level.reach, reach)
     if slot != ANCHOR:
         level.semantic = semantic_with(query, level, slot, charge)
-        level.charges[slot] = max(level.charges[slot], charge)
-        # A place that is in the group already, and matches as well as any, cannot be beaten.
+        state.charge = max(state.charge, charge)
+        workspace.group[slot] = pieces[first.piece]
         unbeatable = first.joined and pieces[first.piece].charge <= charge
-        if unbeatable and search.top == 1 and not is_open(level, ANCHOR):
-            level.end[slot], size = level.begin[slot] + 1, 0
-    level.size[slot] = size
+        if unbeatable and search.top == 1 and not anchor_is_open(level):
+            state.end, size = state.begin + 1, 0
+    state.size = size
+    level.size += size
 
 
-@merged
-def narrow(view: View, workspace: Workspace, level: Record, news: int, whole: bool) -> bool:
-    """Check every open slot against the last `news` places chosen. False if one runs out."""
-    search = workspace.search[0]
+@step
+def narrow(view: View, workspace: Workspace, level: Record) -> bool:
+    """Check every open slot against the newest place, and put its cheapest in the group. False if one runs out."""
+    search, level.size = workspace.search[0], 0
     for position in range(search.slots):
         slot = search.order[position]
         if not is_open(level, slot):
             continue
-        if not _sift(view, workspace, level, slot, news, whole):
+        if not _sift(view, workspace, level, slot):
             for later in range(position, 0, -1):
                 search.order[later] = search.order[later - 1]
             search.order[0] = slot
             search.failures[slot] += 1.0
             return False
-        _raise_bounds(view.query[0], search, workspace.entries, workspace.pieces, level, slot)
+        _raise_bounds(view.query[0], workspace, level, slot)
+    level.news = 0
     return True

@@ -5,61 +5,99 @@ from typing import NamedTuple
 import numpy as np
 
 from recoskq import MAX_KEYWORDS, MAX_TOP
-from recoskq.kernels import PIECE, Array, record
+from recoskq.kernels import LEAF_SIZE, PIECE, Array, record
 
 # A slot is something to decide: a keyword's place or, when the reach is the smallest distance, the
 # anchor: which place of the group is the nearest to the query.
 ANCHOR = MAX_KEYWORDS
 SLOTS = MAX_KEYWORDS + 1
 
-# The sum costs' table covers at most this many keywords together.
-PART_SIZE = 10
+# What a level branches on, if not on a slot: nothing yet, or the near and the far half of its spread.
+UNPLANNED, HALVES = -1, -2
+MOST_HALVINGS = 64
+
+# The sum costs' tables cover this many keywords together; up to the second, where that pays.
+PART_SIZE, LARGEST_PART = 8, 16
+
+# How many steps of a group's extent are weighed against its gaps.
+STEPS = 16
 
 # A candidate for a slot: a piece, as the places chosen so far make it look.
 ENTRY = record(
     bound="f8",  # no group with it costs less
     far="f8",  # its largest distance to a chosen place
     piece="i4",
-    joined="?",  # it adds no place to the group
-    shared="?",  # for the sum costs: its place may serve another open keyword
+    joined="?",  # it may add no place to the group
+    shared="?",  # for the sum costs: a place of it may serve another keyword
 )
 
-# A node of the search. `bound`, `reach`, `spread`, `semantic` and `charges` hold for every group below it.
+# One slot of a level.
+SLOT = record(
+    begin="i8",  # its entries, a cheapest place first
+    end="i8",
+    size="i8",  # how many places those hold
+    charge="f8",  # the least that its keyword can be charged
+    joined_charge="f8",  # the least charge at a place that is in the group already
+    others="f8",  # for the sum costs: the least price of the other keywords, if it shares no place with them
+)
+
+# A node of the search. `bound`, `reach`, `spread` and `semantic` hold for every group below it.
 LEVEL = record(
     bound="f8",
     reach="f8",
     spread="f8",
     semantic="f8",
+    cap="f8",  # groups with a larger spread are left to another branch
+    total="f8",  # for the sum costs: the least reach of a whole group,
+    needed="f8",  # and how far from the chosen places the candidates lie that give it
     nearest="f8",  # the smallest distance from the query to a chosen place
-    charges=("f8", (SLOTS,)),
     open="i8",  # a bit for each undecided slot
     chosen="i8",  # how many places are chosen
-    begin=("i8", (SLOTS,)),  # each open slot's entries, cheapest first
-    end=("i8", (SLOTS,)),
-    size=("i8", (SLOTS,)),  # how many places those hold
+    news="i8",  # how many of those its entries have yet to be rated for
+    size="i8",  # how many places its entries hold
     slot="i8",  # the slot that it branches on, whose entries are a heap
+    unbranched=SLOT,  # that slot as it was before
+    entries_end="i8",
     pieces_end="i8",
-    joined_charge="f8",  # the least charge among the joined entries tried
+    tried_charge="f8",  # the least charge among the joined entries tried
+    tried="i8",  # how many children it was asked for
+    pivoted="?",  # whether a level above had a choice
+    surveyed="?",  # for the sum costs: whether only places, and no subtrees, are shared
+    slots=(SLOT, (SLOTS,)),
 )
 
 SEARCH = record(
     cutoff="f8",  # only groups that cost less are wanted
     top="i8",
     twins="?",  # whether places at one position are at distance 0
+    greedy="?",  # whether to try only the first candidate, below the pivot
+    skipped="f8",  # no group that `greedy` passed over costs less
+    rounds="i8",  # how many more keywords `greedy` may take pivots from
+    blind="?",  # whether levels were planned before there was a cutoff
+    trades="?",  # whether the gaps add up, and can differ
     depth="i8",  # -1 before the start
     found="i8",
     phi1="i8",
+    rate="f8",  # for the sum costs: the distance that costs as much as a charge of 1, if the two add up
     work="i8",
+    nodes="i8",
     full="?",  # the entries or the pieces ran out
     entries_end="i8",
     pieces_end="i8",
+    marks="i8",  # how many of `Workspace.marks` are in use
     slots="i8",
     order=("i8", (SLOTS,)),  # the slots, the last one to run out of candidates first
     failures=("f8", (SLOTS,)),
+    chosen=(PIECE, (SLOTS,)),  # the places chosen, in order
+    levels=(LEVEL, (SLOTS + MOST_HALVINGS + 2,)),
+    steps=("f8", (MAX_KEYWORDS, STEPS)),  # for `trade`: what each keyword pays on each step,
+    totals=("f8", (STEPS,)),  # and a whole group
+    costs=("f8", (MAX_TOP + 1,)),  # the best groups found, cheapest first
+    groups=("i4", (MAX_TOP + 1, MAX_KEYWORDS)),
 )
 
 # A place that is a candidate for one or more open keywords, in the sum costs' hash table.
-SHARE = record(place="i4", last="i4", keywords="i8", saving="f8")
+SHARE = record(place="i4", last="i4", count="i8", keywords="i8", saving="f8")
 
 # For an entry: its place's SHARE, and the previous entry with that place.
 LINK = record(share="i4", previous="i4")
@@ -67,21 +105,22 @@ LINK = record(share="i4", previous="i4")
 # For a keyword: how the sum costs' table covers it.
 COVER = record(alone="f8", extra="f8", part="i8", bit="i8", members="i8", size="i8", table="i8")
 
+# A mark is 0, or 1 more than the one keyword that a place may serve, or this.
+SEVERAL = 255
+
 
 class Workspace(NamedTuple):
     search: Array
-    levels: Array
     entries: Array
     pieces: Array
-    chosen: Array  # the places chosen, in order
     group: Array  # a place for each keyword
-    costs: Array  # the best groups found, in no order
-    groups: Array
+    marks: Array  # for the sum costs: a mark for each place, by the low bits of its row
 
 
 class Tables(NamedTuple):
     """What only the sum costs need."""
 
+    stack: Array
     covers: Array
     shares: Array
     links: Array
@@ -93,16 +132,14 @@ def allocate(room: int) -> tuple[Workspace, Tables]:
     """Memory for `room` entries. The system hands out the pages only when they are touched."""
     workspace = Workspace(
         search=np.zeros(1, SEARCH),
-        levels=np.zeros(SLOTS + 1, LEVEL),
         entries=np.empty(room, ENTRY),
         pieces=np.empty(room // 2, PIECE),
-        chosen=np.empty(SLOTS, PIECE),
         group=np.empty(MAX_KEYWORDS, PIECE),
-        costs=np.empty(MAX_TOP),
-        groups=np.empty((MAX_TOP, MAX_KEYWORDS), np.int32),
+        marks=np.empty(1 << 24, np.uint8),
     )
-    cells = MAX_KEYWORDS << PART_SIZE
+    cells = (MAX_KEYWORDS // LARGEST_PART + 1) << LARGEST_PART
     tables = Tables(
+        stack=np.empty(64 + LEAF_SIZE, PIECE),
         covers=np.zeros(MAX_KEYWORDS, COVER),
         shares=np.empty(4 * room, SHARE),
         links=np.empty(room, LINK),

@@ -1,0 +1,99 @@
+"""Makes a level's children, one at a time."""
+
+import math
+
+from recoskq.kernels import LARGEST, TOTAL, Record, View, inlined, merged, step
+from recoskq_solvers.bounds import anchor_is_open, semantic_with
+from recoskq_solvers.heap import pop
+from recoskq_solvers.narrow import has_room, surface
+from recoskq_solvers.state import ANCHOR, HALVES, Workspace
+
+
+@merged
+def next_child(view: View, workspace: Workspace, level: Record, child: Record) -> bool:
+    """Make `child` from the level's next branch. False if none is left."""
+    search = workspace.search[0]
+    search.pieces_end, search.entries_end = level.pieces_end, level.entries_end
+    search.levels[search.depth + 1] = level
+    level.tried += 1
+    if level.slot == HALVES:
+        # A little short of the spread needed, so that the near half also loses that place's neighbours.
+        middle = level.spread + 0.9 * (level.needed - level.spread)
+        child.spread, child.cap = (level.spread, middle) if level.tried == 1 else (middle, level.cap)
+        return bool(level.tried <= 2)
+    state = level.slots[level.slot]
+    if search.greedy and level.pivoted and level.tried > 1 and level.slot != ANCHOR and search.cutoff < math.inf:
+        if state.begin < state.end:
+            search.skipped = min(search.skipped, workspace.entries[state.begin].bound)
+        return False
+    while surface(view, workspace, level, level.slot):
+        first = workspace.entries[state.begin]
+        bound, far, index, joined = first.bound, first.far, first.piece, first.joined
+        piece = workspace.pieces[index]
+        _pop_with_twins(workspace, state, piece)
+        if joined and level.slot != ANCHOR:
+            # Any place that is in the group already gives the same group, so only a better match is news.
+            if piece.charge >= level.tried_charge:
+                continue
+            level.tried_charge = piece.charge
+        level.pieces_end, search.entries_end = search.pieces_end, state.end
+        child.bound, child.spread = bound, max(level.spread, far)
+        _add_place(view.query[0], workspace, level, child, piece, joined)
+        if anchor_is_open(child):
+            _admit_anchor(workspace, child, index, far)
+        return True
+    return False
+
+
+@merged
+def _pop_with_twins(workspace: Workspace, state: Record, piece: Record) -> None:
+    """Take the piece off the slot's heap, with those after it that could only repeat its cost."""
+    search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
+    while True:
+        state.end = pop(entries, pieces, state.begin, state.end)
+        first = entries[state.begin]
+        if search.top > 1 or not search.twins or state.begin == state.end:
+            break
+        if first.shared or first.joined or not _is_twin(piece, pieces[first.piece]):
+            break
+
+
+@inlined
+def _is_twin(piece: Record, other: Record) -> bool:
+    """Whether all of `other` is at the piece's position, and matches its keyword no better."""
+    if other.keyword != piece.keyword or other.charge < piece.charge:
+        return False
+    low = other.x0 == piece.x0 and other.y0 == piece.y0 and other.z0 == piece.z0
+    return bool(low and other.x1 == piece.x0 and other.y1 == piece.y0 and other.z1 == piece.z0)
+
+
+@merged
+def _add_place(query: Record, workspace: Workspace, level: Record, child: Record, piece: Record, joined: bool) -> None:
+    search = workspace.search[0]
+    child.semantic = semantic_with(query, level, piece.keyword, piece.charge)
+    child.slots[piece.keyword].charge = piece.charge
+    child.nearest = min(level.nearest, piece.reach)
+    child.pivoted |= level.slots[level.slot].size > 1
+    if search.phi1 == TOTAL:
+        child.reach += 0.0 if joined else piece.reach
+    elif search.phi1 == LARGEST or level.slot == ANCHOR:
+        child.reach = max(level.reach, piece.reach)
+    child.open &= ~((1 << level.slot) | (1 << piece.keyword))
+    workspace.group[piece.keyword] = search.chosen[level.chosen] = piece
+    child.chosen, child.news = level.chosen + 1, 1
+
+
+@step
+def _admit_anchor(workspace: Workspace, level: Record, piece: int, far: float) -> None:
+    """Among the anchor's candidates, let the place just chosen replace all others of its keyword."""
+    search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[ANCHOR]
+    begin = end = search.entries_end
+    if not has_room(workspace, end + state.end - state.begin + 1, search.pieces_end):
+        return
+    for index in range(state.begin, state.end):
+        if pieces[entries[index].piece].keyword != pieces[piece].keyword:
+            entries[end] = entries[index]
+            end += 1
+    entry = entries[end]
+    entry.bound, entry.far, entry.piece, entry.joined, entry.shared = level.bound, far, piece, True, False
+    state.begin, state.end, search.entries_end = begin, end + 1, end + 1

@@ -1,0 +1,93 @@
+"""The `exact` and `greedy` solvers: they run the one search against the clock, refining distances as needed."""
+
+import math
+import threading
+
+from recoskq import Problem, Solution
+from recoskq_solvers.best import PROGRESS
+from recoskq_solvers.branch import DONE, FULL, advance
+from recoskq_solvers.pool import Pool
+from recoskq_solvers.state import allocate
+
+# The work between two looks at the clock and at Ctrl-C: about a millisecond.
+_BUDGET = 100_000
+
+# Entries that a thread keeps room for. A search that needs more gets it for its own duration.
+_ROOM = 1 << 18
+
+# After this many budgets, `greedy` tries no further pivot than its guarantee needs.
+_PATIENCE = 20
+
+
+class _ThreadMemory(threading.local):
+    def __init__(self) -> None:
+        self.arrays = allocate(_ROOM)
+
+
+_memory = _ThreadMemory()
+
+
+class Exact:
+    time_limit = 2.0
+    _greedy = False
+
+    def solve(self, problem: Problem) -> Solution:
+        return self._refine(problem) if problem.is_lazy else self._search(problem, problem.cutoff)
+
+    def _is_enough(self, problem: Problem, slices: int, cost: float, unseen: float) -> bool:
+        return problem.is_late()
+
+    def _search(self, problem: Problem, cutoff: float) -> Solution:
+        """The best groups below the cutoff, by the distances known so far."""
+        workspace, tables = _memory.arrays
+        view, top, twins, resume, slices = problem.view, problem.top, problem.twins, False, 0
+        # Numba compiles the tables' code only for the searches that pass them.
+        sums = problem.cost.phi1 == 1.0 and problem.cost.weights[0] > 0.0
+        while True:
+            outcome, count, cost, unseen, nodes = advance(
+                view, workspace, tables if sums else None, resume, top, cutoff, twins, self._greedy, _BUDGET
+            )
+            slices += 1
+            if outcome == DONE or ((count or cutoff < math.inf) and self._is_enough(problem, slices, cost, unseen)):
+                groups = workspace.search["groups"][0, :count, : problem.keywords].tolist()
+                return Solution(groups, unseen == math.inf, min(cost, cutoff, unseen), nodes)
+            resume = outcome != FULL
+            if not resume:
+                workspace, tables = allocate(4 * len(workspace.entries))
+
+    def _refine(self, problem: Problem) -> Solution:
+        """Solve with lower bounds for unknown distances, learn those of the winners, and repeat.
+
+        No group costs less than its relaxed cost. So once the relaxed search returns only groups whose
+        distances were all known, nothing else can beat them.
+        """
+        pool, cutoff, lower_bound, nodes = Pool(problem), problem.cutoff, 0.0, 0
+        while True:
+            found = self._search(problem, cutoff)
+            lower_bound, nodes = max(lower_bound, found.lower_bound), nodes + found.nodes
+            learned = problem.learn([place for places in found.groups for place in places])
+            for places in found.groups:
+                pool.add(places)
+            cutoff = pool.cutoff() * (1.0 - PROGRESS)
+            if not learned or (pool.has_answer() and problem.is_late()):
+                return Solution(pool.best(), found.optimal and not learned, lower_bound, nodes)
+
+
+class Greedy(Exact):
+    _greedy = True
+
+    def _is_enough(self, problem: Problem, slices: int, cost: float, unseen: float) -> bool:
+        return (slices >= _PATIENCE and cost / guarantee(problem) <= unseen) or problem.is_late()
+
+
+def guarantee(problem: Problem) -> float:
+    """The most times the optimum that `greedy` can cost, as docs/solvers.md proves. Infinite if it proves nothing."""
+    (alpha, beta, omega), adds = problem.cost.weights, problem.cost.phi2 == 1.0
+    if problem.is_lazy or (omega and problem.view.runs["charge"].any()):
+        return math.inf
+    if problem.cost.phi1 < 0 or not alpha:
+        return 2.0
+    spread = 2 * beta / alpha
+    if problem.cost.phi1 == 1.0:
+        return problem.keywords + spread if adds else max(problem.keywords, spread)
+    return 3 * (1 + spread) / (3 + spread) if adds else min(2.0, max(1.0, spread))

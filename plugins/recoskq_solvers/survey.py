@@ -1,0 +1,66 @@
+"""For the sum costs: finds the places that may serve several keywords.
+
+Only those need an entry each. The others stay in their subtrees, which then count as serving one keyword.
+"""
+
+import math
+
+from recoskq.kernels import Record, View, merged, split, step
+from recoskq_solvers.bounds import is_open
+from recoskq_solvers.narrow import has_room, rate
+from recoskq_solvers.state import SEVERAL, Tables, Workspace
+
+
+@step
+def survey(view: View, workspace: Workspace, tables: Tables, level: Record) -> None:
+    """Walk the useful places twice: to mark them, then to sort them. One marked SEVERAL by chance costs only time."""
+    search, keywords = workspace.search[0], view.query[0].keywords
+    search.marks, level.surveyed = 64, True
+    while search.marks < min(32 * level.size, len(workspace.marks)):
+        search.marks *= 2
+    for cell in range(search.marks):
+        workspace.marks[cell] = 0
+    for index in range(level.chosen):
+        workspace.marks[search.chosen[index].place & (search.marks - 1)] = SEVERAL
+    for turn in range(2 * keywords):
+        keyword, sorting = turn % keywords, turn >= keywords
+        if is_open(level, keyword):
+            state, begin = level.slots[keyword], search.entries_end
+            for index in range(state.begin, state.end):
+                _walk(view, workspace, tables, level, workspace.entries[index], sorting)
+            if sorting:
+                state.begin, state.end = begin, search.entries_end
+
+
+@merged
+def _walk(view: View, workspace: Workspace, tables: Tables, level: Record, whole: Record, sorting: bool) -> None:
+    """Mark an entry's places. Or else write an entry for each shared one, and one for all the rest."""
+    search, entries, pieces, stack = workspace.search[0], workspace.entries, workspace.pieces, tables.stack
+    stack[0], depth, keyword = pieces[whole.piece], 1, pieces[whole.piece].keyword
+    singles, reach, far = 0, math.inf, math.inf
+    while depth > 0 and has_room(workspace, search.entries_end + 2, search.pieces_end + 2):
+        depth -= 1
+        search.work += 1
+        piece, entry = stack[depth], entries[search.entries_end]
+        cell = piece.place & (search.marks - 1)
+        if piece.place >= 0 and not sorting:
+            mark = workspace.marks[cell]
+            workspace.marks[cell] = keyword + 1 if mark == 0 or mark == keyword + 1 else SEVERAL
+            continue
+        entry.bound, entry.far, entry.joined, entry.shared = whole.bound, 0.0, False, True
+        if not rate(view, search, level, keyword, piece, entry, level.chosen):
+            continue
+        if piece.place < 0:
+            depth = split(view, piece, stack, depth)
+        elif workspace.marks[cell] == SEVERAL:
+            pieces[search.pieces_end], entry.piece = piece, search.pieces_end
+            search.entries_end, search.pieces_end = search.entries_end + 1, search.pieces_end + 1
+        else:
+            singles, reach, far = singles + 1, min(reach, piece.reach), min(far, entry.far)
+    if singles and not search.full:
+        pieces[search.pieces_end] = pieces[whole.piece]
+        rest, entry = pieces[search.pieces_end], entries[search.entries_end]
+        rest.size, rest.reach = singles, reach
+        entry.bound, entry.far, entry.piece = whole.bound, far, search.pieces_end
+        entry.joined = entry.shared = False
+        search.entries_end, search.pieces_end = search.entries_end + 1, search.pieces_end + 1
