@@ -54,7 +54,7 @@ class StreetOracle:
 def random_town(seed):
     """Points and edges in the square from 0 to 5, with one-way streets, parallel edges, short cuts and islands."""
     rng = random.Random(seed)
-    points = [(rng.uniform(0, 5), rng.uniform(0, 5)) for _ in range(rng.randint(4, 14))]
+    points = [(rng.uniform(0, 5), rng.uniform(0, 5)) for _ in range(rng.randint(4, 60 if seed % 3 else 14))]
     one_way, least = rng.choice([0, 0.3, 0.6]), rng.choice([1, 1, 0.3, 0])
     edges = []
     for _ in range(rng.randint(len(points), 3 * len(points))):

@@ -23,7 +23,9 @@ _QUEUED = record(key="f8", label="i8")  # four times the vertex, plus the lane
 BY_TAIL, BY_HEAD, DIRECT = -1, -2, -3
 NO_BUDGET = 1 << 62
 
-_ONE, _STRIDE = np.uint64(1), 8
+_ONE = np.uint64(1)
+# The labels to settle between two looks at the target, and the most targets that are worth aiming at one by one.
+_STRIDE, _FEW = 8, 32
 
 
 class Workspace(NamedTuple):
@@ -172,8 +174,9 @@ def measure(
     """Write, one after another, the distances from each origin to the targets in its span. Return how the last ended.
 
     If `distances` has a second row, that takes the ways back. One search serves all of an origin's targets: it goes on
-    until no queued label is nearer than the target at hand. For a lone target it is A*, since no way is shorter than
-    `lower_bound` times the straight line. After settling `budget` labels it gives up.
+    until no queued label is nearer than the target at hand. For a few targets it is A*, since no way is shorter than
+    `lower_bound` times the straight line: the queue is ordered afresh toward each, and what is settled stays so. After
+    settling `budget` labels it gives up.
     """
     marks, heap, _ = work
     written, ending, lanes = 0, DIRECT, len(distances)
@@ -181,7 +184,7 @@ def measure(
         origin, start, stop = origins[row], spans[row, 0], spans[row, 1]
         work.stamp[0] += 2
         seen, size, left = work.stamp[0], 0, budget
-        pull, goal = lower_bound if stop == start + 1 else 0.0, targets[start]
+        pull = lower_bound if stop - start <= _FEW else 0.0
         leaving, arriving = _to_ends(origin, np.False_), _to_ends(origin, np.True_)
         for seed in range(2 * lanes if origin.gap < math.inf else 0):
             side, lane = seed & 1, FORWARD + (seed >> 1)
@@ -190,13 +193,16 @@ def measure(
             if cost < _cost(marks, lane, vertex, seen):
                 mark = marks[lane - 1, vertex]
                 mark.cost, mark.stamp, mark.via = cost, seen, BY_HEAD if side else BY_TAIL
-                key = cost + pull * straight(graph.space, graph.vertex_nodes[vertex], goal.x, goal.y, goal.z)
-                _push(heap, size, key, 4 * vertex + lane)
+                _push(heap, size, cost, 4 * vertex + lane)
                 size += 1
         for column in range(start, stop):
             target = targets[column]
             is_same = origin.first == target.first and origin.second == target.second
             gaps = 0.0 if is_same else origin.gap + target.gap
+            for index in range(size if pull and gaps < math.inf and not is_same else 0):
+                label = heap[index].label
+                line = straight(graph.space, graph.vertex_nodes[label >> 2], target.x, target.y, target.z)
+                _push(heap, index, marks[(label & BOTH) - 1, label >> 2].cost + pull * line, label)
             for wanted in range(FORWARD, FORWARD + lanes):
                 first, last = (target, origin) if wanted == BACKWARD else (origin, target)
                 best, ending = 0.0 if is_same else _along_edge(first, last), DIRECT
@@ -207,7 +213,6 @@ def measure(
                     by_head = _cost(marks, wanted, target.head, seen) + entries[1]
                     if min(by_tail, by_head) < best:
                         best, ending = min(by_tail, by_head), BY_TAIL if by_tail <= by_head else BY_HEAD
-                    # Looking at the target only now and then costs a few labels too many, and saves more.
                     is_open = size > 0 and left > 0 and heap[0].key < best
                     for _ in range(_STRIDE if is_open else 0):
                         if size == 0:
@@ -219,7 +224,7 @@ def measure(
                         if mark.stamp != seen or (lane != BOTH and _cost(marks, lane, vertex, seen) < mark.cost):
                             continue
                         mark.stamp, left = seen + 1, left - 1
-                        size = _relax(graph, out, factors, work, size, vertex, lane, pull, goal)
+                        size = _relax(graph, out, factors, work, size, vertex, lane, pull, target)
                 distances[wanted - 1, written] = best + gaps
             written += 1
     return ending
