@@ -41,7 +41,8 @@ def is_index(path: str | os.PathLike[str]) -> bool:
 def check_target(path: str | os.PathLike[str]) -> Path:
     """The file that writing to this path would replace, if it may."""
     target, shown = Path(os.path.realpath(os.path.expanduser(path))), quoted(os.fspath(path))
-    if os.path.exists(target) and not (os.access(target, os.R_OK) and is_index(target)):
+    is_empty = os.path.isfile(target) and not target.stat().st_size
+    if os.path.exists(target) and not (is_empty or (os.access(target, os.R_OK) and is_index(target))):
         raise DataError(f"{shown} exists and is not a saved index, so it is left alone. Choose another name.")
     if not (os.path.isdir(target.parent) and os.access(target.parent, os.W_OK)):
         raise DataError(f"Cannot write {shown}: its folder is missing or read-only. Choose another.")

@@ -129,8 +129,9 @@ def _joined(loaded: Sequence[Places], sources: Sequence[object], prefix_ids: boo
         ends = np.cumsum([len(places) for places in loaded])
         owners = [quoted(labels[owner]) for owner in ends.searchsorted(repeats[clashes[0]], side="right")]
         raise DataError(
-            f"Different places have the same id, first in {' and '.join(owners)}: {listed(map(quoted, clashes))}. "
-            "Add --prefix-ids (prefix_ids=True) to begin each id with its file's name."
+            f"Places that differ have the same id, first in {' and '.join(owners)}: {listed(map(quoted, clashes))}. "
+            "If they are versions of one place, remove one. If not, add --prefix-ids (prefix_ids=True) to begin each "
+            "id with its file's name."
         )
     report = Report(" + ".join(labels), places=len(repeats) + len(joined) - sum(map(len, repeats.values())))
     report.skip("already in an earlier source", *(id_ for id_, rows in repeats.items() for _ in rows[1:]))

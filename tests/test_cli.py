@@ -87,6 +87,7 @@ def test_nothing_matched(cli):
         (["cafe", "--data", "nowhere.osm.pbf", "--at=1,2"], ["'nowhere.osm.pbf'", "No such file"]),
         (["cafe", "--data", EXAMPLES, "--at=1,2"], ["examples", "Cannot read"]),
         (["cafe", "--at=1,2"], ["--data"]),
+        (["cafe", *HELSINKI, *TOWN, "--at=1,2"], ["--data is given twice", "recoskq build"]),
         (["cafe", *HELSINKI], ["--at LAT,LON"]),
         ([*HELSINKI, "--at=1,2"], ["no keywords"]),
         ([*range(33), *HELSINKI, "--at=1,2"], ["33 keywords"]),

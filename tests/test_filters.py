@@ -71,6 +71,7 @@ def test_attribute_values():
     assert (answer.status, answer.unmatched[0].reason) == ("no_match", "filtered")
     assert "'wheelchiar'" in answer.warnings[0]
     assert "wheelchair" in answer.warnings[0]
+    assert "'no', 'Limited'" in search(where="wheelchair=oui").warnings[0]
 
 
 def test_numbers_keep_their_signs_and_decimals():
@@ -100,6 +101,7 @@ def test_opening_hours():
     # That is 17:30 in Helsinki.
     assert taken(search(open_at="2027-01-08T15:30Z", unknown_hours="drop")) == ["5"]
     assert search().matches[0].hours is None
+    assert "'opening_hours'" in street({"Öffnung": "24/7"})(open_at=FRIDAY_NOON).warnings[0]
 
 
 def test_every_form_of_an_area(tmp_path):

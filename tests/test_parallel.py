@@ -105,7 +105,7 @@ def test_a_batch_on_a_cluster_equals_the_local_one_though_a_worker_is_killed(bat
             cluster.workers[0].process.process._process.kill()
             found += process.stdout.readlines()
         assert (process.returncode, "".join(found).splitlines() == lines) == (2, True)
-        wrong = python(*words, "--data", "nowhere.recoskq", "--scheduler", cluster.scheduler_address)
+        wrong = python(*words[:4], "--data", "nowhere.recoskq", "--scheduler", cluster.scheduler_address)
         assert (wrong.returncode, "'nowhere.recoskq'" in wrong.stderr) == (2, True)
 
 

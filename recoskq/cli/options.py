@@ -1,6 +1,6 @@
 """The flags that several commands share. Each has the name of its Python option, which also holds its default."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +12,13 @@ from recoskq.parallel import check_workers
 PARTS = ("similarity", "index", "distance", "solver")
 
 STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
+
+
+class _Once(Action):
+    def __call__(self, parser: ArgumentParser, arguments: Namespace, value: object, flag: str | None = None) -> None:
+        if getattr(arguments, self.dest, value) != value:
+            parser.error(f"{flag} is given twice. To search several files, first join them with: recoskq build")
+        setattr(arguments, self.dest, value)
 
 
 def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -45,7 +52,7 @@ def worker_options(arguments: Namespace) -> dict[str, Any]:
 
 
 def add_engine(parser: ArgumentParser) -> None:
-    parser.add_argument("--data", required=True, help="helsinki, a saved index or a file of places")
+    parser.add_argument("--data", required=True, action=_Once, help="helsinki, a saved index or a file of places")
     add_reading(parser)
     parts = parser.add_argument_group("parts, each NAME, NAME:KEY=VALUE,... or FILE.py:FUNCTION (see: recoskq plugins)")
     for kind, default in {

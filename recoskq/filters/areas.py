@@ -54,7 +54,9 @@ def read_area(given: Any) -> Area:
             given if isinstance(given, str) else json.dumps(getattr(given, "__geo_interface__", given), default=str)
         )
     except (AttributeError, LookupError, OSError, RecursionError, TypeError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
+        cause = (
+            "it is not GeoJSON or WKT" if isinstance(error, UnicodeError) else getattr(error, "strerror", None) or error
+        )
         raise QueryError(f"The area {quoted(given)} cannot be used: {cause}. {_FORMS}") from None
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from recoskq.filters.areas import Area
 
 ANY_VALUE = "*"
+HOURS = "opening_hours"
 UNKNOWN_HOURS = ("keep", "drop")
 
 _TRUTHS = {"true": "yes", "false": "no"}

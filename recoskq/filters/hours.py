@@ -9,9 +9,10 @@ import numpy as np
 from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-defined]
 
 from recoskq.columns import Array
+from recoskq.filters.conditions import HOURS
 from recoskq.places import Place
+from recoskq.text import fold
 
-KEY = "opening_hours"
 OPEN, CLOSED, UNKNOWN = 0, 1, 2
 
 # These depend on the country or on the sun. Looking those up takes 0.2 s at first, which other hours are spared.
@@ -38,7 +39,7 @@ def states(texts: list[str], codes: Array, positions: Array | None, time: dateti
 
 def state_of(place: Place, time: datetime.datetime) -> Literal["open", "unknown"]:
     """For a place that the filter let through."""
-    text, cell = place.attributes.get(KEY, ""), None
+    text, cell = next((text for key, text in place.attributes.items() if fold(key) == fold(HOURS)), ""), None
     if place.lat is not None and place.lon is not None and _is_local(text, time):
         cell = round(place.lat * _CELLS), round(place.lon * _CELLS)
     return "open" if _state(text, cell, time) == OPEN else "unknown"

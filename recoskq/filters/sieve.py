@@ -1,13 +1,14 @@
 """From conditions to the mask of the places that they hide."""
 
 import functools
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from recoskq.columns import Array, Lists
 from recoskq.errors import listed, quoted
-from recoskq.filters.conditions import ANY_VALUE, Conditions, plain_value
+from recoskq.filters.conditions import ANY_VALUE, HOURS, Conditions, plain_value
 from recoskq.kernels.layout import frozen
 from recoskq.places import Places
 from recoskq.text import fold
@@ -26,7 +27,8 @@ class Sieve:
 
     def __init__(self, places: Places) -> None:
         self._places = places
-        self.passing = functools.lru_cache(maxsize=8)(functools.partial(_passing, places, _column_reader(places)))
+        self.column = functools.lru_cache(maxsize=16)(functools.partial(_column, places))
+        self.passing = functools.lru_cache(maxsize=8)(functools.partial(_passing, places, self.column))
 
     @functools.cached_property
     def keys(self) -> dict[str, str]:
@@ -43,11 +45,7 @@ def sift(stack: "Stack", conditions: Conditions) -> Sifted:
     if conditions.area and hidden.all() and not conditions.area.holds(places.positions, places.planar).any():
         order = "" if places.planar else " A box has latitudes first, and GeoJSON and WKT have longitudes first."
         warnings.append(f"No place is in the area.{order}")
-    keys = (
-        {folded: key for layer in stack.layers for folded, key in layer.sieve.keys.items()} if conditions.where else {}
-    )
-    for key in (key for key, _ in conditions.where if fold(key) not in keys):
-        warnings.append(f"No place has the attribute {quoted(key)}. There are: {listed(keys.values()) or 'none'}.")
+    warnings += _attribute_warnings(stack, conditions, bool(hidden.all()))
     ids = places.rows_of(conditions.exclude)
     hidden[list(ids.values())] = True
     for name in (name for name in conditions.exclude if name not in ids):
@@ -63,6 +61,16 @@ def sift(stack: "Stack", conditions: Conditions) -> Sifted:
     return Sifted(frozen(mask if stack.removed is None else mask | stack.removed), tuple(warnings))
 
 
+def _attribute_warnings(stack: "Stack", conditions: Conditions, hides_all: bool) -> Iterator[str]:
+    sieves = [layer.sieve for layer in stack.layers] if conditions.where or conditions.open_at else []
+    keys = {folded: key for sieve in sieves for folded, key in sieve.keys.items()}
+    for key in [key for key, _ in conditions.where] + [HOURS] * bool(conditions.open_at):
+        if fold(key) not in keys:
+            yield f"No place has the attribute {quoted(key)}. There are: {listed(keys.values()) or 'none'}."
+        elif hides_all and key != HOURS and (values := sieves[0].column(key).values):
+            yield f"No place passes the filters. The values of {quoted(key)} are: {listed(map(quoted, values), 8)}."
+
+
 class _Column(NamedTuple):
     """An attribute: its distinct values, and for each row that has one, that value's number."""
 
@@ -71,19 +79,14 @@ class _Column(NamedTuple):
     codes: Array
 
 
-def _column_reader(places: Places) -> "functools._lru_cache_wrapper[_Column]":
-    @functools.lru_cache(maxsize=16)
-    def read(key: str) -> _Column:
-        attributes = places.attributes
-        if not attributes:
-            return _Column(np.empty(0, np.intp), [], np.empty(0, np.intp))
-        rows, values = attributes.column(*(other for other in attributes.keys.words if fold(other) == fold(key)))
-        return _Column(rows, *Lists.numbered(values))
-
-    return read
+def _column(places: Places, key: str) -> _Column:
+    if not (attributes := places.attributes):
+        return _Column(np.empty(0, np.intp), [], np.empty(0, np.intp))
+    rows, values = attributes.column(*(other for other in attributes.keys.words if fold(other) == fold(key)))
+    return _Column(rows, *Lists.numbered(values))
 
 
-def _passing(places: Places, column_of: "functools._lru_cache_wrapper[_Column]", conditions: Conditions) -> Array:
+def _passing(places: Places, column_of: Callable[[str], _Column], conditions: Conditions) -> Array:
     area, where, _, _, open_at, keep_unknown = conditions
     passing = area.holds(places.positions, places.planar) if area else np.ones(len(places), bool)
     for key, wanted in where:
@@ -91,7 +94,7 @@ def _passing(places: Places, column_of: "functools._lru_cache_wrapper[_Column]",
     if open_at:
         from recoskq.filters import hours
 
-        rows, texts, codes = column_of(hours.KEY)
+        rows, texts, codes = column_of(HOURS)
         states = np.full(len(places), hours.UNKNOWN, np.uint8)
         states[rows] = hours.states(texts, codes, None if places.planar else places.positions[rows], open_at)
         passing &= states != hours.CLOSED if keep_unknown else states == hours.OPEN

@@ -18,14 +18,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "words", nargs="*", default=[], metavar="DATA", help="helsinki, a saved index or files of places"
     )
-    parser.add_argument("--data", help="the same, as the other commands take it")
+    parser.add_argument("--data", action="append", default=[], help="the same, as the other commands take it")
     parser.add_argument("--terms", type=int, default=15, metavar="K", help="how many terms to list; default: 15")
     parser.add_argument("--format", choices=("table", "json"), default="table", help="default: table")
     add_reading(parser)
 
 
 def run(arguments: Namespace) -> int:
-    sources = arguments.words + ([arguments.data] if "data" in arguments else [])
+    sources = arguments.words + arguments.data
     if not sources or arguments.terms < 0:
         raise QueryError("Give the data, and a --terms of 0 or more, as in: recoskq info helsinki --terms 30")
     # The load's report is this command's result.
