@@ -9,7 +9,7 @@ from recoskq.errors import PartError, RecoskqError, cause
 from recoskq.kernels.layout import Array, frozen
 from recoskq.places import Places
 from recoskq.position import Origin
-from recoskq.space import EARTH_RADIUS
+from recoskq.space import straight_lines
 from recoskq.street_change import StreetChange
 
 # More than an index or Earth-centred coordinates lose by rounding.
@@ -89,10 +89,7 @@ class Metric:
 
     def lines(self, origin: Origin, rows: Array) -> Array:
         """The straight line to each of these places, as the kernels measure it."""
-        lines = straight_lines(origin.points, self.places.space[rows])
-        if self.arc:
-            lines = 2 * EARTH_RADIUS * np.arcsin(np.minimum(1.0, lines / (2 * EARTH_RADIUS)))
-        return origin.aggregate(lines)
+        return origin.aggregate(straight_lines(origin.points, self.places.space[rows], self.arc))
 
     def _called(self, function: Any, origins: Array, targets: Array, shape: tuple[int, ...]) -> Array:
         try:
@@ -119,10 +116,3 @@ class Metric:
                 f"{targets.positions[column].tolist()}. With lower_bound={self.factor} it must be a number, "
                 f"at least {least[row, column]}."
             )
-
-
-def straight_lines(origins: Array, targets: Array) -> Array:
-    """From each point in space to each other, with a row for each origin."""
-    steps = origins[:, None] - targets
-    lines: Array = np.sqrt(np.einsum("ijk,ijk->ij", steps, steps))
-    return lines

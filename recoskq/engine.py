@@ -15,7 +15,6 @@ from recoskq.distances import Metric
 from recoskq.filters.conditions import check_conditions
 from recoskq.live.changes import Changes
 from recoskq.live.follower import Follower
-from recoskq.live.layered_places import LayeredPlaces
 from recoskq.live.layers import Stack
 from recoskq.matching import Matcher
 from recoskq.options import check_options, options_of
@@ -74,6 +73,7 @@ class Engine:
         self._reread = read if isinstance(source, str) else None
         self._specs: dict[str, Any] = {**specs, "plugins": plugins}
         self._writing = threading.Lock()
+        self._street_factors: dict[str, float] = {}
         self.version = 0
         self.followers: set[Follower] = set()
 
@@ -83,14 +83,18 @@ class Engine:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An engine pickles as its recipe: its file's name and its specs. Places that no file holds travel too."""
-        build = self._reread if self._reread and not self.version else functools.partial(Engine, self._whole())
-        return functools.partial(build, **self._specs), ()
+        build = self._reread if self._reread and not self.version else functools.partial(Engine, self.places)
+        return functools.partial(build, **self._specs), (), dict(self._street_factors) or None
+
+    def __setstate__(self, street_factors: dict[str, float]) -> None:
+        with self.changes() as changes:
+            for street, factor in street_factors.items():
+                changes.reweight_street(street, factor)
 
     @property
     def places(self) -> Places:
-        """The places as they are now."""
-        places = self._snapshot.places
-        return places.compacted if isinstance(places, LayeredPlaces) else places
+        """The places and their streets as they are now."""
+        return self._snapshot.current(with_streets=bool(self._street_factors))
 
     def search(
         self,
@@ -196,6 +200,10 @@ class Engine:
                     stack = stack.rebuilt(self._parts["index"], names["index"])
                 matcher = matcher.with_places(stack.places)
             self._snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts["solver"], names)
+            for street, factor in streets:
+                # The latest comes last, since a name and an id may mean the same street.
+                self._street_factors.pop(street, None)
+                self._street_factors[street] = factor
             self.version += 1
         for follower in list(self.followers):
             follower.refresh()
@@ -218,8 +226,4 @@ class Engine:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a saved index of the places and the streets as they are now."""
-        self._whole().save(path)
-
-    def _whole(self) -> Places:
-        with self._writing:
-            return self.places.with_annexes(getattr(self._snapshot.metric.function, "annexes", ()))
+        self._snapshot.current(with_streets=True).save(path)

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from recoskq.distances import Metric, Spots, straight_lines
+from recoskq.distances import Metric, Spots
 from recoskq.kernels.layout import Array, frozen
+from recoskq.space import straight_lines
 
 # The most pairs in one call of a distance, unless one row alone has more.
 _BATCH = 1 << 14

@@ -13,7 +13,7 @@ from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
 from recoskq.kernels.lookup import EVERY, collect
 from recoskq.known import KnownDistances
 from recoskq.limits import MAX_KEYWORDS
-from recoskq.space import EARTH_RADIUS
+from recoskq.space import straight_lines
 
 if TYPE_CHECKING:
     from recoskq.request import Request
@@ -122,13 +122,11 @@ class Problem:
     def distances(self, places: Array, others: Array) -> Array:
         """The exact distances between candidates, in the longer direction, with a row for each of `places`."""
         if self._known:
-            self.learn(places.tolist())
+            self.learn(places.tolist(), whole=True)
             rows = self.view.row_of[self._known.sites(places)]
             table = self.view.rows[np.ix_(rows, self._known.sites(others))]
         else:
-            table = np.linalg.norm(self.view.space[places, None] - self.view.space[others], axis=2)
-            if self.view.query["arc"][0]:
-                table = 2 * EARTH_RADIUS * np.arcsin(np.minimum(1.0, table / (2 * EARTH_RADIUS)))
+            table = straight_lines(self.view.space[places], self.view.space[others], self.view.query["arc"][0])
         return np.where(places[:, None] == others, 0.0, table)
 
     def seconds_left(self) -> float:
@@ -171,9 +169,9 @@ class Problem:
         """Whether, in `view`, places at one position are at distance 0 from each other."""
         return self._known is None or self._known.twins
 
-    def learn(self, places: Iterable[int]) -> bool:
-        """Put the exact distances among these places, and perhaps others, into `view`. True if any was new."""
-        if self._known is None or not self._known.learn(places):
+    def learn(self, places: Iterable[int], whole: bool = False) -> bool:
+        """Put the exact distances among these places into `view`; with `whole`, to all others. True if any was new."""
+        if self._known is None or not self._known.learn(places, whole):
             return False
         reaches, row_of, rows = self._known.arrays
         self.view = self.view._replace(reaches=reaches, row_of=row_of, rows=rows)

@@ -14,9 +14,11 @@ from recoskq.filters.sieve import Sifted, sift
 from recoskq.groups import GroupFinder, Outcome
 from recoskq.kernels.layout import NOTHING_HIDDEN
 from recoskq.keywords import distinct_keywords
+from recoskq.live.layered_places import LayeredPlaces
 from recoskq.live.layers import Stack
 from recoskq.matching import Matcher
 from recoskq.options import Options
+from recoskq.places import Places
 from recoskq.position import Locator, Origin
 from recoskq.problem import Clock
 from recoskq.protocols import Solver
@@ -39,6 +41,11 @@ class Snapshot:
         # These hold no reference back, so that a replaced snapshot's memory is freed at once.
         self._wish = functools.lru_cache(maxsize=1 << 12)(functools.partial(_wish, stack, matcher))
         self._sift = functools.lru_cache(maxsize=16)(functools.partial(sift, stack))
+
+    def current(self, with_streets: bool) -> Places:
+        """The places less the removed rows, and if asked, with the distance's own annexes."""
+        places = self.places.compacted if isinstance(self.places, LayeredPlaces) else self.places
+        return places.with_annexes(getattr(self.metric.function, "annexes", ())) if with_streets else places
 
     def wishes(self, keywords: str | Iterable[str], min_similarity: float | None) -> tuple[list[Wish], list[str]]:
         """The distinct keywords of a list or a sentence, in the order given, and warnings about them."""

@@ -3,6 +3,9 @@
 import math
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from recoskq.limits import MAX_COORDINATE
 
 # The mean radius, in metres.
@@ -16,6 +19,13 @@ def embed(first: Any, second: Any, planar: bool, maths: Any = math) -> tuple[Any
     lat, lon = maths.radians(first), maths.radians(second)
     from_axis = EARTH_RADIUS * maths.cos(lat)
     return from_axis * maths.cos(lon), from_axis * maths.sin(lon), EARTH_RADIUS * maths.sin(lat)
+
+
+def straight_lines(origins: NDArray[Any], targets: NDArray[Any], arc: bool = False) -> NDArray[Any]:
+    """From each point in space to each other, with a row for each origin. With `arc`, along the Earth's surface."""
+    steps = origins[:, None] - targets
+    chords: NDArray[Any] = np.sqrt(np.einsum("ijk,ijk->ij", steps, steps))
+    return 2 * EARTH_RADIUS * np.arcsin(np.minimum(chords / (2 * EARTH_RADIUS), 1.0)) if arc else chords
 
 
 # For geographic and for planar data: the name of each coordinate, and the largest size that it may have.

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 import recoskq
-from conftest import ids, planar_engine
+from conftest import EXAMPLES, ids, planar_engine
 from recoskq.live import layers
 
 TERMS = ["amenity=cafe", "amenity=restaurant", "diet:vegan=yes", "tourism=museum", "tourism=zoo", "pottery", "potter"]
@@ -167,6 +167,20 @@ def test_a_changed_engine_saves_and_pickles(tmp_path):
     for other in (recoskq.Engine(tmp_path / "now.recoskq", similarity="exact"), pickle.loads(pickle.dumps(engine))):
         assert list(other.places) == list(engine.places)
         assert ids(other.search(["a", "b"], x=0, y=0)) == ["2", "x"]
+
+
+def test_changed_streets_from_a_file_survive_pickling():
+    engine = recoskq.Engine(
+        EXAMPLES / "halls.csv", planar=True, similarity="exact", distance=f"network:file={EXAMPLES / 'corridors.csv'}"
+    )
+    before = engine.search(["paintings", "vases"], at="entrance").cost
+    with engine.changes() as changes:
+        for street in ("lobby", "exit"):
+            changes.reweight_street(street, 2)
+    costs = [
+        each.search(["paintings", "vases"], at="entrance").cost for each in (engine, pickle.loads(pickle.dumps(engine)))
+    ]
+    assert costs[0] == costs[1] > before
 
 
 def test_a_follower_tells_when_its_group_changes():

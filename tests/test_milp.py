@@ -24,7 +24,7 @@ def uniform(count, **parts):
     return recoskq.Engine(places, similarity="exact", **parts)
 
 
-@pytest.mark.parametrize("name", ["euclidean", "continents", "manhattan", "one-way"])
+@pytest.mark.parametrize("name", ["euclidean", "continents", "manhattan", "one-way, bounded"])
 def test_all_four_solvers_agree(name):
     spec, distance, centre = DISTANCES[name]
     for seed in range(2):

@@ -53,6 +53,13 @@ def test_every_released_format_opens_whole(derivation, monkeypatch):
         assert engine.search(place.terms, at=place.id).cost == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.parametrize(("mode", "metres"), [("walk", 166.626), ("drive", 2597.676)])
+def test_every_released_format_keeps_its_streets(mode, metres):
+    """A one-way street leads north. The way back is round a ring, which was reweighted to twice its length."""
+    engine = recoskq.Engine(FORMATS / "format-1.recoskq", similarity="exact", distance=f"network:mode={mode}")
+    assert engine.search(["bus stop"], lat=10.002, lon=20.0001).matches[0].distance == pytest.approx(metres, abs=1e-3)
+
+
 def test_what_a_release_derives_is_what_its_derivation_stands_for(tmp_path):
     facts, stored = container.read_container(FORMATS / "format-1.recoskq")
     recoskq.save_index(recoskq.open_index(FORMATS / "format-1.recoskq"), tmp_path / "bare", derived=False)

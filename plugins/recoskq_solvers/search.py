@@ -28,7 +28,7 @@ _memory = _ThreadMemory()
 
 
 class Exact:
-    time_limit = 2.0
+    time_limit, is_quick = 2.0, True
     _greedy = False
 
     def solve(self, problem: Problem) -> Solution:

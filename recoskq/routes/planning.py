@@ -12,7 +12,7 @@ from recoskq.kernels.layout import Array, frozen
 from recoskq.places import Place
 from recoskq.routes.order import shortest_order
 from recoskq.routes.route import Coordinates, Leg, Route, coordinates
-from recoskq.space import EARTH_RADIUS, embed
+from recoskq.space import embed, straight_lines
 
 # Metres a second: 5 km/h.
 WALKING_SPEED = 5 / 3.6
@@ -52,9 +52,7 @@ def _lengths(metric: Metric, starts: Sequence[Coordinates], ends: Sequence[Coord
     if metric.lazy:
         spots = Spots(np.array(starts), np.array(sources)), Spots(np.array(ends), np.array(targets))
         return metric.there_and_back(*spots)[0]
-    chords = np.array([math.dist(source, target) for source in sources for target in targets]).reshape(-1, len(ends))
-    diameter = 2 * EARTH_RADIUS
-    return diameter * np.arcsin(np.minimum(chords / diameter, 1.0)) if metric.arc else chords
+    return straight_lines(np.array(sources), np.array(targets), metric.arc)
 
 
 def _facing(path: list[int], lengths: Array, approaches: Array) -> list[int]:
