@@ -110,8 +110,13 @@ def test_a_ratio_is_against_the_exact_solver(tmp_path):
     assert [row["ratio"] for row in greedy.rows] == pytest.approx(ratios)
     assert greedy.summary[0]["worst_ratio"] == pytest.approx(max(ratios))
     assert max(ratios) > 1
-    hasty = recoskq.evaluate(path, only="solvers", similarity="exact", solver="greedy", scaling={}, proof_limit=0)
-    assert hasty.summary[0]["with_optimum"] < 40
+
+
+def test_there_is_no_ratio_without_a_proof(tmp_path):
+    path = recoskq.generate(tmp_path, places=20_000, queries=4, keywords=32, other_words=0, layout="uniform")
+    hard = {"similarity": "exact", "cost": "type4:phi1=1,phi2=1", "time_limit": 0, "proof_limit": 0}
+    rows = recoskq.evaluate(path, only="costs", **hard).rows
+    assert {(row["status"], row["ratio"]) for row in rows} == {("approximate", None)}
 
 
 def test_a_failing_configuration_loses_no_other(study, cli, tmp_path):
