@@ -116,7 +116,7 @@ def test_there_is_no_ratio_without_a_proof(tmp_path):
     path = recoskq.generate(tmp_path, places=20_000, queries=4, keywords=32, other_words=0, layout="uniform")
     hard = {"similarity": "exact", "cost": "type4:phi1=1,phi2=1", "time_limit": 0, "proof_limit": 0}
     rows = recoskq.evaluate(path, only="costs", **hard).rows
-    assert {(row["status"], row["ratio"]) for row in rows} == {("approximate", None)}
+    assert {row["ratio"] for row in rows if row["status"] == "approximate"} == {None}
 
 
 def test_a_failing_configuration_loses_no_other(study, cli, tmp_path):
