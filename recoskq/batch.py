@@ -13,6 +13,7 @@ from recoskq.container import is_index
 from recoskq.engine import Engine
 from recoskq.errors import DataError, QueryError
 from recoskq.parallel import spread
+from recoskq.space import arguments_of
 from recoskq.table import Table
 
 # A task should take about this many seconds: long beside the cost of sending it, short for whoever reads the lines.
@@ -44,8 +45,7 @@ class _Answerer:
     def __init__(self, recipe: dict[str, Any], options: dict[str, Any], shown: str, has_x: bool) -> None:
         self._arguments = recipe, options, shown, has_x
         self._engine = Engine(**recipe)
-        # On data declared planar, a latitude is y.
-        self._axes = ("lat", "lon") if not self._engine.places.planar else ("x", "y") if has_x else ("y", "x")
+        self._axes = arguments_of(self._engine.places.planar, has_x)
         self.scratch: TemporaryDirectory[str] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -50,7 +50,8 @@ class Metric:
 
     def least(self, origins: Array, targets: Array) -> Array:
         """The declared lower bound between points in space, less what rounding may take."""
-        return np.maximum(self.factor * (1.0 - 1e-9) * straight_lines(origins, targets) - ROUNDING, 0.0)
+        least: Array = np.maximum(self.factor * (1.0 - 1e-9) * straight_lines(origins, targets) - ROUNDING, 0.0)
+        return least
 
     def there_and_back(self, origins: Spots, targets: Spots) -> tuple[Array, Array]:
         """The distances from each origin to each target, and back, with a row for each origin."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from recoskq.columns import Array
 from recoskq.places import Places
+from recoskq.space import arguments_of
 
 
 def overview(places: Places, terms: int) -> dict[str, Any]:
@@ -18,7 +19,7 @@ def overview(places: Places, terms: int) -> dict[str, Any]:
         "without_terms": int(np.count_nonzero(np.diff(places.term_offsets) == 0)),
         "terms": len(places.vocabulary),
         "planar": places.planar,
-        "extent": dict(zip(("x", "y") if places.planar else ("lat", "lon"), places.extent.T.tolist(), strict=True)),
+        "extent": dict(zip(arguments_of(places.planar), places.extent.T.tolist(), strict=True)),
         "commonest_terms": _commonest(places.vocabulary.terms, places.term_numbers, terms),
         "attributes": _commonest(keys.words, keys.numbers, len(keys.words)) if keys else {},
         "annexes": sorted({annex.kind for annex in places.annexes}),

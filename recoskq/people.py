@@ -20,6 +20,7 @@ from recoskq.options import Options
 from recoskq.position import Origin
 from recoskq.request import Request
 from recoskq.snapshot import Snapshot
+from recoskq.space import arguments_of
 from recoskq.statistics import Statistics
 from recoskq.wishes import Wish
 
@@ -184,7 +185,7 @@ class JointVisit:
         match_of = {match.keyword: match for match in answer.matches}
         rows, axes = (
             np.array([row for row, _, _ in stops], np.intp),
-            ("x", "y") if snapshot.places.planar else ("lat", "lon"),
+            arguments_of(snapshot.places.planar),
         )
         own = (
             snapshot.metric.own_reaches(request.origin, rows).tolist()

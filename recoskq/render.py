@@ -50,20 +50,20 @@ def _group(answer: Answer) -> list[str]:
     assert answer.route is not None
     metres = not answer.planar
     rows = [
-        (match.keyword, title(match.place), _length(match.distance, metres), matched_by(match))
+        (match.keyword, title(match.place), length_text(match.distance, metres), matched_by(match))
         for match in answer.matches
     ]
-    lines = [*_aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2}), ""]
+    lines = [*aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2}), ""]
     if answer.people:
         people = [_person(person, metres) for person in answer.people]
-        lines += [*_aligned([("Person", "Distance", "Matches"), *people], right={1}), ""]
+        lines += [*aligned([("Person", "Distance", "Matches"), *people], right={1}), ""]
     return [*lines, route_line(answer.route, metres), _summary(answer)]
 
 
 def _person(person: Visit, metres: bool) -> tuple[str, str, str]:
     found = [f"{match.keyword}: {_short_title(match.place)}" for match in person.matches]
     missed = [f"{unmatched.keyword}: {unmatched.reason}" for unmatched in person.unmatched]
-    distance = "" if person.distance is None else _length(person.distance, metres)
+    distance = "" if person.distance is None else length_text(person.distance, metres)
     return person.name, distance, "; ".join([*(found if person.served else ["not served"]), *missed])
 
 
@@ -72,13 +72,13 @@ def route_line(route: Route, metres: bool) -> str:
     if gaps := [_short_title(leg.end) for leg in route.legs if leg.length == math.inf]:
         return f"Route: {order} (no way on to {' or '.join(gaps)})"
     time = "" if route.seconds is None else f", {_duration(route.seconds)}"
-    return f"Route: {order} ({_length(route.length, metres)}{time})"
+    return f"Route: {order} ({length_text(route.length, metres)}{time})"
 
 
 def _summary(answer: Answer) -> str:
     assert answer.parts is not None
     metres, (reach, spread, semantic) = not answer.planar, answer.parts
-    parts = f"reach {_length(reach, metres)}, spread {_length(spread, metres)}, semantic {semantic:.2f}"
+    parts = f"reach {length_text(reach, metres)}, spread {length_text(spread, metres)}, semantic {semantic:.2f}"
     summary = f"{answer.status.capitalize()}: cost {answer.cost:.4g} ({parts})"
     if answer.status == "approximate":
         summary += f"; no group costs less than {answer.lower_bound:.4g}"
@@ -104,13 +104,13 @@ def _unmatched(unmatched: Unmatched) -> str:
     return f'Unmatched: "{unmatched.keyword}" ({_REASONS[unmatched.reason]}).{advice}'
 
 
-def _length(distance: float, metres: bool) -> str:
+def length_text(distance: float, metres: bool) -> str:
     if not metres:
         return f"{distance:.6g}"
     return f"{distance:.0f} m" if distance < 9_999.5 else f"{distance / 1000:,.1f} km"
 
 
-def _aligned(rows: Sequence[Sequence[str]], right: Collection[int]) -> list[str]:
+def aligned(rows: Sequence[Sequence[str]], right: Collection[int]) -> list[str]:
     """The rows as columns, by the width that a terminal gives each character. The last is never cut."""
     cells = [[_cut(printable(cell)) for cell in row[:-1]] for row in rows]
     widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]

@@ -32,6 +32,11 @@ def straight_lines(origins: NDArray[Any], targets: NDArray[Any], arc: bool = Fal
 _AXES = (("latitude", 90.0), ("longitude", 180.0)), (("x", MAX_COORDINATE), ("y", MAX_COORDINATE))
 
 
+def arguments_of(planar: bool, has_x: bool = True) -> tuple[str, str]:
+    """What a search calls the two coordinates of a position. On data declared planar, a latitude is y."""
+    return ("lat", "lon") if not planar else ("x", "y") if has_x else ("y", "x")
+
+
 def axes(planar: bool) -> tuple[tuple[str, float], tuple[str, float]]:
     return _AXES[bool(planar)]
 

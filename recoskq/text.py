@@ -21,6 +21,9 @@ _TAG = re.compile(r"([\w:.-]+)=(.+)")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+# Text that a spreadsheet would compute. A negative number is none.
+_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)\s*[-=+@－＝＋＠]")
+
 
 def fold(text: str) -> str:
     """The text without case, accents or apostrophes, and with one space for each run of ` `, `_` and `-`."""
@@ -32,6 +35,14 @@ def fold(text: str) -> str:
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that a terminal acts on none."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def inert(cell: object) -> object:
+    """A cell of a CSV file, as text that neither a spreadsheet nor a terminal acts on."""
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 class Label(str):

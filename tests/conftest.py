@@ -50,6 +50,17 @@ def cli(capsys):
     return run
 
 
+@pytest.fixture
+def others_do_all(monkeypatch, caplog):
+    """Sends every task to another process, however short the job."""
+    from recoskq.parallel import cores
+
+    monkeypatch.setattr(cores, "_ALONE", -1)
+    monkeypatch.setattr(cores._Crew, "offer", lambda crew, task: crew._pool.submit(cores._run, task))
+    yield
+    assert not [record for record in caplog.get_records("call") if "one core" in record.message]
+
+
 def python(*words, **environment):
     """Runs Python in a process of its own."""
     command = [sys.executable, *map(str, words)]

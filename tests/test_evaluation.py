@@ -1,7 +1,6 @@
 import csv
 import json
 import math
-import pickle
 import re
 
 import numpy as np
@@ -145,14 +144,15 @@ def test_the_files_are_tidy_and_keep_text_as_text(study, cli, tmp_path):
     assert not re.search(r"<script|<b>|https?:|src=|\bnan\b|None", page)
 
 
-def test_an_interrupted_study_resumes(study, tmp_path):
-    def interrupted(function, units):
+def test_an_interrupted_study_resumes(study, tmp_path, monkeypatch):
+    def interrupted(function, units, *where):
         yield function(units[0])
         raise KeyboardInterrupt
 
     settings = {"output": tmp_path / "out", "cost": ["type1", "type2", "type3"]}
-    with pytest.raises(KeyboardInterrupt):
-        recoskq.evaluate(study, map=interrupted, **settings)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("recoskq.evaluation.run.spread", interrupted)
+        recoskq.evaluate(study, **settings)
     second, third = (recoskq.evaluate(study, **settings) for _ in range(2))
     assert (second.record["resumed"], third.record["resumed"]) == (1, 3)
     assert second.rows == third.rows
@@ -197,12 +197,12 @@ def test_no_other_file_is_overwritten(study, cli, tmp_path, name, has_run):
     assert "--output" in errors
 
 
-def test_units_can_travel_and_finish_in_any_order(study):
-    def elsewhere(function, units):
-        return [function(unit) for unit in pickle.loads(pickle.dumps(units))[::-1]]
-
-    here, there = (recoskq.evaluate(study, similarity=["exact", initial], map=way) for way in (map, elsewhere))
-    assert here.keywords == there.keywords
+def test_other_processes_find_the_same(study, request):
+    settings = {"similarity": ["exact", lambda keyword, label: float(keyword[0] == label[0])]}
+    here = recoskq.evaluate(study, workers=1, **settings)
+    request.getfixturevalue("others_do_all")
+    there = recoskq.evaluate(study, workers=2, **settings)
+    assert (there.keywords, there.failures) == (here.keywords, [])
 
 
 def test_experiments_inherit_and_share_their_runs(study):

@@ -11,7 +11,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, python
-from recoskq.parallel import cores, spread
+from recoskq.parallel import spread
 
 
 def until(holds, seconds=60):
@@ -82,11 +82,9 @@ def test_a_batch_on_several_cores_equals_the_batch_on_one(batch):
     assert len(result.stderr.splitlines()) == 1
 
 
-def test_other_processes_answer_from_a_file_that_only_the_first_read(tmp_path, monkeypatch):
+def test_other_processes_answer_from_a_file_that_only_the_first_read(tmp_path, others_do_all):
     from recoskq.batch import answer_table
 
-    monkeypatch.setattr(cores, "_ALONE", -1)
-    monkeypatch.setattr(cores._Crew, "offer", lambda crew, task: crew._pool.submit(cores._run, task))
     source = tmp_path / "places.csv"
     source.write_text("n,e,what\n60.17,24.94,museum\n")
     recipe = {"data": source, "similarity": "exact", "lat_column": "n", "lon_column": "e", "keywords_column": ["what"]}

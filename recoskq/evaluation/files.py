@@ -7,7 +7,7 @@ from pathlib import Path
 
 from recoskq.evaluation.folder import Folder
 from recoskq.evaluation.results import Results, Row
-from recoskq.exports.rows import _inert as inert
+from recoskq.text import inert
 
 # Each file, and the attribute of `Results` that it holds.
 _TABLES = {"results.csv": "rows", **{f"{name}.csv": name for name in ("keywords", "summary", "comparisons", "scaling")}}

@@ -10,6 +10,7 @@ import numpy as np
 from recoskq.errors import DataError, QueryError, quoted
 from recoskq.keywords import distinct_keywords
 from recoskq.places import Places
+from recoskq.space import arguments_of
 from recoskq.table import Row, Table
 from recoskq.text import fold
 
@@ -39,8 +40,7 @@ class Query(NamedTuple):
 
 def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
     table = Table(path, places.planar)
-    # On data declared planar, a latitude is y.
-    axes = ("lat", "lon") if not places.planar else ("x", "y") if table.planar else ("y", "x")
+    axes = arguments_of(places.planar, table.planar)
     truth = functools.cache(functools.partial(_truth, places))
     queries = []
     for row in table:

@@ -3,7 +3,7 @@
 import logging
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -14,11 +14,10 @@ from recoskq.evaluation.results import Results
 from recoskq.evaluation.statistics import CONFIDENCE, RESAMPLES
 from recoskq.evaluation.study import read_study
 from recoskq.evaluation.units import Outcome, Unit, run_unit
+from recoskq.parallel import check_workers, spread
 from recoskq.progress import progress_bar
 
 _log = logging.getLogger("recoskq")
-
-Map = Callable[[Callable[[Unit], Outcome], list[Unit]], Iterable[Outcome]]
 
 
 def evaluate(
@@ -28,15 +27,17 @@ def evaluate(
     output: str | os.PathLike[str] | None = None,
     only: str | Sequence[str] = (),
     fresh: bool = False,
-    map: Map = map,
+    workers: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Results:
     """Run a study: a TOML file's path, `"helsinki"` or a dictionary. `settings` add keys to it, or replace them.
 
     With `output`, the tables and the report go to that folder, and a run takes up where the last one stopped,
-    unless `fresh`. `only` names the experiments to run. `map` runs the units of work, and may give their
-    outcomes in any order: `Pool.imap_unordered` is one such. A configuration that fails is in `failures`.
+    unless `fresh`. `only` names the experiments to run. The work is spread over `workers` processes, by default one for
+    each core, or over the Dask cluster at `scheduler`. A configuration that fails is in `failures`.
     """
+    check_workers(workers, scheduler)
     read = read_study(study, settings, [only] if isinstance(only, str) else only)
     planner = Planner(read)
     sections = planner.sections()
@@ -49,7 +50,7 @@ def evaluate(
     if resumed := len(outcomes):
         _log.info("Resuming: %d of %d runs are done already.", resumed, len(units))
     with progress_bar("Evaluating", total=len(units), initial=resumed, unit="run", unit_scale=False) as bar:
-        for outcome in map(run_unit, [unit for key, unit in units.items() if key not in outcomes]):
+        for outcome in _outcomes([unit for key, unit in units.items() if key not in outcomes], workers, scheduler):
             outcomes[outcome.key] = outcome
             if folder and units[outcome.key].resumable and not outcome.error:
                 folder.record(outcome)
@@ -73,3 +74,9 @@ def evaluate(
     if folder:
         write_files(results, folder)
     return results
+
+
+def _outcomes(units: list[Unit], workers: int | None, scheduler: str | None) -> Iterator[Outcome]:
+    yield from spread(run_unit, [unit for unit in units if not unit.axis], workers, scheduler)
+    # These measure only time, so they have this machine to themselves.
+    yield from map(run_unit, [unit for unit in units if unit.axis])

@@ -8,9 +8,7 @@ from recoskq.answer import Answer
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError
 from recoskq.places import Places
-from recoskq.render import _aligned as aligned
-from recoskq.render import _length as length
-from recoskq.render import matched_by, title
+from recoskq.render import aligned, length_text, matched_by, title
 from recoskq.text import printable
 
 
@@ -54,7 +52,7 @@ def _keywords(answers: Mapping[str, Answer]) -> Iterator[tuple[str, ...]]:
     rows: dict[str, list[tuple[str, ...]]] = {}
     for name, answer in answers.items():
         for match in answer.matches:
-            cells = title(match.place), length(match.distance, not answer.planar), matched_by(match)
+            cells = title(match.place), length_text(match.distance, not answer.planar), matched_by(match)
             rows.setdefault(match.keyword, []).append((name, *cells))
         for unmatched in answer.unmatched:
             rows.setdefault(unmatched.keyword, []).append((name, "–", "", f"unmatched: {unmatched.reason}"))
@@ -65,5 +63,5 @@ def _group(name: str, answer: Answer) -> tuple[str, ...]:
     matched = f"{len(answer.matches)} of {len(answer.matches) + len(answer.unmatched)}"
     if answer.parts is None or answer.route is None:
         return name, matched, *"–" * 5, answer.status
-    reach, spread, route = (length(each, not answer.planar) for each in (*answer.parts[:2], answer.route.length))
+    reach, spread, route = (length_text(each, not answer.planar) for each in (*answer.parts[:2], answer.route.length))
     return name, matched, f"{answer.cost:.4g}", reach, spread, f"{answer.parts.semantic:.2f}", route, answer.status

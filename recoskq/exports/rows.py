@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -10,20 +9,18 @@ from recoskq.answer import Answer, Match
 from recoskq.errors import PartError
 from recoskq.exports.stops import tours
 from recoskq.routes.route import finite
-from recoskq.text import fold, printable
+from recoskq.space import arguments_of
+from recoskq.text import fold, inert
 
 if TYPE_CHECKING:
     import pandas
-
-# Text that a spreadsheet would compute. A negative number is none.
-_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)\s*[-=+@－＝＋＠]")
 
 
 def to_csv(answer: Answer) -> str:
     text, columns = io.StringIO(), _columns(answer)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_inert(row[column]) for column in columns] for row in _rows(answer))
+    writer.writerows([inert(row[column]) for column in columns] for row in _rows(answer))
     return text.getvalue()
 
 
@@ -45,7 +42,7 @@ def _columns(answer: Answer) -> dict[str, type]:
         **({"people": str} if answer.people else {}),
         "id": str,
         "name": str,
-        **dict.fromkeys(("x", "y") if answer.planar else ("lat", "lon"), float),
+        **dict.fromkeys(arguments_of(answer.planar), float),
         "term": str,
         "similarity": float,
         "how": str,
@@ -82,10 +79,3 @@ def _rows(answer: Answer) -> Iterator[dict[str, Any]]:
 def _who_asked(group: Answer, match: Match) -> str:
     keyword = fold(match.keyword)
     return "; ".join(person.name for person in group.people if keyword in [fold(m.keyword) for m in person.matches])
-
-
-def _inert(cell: object) -> object:
-    if not isinstance(cell, str):
-        return cell
-    text = printable(cell)
-    return f"'{text}" if _FORMULA.match(text) else text

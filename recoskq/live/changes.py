@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from recoskq.errors import DataError, QueryError, quoted
 from recoskq.places import Columns, Place, Places
 from recoskq.position import checked_position
+from recoskq.space import arguments_of
 from recoskq.street_change import StreetChange
 
 
@@ -24,7 +25,7 @@ class Changes:
     """Collects changes, which are made in order and all together. A faulty one means that none is made."""
 
     def __init__(self, planar: bool) -> None:
-        self._planar, self._axes = planar, ("x", "y") if planar else ("lat", "lon")
+        self._planar, self._axes = planar, arguments_of(planar)
         self._steps: list[tuple[str, str, Any]] = []
         self._streets: list[StreetChange] = []
         self._is_closed = False

@@ -18,7 +18,7 @@ from recoskq.errors import DataError, SpecError, listed, quoted
 from recoskq.evaluation.study import whole
 from recoskq.limits import MAX_KEYWORDS
 from recoskq.progress import progress_bar
-from recoskq.space import position_fault
+from recoskq.space import arguments_of, position_fault
 from recoskq.synthetic.lexicon import Lexicon
 from recoskq.synthetic.people import People
 from recoskq.synthetic.town import Floats, Numbers, Town, draw_places, zipf_shares
@@ -64,7 +64,7 @@ def generate(
     town = Town(of_town, size, None if planar else centre, clusters if layout == "clustered" else 0)
     terms = [lexicon.terms[number] for number in of_town.permutation(len(lexicon.terms))]
     batches = draw_places(town, of_places, places, zipf_shares(len(terms), zipf), terms_per_place)
-    columns, counts = ["id", *(("x", "y") if planar else ("lat", "lon")), "keywords"], np.zeros(len(terms), np.int64)
+    columns, counts = ["id", *(arguments_of(planar)), "keywords"], np.zeros(len(terms), np.int64)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as drafts:

@@ -5,10 +5,9 @@ import re
 
 from recoskq.errors import DataError, quoted
 from recoskq.evaluation.queries import BOTH, EITHER
-from recoskq.exports.rows import _inert as inert
 from recoskq.limits import MAX_KEYWORD_LENGTH
 from recoskq.registry import Registry
-from recoskq.text import Label, fold
+from recoskq.text import Label, fold, inert
 
 # A label of this rank is a loose search term, which need not mean the concept.
 _HIDDEN = 2

@@ -12,6 +12,7 @@ from recoskq.engine import Engine
 from recoskq.options import SEMANTICS
 from recoskq.places import Places
 from recoskq.registry import Registry
+from recoskq.space import arguments_of
 
 TERMS = ("museum", "park", "cafe", "zoo", "bakery", "cinema")
 
@@ -53,7 +54,7 @@ def sample_queries(places: Places, seed: int, fewest: int = 1, most: int = 3) ->
             position = position - (math.copysign(0.3 if places.planar else 0.001, position[0]), 0.0)
         yield {
             "keywords": rng.choice(TERMS, rng.integers(fewest, most + 1), replace=False).tolist(),
-            **dict(zip(("x", "y") if places.planar else ("lat", "lon"), position.tolist(), strict=True)),
+            **dict(zip(arguments_of(places.planar), position.tolist(), strict=True)),
             "cost": f"type4:phi1={phi1},phi2={phi2}",
             "weights": [(1, 1, 1), (1, 1, 0), (1, 0, 4), (0, 1, 1), (1, 3, 9)][rng.integers(5)],
             "semantic": semantic,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import recoskq
 from recoskq.cli import BAD_INPUT
-from recoskq.cli.options import given
+from recoskq.cli.options import add_workers, given
 from recoskq.text import printable
 
 SUMMARY = "Run a study that compares configurations, and write its tables and report."
@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--only", action="append", metavar="EXPERIMENT", help="run only this experiment; may be repeated")
     add("--fresh", action="store_true", help="measure again what an earlier run has finished")
     add("--seed", type=int, help="in place of the study's")
+    add_workers(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -29,7 +30,9 @@ def run(arguments: Namespace) -> int:
     # Beside the study, so that two which are both called study.toml keep their results apart.
     study = Path(arguments.study)
     output = Path(getattr(arguments, "output", study.parent / f"{study.stem}-results"))
-    results = recoskq.evaluate(arguments.study, output=output, **given(arguments, ("only", "fresh", "seed")))
+    results = recoskq.evaluate(
+        arguments.study, output=output, **given(arguments, ("only", "fresh", "seed", "workers", "scheduler"))
+    )
     print(as_text(results, failures=False))
     for failure in results.failures:
         print("recoskq: Failed:", printable(failure_line(failure)), file=sys.stderr)

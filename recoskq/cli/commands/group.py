@@ -46,11 +46,11 @@ def _person(text: str) -> dict[str, Any]:
 
 
 def _from_table(path: str, planar: bool) -> list[dict[str, Any]]:
+    from recoskq.space import arguments_of
     from recoskq.table import Table
 
     table = Table(path, planar)
-    # On data declared planar, a latitude is y.
-    axes = ("lat", "lon") if not planar else ("x", "y") if table.planar else ("y", "x")
+    axes = arguments_of(planar, table.planar)
     return [
         {"name": row.name or row.id, "keywords": row.keywords, **dict(zip(axes, table.position(row), strict=True))}
         for row in table
