@@ -1,9 +1,11 @@
 """What a search returns."""
 
+import logging
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from recoskq.distances import Metric
+from recoskq.errors import PartError
 from recoskq.places import Place
 from recoskq.routes.planning import plan_route
 from recoskq.routes.route import Route, finite
@@ -156,6 +158,22 @@ class Answer:
         from recoskq.exports.rows import to_csv
 
         return to_csv(self)
+
+    def to_html(self) -> str:
+        """A map of the stops, the route and the streets around, as one page that needs no network."""
+        from recoskq.web.standalone import to_html
+
+        return to_html(self, self._metric)
+
+    def _repr_html_(self) -> str | None:
+        """That map in a notebook, which shows the table instead if Leaflet is missing."""
+        from recoskq.web.standalone import in_frame
+
+        try:
+            return in_frame(self.to_html())
+        except PartError as error:
+            logging.getLogger("recoskq").warning("%s", error)
+            return None
 
     def to_frame(self) -> "pandas.DataFrame":
         """The rows of `to_csv`, with the text as the data spells it."""

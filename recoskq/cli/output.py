@@ -23,6 +23,7 @@ FORMATS = {
     "geojson": Format(lambda answer: json.dumps(answer.to_geojson()) + "\n"),
     "gpx": Format(lambda answer: answer.to_gpx()),
     "csv": Format(lambda answer: answer.to_csv()),
+    "html": Format(lambda answer: answer.to_html(), complete=True),
 }
 
 

@@ -1,0 +1,95 @@
+"""The JSON API's routes."""
+
+import hmac
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import Depends, FastAPI, HTTPException, Query
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.responses import Response
+
+from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH
+from recoskq.web import queries, replies
+from recoskq.web.backends import Backends
+from recoskq.web.failures import without_folders
+from recoskq.web.lanes import Lane, Lanes
+from recoskq.web.searching import MEDIA_TYPES, Searcher, as_json, written
+from recoskq.web.settings import Settings
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": replies.Refusal, "description": "The request is faulty, too large or not allowed."},
+    503: {"model": replies.Refusal, "description": "The server is busy."},
+}
+_FORMATS: dict[int | str, dict[str, Any]] = {200: {"content": {media: {} for media in MEDIA_TYPES.values()}}}
+
+# A map that is zoomed out reaches beyond the coordinates that a place can have.
+_Edge = Annotated[float, Query(ge=-100 * MAX_COORDINATE, le=100 * MAX_COORDINATE, allow_inf_nan=False)]
+
+
+def add_searches(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
+    searcher = Searcher(backends, lanes, settings)
+
+    @app.post("/api/search", response_model=replies.Answer, responses=_FORMATS)
+    async def search(query: queries.Search) -> Response:
+        """The best group of places for some keywords and a position."""
+        return await searcher.answer(query, partial(written, query))
+
+    @app.post("/api/group", response_model=replies.Answer, responses=_FORMATS)
+    async def group(query: queries.Group) -> Response:
+        """One group of places for several people."""
+        return await searcher.answer(query, partial(written, query))
+
+    @app.post("/api/batch", response_model=replies.Results)
+    async def batch(batch: queries.Batch) -> Response:
+        """Several searches, answered in order. A faulty one is reported in its place."""
+        return await lanes.quick.run(as_json, {"results": await searcher.batch(batch.queries)})
+
+    @app.post("/api/similarity", response_model=replies.Score)
+    async def similarity(pair: queries.Pair) -> Response:
+        """How well a keyword matches a term, from 0 to 1."""
+        score, warnings = await lanes.slow.run(backends.score, pair.backend, pair.keyword, pair.term)
+        return as_json({"similarity": score, "warnings": list(map(without_folders, warnings))})
+
+
+def add_facts(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
+    @app.get("/api/health", response_model=replies.Health)
+    async def health() -> Response:
+        """Answers at once, however busy the searches are."""
+        return as_json({"status": "ok", "version": backends.first.version})
+
+    @app.get("/api/info", response_model=replies.Info)
+    async def info() -> Response:
+        """The data, the backends and the operator's limits."""
+        facts = await lanes.quick.run(backends.describe)
+        tiles = {"url": settings.tiles, "credit": settings.tiles_credit}
+        facts["tiles"] = tiles if settings.tiles and not facts["planar"] else None
+        return as_json({**facts, "max_time": settings.max_time, "max_people": queries.MAX_PEOPLE})
+
+    @app.get("/api/complete", response_model=replies.Completions)
+    async def complete(text: Annotated[str, Query(max_length=MAX_KEYWORD_LENGTH)]) -> Response:
+        """The labels of the data's terms that have a word that begins with the text, commonest first."""
+        return as_json({"completions": await lanes.quick.run(backends.complete, text)})
+
+    drawing = Lane(threads=2, waiting=32, patience=2.0)
+
+    @app.get("/api/backdrop", response_model=replies.Backdrop)
+    async def backdrop(south: _Edge, west: _Edge, north: _Edge, east: _Edge) -> Response:
+        """The streets and the places in a box, thinned if they are many. On planar data, north is the largest y."""
+        box = (west, south, east, north) if backends.planar else (south, west, north, east)
+        return await drawing.run(lambda: as_json(backends.backdrop(box)))
+
+
+def add_changes(app: FastAPI, backends: Backends, settings: Settings) -> None:
+    bearer, writing = HTTPBearer(auto_error=False), Lane(threads=1, waiting=64, patience=10.0)
+
+    async def authorise(given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]) -> None:
+        if settings.token is None:
+            raise HTTPException(403, "Changes are off. The operator can turn them on with --allow-changes.")
+        if not (given and hmac.compare_digest(given.credentials.encode(), settings.token.encode())):
+            message = "Changes need the operator's token, in the header Authorization: Bearer TOKEN."
+            raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+
+    @app.post("/api/changes", response_model=replies.Changed, dependencies=[Depends(authorise)])
+    async def changes(batch: queries.Changes) -> Response:
+        """Add, move, retag and remove places, in every backend. If one change is faulty, none is made."""
+        return as_json(await writing.run(backends.change, batch.model_dump()["changes"], settings.save))

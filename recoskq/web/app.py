@@ -1,0 +1,60 @@
+"""The page and the API as one ASGI application."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import FileResponse
+from starlette.staticfiles import StaticFiles
+
+from recoskq import __version__
+from recoskq.engine import Engine
+from recoskq.errors import RecoskqError
+from recoskq.web.api import REFUSALS, add_changes, add_facts, add_searches
+from recoskq.web.assets import STATIC, leaflet_folder
+from recoskq.web.backends import Backends
+from recoskq.web.failures import Overloaded, on_error
+from recoskq.web.guard import Guard
+from recoskq.web.lanes import Lanes
+from recoskq.web.queries import MAX_BODY
+from recoskq.web.settings import Settings
+
+
+def create_app(engines: Engine | Mapping[str, Engine], **options: Any) -> FastAPI:
+    """Serves one engine, or several over the same places by name. The options are the fields of `Settings`."""
+    settings, leaflet, lanes = Settings(**options), leaflet_folder(), Lanes()
+    backends = Backends({"default": engines} if isinstance(engines, Engine) else engines)
+    backends.warm_up()
+    app = FastAPI(
+        title="recoskq",
+        version=__version__,
+        summary="The best group of nearby places for a list of wishes.",
+        # FastAPI's pages for reading the OpenAPI document load their scripts from the network.
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_BODY,
+        responses=REFUSALS,
+        exception_handlers=dict.fromkeys((RecoskqError, RequestValidationError, Overloaded), on_error),
+        generate_unique_id_function=lambda route: route.name,
+    )
+    add_searches(app, backends, lanes, settings)
+    add_facts(app, backends, lanes, settings)
+    add_changes(app, backends, settings)
+
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/leaflet", StaticFiles(directory=leaflet))
+    if settings.allow_origin:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.allow_origin,
+            allow_methods=["GET", "POST"],
+            allow_headers=["Authorization"],
+        )
+    app.add_middleware(Guard, settings=settings)
+    return app

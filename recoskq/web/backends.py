@@ -1,0 +1,115 @@
+"""The engines that a server offers by name, over the same places, and what it derives from those."""
+
+import functools
+import logging
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from recoskq.engine import Engine
+from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
+from recoskq.pairs import score_pair
+from recoskq.places import Places
+from recoskq.text import printable
+from recoskq.web.backdrop import Streets, backdrop
+from recoskq.web.completions import Completer
+
+_log = logging.getLogger("recoskq")
+
+# Enough keywords for every way of ordering a route that compiles, and one that no label explains.
+_WARMING_KEYWORDS, _STRANGE_KEYWORD = 12, "somewhere snug to dawdle"
+
+
+class Backends:
+    def __init__(self, engines: Mapping[str, Engine]) -> None:
+        if len({(len(engine.places), engine.places.planar) for engine in engines.values()}) != 1:
+            raise SpecError("Give one or more engines over the same places: Engine(first.places, ...).")
+        self._engines, self.first = dict(engines), next(iter(engines.values()))
+        self.planar = self.first.places.planar
+        metrics = [engine._snapshot.metric for engine in engines.values()]
+        self._streets = Streets(next((each for each in metrics if hasattr(each.function, "annexes")), metrics[0]))
+        self._completer = functools.lru_cache(maxsize=1)(Completer)
+        self._changing = threading.Lock()
+
+    def __getitem__(self, name: str | None) -> Engine:
+        if name is None:
+            return self.first
+        if engine := self._engines.get(name):
+            return engine
+        raise QueryError(f"There is no backend {quoted(name)}. Choose from: {listed(self._engines)}.")
+
+    def complete(self, text: str) -> list[str]:
+        return self._completer(self.first.places).complete(text)
+
+    def backdrop(self, box: Sequence[float]) -> dict[str, Any]:
+        return backdrop(self.first.places, self._streets, box)
+
+    def score(self, name: str | None, keyword: str, term: str) -> tuple[float, list[str]]:
+        engine = self[name]
+        return score_pair(engine._parts["similarity"], engine._names["similarity"], keyword, term)
+
+    def describe(self) -> dict[str, Any]:
+        places = self.first.places
+        return {
+            "places": len(places),
+            "planar": places.planar,
+            "extent": places.extent.tolist() if len(places) else [[0.0, 0.0]] * 2,
+            "start": _central(places),
+            "examples": self.complete("")[:6],
+            "credit": places.credit,
+            "backends": {
+                name: {kind: os.path.split(part)[1] for kind, part in engine._names.items()}
+                for name, engine in self._engines.items()
+            },
+        }
+
+    def warm_up(self) -> None:
+        """Compile and load now what a request would otherwise wait for."""
+        places = self.first.places
+        start, keywords = _central(places), self._completer(places).commonest[:_WARMING_KEYWORDS]
+        self.backdrop(start * 2)
+        for engine in self._engines.values():
+            for wanted, cost in ((keywords, "type1"), ([*keywords[:2], _STRANGE_KEYWORD], "type4:phi1=1")):
+                # A backend need not serve every kind of search.
+                with suppress(RecoskqError):
+                    engine.search(wanted, at=f"{start[0]},{start[1]}", cost=cost, time_limit=0.05).to_dict()
+
+    def change(self, steps: Sequence[dict[str, Any]], save: str | os.PathLike[str] | None) -> dict[str, Any]:
+        """Make the changes in every backend. A faulty change is refused by the first, and so made in none."""
+        with self._changing:
+            for name, engine in self._engines.items():
+                try:
+                    _apply(steps, engine)
+                except Exception as error:
+                    if engine is self.first:
+                        raise
+                    # It would go on answering from the old places.
+                    self._engines = {other: kept for other, kept in self._engines.items() if other != name}
+                    _log.error("The backend %r is withdrawn: it failed a change. %s", name, printable(cause(error)))
+            return {"version": self.first.version, "saved": save is not None and self._save(save)}
+
+    def _save(self, path: str | os.PathLike[str]) -> bool:
+        try:
+            self.first.save(path)
+        except RecoskqError as error:
+            _log.error("%s", printable(str(error)))
+            return False
+        return True
+
+
+def _apply(steps: Sequence[dict[str, Any]], engine: Engine) -> None:
+    with engine.changes() as changes:
+        for step in steps:
+            getattr(changes, step["action"])(**{key: value for key, value in step.items() if key != "action"})
+
+
+def _central(places: Places) -> list[float]:
+    """The position of a place near the median, which unlike the middle of the extent is never in the sea."""
+    if not len(sample := places.positions[:: len(places) // 4096 + 1]):
+        return [0.0, 0.0]
+    position: list[float] = sample[np.abs(sample - np.median(sample, axis=0)).sum(axis=1).argmin()].tolist()
+    return position

@@ -1,0 +1,43 @@
+"""Threads for the work of requests, in two lanes, so that slow work never stands before quick work."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from recoskq.web.failures import Overloaded
+
+Result = TypeVar("Result")
+
+
+class Lane:
+    """Up to `waiting` jobs wait for a thread, each for `patience` seconds. Any other is refused."""
+
+    def __init__(self, threads: int, waiting: int, patience: float) -> None:
+        self._pool, self._free = ThreadPoolExecutor(threads, "recoskq"), asyncio.Semaphore(threads)
+        self._room, self._patience = waiting, patience
+
+    async def run(self, job: Callable[..., Result], *arguments: Any) -> Result:
+        await (self._wait() if self._free.locked() else self._free.acquire())
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, job, *arguments)
+        finally:
+            self._free.release()
+
+    async def _wait(self) -> None:
+        if not self._room:
+            raise Overloaded
+        self._room -= 1
+        try:
+            async with asyncio.timeout(self._patience):
+                await self._free.acquire()
+        except TimeoutError:
+            raise Overloaded from None
+        finally:
+            self._room += 1
+
+
+class Lanes:
+    def __init__(self) -> None:
+        self.quick = Lane(threads=8, waiting=256, patience=1.0)
+        self.slow = Lane(threads=4, waiting=16, patience=1.0)

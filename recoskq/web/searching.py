@@ -1,0 +1,100 @@
+"""Answers a request's searches. Each begins in the quick lane, and moves to the slow one if it proves hard."""
+
+import dataclasses
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+from starlette.responses import Response
+
+from recoskq.answer import Answer
+from recoskq.errors import QueryError, RecoskqError
+from recoskq.web.backends import Backends
+from recoskq.web.failures import faults_of, is_fault_of_server, without_folders
+from recoskq.web.lanes import Lanes
+from recoskq.web.queries import Group, Output, Query, Row
+from recoskq.web.settings import Settings
+
+Result = TypeVar("Result")
+
+MEDIA_TYPES = {"geojson": "application/geo+json", "gpx": "application/gpx+xml", "csv": "text/csv"}
+
+_USUAL_TIME = 2.0
+
+# The quick lane searches for this many seconds. The time limit covers neither reading new words nor ordering a route,
+# whose work doubles with each stop, so those have bounds of their own.
+_QUICK_TIME, _QUICK_WORDS, _QUICK_ORDERING = 0.02, 20, 1 << 15
+
+
+class Searcher:
+    def __init__(self, backends: Backends, lanes: Lanes, settings: Settings) -> None:
+        self._backends, self._lanes, self._max_time = backends, lanes, settings.max_time
+        self._defaults = {"scale": settings.scale, "time_limit": min(_USUAL_TIME, settings.max_time)}
+
+    async def answer(self, query: Query | Group, write: Callable[[Answer], Result]) -> Result:
+        if (query.time_limit or 0) > self._max_time:
+            raise QueryError(f"time_limit={query.time_limit:g} is past this server's limit of {self._max_time:g} s.")
+        if query.words <= _QUICK_WORDS and (written := await self._lanes.quick.run(self._quickly, query, write)):
+            return written
+        return await self._lanes.slow.run(lambda: write(self._search(query, self._max_time)[0]))
+
+    def _quickly(self, query: Query | Group, write: Callable[[Answer], Result]) -> Result | None:
+        answer, cut_short = self._search(query, _QUICK_TIME)
+        ordering = sum(1 << len(group.places) for group in (answer, *answer.alternatives))
+        return None if cut_short or ordering > _QUICK_ORDERING else write(answer)
+
+    def _search(self, query: Query | Group, seconds: float) -> tuple[Answer, bool]:
+        """The answer within these seconds, and whether the request's own time limit may give a better one."""
+        engine, arguments = self._backends[query.backend], self._defaults | query.arguments()
+        search = engine.search_group if isinstance(query, Group) else engine.search
+        start, limit = perf_counter(), arguments.pop("time_limit")
+        answer = search(**arguments, time_limit=min(limit, seconds))  # type: ignore[operator]
+        late = seconds < limit and perf_counter() - start >= seconds
+        groups = (answer, *answer.alternatives)
+        proved = all(group.status == "optimal" for group in groups) and len(groups) == arguments.get("top", 1)
+        answer.warnings[:] = map(without_folders, answer.warnings)
+        return answer, late and not proved
+
+    async def batch(self, rows: list[Any]) -> list[dict[str, Any]]:
+        """Rows take their turns among other requests. A row that fails is reported in its place."""
+        results, deadline = [], perf_counter() + 2 * self._max_time
+        for given in rows:
+            id_ = given.get("id") if isinstance(given, dict) else None
+            try:
+                row = Row.model_validate(given)
+                if perf_counter() > deadline:
+                    raise QueryError("The batch ran out of time before this query. Send it again.")
+                result = await self.answer(row, _described)
+            except ValidationError as error:
+                id_ = None if any(fault["loc"][:1] == ("id",) for fault in error.errors()) else id_
+                result = {"status": "error", "error": faults_of(error.errors())}
+            except RecoskqError as error:
+                if is_fault_of_server(error):
+                    raise
+                result = {"status": "error", "error": without_folders(str(error))}
+            results.append({"id": id_, **result})
+        return results
+
+
+def as_json(value: object, media_type: str = "application/json") -> Response:
+    return Response(to_json(value, inf_nan_mode="null"), media_type=media_type)
+
+
+def written(output: Output, answer: Answer) -> Response:
+    if output.alternative is not None:
+        groups = [answer, *answer.alternatives]
+        if output.alternative >= len(groups):
+            raise QueryError(f"There is no alternative {output.alternative}. The last is {len(groups) - 1}.")
+        answer = dataclasses.replace(groups[output.alternative], alternatives=[], warnings=answer.warnings)
+    if output.format == "json":
+        return as_json(_described(answer))
+    if output.format == "geojson":
+        return as_json(answer.to_geojson(), MEDIA_TYPES["geojson"])
+    text = answer.to_gpx() if output.format == "gpx" else answer.to_csv()
+    return Response(text, media_type=MEDIA_TYPES[output.format])
+
+
+def _described(answer: Answer) -> dict[str, Any]:
+    return {**answer.to_dict(), "origins": answer.origins}

@@ -1,0 +1,107 @@
+"""Runs the application, in this process or in several that map the same saved index."""
+
+import gc
+import json
+import logging
+import os
+import socket
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import uvicorn
+from fastapi import FastAPI
+
+from recoskq.cache import cache_folder
+from recoskq.container import is_index
+from recoskq.engine import Engine
+from recoskq.errors import SpecError, quoted
+from recoskq.registry import Registry, name_of
+from recoskq.web.app import create_app
+from recoskq.web.backends import Backends
+from recoskq.web.settings import Settings
+
+_RECIPE = "RECOSKQ_WORKER_RECIPE"
+_UVICORN: dict[str, Any] = {"log_level": "warning", "access_log": False, "server_header": False, "ws": "none"}
+
+
+class Recipe(NamedTuple):
+    """All that a process needs to make the application, as JSON values."""
+
+    data: str
+    reading: dict[str, Any]  # with the plugins' files
+    backends: dict[str, dict[str, str]]  # the specs of each one's parts
+    settings: dict[str, Any]
+
+    def engines(self) -> dict[str, Engine]:
+        plugins, engines = self.reading.get("plugins", ()), dict[str, Engine]()
+        for name, specs in self.backends.items():
+            # A part that is given by its file would be called by that file's path in answers.
+            parts = {
+                kind: Registry(plugins).create(kind, spec) if ".py:" in name_of(spec) else spec
+                for kind, spec in specs.items()
+            }
+            first = next(iter(engines.values()), None)
+            data, reading = (first.places, {"plugins": plugins}) if first else (self.data, self.reading)
+            engines[name] = Engine(data, **reading, **parts)
+        return engines
+
+
+def serve(recipe: Recipe, host: str, port: int, workers: int) -> None:
+    if Settings(**recipe.settings).token and workers > 1:
+        raise SpecError("A change would reach only one of several workers. Use --workers 1, or drop --allow-changes.")
+    with _bound(host, port) as listener:
+        if workers == 1:
+            app = _application(recipe)
+            listener.listen(2048)
+            _announce(listener, "Serving")
+            uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
+            return
+        # The system's temporary folder may be held in memory, or be small.
+        with tempfile.TemporaryDirectory(dir=cache_folder("serving")) as folder:
+            os.environ[_RECIPE] = json.dumps(_shared(recipe, Path(folder, "places.recoskq")))
+            gc.collect()
+            _announce(listener, f"Starting {workers} workers")
+            host, port = listener.getsockname()[:2]
+            listener.close()
+            options = {**_UVICORN, "workers": workers, "timeout_worker_healthcheck": 120}
+            uvicorn.run(f"{__name__}:worker", factory=True, host=host, port=port, **options)
+
+
+def worker() -> FastAPI:
+    return _application(Recipe(*json.loads(os.environ[_RECIPE])))
+
+
+def _application(recipe: Recipe) -> FastAPI:
+    app = create_app(recipe.engines(), **recipe.settings)
+    # A full collection over the libraries' objects would pause every request, as would a thread's usual 5 ms turn.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    sys.setswitchinterval(0.001)
+    return app
+
+
+def _shared(recipe: Recipe, path: Path) -> Recipe:
+    """The recipe over a saved index. Faults show here, once, and the workers find the kernels compiled."""
+    backends = Backends(recipe.engines())
+    backends.warm_up()
+    if is_index(recipe.data) and recipe.reading.keys() <= {"plugins"}:
+        return recipe
+    backends.first.places.save(path)
+    return recipe._replace(data=str(path), reading={"plugins": recipe.reading.get("plugins", ())})
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    """Taken before the data loads, so that a port in use costs no wait."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError, TypeError) as error:
+        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        raise SpecError(f"Cannot listen on {quoted(host)}, port {port}: {reason}. Change --port or --host.") from None
+
+
+def _announce(listener: socket.socket, doing: str) -> None:
+    host, port = listener.getsockname()[:2]
+    address = f"[{host}]" if ":" in host else host
+    logging.getLogger("recoskq").warning("%s at http://%s:%d/ (Ctrl-C stops)", doing, address, port)

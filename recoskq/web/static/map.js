@@ -1,0 +1,115 @@
+// The map: the people, and for each answer its numbered stops and its route.
+
+import { Backdrop } from "./backdrop.js";
+import { element } from "./dom.js";
+import { positionOf, stopsOf } from "./stops.js";
+import { matchText, personLetter, placeTitle } from "./words.js";
+
+const PIN = 28;
+
+export class AnswerMap {
+  constructor(container, { planar, credit, centre }) {
+    Object.assign(this, { planar, meridian: centre[1], pins: new Map() });
+    const zooms = planar ? { crs: L.CRS.Simple, minZoom: -50, maxZoom: 50 } : { minZoom: 1, maxZoom: 20 };
+    this.leaflet = L.map(container, { ...zooms, zoomSnap: 0.25, zoomControl: false, attributionControl: false });
+    this.leaflet.setView(this.toLatLng(centre), planar ? 0 : 16);
+    L.control.zoom({ position: "topright" }).addTo(this.leaflet);
+    if (!planar) L.control.scale({ imperial: false }).addTo(this.leaflet);
+    this.credits = L.control.attribution({ prefix: "Leaflet" }).addTo(this.leaflet);
+    if (credit) this.credits.addAttribution(creditMarkup(credit));
+    this.backdrop = new Backdrop(this.leaflet, this.toLatLng, planar);
+    this.groups = L.featureGroup().addTo(this.leaflet);
+    this.people = L.featureGroup().addTo(this.leaflet);
+  }
+
+  /** Longitudes are drawn on the side nearest to `meridian`, so that a route can cross the antimeridian. */
+  toLatLng = ([first, second]) =>
+    this.planar ? L.latLng(second, first) : L.latLng(first, second - Math.round((second - this.meridian) / 360) * 360);
+
+  toPosition = (latLng) => (this.planar ? [latLng.lng, latLng.lat] : [latLng.lat, latLng.wrap().lng]);
+
+  /** With `onMove`, they can be dragged. */
+  showPeople(positions, onMove) {
+    this.people.clearLayers();
+    positions.forEach((position, index) => {
+      if (!position) return;
+      const letter = positions.length > 1 ? personLetter(index) : "";
+      const title = letter ? `Position of person ${letter}` : "Your position";
+      const options = { title, draggable: Boolean(onMove), keyboard: false, zIndexOffset: -500 };
+      L.marker(this.toLatLng(position), { ...options, icon: pinIcon("person", letter) })
+        .on("dragend", ({ target }) => onMove(index, this.toPosition(target.getLatLng())))
+        .addTo(this.people);
+    });
+  }
+
+  showGroups(groups) {
+    this.groups.clearLayers();
+    this.pins.clear();
+    const crowds = new Map();
+    groups.forEach((group, side) => {
+      this.drawRoute(group, side);
+      for (const stop of stopsOf(group)) {
+        // Stops at one position stand side by side.
+        const position = positionOf(stop.place);
+        const before = crowds.get(String(position)) ?? 0;
+        crowds.set(String(position), before + 1);
+        const icon = pinIcon(`stop side-${side}`, String(stop.number), before);
+        const pin = L.marker(this.toLatLng(position), { icon, title: placeTitle(stop.place), riseOnHover: true });
+        this.pins.set(`${side} ${stop.number}`, pin.bindPopup(stopPopup(stop)).addTo(this.groups));
+      }
+    });
+  }
+
+  drawRoute(group, side) {
+    const draw = (ways, className) => {
+      const points = ways.map((way) => way.map(this.toLatLng));
+      if (points.length) L.polyline(points, { className, interactive: false }).addTo(this.groups);
+    };
+    if (!group.route) return;
+    const meeting = positionOf(stopsOf(group)[0].place);
+    const served = group.people.filter((person) => person.served);
+    const legs = group.route.legs.map((leg) => leg.geometry).filter((way) => way.length);
+    if (served.length > 1) draw(served.map(({ position }) => [positionOf(position), meeting]), `approach side-${side}`);
+    if (side === 0) draw(legs, "route-edge");
+    draw(legs, `route side-${side}`);
+  }
+
+  openStop(side, number) {
+    const pin = this.pins.get(`${side} ${number}`);
+    this.leaflet.panInside(pin.getLatLng(), { padding: [PIN, PIN], animate: false });
+    pin.openPopup();
+  }
+
+  /** Brings everything into view. With `gently`, the map stays where it is if everything is in view already. */
+  frame(gently = false) {
+    const bounds = L.latLngBounds([]).extend(this.groups.getBounds()).extend(this.people.getBounds());
+    if (!bounds.isValid() || (gently && this.leaflet.getBounds().pad(-0.03).contains(bounds))) return;
+    const isPoint = bounds.getNorthEast().equals(bounds.getSouthWest(), 0);
+    const closest = this.planar ? (isPoint ? this.leaflet.getZoom() : 50) : 17.5;
+    this.leaflet.fitBounds(bounds, { padding: [48, 48], maxZoom: closest, animate: false });
+  }
+}
+
+/** Leaflet takes a credit as markup. */
+export function creditMarkup(credit) {
+  return element("span", {}, credit).innerHTML;
+}
+
+function pinIcon(kind, text, shift = 0) {
+  return L.divIcon({
+    html: element("span", { class: `pin ${kind}` }, text),
+    className: "",
+    iconSize: [PIN, PIN],
+    iconAnchor: [PIN / 2 - shift * (PIN - 4), PIN / 2],
+    popupAnchor: [shift * (PIN - 4), -PIN / 3],
+  });
+}
+
+function stopPopup({ place, matches }) {
+  return element(
+    "div",
+    {},
+    element("strong", {}, placeTitle(place)),
+    matches.map((match) => element("div", {}, `${match.keyword}: ${matchText(match)}`)),
+  );
+}

@@ -1,0 +1,102 @@
+// One answer in words: the stops and why each matched, what went unmatched, the people, and the cost.
+
+import { button, element } from "./dom.js";
+import { stopsOf } from "./stops.js";
+import { durationText, lengthText, matchText, personLetter, placeTitle, reasonText, rounded } from "./words.js";
+
+/** `shown` is which of the answer's groups to tell of. Without `onSuggestion`, suggestions are plain text. */
+export function report({ title, answer, shown }, { side, planar, onFlip, onStop, onSuggestion, actions }) {
+  const groups = [answer, ...answer.alternatives];
+  const group = groups[shown];
+  const heading = group.route ? routeSummary(group.route, planar) : "No group of places was found";
+  return element(
+    "section",
+    { class: `report side-${side}` },
+    title && element("p", { class: "backend" }, title),
+    element("header", {}, element("h2", {}, heading), groups.length > 1 && flipper(shown, groups.length, onFlip)),
+    element("ol", { class: "stops" }, stopsOf(group).map((stop) => stopItem(stop, planar, onStop))),
+    group.unmatched.map((unmatched) => unmatchedNote(unmatched, onSuggestion)),
+    answer.warnings.map((warning) => element("p", { class: "note" }, warning)),
+    group.people.length > 0 && peopleList(group.people, planar),
+    group.parts && [costParts(group, planar), element("footer", {}, verdict(group, shown), actions)],
+  );
+}
+
+function routeSummary({ stops, length, seconds }, planar) {
+  const count = stops.length === 1 ? "1 stop" : `${stops.length} stops`;
+  const way = length === 0 ? [] : [lengthText(length, planar), seconds && durationText(seconds)];
+  return [count, ...way].filter(Boolean).join(" · ");
+}
+
+function flipper(shown, count, onFlip) {
+  const step = (by, label, arrow) =>
+    button({ "aria-label": label, "data-key": label, click: () => onFlip((shown + by + count) % count) }, arrow);
+  return element(
+    "div",
+    { class: "flipper" },
+    step(-1, "Previous alternative", "‹"),
+    element("span", {}, `${shown + 1} of ${count}`),
+    step(1, "Next alternative", "›"),
+  );
+}
+
+function stopItem({ number, place, matches, leg }, planar, onStop) {
+  const reasons = matches.map((match) =>
+    element("span", { class: "why" }, element("mark", {}, match.keyword), " ", matchText(match)),
+  );
+  return element(
+    "li",
+    {},
+    button(
+      { click: () => onStop(number) },
+      element("span", { class: "pin stop" }, String(number)),
+      element("span", { class: "about" }, element("strong", {}, placeTitle(place)), reasons),
+      element("span", { class: "leg" }, leg ? lengthText(leg.length, planar) : "meet here"),
+    ),
+  );
+}
+
+function unmatchedNote({ keyword, reason, suggestions }, onSuggestion) {
+  const offer = (suggestion) =>
+    onSuggestion
+      ? button({ class: "chip", click: () => onSuggestion(keyword, suggestion) }, suggestion)
+      : element("span", { class: "chip" }, suggestion);
+  return element(
+    "p",
+    { class: "note unmatched" },
+    element("strong", {}, keyword),
+    ` ${reasonText(reason)}.`,
+    suggestions.length > 0 && [" Try: ", suggestions.map(offer)],
+  );
+}
+
+function peopleList(people, planar) {
+  const items = people.map((person, index) =>
+    element(
+      "li",
+      {},
+      element("span", { class: "pin person" }, personLetter(index)),
+      element("span", { class: "about" }, person.matches.map((match) => match.keyword).join(", ") || person.name),
+      element("span", { class: "leg" }, person.served ? `within ${lengthText(person.distance, planar)}` : "not served"),
+    ),
+  );
+  return element("ul", { class: "visits" }, items);
+}
+
+function costParts({ cost, parts }, planar) {
+  const part = (name, value, title) => element("div", { title }, element("dt", {}, name), element("dd", {}, value));
+  return element(
+    "dl",
+    { class: "parts" },
+    part("Reach", lengthText(parts.reach, planar), "How far the stops are from the position"),
+    part("Spread", lengthText(parts.spread, planar), "The largest distance between two stops"),
+    part("Meaning gap", parts.semantic.toFixed(2), "From 0, perfect matches, to 1"),
+    part("Cost", rounded(cost), "The three parts, weighted"),
+  );
+}
+
+function verdict(group, shown) {
+  if (shown > 0) return element("span", {}, `Alternative ${shown}`);
+  if (group.status === "optimal") return element("span", { class: "proved" }, "Proved to be the best group");
+  return element("span", {}, `Approximate: no group costs less than ${rounded(group.lower_bound)}`);
+}

@@ -1,0 +1,13 @@
+// A group's stops in visiting order, each with what it is visited for.
+
+export function positionOf(thing) {
+  return "lat" in thing ? [thing.lat, thing.lon] : [thing.x, thing.y];
+}
+
+export function stopsOf(group) {
+  return (group.route?.stops ?? []).map((id, index) => {
+    const matches = group.matches.filter((match) => match.place.id === id);
+    const leg = group.route.legs.find((leg) => leg.end === id);
+    return { number: index + 1, place: matches[0].place, matches, leg };
+  });
+}
