@@ -57,7 +57,7 @@ class Backends:
         return {
             "places": len(places),
             "planar": places.planar,
-            "extent": places.extent.tolist() if len(places) else [[0.0, 0.0]] * 2,
+            "extent": places.extent.tolist(),
             "start": _central(places),
             "examples": self.complete("")[:6],
             "credit": places.credit,
@@ -109,7 +109,6 @@ def _apply(steps: Sequence[dict[str, Any]], engine: Engine) -> None:
 
 def _central(places: Places) -> list[float]:
     """The position of a place near the median, which unlike the middle of the extent is never in the sea."""
-    if not len(sample := places.positions[:: len(places) // 4096 + 1]):
-        return [0.0, 0.0]
+    sample = places.positions[:: len(places) // 4096 + 1]
     position: list[float] = sample[np.abs(sample - np.median(sample, axis=0)).sum(axis=1).argmin()].tolist()
     return position

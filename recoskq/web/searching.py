@@ -31,14 +31,15 @@ _QUICK_TIME, _QUICK_WORDS, _QUICK_ORDERING = 0.02, 20, 1 << 15
 class Searcher:
     def __init__(self, backends: Backends, lanes: Lanes, settings: Settings) -> None:
         self._backends, self._lanes, self._max_time = backends, lanes, settings.max_time
-        self._defaults = {"scale": settings.scale, "time_limit": min(_USUAL_TIME, settings.max_time)}
+        self._defaults: dict[str, Any] = {"scale": settings.scale, "time_limit": min(_USUAL_TIME, settings.max_time)}
 
     async def answer(self, query: Query | Group, write: Callable[[Answer], Result]) -> Result:
         if (query.time_limit or 0) > self._max_time:
             raise QueryError(f"time_limit={query.time_limit:g} is past this server's limit of {self._max_time:g} s.")
-        if query.words <= _QUICK_WORDS and (written := await self._lanes.quick.run(self._quickly, query, write)):
-            return written
-        return await self._lanes.slow.run(lambda: write(self._search(query, self._max_time)[0]))
+        result: Result | None = None
+        if query.words <= _QUICK_WORDS:
+            result = await self._lanes.quick.run(self._quickly, query, write)
+        return result or await self._lanes.slow.run(lambda: write(self._search(query, self._max_time)[0]))
 
     def _quickly(self, query: Query | Group, write: Callable[[Answer], Result]) -> Result | None:
         answer, cut_short = self._search(query, _QUICK_TIME)
@@ -50,7 +51,7 @@ class Searcher:
         engine, arguments = self._backends[query.backend], self._defaults | query.arguments()
         search = engine.search_group if isinstance(query, Group) else engine.search
         start, limit = perf_counter(), arguments.pop("time_limit")
-        answer = search(**arguments, time_limit=min(limit, seconds))  # type: ignore[operator]
+        answer = search(**arguments, time_limit=min(limit, seconds))
         late = seconds < limit and perf_counter() - start >= seconds
         groups = (answer, *answer.alternatives)
         proved = all(group.status == "optimal" for group in groups) and len(groups) == arguments.get("top", 1)

@@ -38,7 +38,7 @@ class Recipe(NamedTuple):
         plugins, engines = self.reading.get("plugins", ()), dict[str, Engine]()
         for name, specs in self.backends.items():
             # A part that is given by its file would be called by that file's path in answers.
-            parts = {
+            parts: dict[str, Any] = {
                 kind: Registry(plugins).create(kind, spec) if ".py:" in name_of(spec) else spec
                 for kind, spec in specs.items()
             }
@@ -97,7 +97,7 @@ def _bound(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError, TypeError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0].rstrip(".")
         raise SpecError(f"Cannot listen on {quoted(host)}, port {port}: {reason}. Change --port or --host.") from None
 
 
