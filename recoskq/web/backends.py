@@ -1,5 +1,6 @@
 """The engines that a server offers by name, over the same places, and what it derives from those."""
 
+import copy
 import functools
 import logging
 import os
@@ -12,9 +13,9 @@ import numpy as np
 
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
-from recoskq.pairs import score_pair
+from recoskq.evaluation.words import Words
 from recoskq.places import Places
-from recoskq.text import printable
+from recoskq.text import fold, printable
 from recoskq.web.backdrop import Streets, backdrop
 from recoskq.web.completions import Completer
 
@@ -32,6 +33,7 @@ class Backends:
         self.planar = self.first.places.planar
         metrics = [engine._snapshot.metric for engine in engines.values()]
         self._streets = Streets(next((each for each in metrics if hasattr(each.function, "annexes")), metrics[0]))
+        self._words = {engine: Words(engine._parts["similarity"]) for engine in engines.values()}
         self._completer = functools.lru_cache(maxsize=1)(Completer)
         self._changing = threading.Lock()
 
@@ -49,8 +51,15 @@ class Backends:
         return backdrop(self.first.places, self._streets, box)
 
     def score(self, name: str | None, keyword: str, term: str) -> tuple[float, list[str]]:
-        engine = self[name]
-        return score_pair(engine._parts["similarity"], engine._names["similarity"], keyword, term)
+        """The score of any two words, and warnings about them."""
+        pair, words = [keyword.strip(), term.strip()], copy.copy(self._words[self[name]])
+        for word in pair:
+            if not fold(word):
+                raise QueryError(f"{quoted(word)} is no word. Give two, such as vet and dentist.")
+        words.warnings = []
+        (score,) = words.scores([pair])
+        unknown = [f"This backend does not know {quoted(word)}." for word in pair if not (score or words.knows(word))]
+        return round(score, 6), list(dict.fromkeys(words.warnings + unknown))
 
     def describe(self) -> dict[str, Any]:
         places = self.first.places

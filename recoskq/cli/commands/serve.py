@@ -9,6 +9,7 @@ from pathlib import Path
 from recoskq.cli.options import PARTS, add_engine, given
 from recoskq.cli.reading import reading_options
 from recoskq.errors import PartError, SpecError, listed, quoted
+from recoskq.parallel import check_workers
 
 SUMMARY = "Serve a map page and a JSON API."
 USAGE = "recoskq serve --data DATA [--port PORT] [options]"
@@ -46,8 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if missing := [module for module in ("fastapi", "uvicorn") if find_spec(module) is None]:
         raise PartError(f'The server needs {listed(missing)}. Install with: pip install ".[serve]"')
-    if arguments.workers < 1:
-        raise SpecError(f"--workers {arguments.workers} must be 1 or more.")
+    check_workers(arguments.workers, None)
     settings = given(arguments, _SETTINGS)
     settings |= {"allow_host": [arguments.host, *arguments.allow_host], "token": _token(arguments)}
     if settings.get("tiles") == "none":
