@@ -34,7 +34,18 @@ Send = Callable[[bytes], Awaitable[int]]
 @contextmanager
 def server(similarity: str) -> Iterator[tuple[int, int]]:
     """Its process id and port."""
-    command = [sys.executable, "-m", "recoskq", "serve", "--data", "helsinki", "--port", "0", "--similarity", similarity]
+    command = [
+        sys.executable,
+        "-m",
+        "recoskq",
+        "serve",
+        "--data",
+        "helsinki",
+        "--port",
+        "0",
+        "--similarity",
+        similarity,
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             ports = (found[1] for line in process.stderr or () if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))

@@ -8,8 +8,9 @@ import pytest
 
 import recoskq
 
-for module in ("fastapi", "uvicorn", "js_lib_leaflet", "httpx"):
+for module in ("fastapi", "uvicorn", "js_lib_leaflet"):
     pytest.importorskip(module, reason='the server needs: pip install ".[serve,test]"')
+httpx = pytest.importorskip("httpx")
 
 HERE = {"lat": 60.1699, "lon": 24.9384}
 MARKUP = ['</script><script>document.title="broken"</script>', '<img src=x onerror="document.title=`broken`">']
@@ -41,9 +42,10 @@ def running(app):
 
 @contextmanager
 def client_of(engines, **settings):
-    import httpx
-
     from recoskq.web.app import create_app
 
-    with running(create_app(engines, **settings)) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+    with (
+        running(create_app(engines, **settings)) as url,
+        httpx.Client(base_url=url, trust_env=False, timeout=60) as client,
+    ):
         yield client

@@ -7,7 +7,7 @@ import numpy as np
 
 from recoskq_streets.network import BOTH, MODES, NO_STOP, Array, Network, take_lists
 
-_KINDS = ("path", "road", "main")
+_KINDS = ("path", "lane", "road", "main")
 _DRIVE = MODES.index("drive")
 
 # In km/h: a slower way for cars is a driveway, and a faster one is a main road.
@@ -19,7 +19,7 @@ class Drawing:
         self._sheets = [_Sheet(network) for network in networks if len(network.passes)]
 
     def within(self, low: Array, high: Array, most: int) -> list[dict[str, Any]]:
-        """Each line that touches the box: its `kind`, `name` and `points`. Past `most` points, lesser ones are left out.
+        """The `kind`, `name` and `points` of each line in the box. Past `most` points, lesser lines are left out.
 
         The corners have the axes in the positions' order. Longitudes may count on past 180, and the points then do too.
         """
@@ -66,8 +66,9 @@ class _Sheet:
 def _kinds(network: Network) -> Array:
     """A network keeps no class of street, so this goes by speed and by name."""
     if not network.mapped:
-        return np.ones(len(network.passes), np.int8)
+        return np.full(len(network.passes), _KINDS.index("road"), np.int8)
     speeds = np.where(network.passes >> 2 * _DRIVE & BOTH, network.speeds[:, _DRIVE], 0)
-    is_named = (np.diff(network.label_offsets) > 1) & (network.passes & NO_STOP == 0)
-    is_road = is_named | (speeds >= _ROAD_SPEED) & (network.passes & NO_STOP == 0)
-    return np.where(speeds >= _MAIN_SPEED, 2, is_road).astype(np.int8)
+    # The other lines at which nobody can stop are tunnels and ferries.
+    is_open, is_named = network.passes & NO_STOP == 0, np.diff(network.label_offsets) > 1
+    tests = [speeds >= _MAIN_SPEED, is_open & (speeds >= _ROAD_SPEED), is_open & is_named]
+    return np.select(tests, list(map(_KINDS.index, ("main", "road", "lane")))).astype(np.int8)

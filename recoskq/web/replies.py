@@ -105,7 +105,7 @@ class Completions(BaseModel):
 
 
 class Street(BaseModel):
-    kind: Literal["main", "road", "path"]
+    kind: Literal["main", "road", "lane", "path"]
     name: str | None
     points: list[list[float]]
 

@@ -1,9 +1,8 @@
 """Runs the application, in this process or in several that map the same saved index."""
 
+import functools
 import gc
-import json
 import logging
-import os
 import socket
 import sys
 import tempfile
@@ -12,9 +11,9 @@ from typing import Any, NamedTuple
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
 
 from recoskq.cache import cache_folder
-from recoskq.container import is_index
 from recoskq.engine import Engine
 from recoskq.errors import SpecError, quoted
 from recoskq.registry import Registry, name_of
@@ -22,12 +21,11 @@ from recoskq.web.app import create_app
 from recoskq.web.backends import Backends
 from recoskq.web.settings import Settings
 
-_RECIPE = "RECOSKQ_WORKER_RECIPE"
 _UVICORN: dict[str, Any] = {"log_level": "warning", "access_log": False, "server_header": False, "ws": "none"}
 
 
 class Recipe(NamedTuple):
-    """All that a process needs to make the application, as JSON values."""
+    """All that a process needs to make the application."""
 
     data: str
     reading: dict[str, Any]  # with the plugins' files
@@ -53,24 +51,17 @@ def serve(recipe: Recipe, host: str, port: int, workers: int) -> None:
         raise SpecError("A change would reach only one of several workers. Use --workers 1, or drop --allow-changes.")
     with _bound(host, port) as listener:
         if workers == 1:
-            app = _application(recipe)
-            listener.listen(2048)
-            _announce(listener, "Serving")
-            uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
+            config = uvicorn.Config(_application(recipe), **_UVICORN)
+            _announce(listener)
+            uvicorn.Server(config).run([listener])
             return
         # The system's temporary folder may be held in memory, or be small.
         with tempfile.TemporaryDirectory(dir=cache_folder("serving")) as folder:
-            os.environ[_RECIPE] = json.dumps(_shared(recipe, Path(folder, "places.recoskq")))
+            make = functools.partial(_application, _shared(recipe, Path(folder, "places.recoskq")))
             gc.collect()
-            _announce(listener, f"Starting {workers} workers")
-            host, port = listener.getsockname()[:2]
-            listener.close()
-            options = {**_UVICORN, "workers": workers, "timeout_worker_healthcheck": 120}
-            uvicorn.run(f"{__name__}:worker", factory=True, host=host, port=port, **options)
-
-
-def worker() -> FastAPI:
-    return _application(Recipe(*json.loads(os.environ[_RECIPE])))
+            config = uvicorn.Config(make, factory=True, workers=workers, timeout_worker_healthcheck=120, **_UVICORN)
+            _announce(listener)
+            Multiprocess(config, [listener]).run()
 
 
 def _application(recipe: Recipe) -> FastAPI:
@@ -86,22 +77,26 @@ def _shared(recipe: Recipe, path: Path) -> Recipe:
     """The recipe over a saved index. Faults show here, once, and the workers find the kernels compiled."""
     backends = Backends(recipe.engines())
     backends.warm_up()
-    if is_index(recipe.data) and recipe.reading.keys() <= {"plugins"}:
+    # What a saved index holds ready lies in its file, and not in this process's own memory.
+    if not backends.first.places.space.flags.owndata:
         return recipe
     backends.first.places.save(path)
     return recipe._replace(data=str(path), reading={"plugins": recipe.reading.get("plugins", ())})
 
 
 def _bound(host: str, port: int) -> socket.socket:
-    """Taken before the data loads, so that a port in use costs no wait."""
+    """Taken before the data loads, so that a port in use costs no wait. Early connections queue until it is ready."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError, TypeError) as error:
         reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0].rstrip(".")
         raise SpecError(f"Cannot listen on {quoted(host)}, port {port}: {reason}. Change --port or --host.") from None
+    # asyncio does this only for sockets of its own. Without it, a response's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
-def _announce(listener: socket.socket, doing: str) -> None:
+def _announce(listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
     address = f"[{host}]" if ":" in host else host
-    logging.getLogger("recoskq").warning("%s at http://%s:%d/ (Ctrl-C stops)", doing, address, port)
+    logging.getLogger("recoskq").warning("Serving at http://%s:%d/ (Ctrl-C stops)", address, port)

@@ -4,7 +4,8 @@ import { element } from "./dom.js";
 
 // Widths are in pixels at zoom 17. Later kinds lie on top.
 const STROKES = [
-  { kind: "path", color: "#d9d4c7", weight: 1.3 },
+  { kind: "path", color: "#ddd8cb", weight: 1.1 },
+  { kind: "lane", color: "#faf9f5", weight: 3 },
   { kind: "road", color: "#d8d3c8", weight: 8.5 },
   { kind: "main", color: "#e0cfa6", weight: 11.5 },
   { kind: "road", color: "#ffffff", weight: 6.5 },
@@ -17,6 +18,7 @@ export class Backdrop {
   constructor(leaflet, toLatLng, planar) {
     Object.assign(this, { leaflet, toLatLng, planar, streets: [], lines: [] });
     leaflet.createPane("backdrop").style.zIndex = 250;
+    leaflet.createPane("names").style.zIndex = 260;
     this.renderer = L.canvas({ pane: "backdrop", padding: 0.5 });
     this.shapes = L.layerGroup().addTo(leaflet);
     this.labels = L.layerGroup().addTo(leaflet);
@@ -63,7 +65,7 @@ export class Backdrop {
       const html = element("span", { "aria-hidden": "true" }, stretch.name);
       html.style.transform = `translate(-50%, -50%) rotate(${stretch.angle}rad)`;
       const icon = L.divIcon({ html, className: "street-name", iconSize: [0, 0] });
-      L.marker(stretch.middle, { icon, pane: "shadowPane", interactive: false, keyboard: false }).addTo(this.labels);
+      L.marker(stretch.middle, { icon, pane: "names", interactive: false, keyboard: false }).addTo(this.labels);
     }
   }
 

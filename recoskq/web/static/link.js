@@ -1,7 +1,5 @@
 // Keeps the query in the address, after the "#", which a browser never sends to a server.
 
-import { button, element } from "./dom.js";
-
 export function readLink(start) {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [wishes, positions] = [fields.getAll("q"), fields.getAll("at")];
@@ -30,13 +28,4 @@ export async function copyLink({ currentTarget: control }) {
     // Browsers keep the clipboard from pages that are served without TLS.
     prompt("Copy this link:", location.href);
   }
-}
-
-export function downloadButton(label, name, fetchFile, onError) {
-  const download = async () => {
-    const href = URL.createObjectURL(await (await fetchFile()).blob());
-    element("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
-  return button({ class: "quiet", click: () => download().catch(onError) }, label);
 }

@@ -15,11 +15,12 @@ export class AnswerMap {
     this.leaflet.setView(this.toLatLng(centre), planar ? 0 : 16);
     L.control.zoom({ position: "topright" }).addTo(this.leaflet);
     if (!planar) L.control.scale({ imperial: false }).addTo(this.leaflet);
-    this.credits = L.control.attribution({ prefix: "Leaflet" }).addTo(this.leaflet);
-    if (credit) this.credits.addAttribution(creditMarkup(credit));
+    const credits = L.control.attribution({ prefix: "Leaflet" }).addTo(this.leaflet);
+    if (credit) credits.addAttribution(creditMarkup(credit));
     this.backdrop = new Backdrop(this.leaflet, this.toLatLng, planar);
     this.groups = L.featureGroup().addTo(this.leaflet);
     this.people = L.featureGroup().addTo(this.leaflet);
+    this.leaflet.on("zoomend", () => this.separatePins());
   }
 
   /** Longitudes are drawn on the side nearest to `meridian`, so that a route can cross the antimeridian. */
@@ -40,24 +41,37 @@ export class AnswerMap {
         .on("dragend", ({ target }) => onMove(index, this.toPosition(target.getLatLng())))
         .addTo(this.people);
     });
+    this.separatePins();
   }
 
   showGroups(groups) {
     this.groups.clearLayers();
     this.pins.clear();
-    const crowds = new Map();
     groups.forEach((group, side) => {
       this.drawRoute(group, side);
       for (const stop of stopsOf(group)) {
-        // Stops at one position stand side by side.
-        const position = positionOf(stop.place);
-        const before = crowds.get(String(position)) ?? 0;
-        crowds.set(String(position), before + 1);
-        const icon = pinIcon(`stop side-${side}`, String(stop.number), before);
-        const pin = L.marker(this.toLatLng(position), { icon, title: placeTitle(stop.place), riseOnHover: true });
+        const icon = pinIcon(`stop side-${side}`, String(stop.number));
+        const pin = L.marker(this.toLatLng(positionOf(stop.place)), { icon, title: placeTitle(stop.place) });
         this.pins.set(`${side} ${stop.number}`, pin.bindPopup(stopPopup(stop)).addTo(this.groups));
       }
     });
+    this.separatePins();
+  }
+
+  /** A stop that would cover another pin stands in the nearest free spot, along a spiral. */
+  separatePins() {
+    const pixelOf = (pin) => this.leaflet.project(pin.getLatLng());
+    const taken = this.people.getLayers().map(pixelOf);
+    for (const pin of this.pins.values()) {
+      const pixel = pixelOf(pin);
+      const isTaken = (shift) => taken.some((other) => other.distanceTo(pixel.add(shift)) < PIN - 5);
+      let shift = L.point(0, 0);
+      for (let step = 1; isTaken(shift); step++) {
+        shift = L.point(Math.cos(step * 2.4), Math.sin(step * 2.4)).multiplyBy(4 * Math.sqrt(step));
+      }
+      taken.push(pixel.add(shift));
+      Object.assign(pin.getElement().style, { left: `${shift.x}px`, top: `${shift.y}px` });
+    }
   }
 
   drawRoute(group, side) {
@@ -95,13 +109,12 @@ export function creditMarkup(credit) {
   return element("span", {}, credit).innerHTML;
 }
 
-function pinIcon(kind, text, shift = 0) {
+function pinIcon(kind, text) {
   return L.divIcon({
     html: element("span", { class: `pin ${kind}` }, text),
     className: "",
     iconSize: [PIN, PIN],
-    iconAnchor: [PIN / 2 - shift * (PIN - 4), PIN / 2],
-    popupAnchor: [shift * (PIN - 4), -PIN / 3],
+    popupAnchor: [0, -PIN / 3],
   });
 }
 

@@ -2,7 +2,8 @@
 
 import { get, latestOnly, search } from "./api.js";
 import { button, fill } from "./dom.js";
-import { copyLink, downloadButton, readLink, writeLink } from "./link.js";
+import { downloadButton } from "./download.js";
+import { copyLink, readLink, writeLink } from "./link.js";
 import { Options } from "./options.js";
 import { People } from "./people.js";
 import { followView, offerTiles } from "./scenery.js";
@@ -103,7 +104,10 @@ function openLink() {
 
 function listen() {
   const moveTo = (latLng) => people.move(positionText(map.toPosition(latLng)));
-  map.leaflet.on("click", (event) => moveTo(event.latlng));
+  // A click that closes a popup means no more than that.
+  let closesPopup = false;
+  map.leaflet.on("preclick", () => (closesPopup = [...map.pins.values()].some((pin) => pin.isPopupOpen())));
+  map.leaflet.on("click", (event) => closesPopup || moveTo(event.latlng));
   byId("map").addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target === byId("map")) moveTo(map.leaflet.getCenter());
   });
