@@ -127,10 +127,10 @@ def test_a_backdrop_crosses_the_antimeridian():
         (f'"scale": {10**400}', "scale"),
         ('"weights": [1, NaN, 1]', "weights.1"),
         ('"weights": [0, 0, 0]', "weights"),
-        ('"keywords": ["\\ud800"]', "keywords"),
-        ('"keywords": "\\udfff cafe"', "keywords"),
-        ('"\\ud800": 1', "unicode"),
-        ('"where": {"\\ud800": "yes"}', "where"),
+        ('"keywords": ["\\ud800"]', "Invalid JSON"),
+        ('"keywords": "\\udfff cafe"', "Invalid JSON"),
+        ('"\\ud800": 1', "Invalid JSON"),
+        ('"where": {"\\ud800": "yes"}', "Invalid JSON"),
         (f'"keywords": {json.dumps(["cafe"] * 33)}', "32"),
         (f'"keywords": "{"cafe " * 300}"', "1000"),
         ('"open_at": "soon"', "open_at"),
@@ -149,9 +149,9 @@ def test_a_faulty_field_is_named(client, fields, named):
 
 
 @pytest.mark.parametrize("body", [b"", b"{", b"\xff\xfe\x00", b"[" * 100_000, b"1" * 5_000, b"null"], ids=len)
-@pytest.mark.parametrize("media", ["application/json", "text/plain"])
-def test_a_faulty_body_is_refused(client, body, media):
-    assert client.post("/api/search", content=body, headers={"Content-Type": media}).status_code in (400, 422)
+@pytest.mark.parametrize(("media", "status"), [("application/json; charset=utf-8", 422), ("text/plain", 415)])
+def test_a_faulty_body_is_refused(client, body, media, status):
+    assert client.post("/api/search", content=body, headers={"Content-Type": media}).status_code == status
 
 
 def test_a_large_body_is_refused_whether_or_not_it_tells_its_size(client):
@@ -288,6 +288,16 @@ def test_hard_searches_stall_no_other_and_too_many_are_refused():
         responses = [each.result() for each in hard]
     assert [each.json()["status"] for each in responses if each.status_code == 200] == ["optimal"] * 4
     assert [each.headers["Retry-After"] for each in responses if each.status_code == 503] == ["1"] * 20
+
+
+def test_a_familiar_search_that_proves_hard_still_gets_its_whole_time():
+    positions = np.random.default_rng(0).random((30_000, 2)).tolist()
+    engine = planar_engine(*((*position, "abcdef"[row % 6]) for row, position in enumerate(positions)))
+    query = {"keywords": list("abcdef"), "x": 0, "y": 0, "weights": [0, 1, 0], "top": 5}
+    assert engine.search(**query, time_limit=0.001).status == "approximate"
+    with client_of(engine) as client:
+        for _ in range(2):
+            assert client.post("/api/search", json=query).json() == as_sent(engine.search(**query))
 
 
 def test_schemathesis_finds_no_server_error_and_no_undocumented_reply():

@@ -5,14 +5,15 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Query
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
+from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH
 from recoskq.web import queries, replies
 from recoskq.web.backends import Backends
 from recoskq.web.failures import without_folders
-from recoskq.web.lanes import Lane, Lanes
+from recoskq.web.lanes import Lanes
 from recoskq.web.searching import MEDIA_TYPES, Searcher, as_json, written
 from recoskq.web.settings import Settings
 
@@ -47,7 +48,7 @@ def add_searches(app: FastAPI, backends: Backends, lanes: Lanes, settings: Setti
     @app.post("/api/similarity", response_model=replies.Score)
     async def similarity(pair: queries.Pair) -> Response:
         """How well a keyword matches a term, from 0 to 1."""
-        score, warnings = await lanes.slow.run(backends.score, pair.backend, pair.keyword, pair.term)
+        score, warnings = await lanes.wordy.run(backends.score, pair.backend, pair.keyword, pair.term)
         return as_json({"similarity": score, "warnings": list(map(without_folders, warnings))})
 
 
@@ -70,26 +71,29 @@ def add_facts(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings
         """The labels of the data's terms that have a word that begins with the text, commonest first."""
         return as_json({"completions": await lanes.quick.run(backends.complete, text)})
 
-    drawing = Lane(threads=2, waiting=32, patience=2.0)
-
     @app.get("/api/backdrop", response_model=replies.Backdrop)
     async def backdrop(south: _Edge, west: _Edge, north: _Edge, east: _Edge) -> Response:
         """The streets and the places in a box, thinned if they are many. On planar data, north is the largest y."""
         box = (west, south, east, north) if backends.planar else (south, west, north, east)
-        return await drawing.run(lambda: as_json(backends.backdrop(box)))
+        return await lanes.drawing.run(lambda: as_json(backends.backdrop(box)))
 
 
-def add_changes(app: FastAPI, backends: Backends, settings: Settings) -> None:
-    bearer, writing = HTTPBearer(auto_error=False), Lane(threads=1, waiting=64, patience=10.0)
+class _Token(HTTPBearer):
+    def __init__(self, token: str | None) -> None:
+        super().__init__(scheme_name="token", auto_error=False)
+        self._token = token
 
-    async def authorise(given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]) -> None:
-        if settings.token is None:
+    async def __call__(self, request: HTTPConnection) -> None:
+        if self._token is None:
             raise HTTPException(403, "Changes are off. The operator can turn them on with --allow-changes.")
-        if not (given and hmac.compare_digest(given.credentials.encode(), settings.token.encode())):
+        given = await super().__call__(request)
+        if not (given and hmac.compare_digest(given.credentials.encode(), self._token.encode())):
             message = "Changes need the operator's token, in the header Authorization: Bearer TOKEN."
             raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
-    @app.post("/api/changes", response_model=replies.Changed, dependencies=[Depends(authorise)])
+
+def add_changes(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
+    @app.post("/api/changes", response_model=replies.Changed, dependencies=[Depends(_Token(settings.token))])
     async def changes(batch: queries.Changes) -> Response:
         """Add, move, retag and remove places, in every backend. If one change is faulty, none is made."""
-        return as_json(await writing.run(backends.change, batch.model_dump()["changes"], settings.save))
+        return as_json(await lanes.changing.run(backends.change, batch.model_dump()["changes"], settings.save))

@@ -15,10 +15,10 @@ from recoskq.errors import RecoskqError
 from recoskq.web.api import REFUSALS, add_changes, add_facts, add_searches
 from recoskq.web.assets import STATIC, leaflet_folder
 from recoskq.web.backends import Backends
+from recoskq.web.bodies import BodyRoute
 from recoskq.web.failures import Overloaded, on_error
 from recoskq.web.guard import Guard
 from recoskq.web.lanes import Lanes
-from recoskq.web.queries import MAX_BODY
 from recoskq.web.settings import Settings
 
 
@@ -34,14 +34,14 @@ def create_app(engines: Engine | Mapping[str, Engine], **options: Any) -> FastAP
         # FastAPI's pages for reading the OpenAPI document load their scripts from the network.
         docs_url=None,
         redoc_url=None,
-        max_body_size=MAX_BODY,
         responses=REFUSALS,
         exception_handlers=dict.fromkeys((RecoskqError, RequestValidationError, Overloaded), on_error),
         generate_unique_id_function=lambda route: route.name,
     )
+    app.router.route_class = BodyRoute
     add_searches(app, backends, lanes, settings)
     add_facts(app, backends, lanes, settings)
-    add_changes(app, backends, settings)
+    add_changes(app, backends, lanes, settings)
 
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page() -> FileResponse:

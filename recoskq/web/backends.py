@@ -68,7 +68,7 @@ class Backends:
             "planar": places.planar,
             "extent": places.extent.tolist(),
             "start": _central(places),
-            "examples": self.complete("")[:6],
+            "examples": self._completer(places).examples,
             "credit": places.credit,
             "backends": {
                 name: {kind: os.path.split(part)[1] for kind, part in engine._names.items()}

@@ -11,6 +11,9 @@ from recoskq.text import fold
 
 _MOST = 8
 
+# Offered as examples where the data has them, since its commonest terms may be benches and bus stops.
+_INVITING = ("museum", "cafe", "park", "restaurant", "books", "playground", "pub", "hotel")
+
 
 class Completer:
     def __init__(self, places: Places) -> None:
@@ -22,6 +25,8 @@ class Completer:
                 spellings.setdefault(folded, str(label))
         ranked = [folded for folded, _ in counts.most_common()]
         self.commonest = [spellings[folded] for folded in ranked]
+        inviting = [spellings[label] for label in _INVITING if label in spellings]
+        self.examples = list(dict.fromkeys(inviting + self.commonest[:_MOST]))[:6]
         # A label is found from any of its words, but ranks behind all others unless from its first.
         entries = sorted(
             (" ".join(words[start:]), rank + bool(start) * len(ranked))

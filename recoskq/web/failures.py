@@ -2,10 +2,10 @@
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
@@ -37,19 +37,17 @@ async def on_error(request: Request, error: Exception) -> Response:
     if isinstance(error, Overloaded):
         return refusal(503, "The server is busy. Try again in a moment.", {"Retry-After": "1"})
     if isinstance(error, RequestValidationError):
-        if isinstance(error.body, bytes) or error.errors()[0]["type"] == "json_invalid":
-            return refusal(422, "The body must be valid JSON, sent with the header Content-Type: application/json.")
-        return refusal(422, faults_of(error.errors(), skipped=1))
+        return refusal(422, faults_of(error))
     if isinstance(error, RecoskqError) and not is_fault_of_server(error):
         return refusal(422, without_folders(str(error)))
     logging.getLogger("recoskq").error("%s", printable(str(error)))
     return refusal(500, "A part of this backend failed. The server's log has the cause.")
 
 
-def faults_of(faults: Sequence[Any], skipped: int = 0) -> str:
-    """Pydantic's findings, without the first steps to each field. The values may be large, or unfit for JSON."""
+def faults_of(error: ValidationError | RequestValidationError) -> str:
+    """Pydantic's findings without the values, which may be large or unfit for JSON."""
     sentences = [
-        f"{'.'.join(str(step)[:40] for step in fault['loc'][skipped:]) or 'query'}: {fault['msg'][:200]}."
-        for fault in faults[:_MOST_FAULTS]
+        f"{'.'.join(str(step)[:40] for step in fault['loc']) or 'request'}: {fault['msg'][:200]}."
+        for fault in error.errors()[:_MOST_FAULTS]
     ]
     return printable(" ".join(sentences))

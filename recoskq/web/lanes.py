@@ -1,4 +1,4 @@
-"""Threads for the work of requests, in two lanes, so that slow work never stands before quick work."""
+"""Threads for the work of requests, in a lane for each kind, so that slow work never stands before quick work."""
 
 import asyncio
 from collections.abc import Callable
@@ -40,4 +40,7 @@ class Lane:
 class Lanes:
     def __init__(self) -> None:
         self.quick = Lane(threads=8, waiting=256, patience=1.0)
-        self.slow = Lane(threads=4, waiting=16, patience=1.0)
+        self.wordy = Lane(threads=4, waiting=64, patience=2.0)  # what may call a model many times
+        self.hard = Lane(threads=4, waiting=16, patience=1.0)
+        self.drawing = Lane(threads=2, waiting=32, patience=2.0)
+        self.changing = Lane(threads=1, waiting=64, patience=10.0)

@@ -7,7 +7,6 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 from recoskq.errors import QueryError
 from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH, MAX_KEYWORDS
 
-MAX_BODY = 1 << 18
 MAX_SENTENCE, MAX_TOP, MAX_PEOPLE, MAX_BATCH, MAX_FILTERS, MAX_CHANGES = 1_000, 20, 12, 100, 100, 1_000
 
 Text = Annotated[str, Field(max_length=MAX_KEYWORD_LENGTH)]

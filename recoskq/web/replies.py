@@ -135,7 +135,7 @@ class Info(BaseModel):
     planar: bool
     extent: list[list[float]] = Field(description="The least and the greatest coordinates.")
     start: list[float] = Field(description="A position among the places.")
-    examples: list[str] = Field(description="Keywords that many places match.")
+    examples: list[str] = Field(description="Some labels of the data's terms.")
     credit: str | None
     backends: dict[str, dict[str, str]] = Field(description="The names of each backend's parts.")
     tiles: Tiles | None

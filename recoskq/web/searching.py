@@ -1,5 +1,6 @@
-"""Answers a request's searches. Each begins in the quick lane, and moves to the slow one if it proves hard."""
+"""Answers a request's searches. Each gets a little time first, and moves to a slower lane if it proves hard."""
 
+import asyncio
 import dataclasses
 from collections.abc import Callable
 from time import perf_counter
@@ -13,6 +14,7 @@ from recoskq.answer import Answer
 from recoskq.errors import QueryError, RecoskqError
 from recoskq.web.backends import Backends
 from recoskq.web.failures import faults_of, is_fault_of_server, without_folders
+from recoskq.web.familiar import Familiar
 from recoskq.web.lanes import Lanes
 from recoskq.web.queries import Group, Output, Query, Row
 from recoskq.web.settings import Settings
@@ -23,26 +25,36 @@ MEDIA_TYPES = {"geojson": "application/geo+json", "gpx": "application/gpx+xml", 
 
 _USUAL_TIME = 2.0
 
-# The quick lane searches for this many seconds. The time limit covers neither reading new words nor ordering a route,
+# The seconds that a familiar search may take on the event loop itself, where it costs a quarter less.
+_INSTANT = 0.001
+
+# A search that needs more seconds is hard. The time limit covers neither reading new words nor ordering a route,
 # whose work doubles with each stop, so those have bounds of their own.
-_QUICK_TIME, _QUICK_WORDS, _QUICK_ORDERING = 0.02, 20, 1 << 15
+_QUICK_TIME, _QUICK_WORDS, _QUICK_ORDERING = 0.02, 8, 1 << 15
 
 
 class Searcher:
     def __init__(self, backends: Backends, lanes: Lanes, settings: Settings) -> None:
         self._backends, self._lanes, self._max_time = backends, lanes, settings.max_time
+        self._familiar = Familiar()
         self._defaults: dict[str, Any] = {"scale": settings.scale, "time_limit": min(_USUAL_TIME, settings.max_time)}
 
     async def answer(self, query: Query | Group, write: Callable[[Answer], Result]) -> Result:
         if (query.time_limit or 0) > self._max_time:
             raise QueryError(f"time_limit={query.time_limit:g} is past this server's limit of {self._max_time:g} s.")
-        result: Result | None = None
-        if query.words <= _QUICK_WORDS:
-            result = await self._lanes.quick.run(self._quickly, query, write)
-        return result or await self._lanes.slow.run(lambda: write(self._search(query, self._max_time)[0]))
+        engine, result = self._backends[query.backend], None
+        if self._familiar(engine, query):
+            result = self._within(_INSTANT, query, write)
+        if not result:
+            lane = self._lanes.quick if query.words <= _QUICK_WORDS else self._lanes.wordy
+            result = await lane.run(self._within, _QUICK_TIME, query, write)
+        if not result:
+            result = await self._lanes.hard.run(lambda: write(self._search(query, self._max_time)[0]))
+        self._familiar.note(engine, query)
+        return result
 
-    def _quickly(self, query: Query | Group, write: Callable[[Answer], Result]) -> Result | None:
-        answer, cut_short = self._search(query, _QUICK_TIME)
+    def _within(self, seconds: float, query: Query | Group, write: Callable[[Answer], Result]) -> Result | None:
+        answer, cut_short = self._search(query, seconds)
         ordering = sum(1 << len(group.places) for group in (answer, *answer.alternatives))
         return None if cut_short or ordering > _QUICK_ORDERING else write(answer)
 
@@ -70,12 +82,13 @@ class Searcher:
                 result = await self.answer(row, _described)
             except ValidationError as error:
                 id_ = None if any(fault["loc"][:1] == ("id",) for fault in error.errors()) else id_
-                result = {"status": "error", "error": faults_of(error.errors())}
+                result = {"status": "error", "error": faults_of(error)}
             except RecoskqError as error:
                 if is_fault_of_server(error):
                     raise
                 result = {"status": "error", "error": without_folders(str(error))}
             results.append({"id": id_, **result})
+            await asyncio.sleep(0)
         return results
 
 

@@ -4,10 +4,10 @@ import { element } from "./dom.js";
 
 // Widths are in pixels at zoom 17. Later kinds lie on top.
 const STROKES = [
-  { kind: "path", color: "#ddd8cb", weight: 1.1 },
+  { kind: "path", color: "#d8d3c5", weight: 1.1 },
   { kind: "lane", color: "#faf9f5", weight: 3 },
   { kind: "road", color: "#d8d3c8", weight: 8.5 },
-  { kind: "main", color: "#e0cfa6", weight: 11.5 },
+  { kind: "main", color: "#d9c493", weight: 11.5 },
   { kind: "road", color: "#ffffff", weight: 6.5 },
   { kind: "main", color: "#fdf3d5", weight: 9.5 },
 ];

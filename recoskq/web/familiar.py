@@ -1,0 +1,41 @@
+"""Tells which searches are sure to be over sooner than a thread could be woken for them."""
+
+from collections import OrderedDict
+
+from recoskq.engine import Engine
+from recoskq.web.queries import Group, Query
+
+# With only these, the solver reads the index in place and watches the clock.
+_PLAIN_FIELDS = {"keywords", "lat", "lon", "x", "y", "backend", "weights", "scale", "top", "time_limit", "id"}
+_PLAIN_PARTS = {("index", "irtree"), ("solver", "exact")}
+_MOST_WORDS, _MOST_PLACES = 6, 1_000_000
+
+# Fewer keywords than an engine remembers the meaning of.
+_REMEMBERED = 2_048
+
+
+class Familiar:
+    def __init__(self) -> None:
+        self._seen: OrderedDict[tuple[Engine, int, str], None] = OrderedDict()
+
+    def __call__(self, engine: Engine, query: Query | Group) -> bool:
+        """Whether it is a plain search, and the engine has matched its keywords since the last change."""
+        if isinstance(query, Group) or query.words > _MOST_WORDS or not query.model_fields_set <= _PLAIN_FIELDS:
+            return False
+        snapshot = engine._snapshot
+        if snapshot.metric.lazy or len(snapshot.places) > _MOST_PLACES or not engine._names.items() >= _PLAIN_PARTS:
+            return False
+        return all(key in self._seen for key in _keys(engine, query))
+
+    def note(self, engine: Engine, query: Query | Group) -> None:
+        """The engine has answered this."""
+        if isinstance(query, Query) and query.min_similarity is None:
+            for key in _keys(engine, query):
+                self._seen[key] = self._seen.pop(key, None)
+            while len(self._seen) > _REMEMBERED:
+                self._seen.popitem(last=False)
+
+
+def _keys(engine: Engine, query: Query) -> list[tuple[Engine, int, str]]:
+    keywords = [f"sentence: {query.keywords}"] if isinstance(query.keywords, str) else query.keywords
+    return [(engine, engine.version, keyword) for keyword in keywords]
