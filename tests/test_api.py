@@ -133,6 +133,7 @@ def test_a_backdrop_crosses_the_antimeridian():
         ('"where": {"\\ud800": "yes"}', "Invalid JSON"),
         (f'"keywords": {json.dumps(["cafe"] * 33)}', "32"),
         (f'"keywords": "{"cafe " * 300}"', "1000"),
+        ('"keywords": ["\\u0000"]', "keywords"),
         ('"open_at": "soon"', "open_at"),
         ('"area": {"type": "Polygon", "coordinates": [[[0, 0], [1, 1], [1, 0], [0, 1]]]}', "Self-intersection"),
         ('"backend": "wordnet"', "Choose from: default, blocks"),

@@ -9,13 +9,15 @@ from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH, MAX_KEYWORDS
 
 MAX_SENTENCE, MAX_TOP, MAX_PEOPLE, MAX_BATCH, MAX_FILTERS, MAX_CHANGES = 1_000, 20, 12, 100, 100, 1_000
 
-Text = Annotated[str, Field(max_length=MAX_KEYWORD_LENGTH)]
+_NO_NUL = r"^[^\x00]*$"
+
+Text = Annotated[str, Field(max_length=MAX_KEYWORD_LENGTH, pattern=_NO_NUL)]
 Texts = Annotated[list[Text], Field(max_length=MAX_FILTERS)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Ring = Annotated[list[Annotated[list[Coordinate], Field(min_length=2, max_length=3)]], Field(min_length=4)]
 Rings = Annotated[list[Ring], Field(min_length=1)]
 Keywords = Annotated[
-    Annotated[str, Field(max_length=MAX_SENTENCE), Tag("sentence")]
+    Annotated[str, Field(max_length=MAX_SENTENCE, pattern=_NO_NUL), Tag("sentence")]
     | Annotated[list[Text], Field(min_length=1, max_length=MAX_KEYWORDS), Tag("list")],
     Discriminator(lambda value: "sentence" if isinstance(value, str) else "list"),
     Field(description="A list of keywords, or one sentence to split.", examples=[["sushi", "art", "kids"]]),
@@ -148,7 +150,7 @@ class Add(Position):
     id: Text
     terms: Texts
     name: Text | None = None
-    attributes: dict[Text, Annotated[str, Field(max_length=2_000)]] | None = Field(None, max_length=MAX_FILTERS)
+    attributes: dict[Text, Annotated[str, Field(max_length=2_000, pattern=_NO_NUL)]] | None = Field(None, max_length=MAX_FILTERS)
 
 
 class Move(Position):
