@@ -166,6 +166,18 @@ def test_a_group_at_phone_width(browser, site, helsinki):
         expect_stops(page, helsinki.search(**people[1]))
 
 
+def test_the_page_works_when_mounted_under_a_path(page, helsinki):
+    from fastapi import FastAPI
+
+    from recoskq.web.app import create_app
+
+    site = FastAPI()
+    site.mount("/places", create_app(helsinki))
+    with running(site) as url:
+        page.goto(f"{url}/places#q=sushi&at={AT}")
+        expect_stops(page, helsinki.search(["sushi"], **HERE))
+
+
 def test_a_refusal_is_shown_and_then_cleared(page, site):
     page.goto(link(site, q="sushi", at=MARKUP[1]))
     expect(page.get_by_role("alert")).to_contain_text(f"No place is called '{MARKUP[1]}'")

@@ -11,6 +11,7 @@ import recoskq
 from recoskq import Annex, DataError, PartError, Places, Registry, SpecError, listed, quoted
 from recoskq_streets.atlas import Atlas
 from recoskq_streets.distance import StreetDistance
+from recoskq_streets.drawing import Drawing
 from recoskq_streets.joining import joined
 from recoskq_streets.network import ANNEX, MODES, Network
 
@@ -49,6 +50,10 @@ class Streets:
         return StreetDistance(
             atlas, float(farthest), network.factors if len(network.factors) else np.ones(len(network.passes))
         )
+
+    def drawing(self, annexes: Iterable[Annex]) -> Drawing:
+        """The streets among these annexes, for a map. It has all of them, whatever the mode."""
+        return Drawing(_networks(annexes))
 
     def _read(self, file: str, places: Places) -> list[Network]:
         path = Path(file).expanduser()

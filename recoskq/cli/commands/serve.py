@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tiles", metavar="URL", help="background tiles that a visitor may turn on, or none; default: OpenStreetMap's")
     add("--tiles-credit", metavar="TEXT", help="shown with those tiles")
     add = parser.add_argument_group("changes to the places").add_argument
-    add("--allow-changes", action="store_true", help="accept them from who has the token in RECOSKQ_TOKEN")
+    add("--allow-changes", action="store_true", help="accept them with the token in RECOSKQ_TOKEN")
     add("--token-file", metavar="FILE", help="read the token from this file instead")
     add("--save", metavar="INDEX", help="write a saved index after each batch; otherwise they end with the server")
     add_engine(parser)

@@ -4,6 +4,9 @@ import { element, fill } from "./dom.js";
 
 const ALTERNATIVES = 5;
 
+// In milliseconds, so that a slider on its way does not search at each step.
+const SETTLING = 80;
+
 export class Options {
   constructor(form, backends, onChange) {
     Object.assign(this, { form, backends, fields: form.elements });
@@ -13,7 +16,10 @@ export class Options {
     this.fields.backends.hidden = Object.keys(backends).length < 2;
     this.count(1);
     this.defaults = this.values;
-    form.addEventListener("input", onChange);
+    form.addEventListener("input", () => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(onChange, SETTLING);
+    });
   }
 
   get values() {

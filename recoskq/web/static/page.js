@@ -7,7 +7,7 @@ import { copyLink, readLink, writeLink } from "./link.js";
 import { Options } from "./options.js";
 import { People } from "./people.js";
 import { followView, offerTiles } from "./scenery.js";
-import { positionOf } from "./stops.js";
+import { peopleOf } from "./stops.js";
 import { Viewer } from "./viewer.js";
 
 const byId = (id) => document.getElementById(id);
@@ -75,10 +75,7 @@ const update = latestOnly(
     const results = await Promise.all(asked.map((name, side) => resultOf(everyone, name, side ? 0 : shown, signal)));
     const first = viewer.results.length === 0 && ready;
     viewer.show(results);
-    if (ready) {
-      const { people: visits, origins } = results[0].answer;
-      showPeople(visits.length ? visits.map((visit) => positionOf(visit.position)) : origins);
-    }
+    if (ready) showPeople(peopleOf(results[0].answer));
     map.frame(!(reframe || first));
     finish(null, results[0]?.shown);
   },

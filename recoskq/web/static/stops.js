@@ -1,7 +1,11 @@
-// A group's stops in visiting order, each with what it is visited for.
+// Where an answer's people are, and its stops in visiting order, each with what it is visited for.
 
 export function positionOf(thing) {
   return "lat" in thing ? [thing.lat, thing.lon] : [thing.x, thing.y];
+}
+
+export function peopleOf(answer) {
+  return answer.people.length ? answer.people.map(({ position }) => positionOf(position)) : answer.origins;
 }
 
 export function stopsOf(group) {

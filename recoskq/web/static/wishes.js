@@ -66,7 +66,8 @@ export class WishField {
     if (event.isComposing) return;
     if (count && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
       event.preventDefault();
-      this.offer(this.choices, (event.key === "ArrowDown" ? this.active + 1 : Math.max(this.active, 0) - 1 + count) % count);
+      const next = event.key === "ArrowDown" ? this.active + 1 : Math.max(this.active, 0) - 1;
+      this.offer(this.choices, (next + count) % count);
     } else if (event.key === "Enter" && this.active >= 0) {
       this.choose(this.choices[this.active], event);
     } else if (event.key === "Enter" || event.key === "Escape") {
