@@ -150,7 +150,9 @@ class Add(Position):
     id: Text
     terms: Texts
     name: Text | None = None
-    attributes: dict[Text, Annotated[str, Field(max_length=2_000, pattern=_NO_NUL)]] | None = Field(None, max_length=MAX_FILTERS)
+    attributes: dict[Text, Annotated[str, Field(max_length=2_000, pattern=_NO_NUL)]] | None = Field(
+        None, max_length=MAX_FILTERS
+    )
 
 
 class Move(Position):
