@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from recoskq import Accepted, Vocabulary, fold
-from recoskq_hybrid.words import forms, without_empty_head
+from recoskq_hybrid.words import endings, forms, without_empty_head
 from recoskq_taxonomies.phrases import is_negated, shorter_names
 from recoskq_taxonomies.wordnet import WordNet
 
@@ -21,20 +21,23 @@ class FreeTerms:
 
         `amenity=life_boat` is no boat, and "no dogs" is no place for dogs.
         """
-        labels = {term: fold(vocabulary.labels[term]) for term in (*terms, *tags)}
-        self._labels = {term: labels[term] for term in terms if not is_negated(labels[term])}
-        self.terms, self._wordnet = np.array(list(self._labels), np.intp), wordnet
+        self._wordnet = wordnet
+        self._labels: dict[int, str] = {}
         self.by_label: dict[str, list[int]] = defaultdict(list)
         self._by_ending: dict[str, list[int]] = defaultdict(list)
-        for term, label in labels.items():
-            self.by_label[label].append(term)
-        for term, label in self._labels.items():
-            for broader in _broader(label, wordnet):
-                self._by_ending[broader].append(term)
         self._by_part: dict[str, list[int]] = defaultdict(list)
-        for term in self._labels:
-            for name in shorter_names(vocabulary.labels[term]):
-                self._by_part[name].append(term)
+        for term in tags:
+            self.by_label[fold(vocabulary.labels[term])].append(term)
+        for term in terms:
+            label = fold(vocabulary.labels[term])
+            self.by_label[label].append(term)
+            if " " not in label or not is_negated(label):
+                self._labels[term] = label
+                for broader in _broader(label, wordnet) if " " in label else ():
+                    self._by_ending[broader].append(term)
+                for name in shorter_names(vocabulary.labels[term]):
+                    self._by_part[name].append(term)
+        self.terms = np.array(list(self._labels), np.intp)
 
     def spelled(self, phrase: str) -> list[Accepted]:
         """Terms that are the phrase, or else list it, as "nature and environment" does "nature"."""
@@ -59,6 +62,8 @@ class FreeTerms:
     def _by_ancestor(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = defaultdict(list)
         for term, label in self._labels.items():
+            if not self._wordnet.is_phrase(label):
+                continue
             # A plural lists things that are there. A singular with many senses, such as "fly", may mean any.
             if label not in self._wordnet.lemmas(label)[-1:] or len(self._wordnet.senses(label)) < 3:
                 for sense in self._commonest_senses(label):
@@ -69,10 +74,7 @@ class FreeTerms:
 
 def _broader(label: str, wordnet: WordNet) -> Iterator[str]:
     words = label.split()
-    for start in range(1, len(words)):
-        # "Hall of fame" is no kind of fame.
-        if not {"of", "and", "&", "for"} & set(words[:start]):
-            yield " ".join(words[start:])
+    yield from endings(label)
     # French and Spanish put the kind first: "jardin botanique".
     if len(words) > 1 and len(words[0]) > 3 and not wordnet.is_word(words[0]):
         yield words[0]

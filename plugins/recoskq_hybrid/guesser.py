@@ -7,14 +7,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recoskq import Vocabulary, fold
-from recoskq_embeddings.vector_search import Encoder, VectorIndex, term_index
+from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_hybrid.coverage import Coverage
 from recoskq_hybrid.ranker import Ranker, Scores
 from recoskq_hybrid.trigrams import Trigrams
 from recoskq_taxonomies.ontology import Ontology
+
+# Past these numbers, a term is embedded only for a phrase that it is among the closest to in spelling.
+_MOST_WORDS, _MOST_TERMS = 1000, 5000
+_SHORTLIST, _SHORTLISTED = 16, 0.3
 
 
 class Guess(NamedTuple):
@@ -69,16 +74,37 @@ class Guesser:
     def _terms(self, phrase: str) -> Scores:
         """How like each of the data's terms the phrase is."""
         vector = self._vector(phrase)
-        return (
-            self._term_trigrams.cosines(phrase)
-            if vector is None
-            else self._term_index.cosines(vector).astype(np.float64)
-        )
+        if vector is None:
+            return self.spelled(phrase)
+        scores = np.zeros(len(self._vocabulary))
+        if len(self._embedded):
+            scores[self._embedded] = self._term_index.cosines(vector)
+        if len(self._embedded) < len(scores):
+            spelled = self.spelled(phrase)
+            spelled[self._embedded] = 0
+            closest = np.argsort(-spelled, kind="stable")[:_SHORTLIST]
+            if len(closest := closest[spelled[closest] >= _SHORTLISTED]):
+                assert self._encoder
+                scores[closest] = (self._encoder.encode(self._texts(closest)) @ vector).clip(min=0)
+        return scores
+
+    def spelled(self, phrase: str) -> Scores:
+        return self._term_trigrams.cosines(phrase)
+
+    @cached_property
+    def _embedded(self) -> NDArray[np.intp]:
+        """The terms that are worth embedding ahead. Thousands of single words come from names, not from categories."""
+        is_word = np.array([term.isalpha() for term in self._vocabulary.terms], bool)
+        terms = np.flatnonzero(~is_word) if is_word.sum() > _MOST_WORDS else np.arange(len(is_word))
+        return terms if len(terms) <= _MOST_TERMS else terms[:0]
+
+    def _texts(self, terms: NDArray[np.intp]) -> list[str]:
+        return [str(self._vocabulary.labels[term]) for term in terms.tolist()]
 
     @cached_property
     def _term_index(self) -> VectorIndex:
         assert self._encoder
-        return term_index(self._encoder, self._vocabulary)
+        return VectorIndex(label_vectors(self._encoder, self._texts(self._embedded), "the data's terms"))
 
     @cached_property
     def _term_trigrams(self) -> Trigrams:

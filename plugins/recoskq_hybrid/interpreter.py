@@ -3,15 +3,16 @@
 import copy
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from recoskq import Accepted, Places, fold
+from recoskq import Accepted, Places, fold, is_filler
 from recoskq_hybrid.coverage import Coverage, TourismCoverage
 from recoskq_hybrid.free_terms import FreeTerms
 from recoskq_hybrid.guesser import Guess, Guesser
 from recoskq_hybrid.names import Names
+from recoskq_hybrid.namesakes import Namesakes
 from recoskq_hybrid.reading import Reading, both
-from recoskq_hybrid.words import forms, without_empty_head
+from recoskq_hybrid.words import MANY_SENSES, forms, without_empty_head
 from recoskq_taxonomies.wordnet import WordNet
 
 # A guessed concept must score this much, and further ones must come this close to it.
@@ -24,8 +25,11 @@ _TERM_FLOOR, _TERM_FLOOR_IF_KNOWN, _TERM_WINDOW = 0.65, 0.75, 0.05
 _LONGEST_CONJUNCTION = 5
 _SYNONYM_SCORE = _SPELLING_SCORE = 0.9
 
+# To an English model, a foreign word is like any term that sounds foreign. It must share this much spelling too.
+_FOREIGN_SPELLING = 0.3
+
 # Words that may stand between a kind and its feature: "cafe with wifi", "restaurante de sushi".
-_LINK = re.compile(r"^(with|serving|con|de|avec|mit) ")
+_LINK = re.compile(r"^(with|serving|con|del|de|du|avec|mit) ")
 
 
 class Interpreter:
@@ -33,9 +37,9 @@ class Interpreter:
         self, tourism: TourismCoverage, team: Coverage | None, places: Places, wordnet: WordNet, guesser: Guesser
     ) -> None:
         self._coverages: Sequence[Coverage] = [team, tourism] if team else [tourism]
-        self._tourism, self._places, self._wordnet, self.guesser = tourism, places, wordnet, guesser
+        self._tourism, self._wordnet, self.guesser = tourism, wordnet, guesser
         self._stops = {term for concept in tourism.below("Transport") for term in tourism.terms_of.get(concept, ())}
-        self._names = Names(places, self._stops)
+        self._bind(places)
         # A term that stands for a kind of place is reached through that kind, and never by its words.
         vague = tourism.catch_alls | tourism.below("Theme")
         words, tags = [], []
@@ -51,21 +55,29 @@ class Interpreter:
     def with_places(self, places: Places) -> "Interpreter":
         """The interpreter of other places that have the same vocabulary."""
         other = copy.copy(self)
-        other._places, other._names = places, Names(places, self._stops)
         other._tourism = self._tourism.with_places(places)
         other._coverages = [*(team.with_places(places) for team in self._coverages[:-1]), other._tourism]
         other.guesser = self.guesser.with_coverages(other._coverages)
+        other._bind(places)
         return other
 
+    def _bind(self, places: Places) -> None:
+        self._places, self._names = places, Names(places, self._stops)
+        self._namesakes = Namesakes(places, self._names, self._tourism)
+        # A run of features can be bracketed in very many ways, which share their parts.
+        self._labelled = functools.lru_cache(maxsize=256)(self._read_label)
+        self._known = functools.lru_cache(maxsize=256)(self._read_known)
+
     def read(self, phrase: str) -> Reading | None:
-        steps = (
+        steps: tuple[Callable[[str], Reading | None], ...] = (
             self._known,
             self._whole_name,
             self._trimmed,
             self._synonym,
             self._misspelt,
             self._partial_name,
-            self._guessed,
+            self._name_and_kind,
+            self._landmark_or_guess,
         )
         return next((reading._replace(phrase=phrase) for step in steps if (reading := step(phrase))), None)
 
@@ -77,7 +89,7 @@ class Interpreter:
 
     def sure(self, phrase: str, in_list: bool) -> Reading | None:
         """The reading of one word among others. Outside a bare list, a near miss is likelier some other word."""
-        steps = (
+        steps: tuple[Callable[[str], Reading | None], ...] = (
             self._known,
             self._whole_name,
             self._trimmed,
@@ -108,19 +120,17 @@ class Interpreter:
         """Whether any ontology has the phrase, even if only as a hidden label."""
         return any(coverage.ontology.labelled(phrase) for coverage in self._coverages)
 
-    def _known(self, phrase: str) -> Reading | None:
+    def _read_known(self, phrase: str) -> Reading | None:
         return self._labelled(phrase) or self._conjunction(phrase)
 
-    def _labelled(self, phrase: str) -> Reading | None:
+    def _read_label(self, phrase: str) -> Reading | None:
         """A team's label wins, unless the data has nothing for it and the bundled ontology finds something."""
         readings = []
         for coverage in self._coverages:
             if concepts := coverage.named(phrase):
                 accepted = [each for concept in concepts for each in coverage.accepted(concept)]
                 if coverage is self._tourism:
-                    accepted += self._free.spelled(phrase) + self._free.narrower(phrase)
-                    if any(map(coverage.ontology.related, concepts)):
-                        accepted += self._free.hyponyms(phrase)
+                    accepted += self._by_words(phrase, concepts, bool(accepted))
                 readings.append(Reading(accepted, tuple((coverage, concept) for concept in concepts), phrase=phrase))
         if readings:
             return max(readings, key=lambda reading: bool(reading.accepted))
@@ -129,16 +139,27 @@ class Interpreter:
         ]
         return Reading(spelled + self._free.narrower(phrase), phrase=phrase) if spelled else None
 
+    def _by_words(self, phrase: str, concepts: list[int], has_own: bool) -> list[Accepted]:
+        """The free-form terms for a phrase that the bundled ontology knows."""
+        ontology, found = self._tourism.ontology, self._free.spelled(phrase)
+        # Beside a real park, a "mobile home park" is none.
+        if not has_own or len(self._wordnet.senses(phrase)) < MANY_SENSES:
+            found += self._free.narrower(phrase)
+        # By the theme's name, since the keyword may be in any language, and to WordNet a "bike" has a motor.
+        themes = (fold(ontology.name(concept)) for concept in concepts if ontology.related(concept))
+        return found + [each for theme in themes for each in self._hyponyms(theme)]
+
+    def _hyponyms(self, phrase: str) -> list[Accepted]:
+        """The Golden Lion has no animals."""
+        return [each for each in self._free.hyponyms(phrase) if not self._tourism.is_name_word(each.term)]
+
     def _conjunction(self, phrase: str) -> Reading | None:
         """A feature, such as a cuisine, a diet or wifi, before or after a kind that may have features of its own."""
-        words = phrase.split()
-        for cut in range(1, min(len(words), _LONGEST_CONJUNCTION)):
-            first, second = " ".join(words[:cut]), _LINK.sub("", " ".join(words[cut:]))
-            for feature, kind in ((first, second), (second, first)):
-                features = self._tourism.below("FeatureOfAPlace").intersection(self._tourism.named(feature))
-                one, other = (self._labelled(feature), self._known(kind)) if features else (None, None)
-                if one and other and self._suits(features, other):
-                    return both(one, other, self._places)._replace(phrase=phrase)
+        for feature, kind in _halves(phrase):
+            features = self._tourism.below("FeatureOfAPlace").intersection(self._tourism.named(feature))
+            one, other = (self._labelled(feature), self._known(kind)) if features else (None, None)
+            if one and other and self._suits(features, other):
+                return both(one, other, self._places)._replace(phrase=phrase)
         return None
 
     def _suits(self, features: set[int], kind: Reading) -> bool:
@@ -183,6 +204,18 @@ class Interpreter:
         accepted = self._names.matching(phrase, partly=True) if distinctive and not self._is_search_term(phrase) else []
         return Reading(accepted) if accepted else None
 
+    def _name_and_kind(self, phrase: str) -> Reading | None:
+        """Part of a name, before or after the kind of its place: "Prado museum", "château de Villandry"."""
+        for name, kind in _halves(phrase):
+            if not is_filler(name) and (of_kind := self._labelled(kind)) and not self._labelled(name):
+                named = self._partial_name(name) or self._namesakes.landmarks(name)
+                if named and (accepted := both(named, of_kind, self._places).accepted):
+                    return Reading(accepted)
+        return None
+
+    def _landmark_or_guess(self, phrase: str) -> Reading | None:
+        return self._namesakes.rather_than(self._guessed(phrase), phrase, self.is_english(phrase))
+
     def _synonym(self, phrase: str) -> Reading | None:
         """Another word for the same thing: the commonest sense of both."""
         for lemma in self._wordnet.lemmas(phrase):
@@ -210,25 +243,42 @@ class Interpreter:
     def _guessed(self, phrase: str) -> Reading | None:
         guesses = self.guesser.concepts(phrase, self.is_english(phrase), 5)
         guesses = [guess for guess in guesses if guess.score >= max(GUESS_FLOOR, guesses[0].score - GUESS_WINDOW)]
-        accepted = self._free.narrower(phrase) + self._free.hyponyms(phrase)
+        accepted = self._free.narrower(phrase) + self._hyponyms(phrase)
         for coverage, concept, score in guesses:
             accepted += (
                 Reading(coverage.accepted(concept)).through(self.guesser.how, min(score, _SYNONYM_SCORE)).accepted
             )
-        accepted += self.like_terms(
+        accepted += self._like_terms(
             phrase, max(_TERM_FLOOR, *(guess.score for guess in guesses)) if guesses else _TERM_FLOOR
         )
         return Reading(accepted, tuple(guess[:2] for guess in guesses)) if accepted or guesses else None
 
-    def like_terms(self, phrase: str, floor: float = _TERM_FLOOR_IF_KNOWN) -> list[Accepted]:
+    def other_words_for(self, phrase: str) -> list[Accepted]:
+        """The terms that may be a kind of place that no term is linked to. "Pool cleaning" is no pool."""
+        labels = self._places.vocabulary.labels
+        close = self._like_terms(phrase, _TERM_FLOOR_IF_KNOWN)
+        found = ((each, fold(labels[each.term])) for each in close if not self._tourism.is_name_word(each.term))
+        return [each for each, label in found if not (label.startswith(f"{phrase} ") and self.is_english(label))]
+
+    def _like_terms(self, phrase: str, floor: float) -> list[Accepted]:
         """The free-form terms that are most like the phrase, if they are like enough."""
         if not len(self._free.terms):
             return []
         scores = self.guesser.terms(phrase)[self._free.terms]
+        if not self.is_english(phrase):
+            scores = scores * (self.guesser.spelled(phrase)[self._free.terms] >= _FOREIGN_SPELLING)
         close = (scores >= max(floor, scores.max() - _TERM_WINDOW)).nonzero()[0].tolist()
         return [
             Accepted(self._free.terms[index], min(scores[index], _SYNONYM_SCORE), self.guesser.how) for index in close
         ]
+
+
+def _halves(phrase: str) -> Iterator[tuple[str, str]]:
+    """Each way to cut the phrase in two, in both orders."""
+    words = phrase.split()
+    for cut in range(1, min(len(words), _LONGEST_CONJUNCTION)):
+        first, second = " ".join(words[:cut]), _LINK.sub("", " ".join(words[cut:]))
+        yield from ((first, second), (second, first))
 
 
 def _by_initial(free: FreeTerms, coverages: Iterable[Coverage]) -> dict[str, list[str]]:

@@ -14,12 +14,13 @@ from recoskq_embeddings.vector_search import Encoder
 from recoskq_hybrid.coverage import Coverage, TourismCoverage
 from recoskq_hybrid.guesser import ConceptScores, Guesser
 from recoskq_hybrid.interpreter import Interpreter
+from recoskq_hybrid.lexicon import Lexicon
+from recoskq_hybrid.linker import Linker
 from recoskq_hybrid.ranker import Scores
 from recoskq_hybrid.reading import Reading, best_of
 from recoskq_hybrid.wishes import keywords_of
 from recoskq_ontologies import TOURISM
 from recoskq_taxonomies.loading import load_ontology
-from recoskq_taxonomies.ontology import Ontology
 from recoskq_taxonomies.wordnet import load_wordnet
 
 _NO_MODEL = "The embedding model could not be downloaded, so only known words and their misspellings match."
@@ -39,6 +40,7 @@ class Hybrid:
     def __init__(self, ontology: str | None, encoder: Encoder | None, bundled: Path = TOURISM) -> None:
         self._team = load_ontology(ontology) if ontology else None
         self._encoder, self._bundled = encoder, bundled
+        self._team_links: dict[str, list[int]] = {}
         self._concepts: ConceptScores | None = None
         self._latest: tuple[Vocabulary, Interpreter] | None = None
 
@@ -53,12 +55,18 @@ class Hybrid:
         return HybridScorer(interpreter, places, (*(self._team.warnings if self._team else ()), *lost))
 
     def _interpreter(self, places: Places) -> Interpreter:
-        wordnet = load_wordnet()
-        tourism = TourismCoverage(self._tourism, places, wordnet)
-        team = Coverage(self._team, places, wordnet) if self._team else None
+        vocabulary, wordnet = places.vocabulary, self._lexicon.wordnet
+        tourism = TourismCoverage(self._lexicon, self._linker.link(vocabulary.labels), places)
+        team = None
+        if self._team:
+            known = self._team_links
+            self._team_links = links = {
+                term: known[term] if term in known else self._team.of_term(term) for term in vocabulary.terms
+            }
+            team = Coverage(self._team, list(links.values()), places, wordnet)
         if self._concepts is None:
             # Nobody should be sent to an adult venue on a guess.
-            guessable = [(self._tourism, tourism.catch_alls | tourism.below("AdultVenue"))]
+            guessable = [(tourism.ontology, tourism.catch_alls | tourism.below("AdultVenue"))]
             self._concepts = ConceptScores(
                 [(self._team, set()), *guessable] if self._team else guessable, self._model()
             )
@@ -66,8 +74,12 @@ class Hybrid:
         return Interpreter(tourism, team, places, wordnet, guesser)
 
     @functools.cached_property
-    def _tourism(self) -> Ontology:
-        return load_ontology(self._bundled)
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(load_ontology(self._bundled), load_wordnet())
+
+    @functools.cached_property
+    def _linker(self) -> Linker:
+        return Linker(self._lexicon)
 
     def _model(self) -> Encoder | None:
         try:
@@ -100,7 +112,7 @@ class HybridScorer:
             return None
         reading = self._interpreter.read(phrase)
         if reading and reading.concepts and not reading.accepted:
-            return reading._replace(accepted=self._interpreter.like_terms(phrase))
+            return reading._replace(accepted=self._interpreter.other_words_for(phrase))
         return reading and reading._replace(accepted=best_of(reading.accepted))
 
     def _without_negation(self, keyword: str) -> tuple[str, str]:
@@ -177,6 +189,12 @@ class HybridScorer:
     def _suggestions(self, keyword: str, reading: Reading | None) -> Iterator[str]:
         if reading and reading.parts:
             yield from (part.phrase for part in reading.parts if part.accepted)
+        for coverage, concept in reading.concepts if reading else ():
+            # The nearest broader term is no match, but is where to look.
+            above = (
+                terms for each in coverage.ontology.taxonomy.climb(concept) if (terms := coverage.terms_of.get(each))
+            )
+            yield from map(self._interpreter.keyword_for, next(above, [])[:1])
         # Suggestions are not worth a second call of the model.
         scores = self._substitutes(keyword, reading, by_name=False)
         for term in np.argsort(-scores, kind="stable")[: 2 * _SUGGESTIONS].tolist():

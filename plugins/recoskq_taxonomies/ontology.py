@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from recoskq import Label, fold
 from recoskq_taxonomies.names import local_name, words_of
-from recoskq_taxonomies.outline import PREFERRED
+from recoskq_taxonomies.outline import HIDDEN, PREFERRED
 from recoskq_taxonomies.packed import HashedDirectory, Lists, Stored, Texts
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
@@ -64,6 +64,15 @@ class Ontology:
     def spellings(self) -> Collection[str]:
         """All folded labels, sorted."""
         return self._spellings.rows.keys()
+
+    def visible_spellings(self) -> list[tuple[str, str]]:
+        """Each folded label that is not hidden, with its language."""
+        lists, keys = self._spellings.lists, list(self.spellings)
+        visible = self._ranks[lists.items] != HIDDEN
+        pairs = zip(
+            lists.owners()[visible].tolist(), self._language_numbers[lists.items[visible]].tolist(), strict=True
+        )
+        return [(keys[key], self._languages[language]) for key, language in pairs]
 
     def labelled(self, folded_text: str) -> list[tuple[int, str, int]]:
         """The concept, language and rank of each label that folds to this text."""

@@ -17,6 +17,9 @@ Numbers = NDArray[np.int32]
 
 _END = "\0"
 
+# By then, bisecting has cost about as much as making a dictionary of WordNet's nouns does.
+_SEARCHES_BEFORE_HASHING = 2000
+
 
 def read_arrays(path: Path) -> Stored:
     """The arrays of an `.npz` file. Each is unpacked when it is asked for."""
@@ -69,6 +72,7 @@ class Texts:
     def __init__(self, arrays: Stored, name: str) -> None:
         self._array = arrays[f"{name}.text"]
         self._bytes = self._array.tobytes()
+        self._searches = 0
 
     @cached_property
     def _starts(self) -> memoryview:
@@ -86,8 +90,15 @@ class Texts:
     def __iter__(self) -> Iterator[str]:
         return iter(self._bytes.decode(errors="surrogatepass").split(_END)[:-1])
 
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {text: row for row, text in enumerate(self)}
+
     def find(self, text: str) -> int | None:
         """The text's row, if the rows are sorted."""
+        self._searches += 1
+        if self._searches > _SEARCHES_BEFORE_HASHING:
+            return self.rows.get(text)
         wanted = _encode(text)
         row = bisect.bisect_left(range(len(self)), wanted, key=self._raw)
         return row if row < len(self) and self._raw(row) == wanted else None
@@ -119,7 +130,7 @@ class HashedDirectory(Directory):
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        return {key: row for row, key in enumerate(self.keys)}
+        return self.keys.rows
 
     def _find(self, key: str) -> int | None:
         return self.rows.get(key)

@@ -7,6 +7,7 @@ from recoskq import fold, is_negation
 _ASIDE = re.compile(r"\(.*?\)")
 _OR = re.compile(r",\s| [-/] | (?:or|ou|oder) ", re.IGNORECASE)
 _AND = re.compile(r" (?:and|&|et|und|y) ")
+_SHARED_SHOP = re.compile(r"(?!fish )(\S+) (?:and|&) (\S+) (shop|store)s?")
 _ONE_THING = re.compile(r"bed \S+ breakfast|park \S+ ride|fish \S+ chips|cash \S+ carry|rock \S+ roll|pitch \S+ putt")
 
 # "Vegan cuisine", "cuisine végétarienne", "in the forest", "en forêt".
@@ -17,11 +18,15 @@ _NEARBY = re.compile(r"(near|close to|next to|by|pres|proche|a proximite|cerca|j
 
 def shorter_names(label: str) -> list[str]:
     """Folded phrases that the label stands for, other than itself: "wine" for "Oenology, wine"."""
-    if is_negated(whole := fold(label)) or _NEARBY.match(whole):
+    if label.isalpha() or is_negated(whole := fold(label)) or is_nearby(whole):
         return []
     parts = [part for listed in _OR.split(_ASIDE.sub("", label)) for part in _conjuncts(fold(listed))]
     names = (name for part in parts for name in (part, _WRAPPING.sub("", part)))
     return [name for name in dict.fromkeys(names) if name != whole and len(name) > 2]
+
+
+def is_nearby(phrase: str) -> bool:
+    return bool(_NEARBY.match(phrase))
 
 
 def is_negated(phrase: str) -> bool:
@@ -31,4 +36,6 @@ def is_negated(phrase: str) -> bool:
 def _conjuncts(phrase: str) -> list[str]:
     """A park and garden is each of those, but hotel and restaurant supplies are no hotel."""
     parts = _AND.split(phrase)
+    if shared := _SHARED_SHOP.fullmatch(phrase):
+        return [f"{goods} {shared[3]}" for goods in shared.group(1, 2)]
     return parts if len({part.count(" ") for part in parts}) == 1 and not _ONE_THING.search(phrase) else [phrase]

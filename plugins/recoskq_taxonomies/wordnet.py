@@ -57,6 +57,10 @@ class WordNet:
     def words(self, sense: int) -> list[str]:
         return [self._nouns.keys[row] for row in self._synonyms[sense].tolist()]
 
+    def is_noun(self, folded: str) -> bool:
+        """Whether it is a noun just as it stands."""
+        return self._nouns.keys.find(folded) is not None
+
     def is_word(self, word: str) -> bool:
         """Whether it is a form of a noun, or the base form of a verb, an adjective or an adverb."""
         return self._other_words.find(fold(word)) is not None or bool(self.lemmas(word))
@@ -72,11 +76,13 @@ class WordNet:
         return bool(self._base_forms(fold(text)))
 
     def _base_forms(self, word: str) -> list[str]:
-        own = self._known([word])
+        own = [word] if self.is_noun(word) else []
         if irregular := self._irregular_bases(word):
             return self._known([*own, *irregular])
         # Any one word of a compound may be the plural: "ice creams", "places of worship".
         parts = word.split()
+        if len(parts) == 1 and not singulars(word):
+            return own
         forms = (
             " ".join([*parts[:at], base, *parts[at + 1 :]])
             for at, part in enumerate(parts)
@@ -89,7 +95,7 @@ class WordNet:
         return [self._nouns.keys[row] for row in self._irregular[word]]
 
     def _known(self, forms: Iterable[str]) -> list[str]:
-        return [form for form in dict.fromkeys(forms) if self._nouns.keys.find(form) is not None]
+        return list(filter(self.is_noun, dict.fromkeys(forms)))
 
 
 def load_wordnet(folder: str | os.PathLike[str] | None = None) -> WordNet:

@@ -1,0 +1,74 @@
+"""The bundled ontology as a dictionary: the concepts that a phrase names. It knows no data."""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from recoskq import fold
+from recoskq_hybrid.words import foreign_singulars, forms
+from recoskq_taxonomies.ontology import Ontology
+from recoskq_taxonomies.outline import HIDDEN
+from recoskq_taxonomies.wordnet import WordNet
+
+
+class Lexicon:
+    """The ontology's notations are tags, or conditions on a place: see its kinds.txt."""
+
+    def __init__(self, ontology: Ontology, wordnet: WordNet) -> None:
+        self.ontology, self.wordnet = ontology, wordnet
+        self.by_tag: dict[str, list[int]] = defaultdict(list)
+        self.conditions: dict[int, list[list[str]]] = defaultdict(list)
+        for concept in range(len(ontology.iris)):
+            for notation in ontology.notations(concept):
+                if "+" in notation:
+                    self.conditions[concept].append(notation.split("+"))
+                else:
+                    self.by_tag[notation].append(concept)
+        self.catch_alls = {concept for tag, each in self.by_tag.items() if tag.endswith("=*") for concept in each}
+        conditions = (tag for each in self.conditions.values() for tags in each for tag in tags)
+        self._keys = {tag.partition("=")[0] for tag in (*self.by_tag, *conditions)}
+        self.below = functools.cache(self._below)
+
+    def is_tag(self, term: str) -> bool:
+        """Whether the term has one of OpenStreetMap's keys. Any other term is taken by its words."""
+        return "=" in term and term.partition("=")[0] in self._keys
+
+    def named(self, phrase: str, irregular: bool = False) -> list[int]:
+        """The concepts that have a form of the folded phrase as a label."""
+        return next(filter(None, self._readings(phrase, irregular)), [])
+
+    def _readings(self, phrase: str, irregular: bool) -> Iterator[list[int]]:
+        yield from map(self.labelled, forms(phrase, self.wordnet if irregular else None))
+        for singular, language in foreign_singulars(phrase):
+            if (concepts := self.labelled(singular, language)) and not self.wordnet.is_phrase(phrase):
+                yield concepts
+
+    def labelled(self, text: str, *languages: str) -> list[int]:
+        """No loose search terms. English first, and nothing else for an English word: "pain" is no bread."""
+        if text not in self.ontology.spellings:
+            return []
+        labels = [(concept, language) for concept, language, rank in self.ontology.labelled(text) if rank != HIDDEN]
+        if languages and not any(language in languages for _, language in labels):
+            return []
+        english = [concept for concept, language in labels if language == "en"]
+        # WordNet also has rare words, such as the tree "kino" and the verb "geld".
+        if english or not labels or len(self.wordnet.senses(text)) > 2:
+            return list(dict.fromkeys(english))
+        return list(dict.fromkeys(concept for concept, _ in labels))
+
+    @functools.cached_property
+    def visible(self) -> list[tuple[str, str]]:
+        return self.ontology.visible_spellings()
+
+    def short_name(self, concept: int) -> str:
+        """The English name, folded, without what only tells a mapper how to draw it: "school" for "school grounds"."""
+        return re.sub(" (area|grounds|entrance)$", "", fold(self.ontology.name(concept)))
+
+    def names(self, concept: int) -> set[str]:
+        """The concept's preferred labels, folded."""
+        return {fold(text) for text, _, rank in self.ontology.labels(concept) if rank == 0}
+
+    def _below(self, local_name: str) -> set[int]:
+        concept = next(number for number, iri in enumerate(self.ontology.iris) if iri.endswith(f"#{local_name}"))
+        return set(self.ontology.taxonomy.descendants(concept).tolist())

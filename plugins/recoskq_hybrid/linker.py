@@ -1,0 +1,137 @@
+"""Links a term of any data to the bundled ontology's concepts, in English, Spanish, French and German."""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recoskq import Label, fold
+from recoskq_hybrid.heads import Heads
+from recoskq_hybrid.lexicon import Lexicon
+from recoskq_hybrid.words import LOOSE_HEADS, MANY_SENSES, forms, without_empty_head
+from recoskq_taxonomies.phrases import shorter_names
+
+# The values of these keys name kinds of place. Other keys' values only qualify one, as `clothes=children` does.
+_KIND_KEYS = {"amenity", "tourism", "shop", "leisure", "historic", "craft", "healthcare"}
+
+
+class Links(NamedTuple):
+    own: Sequence[int] = ()
+    listed: Sequence[int] = ()  # the term only lists or rewords these: a "park and garden" may be either
+    broader: Sequence[int] = ()  # the term is a kind of these, as a "Pfarrkirche" is of church
+    loose: bool = False  # whether it holds only for a category, and not for a word of a name
+
+
+_NONE = Links()
+
+
+class Linker:
+    """It remembers its terms, so that a changed vocabulary costs only its new ones."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._wordnet, self._below = lexicon, lexicon.wordnet, lexicon.below
+        self._heads = Heads(lexicon)
+        self._links: dict[str, Links] = {}
+
+    def link(self, labels: Sequence[Label]) -> list[Links]:
+        known = self._links
+        links = [known.get(label.term) or self._link(label) for label in labels]
+        self._links = {label.term: each for label, each in zip(labels, links, strict=True)}
+        return links
+
+    def _link(self, label: Label) -> Links:
+        if self._lexicon.is_tag(label.term):
+            return Links(self._of_tag(label))
+        phrase = fold(label)
+        is_word = " " not in phrase
+        if (not is_word or self._may_be_label(phrase)) and (own := self._of_words(phrase)):
+            return Links(own, loose=is_word and self._is_loose(phrase, own[0]))
+        names = [*shorter_names(label), *self._synonyms(phrase)]
+        listed = list(dict.fromkeys(concept for name in names for concept in self._of_words(name)))
+        broader = self._heads.kinds(phrase)
+        # "Neuenkirchen" is a town.
+        return Links((), listed, broader, bool(listed) or phrase.endswith("en")) if listed or broader else _NONE
+
+    def _of_tag(self, label: Label) -> list[int]:
+        by_tag, named = self._lexicon.by_tag, self._lexicon.named
+        key, _, value = label.term.partition("=")
+        if concepts := by_tag.get(f"{key}={fold(value).replace(' ', '_')}") or by_tag.get(label.term):
+            return concepts
+        if fold(value) == "no":
+            return []
+        others = by_tag.get(f"{key}=*", [])
+        if key not in _KIND_KEYS or value == "yes":
+            return others
+        if key != "shop":
+            return named(fold(label)) or others
+        # A mapper's own value, such as `shop=hats`. A shop is never what its bare value names.
+        return named(f"{fold(label)} shop") or list(filter(self._is_shop, named(fold(label)))) or others
+
+    def _is_shop(self, concept: int) -> bool:
+        return any(tag.startswith("shop=") for tag in self._lexicon.ontology.notations(concept))
+
+    def _of_words(self, phrase: str) -> list[int]:
+        """A free-form term's concepts: by its label, less an empty last word, or as a feature and a kind."""
+        if " " not in phrase:
+            return self._of_label(self._closed.get(phrase, phrase))
+        for words in filter(None, (phrase, without_empty_head(phrase))):
+            if self._lexicon.named(words):
+                return self._of_label(words)
+        first, _, rest = phrase.partition(" ")
+        kinds = self._lexicon.named(rest)
+        features = self._below("FeatureOfAPlace").intersection(self._lexicon.named(first)) if kinds else set()
+        return [*features, *kinds] if features else []
+
+    def _of_label(self, words: str) -> list[int]:
+        concepts = [concept for concept in self._lexicon.named(words) if self._is_plain(words, concept)]
+        # A "steakhouse" is a restaurant too. A "juice bar" is not, and "mexican" may describe anything.
+        cuisines = self._below("Cuisine").intersection(concepts)
+        serves = any(self._lexicon.names(each).isdisjoint(forms(words)) for each in cuisines)
+        if serves and not words.endswith((" bar", " shop")):
+            return concepts + self._lexicon.by_tag["amenity=restaurant"]
+        return concepts
+
+    def _is_plain(self, term: str, concept: int) -> bool:
+        """A visitor who asks for "mass" wants a church, but a place that this word describes may be anything."""
+        name = self._lexicon.short_name(concept)
+        if concept in self._below("Theme") or name in forms(term):
+            return True
+        # A word that ends the name, as "church" does "christian church", may have one sense more.
+        ends_name = name.split()[-1] in set(forms(term)) - LOOSE_HEADS
+        return len(self._wordnet.senses(term)) < MANY_SENSES - (not ends_name)
+
+    def _is_loose(self, word: str, concept: int) -> bool:
+        """In a name, "Baker" is no bakery, "Play" nothing for kids, and "Régional" nothing to eat."""
+        if concept in self._below("Cuisine"):
+            senses = self._wordnet.senses(self._lexicon.short_name(concept))
+            is_dish = not self._food.isdisjoint(self._wordnet.taxonomy.ancestors(*senses).tolist())
+            return not is_dish and not self._lexicon.names(concept).isdisjoint(forms(word))
+        by_association = concept in self._below("Theme") or concept in self._below("Shopping")
+        return by_association and self._lexicon.names(concept).isdisjoint(forms(word))
+
+    @functools.cached_property
+    def _food(self) -> set[int]:
+        return set(self._wordnet.senses("food"))
+
+    def _synonyms(self, phrase: str) -> list[str]:
+        """Other words for it, if it can mean only one thing: "horseback riding" for "equitation"."""
+        if not (self._wordnet.is_noun(phrase) or (phrase[-1:] == "s" and self._wordnet.is_noun(phrase[:-1]))):
+            return []
+        senses = self._wordnet.senses(phrase)
+        words = self._wordnet.words(senses[0]) if len(senses) == 1 else []
+        labels = (word for word in words if word != phrase and word in self._lexicon.ontology.spellings)
+        return [word for word in labels if self._wordnet.senses(word)[:1] == senses[:1]]
+
+    def _may_be_label(self, word: str) -> bool:
+        """A quick test that spares the thousands of words of names the look-ups of all their forms."""
+        return not self._stems.isdisjoint((word, word[:-1], word[:-2], word[:-3]))
+
+    @functools.cached_property
+    def _stems(self) -> set[str]:
+        words = {text.replace(" ", "") for text, _ in self._lexicon.visible}
+        return words | {word[:-1] for word in words} | {word[:-2] for word in words if word.endswith(("um", "an"))}
+
+    @functools.cached_property
+    def _closed(self) -> dict[str, str]:
+        """Labels of several words, as a tag or a slug writes them: "icecream"."""
+        words = {text for text, _ in self._lexicon.visible}
+        return {closed: text for text in sorted(words) if (closed := text.replace(" ", "")) not in words}
