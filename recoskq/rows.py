@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ _DELIMITERS = ",;\t|"
 
 # The outline of a park, as WKT, is longer than the csv module allows by default.
 _LONGEST_CELL = 1 << 26
+
+_COORDINATES = re.compile(r"-?\d+[.,]\d+(, ?-?\d+[.,]\d+)?|\d{6,}")
 
 
 class Rows(NamedTuple):
@@ -33,7 +36,7 @@ class Header(NamedTuple):
     @staticmethod
     def best(candidates: Sequence["Header"], fit: Callable[[list[str]], int]) -> "Header":
         """The first candidate that fits best, or else the first that looks like a row of a table."""
-        rated = [header._replace(fit=fit(header.titles)) for header in candidates]
+        rated = [header._replace(fit=fit(header.titles)) for header in (*candidates, *_stacked(candidates))]
         return max(
             rated,
             key=lambda header: (header.fit, header.fit or min(sum(map(bool, header.titles)), 3)),
@@ -92,6 +95,10 @@ class Delimited:
             lines: Sequence[int] = range(first, header.line + reader.line_num + 2)
             if failure or len(lines) != len(records) + 1:
                 lines = list(itertools.accumulate(map(_height, records), initial=first))
+                for record, (start, end) in zip(records, itertools.pairwise(lines), strict=True):
+                    if end - start > 1 and _swallows_rows(record, header):
+                        problem = f"a quotation mark joins the rows up to line {end - 1} into one cell"
+                        raise self.error(start, f"{problem}. Check its quotation marks")
             if records:
                 yield header.rows(records, lines[:-1], runs_on)
             if failure:
@@ -112,6 +119,25 @@ def _candidates(head: list[str]) -> Iterator[Header]:
         except csv.Error:
             cells, height = next(csv.reader([head[start]], delimiter=delimiter, skipinitialspace=True)), 1
         yield Header([cell.strip() for cell in cells], start + height, delimiter)
+
+
+def _stacked(candidates: Sequence[Header]) -> Iterator[Header]:
+    """Headers of two rows, in which a title such as "Coordinates" spans those below it and the rest stand alone."""
+    by_line = {(header.line, header.delimiter): header for header in candidates}
+    for lower in candidates:
+        if upper := by_line.get((lower.line - 1, lower.delimiter)):
+            pairs = list(itertools.zip_longest(upper.titles, lower.titles, fillvalue=""))
+            if len({(bool(above), bool(below)) for above, below in pairs} - {(False, False)}) == 3:
+                yield lower._replace(titles=[below or above for above, below in pairs])
+
+
+def _swallows_rows(record: list[str], header: Header) -> bool:
+    """Whether the first and last lines of a record are each a whole row, with coordinates in the same column."""
+    lines = header.delimiter.join(record).splitlines()
+    first, last = lines[0].split(header.delimiter), lines[-1].split(header.delimiter)
+    return min(len(first), len(last)) >= len(header.titles) and any(
+        all(_COORDINATES.fullmatch(cell.strip()) for cell in cells) for cells in zip(first, last, strict=False)
+    )
 
 
 def _height(record: list[str]) -> int:

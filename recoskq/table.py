@@ -85,7 +85,7 @@ class Table:
 
     def _number(self, row: Row, axis: str, text: str) -> float:
         try:
-            number = read_coordinate(text, degrees=not self.planar)
+            number = read_coordinate(text, degrees=not self.planar, among=f"{row.first}\n{row.second}")
         except DataError as error:
             raise self.error(row.line, str(error)) from None
         if number is None:

@@ -73,7 +73,8 @@ class TextFile:
                         self.encoding = _encoding_of(block)
                     if self.encoding and not decoder:
                         decoder = codecs.getincrementaldecoder(self.encoding)()
-                    yield (decoder.decode(block) if decoder else block.decode()).removeprefix("\ufeff")
+                    # Files that were joined have a byte-order mark before each part.
+                    yield (decoder.decode(block) if decoder else block.decode()).replace("\ufeff", "")
                 yield decoder.decode(b"", final=True) if decoder else ""
         except UnicodeError as error:
             raise DataError(

@@ -110,6 +110,38 @@ def test_a_workbook(tmp_path):
     assert places(file, sheet="sights copy")[1].terms == ["cafe", "ice cream"]
 
 
+def workbook(file, **sheets):
+    book = pytest.importorskip("openpyxl").Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return book
+
+
+@pytest.mark.parametrize("flags", [["--sheet", "Museums", "--sheet", "hoja2"], ["--sheet", "*"]])
+def test_a_sheet_for_each_category(tmp_path, cli, flags):
+    museums, others = (
+        [["Nr", "Name", "Lat", "Lon"], [1, "Prado", 40, -3]],
+        [["Nr", "lng", "lat", "nom"], [1, -4, 41, "Zoo"]],
+    )
+    workbook(tmp_path / "p.xlsx", Notes=[["Read me"]], Museums=museums, Hoja2=others)
+    assert cli("build", tmp_path / "p.xlsx", "-o", tmp_path / "i", *flags)[0] == 0
+    assert [(place.lat, place.terms) for place in places(tmp_path / "i")] == [(40, ["prado", "museums"]), (41, ["zoo"])]
+
+
+def test_a_sheet_as_it_is_shown(tmp_path):
+    header = [["ID", "Name", "Type", "Coordinates"], [None, None, None, "Longitude", "Latitude"]]
+    book = workbook(tmp_path / "p.xlsx", A=[*header, [7, "Total", "fuel", -3, 40], ["Total", None, None, -3, 40]])
+    book["A"]["A3"].number_format = "00000"
+    book.save(tmp_path / "p.xlsx")
+    loaded = recoskq.load(tmp_path / "p.xlsx")
+    assert list(loaded) == [recoskq.Place("00007", "Total", ["fuel"], 40, -3)]
+    assert loaded.reports[0].skipped["a total"].where == [4]
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", ["p.gpkg", "a!b.gpkg", "p.shp", "p.geojson", "p.parquet", "p.shp.zip"])
 def test_projected_files(tmp_path, frame, name):
@@ -124,9 +156,52 @@ def test_projected_frames_and_columns(frame):
     table = frame.assign(X=frame.geometry.x, Y=frame.geometry.y).drop(columns="geometry")
     assert_expected(places(table, crs="EPSG:25830"))
     with pytest.raises(recoskq.DataError, match="look like degrees"):
-        places(RECORDS, crs=25830)
+        places([{"x": -3.75, "y": 40.5, "keywords": "cafe"}], crs=25830)
     with pytest.raises(recoskq.DataError, match="not a known coordinate system"):
         places(table, crs="EPSG:1")
+
+
+def test_crs_is_for_the_sources_that_need_it(tmp_path, frame, caplog):
+    frame.to_file(tmp_path / "p.gpkg")
+    cologne = [{"id": "dom", "Rechtswert": 356560, "Hochwert": 5645280, "type": "church"}]
+    both = [{**record, "x": 441280, "y": 4473917} for record in RECORDS]
+    for source in (tmp_path / "p.gpkg", RECORDS, COLLECTION, both):
+        found = recoskq.load(source, cologne, crs="EPSG:25832")
+        assert [round(place.lon, 2) for place in found] == [-3.75, -3.5, 6.96]
+    assert "read in ETRS89 / UTM zone 30N, which it declares" in caplog.text
+    assert places(tmp_path / "p.gpkg", crs=25832, force_crs=True)[0].lon == pytest.approx(8.25)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["441.280;4.473.917", "441,280;4,473,917", "441.280;4473917,0", "441280.000;4473917.000", "441 280;4 473 917"],
+)
+@pytest.mark.parametrize("row", ["x;y;type\n{};a", 'xy,type\n"{}",a'])
+def test_a_pair_of_numbers_has_one_format(tmp_path, row, cells):
+    pytest.importorskip("pyproj")
+    (tmp_path / "p.csv").write_text(row.format(cells))
+    (place,) = places(tmp_path / "p.csv", crs=25830)
+    assert (place.lat, place.lon) == pytest.approx((40.4138, -3.6921), abs=1e-4)
+
+
+@pytest.mark.parametrize(("x", "y"), [(441.28, 4473917), (4473917, 441280)])
+def test_positions_beyond_the_area_of_their_system(x, y, caplog):
+    pytest.importorskip("pyproj")
+    stray, good = ({"x": x, "y": y, "type": "a"} for x, y in ((x, y), (441280, 4473917)))
+    with pytest.raises(recoskq.DataError, match="beyond the area where ETRS89 / UTM zone 30N is used"):
+        places([stray], crs=25830)
+    places([good, good, stray], crs=25830)
+    assert "beyond the area of ETRS89 / UTM zone 30N): record 3" in caplog.text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_shapefile_that_lacks_parts(tmp_path, frame, encoding):
+    frame.to_file(tmp_path / "p.shp", encoding=encoding)
+    (tmp_path / "p.cpg").unlink()
+    assert_expected(places(tmp_path / "p.shp"))
+    (tmp_path / "p.shx").unlink()
+    with pytest.raises(recoskq.DataError, match=r"has no \.shx file"):
+        places(tmp_path / "p.shp")
 
 
 def test_layers(tmp_path, frame):
@@ -135,6 +210,9 @@ def test_layers(tmp_path, frame):
     with pytest.raises(recoskq.DataError, match=r"several layers.*--layer: 'old', 'new'"):
         places(tmp_path / "p.gpkg")
     assert_expected(places(tmp_path / "p.gpkg", layer="new"))
+    frame.assign(id=["a", "b"]).to_crs(3857).to_file(tmp_path / "p.gpkg", layer="more")
+    found = [(place.id, round(place.lat, 5)) for place in places(tmp_path / "p.gpkg", layer=["old", "more"])]
+    assert found == [("007", 40.5), ("a", 40.5), ("b", 40.25)]
 
 
 def test_the_folders_of_a_kmz_file(tmp_path):
@@ -147,6 +225,16 @@ def test_the_folders_of_a_kmz_file(tmp_path):
         (60, ["anchor", "bars"]),
         (60, ["green", "parks"]),
     ]
+
+
+def test_a_map_with_categories_in_one_layer(tmp_path):
+    pytest.importorskip("pyogrio")
+    mark = "<Folder><name>{}</name><Placemark><name>{}</name>{}<Point><coordinates>24,60</coordinates></Point>"
+    kind = '<ExtendedData><Data name="Categoría"><value>Hotel</value></Data></ExtendedData>'
+    folders = [("Museos.csv", "Prado", ""), ("Untitled layer", "Zoo", ""), ("Otros", "Ritz", kind)]
+    text = "".join(mark.format(*folder) + "</Placemark></Folder>" for folder in folders)
+    (tmp_path / "p.kml").write_text(f"<kml><Document>{text}</Document></kml>", encoding="utf-8")
+    assert [place.terms for place in places(tmp_path / "p.kml")] == [["prado", "museos"], ["zoo"], ["Hotel"]]
 
 
 def test_careless_waypoints(tmp_path):
@@ -177,6 +265,15 @@ def test_nested_values_as_pandas_writes_them_to_csv():
     categories = "{'alternate': array(['bar', 'pub'],\n      dtype=object), 'primary': 'inn'}"
     (place,) = places([{"lat": 1, "lon": 2, "names": "{'primary': 'A'}", "categories": categories}])
     assert (place.name, place.terms) == ("A", ["inn", "bar", "pub"])
+
+
+@pytest.mark.parametrize("name", ["Joe's Bar, Grill", r"'Joe\'s Bar, Grill'"])
+def test_nested_values_as_duckdb_writes_them_to_csv(name):
+    names = f"{{'primary': {name}, 'common': {{fr=Chez Joe, de=Bei Joe}}, 'rules': NULL}}"
+    record = {"names": names, "categories": "{'primary': inn, 'alternate': [bar, pub]}"}
+    (place,) = places([{"lat": 1, "lon": 2, "addresses": "[{'locality': New York, 'country': NULL}]", **record}])
+    assert (place.name, place.terms) == ("Joe's Bar, Grill", ["inn", "bar", "pub"])
+    assert place.attributes == {"name:fr": "Chez Joe", "name:de": "Bei Joe", "addr:city": "New York"}
 
 
 def test_other_exports_of_openstreetmap():

@@ -260,3 +260,39 @@ def test_what_the_data_lacks_is_never_passed_off(engines, keyword):
 )
 def test_labels_that_list_nothing(label):
     assert shorter_names(label) == []
+
+
+def test_a_portals_plain_records(load):
+    context = {"@vocab": T, "title": "http://www.w3.org/2006/vcard/ns#fn"}
+    records = [
+        {"@type": "Museos", "title": "Prado", "localizacion": {"latitude": 40.5, "longitude": -3.5}},
+        {"title": "Parque del Retiro", "localizacion": {"latitude": 40.25, "longitude": -3.5}},
+        {"@type": "Museos", "title": "Nowhere", "localizacion": {"latitude": 0, "longitude": 0}},
+    ]
+    places = load({"@context": context, "@graph": records}, "places.json")
+    assert sorted((place.lat, place.name, place.terms) for place in places) == [
+        (40.25, "Parque del Retiro", ["Parque", "Retiro"]),
+        (40.5, "Prado", [T + "Museos"]),
+    ]
+    assert places.reports[0].skipped["0,0 in place of a position"].where == ["'Nowhere'"]
+
+
+@pytest.mark.parametrize(
+    ("period", "hours"),
+    [
+        ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "12:00"', "Mo,Tu 10:00-20:00, Su 09:00-12:00"),
+        ('s:dayOfWeek s:Sunday ; s:opens "00:00" ; s:closes "00:00"', "Mo,Tu 10:00-20:00"),
+        ('s:validFrom "2020-01-01" ; s:opens "09:00" ; s:closes "12:00"', "Mo,Tu 10:00-20:00"),
+        ('s:dayOfWeek s:Sunday ; s:opens "dawn"', None),
+    ],
+)
+def test_specified_opening_hours(load, period, hours):
+    usual = 's:dayOfWeek s:Tuesday, s:Monday ; s:opens "10:00:00" ; s:closes "20:00:00"'
+    (place,) = load(f":a a s:Museum ; wgs:lat 1 ; wgs:long 2 ; s:openingHoursSpecification [{usual}], [{period}] .")
+    assert place.attributes.get("opening_hours") == hours
+
+
+def test_rdf_named_xml_is_not_taken_for_openstreetmap(tmp_path):
+    graph = rdflib.Graph().parse(data=PREFIXES + ":a a s:Museum ; wgs:lat 1 ; wgs:long 2 .")
+    graph.serialize(tmp_path / "places.xml", format="xml")
+    assert [place.id for place in recoskq.load(tmp_path / "places.xml")] == [T + "a"]

@@ -108,6 +108,11 @@ def test_windows_encodings_need_no_flag(tmp_path, name, encoding):
         ("name;geom;type", "A;010100000000000000004038C00000000000404E40;/content/kinds/bar|pub"),
         ("nom;nombre;lat;lon;x;y;type", "A;3;６０．５;-24.25;1;2;bar | pub|"),
         ("name;lonLat;type;category", "A;-24,25 60,5;Feature;bar,pub,"),
+        ("Einrichtung;Breite;Länge;Art", "A;60,5;-24,25;bar/pub"),
+        ("nomoffre;nomcommune;gmaplatitude;gmaplongitude;type;mots clés", "A;B;60.5;-24.25;bar;pub"),
+        ("name;lat;lon;keywords;category", "A;60.5;-24.25;pub;bar"),
+        ("name;lat;lon;addresses_type;venue_type", "A;60.5;-24.25;Street;bar / pub"),
+        ("name;coordinates;;type\n;lon;lat;", "A;-24.25;60.5;bar,pub"),
         ("name;Lat (WGS84);Long (WGS84);type", "A;60°30'N;24° 15′ 0″ W;{bar,pub}"),
     ],
 )
@@ -128,6 +133,57 @@ def test_flags_name_the_columns(tmp_path, cli):
     assert list(places) == [recoskq.Place("01", "Inn", ["bar", "pub", "garden"], 60, 24, attributes=attributes)]
     assert (status, places.credit) == (0, "Us")
     assert "terms from 'd', 'e'" in places.reports[0].summary()
+
+
+@pytest.mark.parametrize(
+    ("titles", "flags"),
+    [
+        ("Nr;Öffnungszeiten;Barrierefrei", {}),
+        ("Identifiant du lieu;Horaires d'ouverture;Accès PMR", {}),
+        ("Código;horario;Accesible en silla de ruedas", {}),
+        ("a;b;c", {"id_column": "a", "hours_column": "b", "wheelchair_column": "c"}),
+    ],
+)
+def test_the_columns_that_filters_use(tmp_path, titles, flags):
+    answers = {"Y": "yes", "1": "yes", "Sí": "yes", "ja": "yes", "Non": "no", "teilweise": "limited", "ask": "ask"}
+    rows = "".join(f"60;24;bar;0{row};24/7;{answer}\n" for row, answer in enumerate(answers))
+    found = read(tmp_path, f"lat;lon;type;{titles}\n{rows}", **flags)
+    assert [place.attributes for place in found] == [
+        {"opening_hours": "24/7", "wheelchair": a} for a in answers.values()
+    ]
+    assert found[0].id == "00"
+
+
+def test_titles_about_other_things_stay_attributes(tmp_path, caplog):
+    others = {"Código postal": "28001", "Accessibility": "By bus", "Wheelchair toilet": "no", "username": "me"}
+    (place,) = read(tmp_path, f"lat,lon,type,{','.join(others)}\n1,2,bar,{','.join(others.values())}")
+    assert place == recoskq.Place("1", None, ["bar"], 1, 2, attributes=others)
+    assert "no column of names" in caplog.text
+
+
+@pytest.mark.parametrize("term", ["24/7", "Bares y/o pubs", "https://example.org/kinds/bar", "Inn (bed/board)"])
+def test_slashes_that_separate_nothing(term):
+    assert Splitter(";/")([term]) == [[term]]
+
+
+def test_a_place_with_no_category_has_the_words_of_its_name(tmp_path):
+    found = read(tmp_path, "name,category,lat,lon\nLost,,,\nMuseo del Prado,,1,2\nGijón,café,1,2\n")
+    assert [place.terms for place in found] == [["museo", "prado"], ["café"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("coordinates;type\n-3.69,40.41;a\n", "read as latitude, longitude.*--axis-order lon,lat"),
+        (
+            "lat,lon,type\n40.4,-3.6,a\n-3.7,40.5,a\n40.3,-3.7,a\n40.3,-3.8,a\n-33.9,151.2,a\n",
+            r"were swapped\): line 3\.",
+        ),
+    ],
+)
+def test_doubtful_positions_are_reported(tmp_path, caplog, content, note):
+    read(tmp_path, content)
+    assert re.search(note, caplog.text)
 
 
 def test_keywords_are_split_as_by_hand():
@@ -153,6 +209,13 @@ def test_names_give_the_terms_when_there_are_no_categories(tmp_path, count):
         ("x,y,keywords\n1,2,a\n", "add --planar"),
         ("lat,latitude,lon,keywords\n1,1,2,a\n", "'lat', 'latitude'"),
         (CLEAN + '9,"Open,1,0,a\n10,,1,0,b\n', "line 4.*quotation marks"),
+        (CLEAN + '9,"Inn,1.5,2.5,a\n10,Pizza 12",1.5,2.5,b\n', "line 4.*up to line 5"),
+        ("Länge;Breite;X;Y;Art\n25;12,5;356560;5645280;Bad\n", "'Breite', 'Länge' and others in 'Y', 'X'"),
+        ("lat,lon,x,y,type\n48.1,11.5,6.95,50.94,a\n", "'lat', 'lon' and others in 'y', 'x'"),
+        ("lat;lon;type\n404.138.123;-36.921.123;a\n", "line 2 has '404.138.123'.*thousands"),
+        ("lat;lon;type\n40°25'N;3°41'O;a\n", "3°41'O.*Write W or E"),
+        ("type,lat,lon,phone,web\na,40,4138,-3,6921\n", "decimal commas"),
+        (CLEAN + "id,name,lon,lat,keywords\n9,,24,60,a\n", "second header.*line 4"),
         (CLEAN + "8,,1,0,a\n", r"same id: '8' \(lines 3, 4\).*--id-column"),
         ("a,b,c\n1,2,3\n", "begins with 'a,b,c'.*--lat-column"),
         ("name,address\nA,Main Street\n", "no positions.*--position-column.*'address'"),

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 import recoskq
 
@@ -13,7 +14,14 @@ class OsmReader:
     """An OpenStreetMap extract: .osm.pbf, or XML, which may be compressed."""
 
     def accepts(self, source: object) -> bool:
-        return isinstance(source, str | os.PathLike) and bool(_OSM_NAME.search(os.fspath(source)))
+        if not isinstance(source, str | os.PathLike) or not (ending := _OSM_NAME.search(os.fspath(source))):
+            return False
+        file = Path(os.path.expanduser(source))
+        if ending[1].lower() != "xml" or not os.path.isfile(file) or not os.access(file, os.R_OK):
+            return True
+        # RDF shares this ending.
+        with file.open("rb") as stream:
+            return not re.search(rb"<(\w+:)?RDF\s", stream.read(1 << 16))
 
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         from recoskq_osm.extract import read_osm

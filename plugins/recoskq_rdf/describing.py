@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from recoskq import Label, fold
 from recoskq_rdf import positions
+from recoskq_rdf.hours import opening_hours
 from recoskq_rdf.things import CLASS, Text, Thing, short
 
-NAMES = ("name", "prefLabel", "label", "title", "legalName")
+NAMES = ("name", "prefLabel", "label", "title", "legalName", "fn")
 
 # These classes say only that a thing is somewhere.
 FORMAL = {
@@ -87,6 +88,7 @@ class Describer:
             for each in sources
             for key in each.texts.keys() - _USED
         }
+        values.setdefault("opening_hours", opening_hours(place))
         names = [text for source in NAMES for text in place.said(source)]
         for words, language in names:
             if language:

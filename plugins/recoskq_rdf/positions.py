@@ -97,4 +97,6 @@ class Locator:
         lat, lon = found.position
         if self._planar:
             return found if math.isfinite(lat + lon) else "a coordinate is not a number"
+        if lat == lon == 0:
+            return "0,0 in place of a position"
         return found if abs(lat) <= 90 and abs(lon) <= 180 else "not a latitude and longitude in degrees"

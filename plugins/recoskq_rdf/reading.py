@@ -7,7 +7,7 @@ from pathlib import Path
 
 from recoskq import DataError, Intake, Places, Report, is_filler, listed, quoted
 from recoskq_rdf.describing import FORMAL, NAMES, Describer
-from recoskq_rdf.positions import GEOMETRIES, LOCATIONS, Found, Locator
+from recoskq_rdf.positions import GEOMETRIES, LOCATIONS, PROPERTIES, Found, Locator
 from recoskq_rdf.things import Thing, read_things
 
 # Things of these classes describe the file or its vocabulary. A data set's "spatial" is the area that it covers.
@@ -19,8 +19,9 @@ _ABOUT_THE_FILE = re.compile(
 def read_rdf(source: str, planar: bool) -> Places:
     intake = Intake(source, planar=planar, unit="resource")
     report, file = intake.report, Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100
-    things = [thing for thing in read_things(file, report) if _may_be_a_place(thing)]
-    locator = Locator(planar)
+    things = read_things(file, report)
+    _link_locations(things)
+    things, locator = list(filter(_may_be_a_place, things)), Locator(planar)
     results = {thing: locator.find(thing) for thing in things}
     found = {thing: result for thing, result in results.items() if isinstance(result, Found)}
     places, describer = list(found), Describer(list(found))
@@ -31,8 +32,8 @@ def read_rdf(source: str, planar: bool) -> Places:
         raise DataError(" ".join([f"{quoted(source)} has no places.", advice, *report.losses()]))
     names, terms = list(map(describer.name, places)), list(map(describer.terms, places))
     if not any(terms):
-        terms = [[word for word in re.findall(r"\w{3,}", name or "") if not is_filler(word)] for name in names]
         describer.used["terms"], report.guessed = describer.used["name"], True
+    terms = [own or _words(name or "") for own, name in zip(terms, names, strict=True)]
     _record(report, found, describer)
     intake.add(
         [each.position[:: -1 if planar else 1] for each in found.values()],
@@ -42,6 +43,22 @@ def read_rdf(source: str, planar: bool) -> Places:
         attributes=list(map(describer.attributes, places, names)),
     )
     return intake.finish(credit="DATAtourisme" if describer.is_datatourisme else None)
+
+
+def _words(name: str) -> list[str]:
+    return [word for word in re.findall(r"\w{3,}", name) if not is_filler(word)]
+
+
+def _link_locations(things: Sequence[Thing]) -> None:
+    """A blank node with nothing but a position locates the thing that has it, whatever the property is called."""
+    for thing in things:
+        for name in sorted(thing.links.keys() - PROPERTIES):
+            node, *others = thing.links[name]
+            is_bare = not (others or node.iri or node.kinds - FORMAL or node.said(*NAMES))
+            if is_bare and not PROPERTIES.isdisjoint(node.texts):
+                node.referrers.add("location")
+                if PROPERTIES.isdisjoint(thing.links.keys() - {"address"}):
+                    thing.links["location"] = {node: None}
 
 
 def _may_be_a_place(thing: Thing) -> bool:

@@ -4,18 +4,19 @@ Each format gives a `Source` of titled columns. `roles` chooses what each column
 """
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import recoskq
 from recoskq_tables import formats
-from recoskq_tables.choices import Choices
+from recoskq_tables.choices import Choices, each_of
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableReader(Choices):
     """CSV, a workbook, Parquet, JSON or GeoJSON, a data frame, or a list of dictionaries."""
 
-    sheet: str | None = None
+    sheet: str | Sequence[str] = ()
 
     fallback = True
 
@@ -25,14 +26,14 @@ class TableReader(Choices):
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         from recoskq_tables.loading import load
 
-        return load(formats.open_table(source, self, self.sheet), self, planar)
+        return load(formats.open_table(source, self, each_of(self.sheet)), self, planar)
 
 
 @dataclass(frozen=True, kw_only=True)
 class GisReader(Choices):
     """A GeoPackage, shapefile, FlatGeobuf, GPX or KML file, zipped or not, through GDAL."""
 
-    layer: str | None = None
+    layer: str | Sequence[str] = ()
 
     def accepts(self, source: object) -> bool:
         return _exists(source) and formats.is_for_gdal(formats.path_of(source))
@@ -41,7 +42,8 @@ class GisReader(Choices):
         from recoskq_tables.gdal import open_layers
         from recoskq_tables.loading import load
 
-        return load(open_layers(formats.path_of(source), self.layer, self.encoding), self, planar)
+        path, layers = formats.path_of(source), each_of(self.layer) or [""]
+        return load({layer: open_layers(path, layer or None, self.encoding) for layer in layers}, self, planar)
 
 
 def _exists(source: object) -> bool:

@@ -22,6 +22,14 @@ _PAIR = re.compile(r'"([^"]+)"=>"((?:[^"\\]|\\.)*)"')
 
 _NUMPY_ARRAY = re.compile(r"array\((?=\[)|(\]),\s+dtype=object\)")
 
+# DuckDB quotes keys, but values only where it must. These are a quoted text, a member's value, an item and a map.
+_DUCKDB = re.compile(
+    r"""'(?:[^'\\]|\\.){0,2000}'(?=[:,}\]])"""
+    r"|(?<=': )(?![\[{])(.{0,2000}?)(?=, '\w+': |\}+(?:$|[,\]]))"
+    r"|(?:(?<=\[)|(?<=, ))(?![\[{])([^,\]]+)"
+    r"|\{([\w-]+=[^{}]*)\}"
+)
+
 _DEEPEST = 4
 
 LISTS = (list, tuple, np.ndarray)
@@ -82,7 +90,7 @@ def _is_value(cell: object) -> bool:
 def decoded(cell: object) -> Any:
     """The object or list that a flat format keeps as text, in JSON or as Python prints it. Otherwise the cell."""
     if isinstance(cell, str) and cell.startswith(("{", "[")):
-        for parse in (json.loads, _as_printed):
+        for parse in (json.loads, _as_printed, _as_duckdb_prints):
             try:
                 return parse(cell)
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
@@ -92,6 +100,15 @@ def decoded(cell: object) -> Any:
 
 def _as_printed(text: str) -> Any:
     return ast.literal_eval(_NUMPY_ARRAY.sub(r"\1", text))
+
+
+def _as_duckdb_prints(text: str) -> Any:
+    def literal(found: re.Match[str]) -> str:
+        if found[3]:
+            return repr(dict(re.findall(r"([\w-]+)='?(.*?)'?(?=, [\w-]+=|$)", found[3])))
+        return found[0] if found.lastindex is None else repr(None if found[0] == "NULL" else found[0])
+
+    return ast.literal_eval(_DUCKDB.sub(literal, text)) if "{'" in text[:3] else text
 
 
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Any]:

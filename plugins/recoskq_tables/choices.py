@@ -18,8 +18,11 @@ class Choices:
     name_column: str | None = None
     keywords_column: str | Sequence[str] = ()
     text_column: str | Sequence[str] = ()
-    separators: str = ";,|"
+    hours_column: str | None = None
+    wheelchair_column: str | None = None
+    separators: str = ";,|/"
     crs: str | int | None = None
+    force_crs: bool = False
     encoding: str | None = None
     credit: str | None = None
 
@@ -28,9 +31,15 @@ class Choices:
             raise SpecError(f"The axis order {quoted(self.axis_order)} must be lat,lon or lon,lat.")
         if self.position_column and (self.lat_column or self.lon_column):
             raise SpecError("Give either --position-column, or --lat-column and --lon-column.")
+        if self.force_crs and not self.crs:
+            raise SpecError("--force-crs needs a system. Add one, like --crs EPSG:25830.")
 
     def named(self, role: str) -> list[str] | None:
         """The columns that the user gave a role. An empty title gives it none."""
-        given = getattr(self, f"{role}_column", None)
-        titles = given if isinstance(given, list | tuple) else [] if given is None else [given]
-        return [str(title) for title in titles if title != ""] if titles else None
+        titles = each_of(getattr(self, f"{role}_column", None))
+        return list(filter(None, titles)) if titles else None
+
+
+def each_of(given: object) -> list[str]:
+    """The values of an option that may be repeated."""
+    return list(map(str, given if isinstance(given, list | tuple) else [] if given is None else [given]))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recoskq import DataError, quoted
 from recoskq_tables.formats import extra
@@ -11,6 +12,13 @@ from recoskq_tables.positions import Floats
 
 # WGS84 in its usual spellings, and ETRS89, which PROJ takes to be the same.
 _DEGREES = re.compile(r"(.*(epsg|ogc)\b.*[:/])?(4326|4979|4258|crs84h?)|wgs ?84", re.IGNORECASE)
+
+# Countries use a system somewhat beyond the area that it was made for: this many degrees.
+_MARGIN = 2
+
+
+def name_of(crs: object, path: str) -> str:
+    return "WGS 84" if is_wgs84(crs) else Projection(crs, path).name
 
 
 def is_wgs84(crs: object) -> bool:
@@ -29,10 +37,20 @@ class Projection:
             self._transformer = pyproj.Transformer.from_crs(system, 4326, always_xy=True)
         except pyproj.exceptions.ProjError:
             raise DataError(
-                f"{quoted(path)}: {quoted(crs)} is not a known coordinate system. Name one like --crs EPSG:25830."
+                f"{quoted(path)}: {quoted(crs)} is not a known coordinate system. Name one like --crs EPSG:25830, "
+                "with --force-crs if the file declares its own."
             ) from None
         self.name: str = system.name
         self.takes_degrees: bool = system.is_geographic
+        self._area = system.area_of_use.bounds if system.area_of_use else (-180, -90, 180, 90)
+
+    def covers(self, found: Floats) -> NDArray[np.bool_]:
+        """Which `(lat, lon)` lie where the system is used."""
+        west, south, east, north = self._area
+        width = east - west + 360 * (east < west) + 2 * _MARGIN
+        with np.errstate(invalid="ignore"):
+            eastward = (found[:, 1] - west + _MARGIN) % 360
+        return np.asarray((eastward <= width) & (found[:, 0] >= south - _MARGIN) & (found[:, 0] <= north + _MARGIN))
 
     def __call__(self, grid: Floats) -> Floats:
         return np.column_stack(self._transformer.transform(grid[:, 1].tolist(), grid[:, 0].tolist())[::-1])

@@ -44,19 +44,20 @@ def is_for_gdal(path: str) -> bool:
         return False
 
 
-def open_table(source: object, choices: Choices, sheet: str | None) -> "Source":
+def open_table(source: object, choices: Choices, wanted: list[str]) -> dict[str, "Source"]:
+    """The wanted sheets of a workbook by name, or the one table of any other source."""
     from recoskq_tables import frames, records, sheets
 
     if _is_frame(source):
-        return frames.open_frame(source)
+        return {"": frames.open_frame(source)}
     if isinstance(source, list | tuple | Mapping):
-        return records.open_document(type(source).__name__, source)
+        return {"": records.open_document(type(source).__name__, source)}
     path = path_of(source)
     if _WORKBOOK.search(path):
-        return sheets.open_workbook(path, choices, sheet)
-    if _PARQUET.search(path):
-        return frames.open_parquet(path)
-    return sheets.open_text(path, choices)
+        from recoskq_tables.workbooks import open_workbook
+
+        return open_workbook(path, choices, wanted)
+    return {"": frames.open_parquet(path) if _PARQUET.search(path) else sheets.open_text(path, choices)}
 
 
 def extra(module: str, purpose: str, path: str) -> Any:
@@ -65,5 +66,5 @@ def extra(module: str, purpose: str, path: str) -> Any:
         return importlib.import_module(module)
     except ImportError:
         package = module.partition(".")[0]
-        install = "pyarrow" if package == "pyarrow" else "pyogrio pyproj"
+        install = "pyogrio pyproj" if package in ("pyogrio", "pyproj") else package
         raise DataError(f"{quoted(path)} needs {package} {purpose}. Install it with: pip install {install}") from None

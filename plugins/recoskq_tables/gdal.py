@@ -4,6 +4,8 @@ GDAL chooses its driver by a file's content, and some drivers open other files o
 files that begin as their format should.
 """
 
+import contextlib
+import functools
 import re
 import shutil
 import tempfile
@@ -30,6 +32,7 @@ _BEGINNINGS = {
 _OTHER_DRIVERS = re.compile(rb"<(OGR)?VRTData|<OGRWFS|WFS_Capabilities|gdal_streamed_alg", re.IGNORECASE)
 _ODD_NUMBER = re.compile(rb"""( l(?:at|on)=["'])(?!-?\d+\.?\d*["'])([^"'<>]*)""")
 _SHAPEFILE = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+_NEEDED = {".dbf": "its names and categories", ".shx": "the index of its shapes"}
 
 # These say how to draw a place.
 _STYLE = ("altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon")
@@ -41,7 +44,11 @@ _LARGEST_RATIO = 200
 def open_layers(path: str, layer: str | None, encoding: str | None) -> Source:
     pyogrio = extra("pyogrio", "to read this format", path)
     source = Source(path, "feature", (), geometry="geometry")
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(record=True) as complaints:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        warnings.catch_warnings(record=True) as complaints,
+        _titles_as_written(pyogrio),
+    ):
         warnings.simplefilter("always", RuntimeWarning)
         file = Path(path).expanduser().absolute()
         if file.suffix.lower() in (".zip", ".kmz"):
@@ -56,15 +63,39 @@ def open_layers(path: str, layer: str | None, encoding: str | None) -> Source:
             file = _checked_gpx(source, file, layer, Path(folder))
         try:
             names = _layers(path, file, [name for name, shape in pyogrio.list_layers(file) if shape], layer)
-            read = pyogrio.raw.read
-            layers = {name: read(file, layer=name, encoding=encoding, datetime_as_string=True) for name in names}
+            layers = {name: _read(pyogrio, file, name, encoding) for name in names}
         except (RuntimeError, UnicodeError, LookupError) as error:
-            cause = str(error).replace(str(file), file.name).rstrip(".")
+            cause = str(error).replace(str(file.with_suffix("")), Path(path).stem).rstrip(".")
             raise DataError(f"Cannot read {quoted(path)}: {cause}. Check that the file is whole.") from None
     source.notes += dict.fromkeys(f"GDAL: {w.message}" for w in complaints[:3] if w.category is RuntimeWarning)
     source.crs = next((meta["crs"] for meta, *_ in layers.values()), None)
     source.batches = _batches(layers)
     return source
+
+
+@contextlib.contextmanager
+def _titles_as_written(pyogrio: Any) -> Iterator[None]:
+    """GDAL would turn the accents and spaces in a KML field's name into underscores."""
+    option = "LIBKML_LAUNDER_FIELD_NAMES"
+    before = pyogrio.get_gdal_config_option(option)
+    pyogrio.set_gdal_config_options({option: False})
+    try:
+        yield
+    finally:
+        pyogrio.set_gdal_config_options({option: before})
+
+
+def _read(pyogrio: Any, file: Path, layer: str, encoding: str | None) -> Any:
+    read = functools.partial(pyogrio.raw.read, file, layer=layer, datetime_as_string=True)
+    if not encoding and file.suffix.lower() == ".shp" and not _has_part(file, ".cpg"):
+        # GDAL takes such a file as Latin-1. Text that is valid UTF-8 hardly ever is.
+        with contextlib.suppress(UnicodeError):
+            return read(encoding="utf-8")
+    return read(encoding=encoding)
+
+
+def _has_part(file: Path, suffix: str) -> bool:
+    return file.with_suffix(suffix).exists() or file.with_suffix(suffix.upper()).exists()
 
 
 def _parts(file: Path) -> list[Path]:
@@ -106,8 +137,9 @@ def _check_beginning(path: str, file: Path) -> None:
         raise DataError(f"{quoted(path)} is not one of {listed(_BEGINNINGS)}. Leave out --reader, or convert it.")
     if not re.match(_BEGINNINGS[suffix], beginning) or _OTHER_DRIVERS.search(beginning):
         raise DataError(f"{quoted(path)} does not hold what a {suffix} file does. Export it again.")
-    if suffix == ".shp" and not any(file.with_suffix(ending).exists() for ending in (".dbf", ".DBF")):
-        raise DataError(f"{quoted(path)} has no .dbf file beside it, which holds its names and categories. Add it.")
+    for part, content in _NEEDED.items() if suffix == ".shp" else ():
+        if not _has_part(file, part):
+            raise DataError(f"{quoted(path)} has no {part} file beside its .shp file, which holds {content}. Add it.")
 
 
 def _checked_gpx(source: Source, file: Path, layer: str | None, folder: Path) -> Path:
@@ -139,7 +171,7 @@ def _chosen(path: str, names: list[str], wanted: str | None) -> str:
         if wanted is not None and fold(name) == fold(str(wanted)):
             return name
     problem = "several layers" if wanted is None else f"no layer {quoted(wanted)}"
-    raise DataError(f"{quoted(path)} has {problem}. Choose one with --layer: {listed(map(quoted, names))}.")
+    raise DataError(f"{quoted(path)} has {problem}. Choose some with --layer: {listed(map(quoted, names))}.")
 
 
 def _batches(layers: dict[str, Any]) -> Iterator[Batch]:

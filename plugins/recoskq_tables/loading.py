@@ -2,29 +2,51 @@
 
 import itertools
 import operator
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+import recoskq
 from recoskq import DataError, Intake, Places, quoted
 from recoskq_osm.tags import KINDS
 from recoskq_tables import osm_export, overture
-from recoskq_tables.cells import Text, flattened, texts, values_of
+from recoskq_tables.access import answers
+from recoskq_tables.cells import Text, flattened, listed_cells, texts, values_of
 from recoskq_tables.choices import Choices
 from recoskq_tables.locator import Locator, Mask
 from recoskq_tables.roles import Chooser
 from recoskq_tables.source import Batch, Source
-from recoskq_tables.terms import Splitter, words_of
-from recoskq_tables.titles import key_of
+from recoskq_tables.terms import Splitter, folder_names, words_of
 
 _PLAIN = {"id", "name", "lat", "lon", "x", "y", "keywords"}
 
-# Filters look for these attributes by their keys.
-_FILTERED = {"wheelchair": "wheelchair", "opening hours": "opening_hours", "opening ho": "opening_hours"}
+_TOTAL = re.compile(
+    r"((grand|sub|sous)[ -]?)?(total(es|s)?|totaux|sum|suma|somme|summe|gesamt\w*|insgesamt"
+    r"|average|mean|promedio|moyenne|mittelwert|durchschnitt)( g[eé]n[eé]ral)?:?",
+    re.IGNORECASE,
+)
 
 
-def load(source: Source, choices: Choices, planar: bool) -> Places:
+def load(sources: Mapping[str, Source], choices: Choices, planar: bool) -> Places:
+    """The places of one table, or of several sheets or layers by name. Each may have its own columns and system."""
+    if len(sources) == 1:
+        return _load(next(iter(sources.values())), choices, planar)
+    parts = [
+        _load(replace(source, name=f"{source.name}, {name}", batches=_in_folder(source, name)), choices, planar)
+        for name, source in sources.items()
+    ]
+    ids = [id_ for part in parts for id_ in part.ids]
+    return recoskq.load(*parts, prefix_ids=len(set(ids)) < len(ids))
+
+
+def _in_folder(source: Source, name: str) -> Iterator[Batch]:
+    return (batch._replace(columns=batch.columns | {"folder": [name] * len(batch.lines)}) for batch in source.batches)
+
+
+def _load(source: Source, choices: Choices, planar: bool) -> Places:
     batches = (batch._replace(columns=flattened(batch.columns)) for batch in source.batches if len(batch.lines))
     head = list(itertools.islice(batches, 2))
     if not head:
@@ -46,9 +68,13 @@ class _Loader:
         self._used = [title for titles in roles.used.values() for title in titles]
         self._unused = self._chooser.shapes() - set(self._used)
         self._intake, self._termless = Intake(source.name, planar=planar, unit=source.unit), 0
+        self._named_only = 0
         report = self._intake.report
         report.columns = roles.used | ({"terms": [key for key in sample if key in KINDS]} if roles.is_osm else {})
         report.guessed = bool(set(map(str.lower, self._used)) - _PLAIN) or not roles.keywords
+        is_plain = not report.guessed and len(sample) == len(self._used)
+        if not (roles.name or roles.is_osm or is_plain) and choices.named("name") is None:
+            report.notes.append("no column of names was found. If there is one, name it with --name-column.")
 
     def add(self, batch: Batch) -> None:
         roles, count = self._roles, len(batch.lines)
@@ -57,7 +83,7 @@ class _Loader:
         lines = (
             np.arange(batch.lines[0], batch.lines[-1] + 1) if isinstance(batch.lines, range) else np.array(batch.lines)
         )
-        found, faults = self._locator(columns)
+        found, faults = self._locator(columns, lines)
         if batch.faults:
             faults = {"more cells than the header; check its quoting": np.isin(lines, list(batch.faults))} | faults
         if self._is_overture and (closed := overture.closed(columns)):
@@ -68,7 +94,11 @@ class _Loader:
             if title not in self._unused and title not in roles.position
         }
         terms = [self._split(columns[title]) for title in roles.keywords]
-        terms += [words_of(columns[title], prose=title not in roles.name) for title in roles.text]
+        terms += [self._words(title, columns[title]) for title in roles.text]
+        for key, title in roles.filtered.items():
+            others.pop(title, None)
+            cells = Text(values_of(columns.get(title, [None] * count)))
+            others[key] = Text(answers(cells)) if key == "wheelchair" else cells
         attributes: Any
         if roles.is_osm:
             described = osm_export.described(others)
@@ -77,12 +107,18 @@ class _Loader:
             attributes = [place and place.attributes for place in described]
         else:
             attributes = self._attributes(others)
+        rows = _joined(terms, count)
+        bare = [] if roles.is_osm or all(rows) else [row for row, own in enumerate(rows) if not own]
+        if bare:
+            faults["a total"] = np.isin(np.arange(count), self._totals(columns, bare))
         kept = self._kept(lines, faults)
 
         def taken(cells: Any) -> Any:
             return cells if kept is None else list(itertools.compress(cells, kept))
 
-        rows = taken(_joined(terms, count))
+        if bare and roles.labels != roles.text:
+            self._add_labels(rows, columns, [row for row in bare if kept is None or kept[row]])
+        rows = taken(rows)
         self._termless += operator.countOf(map(len, rows), 0)
         self._intake.add(
             found if kept is None else found[kept],
@@ -92,6 +128,21 @@ class _Loader:
             attributes=taken(attributes) if roles.is_osm else {key: taken(cells) for key, cells in attributes.items()},
             lines=lines if kept is None else lines[kept],
         )
+
+    def _words(self, title: str, column: Any) -> list[Sequence[str]]:
+        return words_of(folder_names(column) if title == "folder" else column, prose=title not in self._roles.labels)
+
+    def _totals(self, columns: dict[str, Any], bare: list[int]) -> list[int]:
+        """Of the rows with no terms, those that say only "Total". A filling station may be called that too."""
+        labels = [texts(columns[title]) for title in {next(iter(columns)), *self._roles.id, *self._roles.name}]
+        return [row for row in bare if _TOTAL.fullmatch("".join(cells[row] for cells in labels))]
+
+    def _add_labels(self, rows: list[Sequence[str]], columns: dict[str, Any], bare: list[int]) -> None:
+        labels = {title: listed_cells(columns[title]) for title in self._roles.labels if title in columns}
+        words = [self._words(title, [cells[row] for row in bare]) for title, cells in labels.items()]
+        for row, own in zip(bare, _joined(words, len(bare)), strict=True):
+            rows[row] = own
+            self._named_only += bool(own)
 
     def _kept(self, lines: Any, faults: dict[str, Mask]) -> list[bool] | None:
         """Reports each faulty row under its first reason. None if all rows are kept."""
@@ -109,12 +160,9 @@ class _Loader:
         )
 
     def _attributes(self, others: dict[str, Any]) -> dict[str, list[str]]:
-        roles, attributes = self._roles, {}
-        for title, column in others.items():
-            if title not in (*roles.id, *roles.name, *roles.keywords) and any(cells := values_of(column)):
-                key = _FILTERED.get(key_of(title), title)
-                attributes[title if key in others else key] = cells
-        return attributes
+        taken = (*self._roles.id, *self._roles.name, *self._roles.keywords)
+        attributes = {title: values_of(column) for title, column in others.items() if title not in taken}
+        return {title: cells for title, cells in attributes.items() if any(cells)}
 
     def finish(self) -> Places:
         self._locator.check()
@@ -124,9 +172,11 @@ class _Loader:
                 f"{shown} has {report.places:,} points, but nothing to search by: no categories and no names. "
                 f"Add them, or name a column with --keywords-column or --text-column. {self._chooser.columns()}"
             )
-        report.notes += self._source.notes
+        report.notes += self._source.notes + self._locator.notes()
+        if self._named_only:
+            report.notes.append(f"{self._named_only:,} of the places have no category, so their names give terms.")
         if self._termless:
-            report.notes.append(f"{self._termless:,} of the places have no term, and can be found only by name.")
+            report.notes.append(f"{self._termless:,} of the places have no term, so no keyword finds them.")
         if projection := self._locator.projection:
             report.columns[f"position in {projection.name}"] = report.columns.pop("position")
         credit = overture.CREDIT if self._is_overture else osm_export.CREDIT if self._roles.is_osm else None
@@ -138,7 +188,7 @@ class _Loader:
             raise
 
 
-def _joined(terms: list[list[Sequence[str]]], count: int) -> Sequence[Sequence[str]]:
+def _joined(terms: list[list[Sequence[str]]], count: int) -> list[Sequence[str]]:
     if len(terms) < 2:
         return terms[0] if terms else [()] * count
     return list(map(list, map(dict.fromkeys, map(itertools.chain, *terms))))

@@ -8,20 +8,19 @@ from numpy.typing import NDArray
 
 from recoskq import DataError, quoted
 from recoskq_tables import positions
-from recoskq_tables.cells import LISTS, filled, listed_cells
+from recoskq_tables.cells import LISTS, filled, listed_cells, text_of
 from recoskq_tables.choices import Choices
-from recoskq_tables.crs import Projection, is_wgs84
+from recoskq_tables.crs import Projection, is_wgs84, name_of
+from recoskq_tables.doubts import Doubts
 from recoskq_tables.positions import Floats
 from recoskq_tables.roles import Roles
 from recoskq_tables.source import Source
-from recoskq_tables.titles import key_of, lat_first
+from recoskq_tables.titles import key_of, lat_first, ranked
 
 Mask: TypeAlias = NDArray[np.bool_]
 
 # No land lies within this many degrees of 0,0, so only made-up data has places there.
 _OPEN_SEA = 4
-
-_NAME_A_CRS = "Name their system, like --crs EPSG:25830, or add --planar (planar=True) if they are on a plane."
 
 
 class Locator:
@@ -29,10 +28,17 @@ class Locator:
         self._titles, self._planar, self._shown = roles.position, planar, quoted(source.name)
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
+        self._unit, self._doubts, self._notes = source.unit, Doubts(source.unit), list[str]()
         first = self._titles[0]
         values = filled(sample[first])
         self._shapes = len(self._titles) == 1 and (first == source.geometry or positions.holds_shapes(values))
-        crs = choices.crs or source.crs or (positions.srid_of(values) if self._shapes and values else None)
+        declared = source.crs or (positions.srid_of(values) if self._shapes and values else None)
+        self._is_declared = bool(declared) and not choices.force_crs
+        crs = declared if self._is_declared else choices.crs
+        if self._is_declared and choices.crs:
+            own, given = name_of(declared, source.name), name_of(choices.crs, source.name)
+            if own != given:
+                self._notes.append(f"read in {own}, which it declares. To take it as {given}, add --force-crs.")
         if roles.grid and not (crs or planar) and not {"wgs", "4326", "gps"} & set(key_of(first).split()):
             raise DataError(
                 f"{self._shown} has its positions in {quoted(self._titles[1])} and {quoted(first)}. "
@@ -40,8 +46,17 @@ class Locator:
                 "If they are projected, name their system, like --crs EPSG:25830."
             )
         self.projection = Projection(crs, source.name) if crs and not planar and not is_wgs84(crs) else None
+        may_be_degrees = not (self._is_declared or choices.force_crs or roles.grid)
+        if self.projection and not self.projection.takes_degrees and may_be_degrees and self._holds_degrees(sample):
+            self._notes.append(f"read as degrees, since its numbers are too small for {self.projection.name}.")
+            self.projection = None
         self._degrees = self.projection.takes_degrees if self.projection else not planar
         self._north_first = len(self._titles) == 2 or self._order(values, choices.axis_order)
+
+    def _holds_degrees(self, sample: dict[str, Any]) -> bool:
+        written = self._read([sample[title] for title in self._titles], degrees=True)
+        # Read as degrees, 4.473.917 is no number, so the rows that are filled are counted.
+        return bool(positions.in_degrees(written).sum() > len(filled(sample[self._titles[0]], len(written))) / 2)
 
     def _order(self, values: list[Any], given: str | None) -> bool:
         """Whether a column's pairs begin with the latitude. In text they do; in lists, custom is divided."""
@@ -50,9 +65,16 @@ class Locator:
             return given == "lat,lon"
         if (stated := given == "lat,lon" if given else lat_first(title)) is not None:
             return stated
-        if not self._degrees or not any(isinstance(cell, LISTS) or str(cell).startswith("[") for cell in values):
-            return self._degrees
+        if not self._degrees:
+            return False
         beyond: Any = (np.abs(positions.pairs(values, True)) > 90).any(axis=0)
+        if not any(isinstance(cell, LISTS) or str(cell).startswith("[") for cell in values):
+            if values and not beyond[1]:
+                self._notes.append(
+                    f"positions like {quoted(values[0])} were read as latitude, longitude. "
+                    "If the longitude is first, add --axis-order lon,lat."
+                )
+            return True
         if beyond[0] == beyond[1]:
             raise DataError(
                 f"{self._shown} has positions like {quoted(values[0])} in {quoted(title)}, which may begin with "
@@ -60,14 +82,17 @@ class Locator:
             )
         return bool(beyond[1])
 
-    def __call__(self, columns: dict[str, Any]) -> tuple[Floats, dict[str, Mask]]:
+    def __call__(self, columns: dict[str, Any], lines: Any) -> tuple[Floats, dict[str, Mask]]:
         """The rows' `(lat, lon)` or `(x, y)`, and the rows that have none, by reason."""
-        written = self._read([columns[title] for title in self._titles])
+        written = self._read([columns[title] for title in self._titles], self._degrees)
+        written = written if self._north_first else written[:, ::-1]
         unread: Any = ~np.isfinite(written).all(axis=1)
         blank = np.zeros(len(written), bool)
         cells = [listed_cells(columns[title]) for title in self._titles] if unread.any() else []
         for row in np.flatnonzero(unread).tolist():
             blank[row] = not filled([column[row] for column in cells])
+        for row in np.flatnonzero(unread & ~blank)[:100].tolist():
+            self._unreadable(lines[row], [text_of(column[row]) for column in cells])
         faults = {"no position": blank, "unreadable position": unread & ~blank}
         if self._planar:
             return written[:, ::-1], faults
@@ -77,21 +102,39 @@ class Locator:
             found[(found[:, 1] > 180) & (found[:, 1] <= 360) & (np.abs(found[:, 0]) <= 90), 1] -= 360
         outside: Any = ~unread & ~(np.abs(found) <= (90, 180)).all(axis=1)
         zero: Any = (written == 0).all(axis=1)
+        kept = ~(unread | zero | outside)
+        if self.projection and not self._is_declared:
+            strays = kept & ~self.projection.covers(found)
+            self._counts["strays"] += int(strays.sum())
+            self._doubts.add(f"beyond the area of {self.projection.name}", lines[strays])
+        elif not self._shapes:
+            self._doubts.find_swapped(lines[kept], found[kept])
         self._tally(written, found, ~unread & ~zero, outside)
         placed = self._counts["placed"]
         if self._counts["at sea"] < placed / 100 if placed else zero.sum() > 9:
             faults["0,0 in place of a position"] = zero
         return found, faults | {"position out of range": outside & ~zero}
 
-    def _read(self, columns: list[Any]) -> Floats:
-        """`(lat, lon)` or `(y, x)`."""
+    def _unreadable(self, line: int, cells: list[str]) -> None:
+        is_other = len(set(cells)) == 2 and list(map(key_of, cells)) != list(map(key_of, self._titles))
+        if is_other and any(ranked(axis, cells)[0] for axis in ("lat", "lon")):
+            raise DataError(
+                f"{self._shown} has a second header, with other columns, in {self._unit} {line}. "
+                "Save each table as a file of its own, and build them together."
+            )
+        self._doubts.unreadable(line, cells)
+
+    def _read(self, columns: list[Any], degrees: bool) -> Floats:
+        """The two numbers of each row, in the order of their columns or as their one column has them."""
         try:
             if len(columns) == 2:
-                return np.column_stack([positions.numbers(column, self._degrees) for column in columns])
-            read = positions.points(columns[0]) if self._shapes else positions.pairs(columns[0], self._degrees)
+                return positions.coordinates(columns, degrees)
+            return positions.points(columns[0]) if self._shapes else positions.pairs(columns[0], degrees)
         except DataError as error:
             raise DataError(f"{self._shown}: the coordinate {error}.") from None
-        return read if self._north_first else read[:, ::-1]
+
+    def notes(self) -> list[str]:
+        return self._notes + self._doubts.notes()
 
     def _tally(self, written: Floats, found: Floats, placed: Mask, outside: Mask) -> None:
         size = np.abs(written)
@@ -100,6 +143,7 @@ class Locator:
             "outside": outside,
             "swapped": outside & (size <= (180, 90)).all(axis=1),
             "far east or west": placed & ~outside & (size[:, 1] > 90),
+            "split": outside & (size.min(axis=1) <= 180) & (np.floor(size) == size).all(axis=1),
             "at sea": placed & (np.abs(found) < _OPEN_SEA).all(axis=1),
             "small": placed & (size <= (90, 180)).all(axis=1),
         }
@@ -114,19 +158,29 @@ class Locator:
     def check(self) -> None:
         """Raises if the positions so far are wrong as a whole."""
         counts, examples = self._counts, self._examples
-        half = counts["placed"] / 2
+        half, force = counts["placed"] / 2, " --force-crs" * self._is_declared
         if self.projection:
             if counts["outside"] > half:
                 raise DataError(
                     f"{self._shown} has positions that do not fit {self.projection.name}, "
-                    f"such as {examples['outside']}. Check --crs."
+                    f"such as {examples['outside']}. Name their system, like --crs EPSG:25830{force}."
                 )
             if counts["small"] > half and not self.projection.takes_degrees:
                 raise DataError(
                     f"{self._shown} has positions such as {examples['small']}, which look like degrees and not like "
-                    f"{self.projection.name}. If they are, give --crs EPSG:4326."
+                    f"{self.projection.name}. If they are, give --crs EPSG:4326{force}."
+                )
+            if counts["strays"] > half:
+                raise DataError(
+                    f"{self._shown} has positions beyond the area where {self.projection.name} is used, such as "
+                    f"{examples['placed']}. Check --crs, the order of the axes, and the marks in the numbers."
                 )
             return
+        if counts["split"] - counts["swapped"] > half:
+            raise DataError(
+                f"{self._shown} has positions such as {examples['split']}, as if decimal commas had split them. "
+                "Save it with semicolons between the cells, or with decimal points."
+            )
         # Of swapped places around the world, only those far east or west show it.
         is_common = counts["swapped"] > max(2, counts["placed"] / 20) and not counts["far east or west"]
         if counts["swapped"] > half or is_common:
@@ -139,5 +193,6 @@ class Locator:
             )
         if counts["outside"] > half:
             raise DataError(
-                f"{self._shown} has positions that are not degrees, such as {examples['outside']}. {_NAME_A_CRS}"
+                f"{self._shown} has positions that are not degrees, such as {examples['outside']}. Name their system, "
+                f"like --crs EPSG:25830{force}, or add --planar (planar=True) if they are on a plane."
             )

@@ -21,7 +21,7 @@ def is_export(titles: Sequence[str], values: Mapping[str, list[Any]]) -> bool:
     keys = set(map(key_of, titles))
     if keys & {"keywords", "keyword"} or not KINDS.keys() & set(titles):
         return False
-    has_categories = bool(set(ranked("keywords", titles)[1]) - {"type", "cuisine", "amenity"})
+    has_categories = bool(set().union(*ranked("keywords", titles)[:2]) - {"type", "cuisine", "amenity"})
     if set(_MARKS) & set(titles):
         return bool(set(_MAIN_KEYS) & set(titles)) or not has_categories
     kinds = [str(value) for key in _MAIN_KEYS if key in titles for value in values[key]]

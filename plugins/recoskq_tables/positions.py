@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import read_coordinate
-from recoskq_tables.cells import LISTS, MISSING, Text, decoded, is_geojson, listed_cells, texts
+from recoskq_tables.cells import LISTS, MISSING, Text, decoded, is_geojson, listed_cells, text_of, texts
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -19,29 +19,46 @@ _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 
 # In turn, so that a decimal comma is taken for a separator last.
 _BETWEEN = [re.compile(mark) for mark in (r"\s*[;|/]\s*", r"\s*,\s+", r"(?<=[NS])\s*,?\s*(?=\d)", r"\s+", r"\s*,\s*")]
+_THOUSANDS = re.compile(r"\0[-+]?\d{1,3}[.,]\d{3}\0")
 _TWO_DECIMAL_COMMAS = re.compile(r"(-?\d+,\d+),(-?\d+,\d+)")
 
 
-def numbers(column: Any, degrees: bool) -> Floats:
+def coordinates(columns: Sequence[Any], degrees: bool) -> Floats:
+    """The numbers of a pair of columns, which are taken to be written in one way."""
+    plain = [numbers for numbers in map(_plain, columns) if numbers is not None]
+    if len(plain) == len(columns):
+        return np.column_stack(plain)
+    cells = list(map(texts, columns))
+    among = "\n".join(map("\n".join, cells))
+    return np.column_stack([_as_written(column, degrees, among) for column in cells])
+
+
+def _plain(column: Any) -> Floats | None:
     if isinstance(column, np.ndarray) and column.dtype.kind in "fiu":
         return column.astype(np.float64)
     if not isinstance(column, Text) and set(map(type, column)) <= {float, int, type(None)}:
         return np.array(column, np.float64)
-    cells = texts(column)
     try:
-        return np.fromiter(map(float, cells), np.float64, len(cells))
+        return np.fromiter(map(float, texts(column)), np.float64, len(column))
     except ValueError:
-        pass
+        return None
+
+
+def _as_written(cells: list[str], degrees: bool, among: str) -> Floats:
     joined = "\0".join(cells)
-    decimal_comma = degrees or bool(re.search(r",(\d{1,2}|\d{4,})(\0|$)|\d{4},", joined))
-    if decimal_comma or "," not in joined:
+    if degrees or not _THOUSANDS.search(f"\0{joined}\0"):
         dotted = joined.replace(",", ".").split("\0")
         try:
             if len(dotted) == len(cells):
                 return np.fromiter(map(float, map({"": "nan"}.get, dotted, dotted)), np.float64, len(cells))
         except ValueError:
             pass
-    return np.array([read_coordinate(cell, degrees=degrees, decimal_comma=decimal_comma) for cell in cells], np.float64)
+    return np.array([read_coordinate(cell, degrees=degrees, among=among) for cell in cells], np.float64)
+
+
+def in_degrees(numbers: Floats) -> NDArray[np.bool_]:
+    """The rows that are small enough to be degrees, in either order."""
+    return np.asarray((np.abs(numbers) <= 180).all(axis=1) & numbers.any(axis=1))
 
 
 def _is_shape(cell: object) -> bool:
@@ -56,7 +73,14 @@ def holds_shapes(values: Sequence[Any]) -> bool:
 
 def holds_positions(values: Sequence[Any]) -> bool:
     """Whether most of these values are shapes, or pairs of numbers."""
-    return holds_shapes(values) or np.isfinite(pairs(values[:20], True)).all(axis=1).sum() > len(values[:20]) / 2
+    if holds_shapes(values):
+        return True
+    halves = [list(map(text_of, _halves(cell))) for cell in values[:20]]
+    return sum(all(map(_is_coordinate, pair)) for pair in halves) > len(halves) / 2
+
+
+def _is_coordinate(text: str) -> bool:
+    return read_coordinate(text, degrees=True) is not None or read_coordinate(text, degrees=False) is not None
 
 
 def srid_of(values: Sequence[Any]) -> int | None:
@@ -80,7 +104,7 @@ def pairs(column: Any, degrees: bool) -> Floats:
         except ValueError:
             pass
     halves = [_halves(cell) for cell in cells]
-    return np.column_stack([numbers([half[axis] for half in halves], degrees) for axis in (0, 1)])
+    return coordinates([[half[axis] for half in halves] for axis in (0, 1)], degrees)
 
 
 def _halves(cell: object) -> Sequence[Any]:

@@ -4,22 +4,34 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from recoskq import DataError, listed, quoted
 from recoskq_tables import osm_export
-from recoskq_tables.cells import filled, text_of
+from recoskq_tables.access import holds_answers
+from recoskq_tables.cells import filled, text_of, texts
 from recoskq_tables.choices import Choices
 from recoskq_tables.crs import is_wgs84
-from recoskq_tables.positions import holds_positions, holds_shapes
+from recoskq_tables.positions import coordinates, holds_positions, holds_shapes, in_degrees
 from recoskq_tables.source import Source
 from recoskq_tables.titles import key_of, ranked
 
 # Codes, answers and the format's own words, which say nothing about a kind of place.
 _NO_KIND = re.compile(r"[\d\W]*|yes|no|true|false|feature|point|(multi)?polygon|node|way|relation|place", re.IGNORECASE)
 
+# Filters look for these attributes by their keys.
+_FILTERED = {"hours": "opening_hours", "wheelchair": "wheelchair"}
+
+# Degrees within this of each other, about 5 km, are one position.
+_SAME = 0.05
+
 
 @dataclass
 class Roles:
-    """`position` is one column, or two with the northward axis first. `grid` says that the two are called x and y."""
+    """`position` is one column, or two with the northward axis first. `grid` says that the two are called x and y.
+
+    `labels` give the words of a place that has no other terms. `filtered` holds the column for a filter's attribute.
+    """
 
     position: list[str]
     grid: bool
@@ -27,12 +39,15 @@ class Roles:
     name: list[str]
     keywords: list[str]
     text: list[str]
+    labels: list[str]
+    filtered: dict[str, str]
     is_osm: bool
 
     @property
     def used(self) -> dict[str, list[str]]:
         roles = {"position": self.position, "id": self.id, "name": self.name, "terms": self.keywords}
-        return {role: titles for role, titles in (roles | {"words": self.text}).items() if titles}
+        roles |= {"words": self.text} | {key: [title] for key, title in self.filtered.items() if key != title}
+        return {role: titles for role, titles in roles.items() if titles}
 
 
 class Chooser:
@@ -51,9 +66,18 @@ class Chooser:
         ids, name = self._id(is_osm), self._name(is_osm)
         if keywords is None:
             keywords = [] if is_osm else self._keywords([title for title in self._free if title not in ids + name])
+        labels = name + [title for title in self._free if title == "folder"]
         if not (any(map(self._values.get, keywords)) or text or is_osm):
-            text = name + [title for title in self._free if title == "folder"]
-        return Roles(position, grid, ids, name, keywords, text, is_osm)
+            text = labels
+        filtered = {key: title for role, key in _FILTERED.items() for title in self._filtered(role)[:1]}
+        return Roles(position, grid, ids, name, keywords, text, labels, filtered, is_osm)
+
+    def _filtered(self, role: str) -> list[str]:
+        if (named := self._named(role)) is not None:
+            return named
+        plain, *others = ranked(role, self._free)
+        guesses = [title for rank in others for title in rank]
+        return plain + [title for title in guesses if role == "hours" or holds_answers(texts(self._values[title]))]
 
     def _error(self, problem: str) -> DataError:
         return DataError(f"{quoted(self._source.name)} {problem}")
@@ -95,13 +119,45 @@ class Chooser:
             return [self._source.geometry], False
         if holds_shapes(self._values.get("geometry", [])) and self._source.unit == "feature":
             return ["geometry"], False
-        # Whoever names a projection means the projected columns, unless there are none.
-        crs = self._choices.crs or self._source.crs
-        if (planar or (crs and not is_wgs84(crs))) and (pair := self._pair("y", "x")):
+        if (planar or (self._source.crs and not is_wgs84(self._source.crs))) and (pair := self._pair("y", "x")):
             return pair, True
         if pair := self._pair("lat", "lon"):
-            return pair, False
-        holding = [title for title in self._free if holds_positions(self._values[title])]
+            return self._against_rivals(pair)
+        return self._without_degrees()
+
+    def _against_rivals(self, pair: list[str]) -> tuple[list[str], bool]:
+        """Latitude and longitude, unless other columns place the rows elsewhere, or only those can be used."""
+        grid = [title for axis in "yx" for title in next(filter(None, ranked(axis, self._free)), [])[:1]]
+        own = self._numbers(pair)
+        # Breite and Länge are also a width and a length, which have few decimals.
+        are_sizes = "breite" in key_of(pair[0]).split() and np.allclose(own, own.round(2), 0, 1e-9, equal_nan=True)
+        rivals = [title for title in self._holding() if title not in pair] if are_sizes else []
+        if len(grid) == 2:
+            other = self._numbers(grid)
+            if self._choices.crs and (are_sizes or not in_degrees(own).any()):
+                return self._pair("y", "x"), True
+            both = in_degrees(own) & in_degrees(other) & (other != other.round()).all(axis=1)
+            apart = np.abs(np.sort(own[both]) - np.sort(other[both])).max(axis=1) > _SAME
+            if are_sizes or apart.sum() > len(apart) / 2:
+                rivals = grid
+        if rivals:
+            raise self._error(
+                f"has positions in {listed(map(quoted, pair))} and others in {listed(map(quoted, rivals))}. "
+                "Choose with --lat-column and --lon-column, or --position-column."
+            )
+        return pair, False
+
+    def _numbers(self, pair: list[str]) -> Any:
+        return coordinates([self._sample[title] for title in pair], degrees=True)
+
+    def _holding(self) -> list[str]:
+        return [title for title in self._free if holds_positions(self._values[title])]
+
+    def _without_degrees(self) -> tuple[list[str], bool]:
+        # Whoever names a projection means the projected columns.
+        if self._choices.crs and not is_wgs84(self._choices.crs) and (pair := self._pair("y", "x")):
+            return pair, True
+        holding = self._holding()
         shapes = [title for title in holding if holds_shapes(self._values[title])]
         if single := self._only("position", [*ranked("position", holding), shapes]):
             return single, False
@@ -146,9 +202,12 @@ class Chooser:
         return self._only("name", [plain, *(list(filter(self._has_words, rank)) for rank in others if not is_osm)])
 
     def _keywords(self, free: list[str]) -> list[str]:
-        """The plain table's column, or else every column of categories: a type refines a category."""
-        plain, *others = ranked("keywords", free)
-        return plain or next(filter(None, ([title for title in rank if self._has_words(title)] for rank in others)), [])
+        """Every column of categories, since a type refines a category, and then those of keywords."""
+        plain, *others = (
+            [title for title in rank if key_of(title) in ("keywords", "keyword") or self._has_words(title)]
+            for rank in ranked("keywords", free)
+        )
+        return next(filter(None, others), []) + plain
 
     def _has_words(self, title: str) -> bool:
         values = self._values[title]

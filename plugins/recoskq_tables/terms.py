@@ -12,6 +12,8 @@ from recoskq_tables.cells import LISTS, MISSING, Text, decoded, listed_cells, te
 # The marks of brackets, lists and paths. Most columns have none, and are split faster.
 _UNUSUAL = "([{/>"
 _PATH = re.compile(r"(?:/[^/\s]+){2,}/?")
+_SLASH = re.compile(r"(?<=[^\W\d]{2}) ?/ ?(?=[^\W\d]{2})")
+_KEEPS_SLASHES = re.compile(r"^/|[:=(]|\w\.\w")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 # Anything but digits, spaces and punctuation. `\w` would break words at their combining marks.
@@ -19,11 +21,19 @@ _WORD = re.compile(r"[^\s\x00-@\[-`{-¿×÷\u2000-\u2bff\u3000-\u303f\ufffd]{2,}
 _CLAUSE_END = re.compile(r"[.,;:!?()\n]")
 _MARKUP = re.compile(r"<[^<>]*>|&\w+;|https?://\S+")
 
+# What programs call a sheet, layer or folder that has no name yet, and the ending of an imported file.
+_UNTITLED = re.compile(
+    r".*\b(untitled|sin título|sans (titre|nom)|unbenannte?|ohne titel)\b.*"
+    r"|^(sheet|hoja|feuille|feuil|tabelle|layer|capa|calque|ebene)[ _]?\d*$|\.(csv|xlsx?|km[lz]|gpx)$",
+    re.IGNORECASE,
+)
+
 
 class Splitter:
-    """Splits cells at any of the `separators`, and at line breaks."""
+    """Splits cells at any of the `separators`, and at line breaks. A slash separates only words, and not a path."""
 
     def __init__(self, separators: str) -> None:
+        self._at_slashes, separators = "/" in separators, separators.replace("/", "")
         self._separators, marks = separators + "\r\n", re.escape(separators) + r"\r\n"
         self._plain = re.compile(rf"[^{marks}\s](?:[^{marks}]*[^{marks}\s])?").findall
         # "Restaurant (pizza, pasta)" is one term.
@@ -52,7 +62,10 @@ class Splitter:
             items = decoded(re.sub(r"'\s+'", "', '", cell))
             items = sorted(map(str, items)) if isinstance(items, set) else items
             return _items(items if isinstance(items, list) else self._bracketed(cell[1:-1].replace('"', "")))
-        return _items(self._bracketed(cell))
+        terms = _items(self._bracketed(cell))
+        if self._at_slashes and "/" in cell:
+            return [part for term in terms for part in ([term] if _KEEPS_SLASHES.search(term) else _SLASH.split(term))]
+        return terms
 
 
 def _items(items: Any) -> list[str]:
@@ -68,7 +81,11 @@ def _terms_of(text: str) -> tuple[str, ...]:
     """The end of a path such as /content/HistoricBuildings, or the steps of Food > Pizza from the narrowest."""
     if _PATH.fullmatch(text):
         return (_WORD_START.sub(" ", text.rstrip("/").rpartition("/")[2]),)
-    return tuple(filter(None, map(str.strip, reversed(text.split(" > ")))))
+    return tuple(filter(None, map(str.strip, reversed(re.split(" >>? ", text)))))
+
+
+def folder_names(column: Any) -> list[str]:
+    return list(map(functools.cache(functools.partial(_UNTITLED.sub, "")), values_of(column)))
 
 
 def words_of(column: Any, prose: bool) -> list[Sequence[str]]:

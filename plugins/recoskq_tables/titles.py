@@ -17,16 +17,20 @@ _CATEGORY = (
     "(category|categories?|categorias?|kategorien?|tipologia|typologie|rubri(k|que)s?|themes?|temas?|thema|themen"
     "|thematiques?|tematicas?)"
 )
+_ACCESS = "(is|has|acc?ess?\\w*|zugang\\w*|friendly|en|de|para|aux?|pour)"
+_WHEELCHAIR = "(wheel ?chairs?|rollstuhl\\w*|barrierefrei\\w*|pmr|sillas? de ruedas|fauteuils? roulants?|disabled)"
 _WORDS = "(key ?words?|tags?|palabras? claves?|etiquetas|mots? (cles?|clefs?)|(schlag|stich)w(o|oe)rt(er?)?)"
 
-# A name or a type of one of these is not the place's own.
+# A name, a type or an id of one of these is not the place's own.
 _OTHER_THING = re.compile(
     r"\b(street|st|road|addr|address|city|town|county|state|country|district|borough|ward|neighbou?rhood|region|area"
     r"|owner|contact|first|last|user|file|image|photo|source|operator|brand|agency|geometry|geom|geo|element|osm|object"
     r"|via|vial|calle|num|numero|barrio|distrito|municipio|provincia|localidad|acceso"
     r"|voie|rue|commune|com|ville|departement|dep|dept|reg|epci|quartier|arrondissement|contrat|acces"
-    r"|strasse|stadt|ort|bezirk|gemeinde|kreis|id|ids|code|cod|codigo|url|icon|color|colour)\b"
+    r"|strasse|stadt|ort|bezirk|gemeinde|kreis|postal|zip|insee|ine|phone|value|parent|dataset|url|icon|colou?r)"
+    r"(e?[sn])?\b"
 )
+_CODE = re.compile(r"\b(ids?|code|cod|codigo)\b")
 
 
 def _with(word: str) -> str:
@@ -39,8 +43,15 @@ def _framed(word: str) -> str:
 
 # For each role, the patterns of its titles' keys, from the surest to the loosest.
 _PATTERNS = {
-    "lat": [_LAT, _framed(_LAT), "breite", _with(_LAT), _framed("breite")],
-    "lon": [f"{_LON}|long", _framed(f"({_LON}|long)"), "l(a|ae)nge", _with(f"({_LON}|long)"), _framed("l(a|ae)nge")],
+    "lat": [_LAT, _framed(_LAT), "breite", _with(_LAT), _framed("breite"), _with("\\w+latitude?")],
+    "lon": [
+        f"{_LON}|long",
+        _framed(f"({_LON}|long)"),
+        "l(a|ae)nge",
+        _with(f"({_LON}|long)"),
+        _framed("l(a|ae)nge"),
+        _with("\\w+longitude?"),
+    ],
     "x": ["x", _framed("x") + "|easting|rechtswert|ostwert", _with("(x|easting|xcoord\\w*|utmx)")],
     "y": ["y", _framed("y") + "|northing|hochwert|nordwert", _with("(y|northing|ycoord\\w*|utmy)")],
     "position": [
@@ -55,6 +66,7 @@ _PATTERNS = {
         "id",
         "pk|identifier|identifiant|identificador|kennung|uuid|(place|poi|osm|fsq place|full) ?id",
         "object ?id|fid|gid|ogc fid|record ?id|global ?id",
+        "(lfd )?nr|nummer|code|ref|reference|referencia|(id|identifiant|identificador|codigo)( .*)?|.* (id|identifier)",
     ],
     "name": [
         "name|names primary",
@@ -62,14 +74,25 @@ _PATTERNS = {
         "title|titulo|titre|titel|bezeichnung|denominacion|denomination|libelle|intitule",
         "label|(place|poi|site|facility|business) ?name",
         _with(_NAME),
+        "einrichtung|objekt|etablissement|equipement|establecimiento|equipamiento|recurso|facility|venue|attraction",
+        f"{_NAME}\\w{{4,}}|\\w{{4,}}name",
     ],
     "keywords": [
-        "keywords?",
-        f"({_CATEGORY}|{_WORDS}|{_KIND}s?|sub ?type|subtipo|fclass|cuisine|amenity)( \\d| name| names| label| labels)?"
+        f"{_WORDS}( \\d| names?| labels?)?",
+        f"({_CATEGORY}|{_KIND}s?|sub ?type|subtipo|fclass|cuisine|amenity)( \\d| name| names| label| labels)?"
         "|categories (primary|main|alternate)|taxonomy (primary|alternates|hierarchy)|(fsq )?category labels",
         _with(f"({_CATEGORY}|{_WORDS}|{_KIND}|activit(y|e)|actividad|branche)"),
     ],
+    "hours": [
+        "opening hours",
+        "(opening|open|business|operating|visiting) ?(hours?|ho|times?)|hours( of operation)?|(o|oe)ffnungsz\\w*"
+        "|horarios?( de (apertura|atencion|visitas?))?|(horaires?|heures)( d ?ouverture)?",
+    ],
+    "wheelchair": ["wheelchair", f"({_ACCESS} )*{_WHEELCHAIR}( {_ACCESS})*", "access?ib(le|ility|ilite|ilidad)"],
 }
+
+# From this rank on, a title may be about another thing.
+_LOOSE = {"id": 3, "name": 4, "keywords": 2}
 _COMPILED = {role: list(map(re.compile, patterns)) for role, patterns in _PATTERNS.items()}
 
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)")
@@ -89,18 +112,22 @@ def ranked(role: str, titles: Iterable[str]) -> list[list[str]]:
     for title in titles:
         key = key_of(title)
         rank = next((rank for rank, pattern in enumerate(patterns) if len(key) < 60 and pattern.fullmatch(key)), None)
-        if rank is not None and not _is_false_friend(role, key, rank == len(patterns) - 1):
+        if rank is not None and not _is_false_friend(role, key, rank):
             ranks[rank].append(title)
     return ranks
 
 
-def _is_false_friend(role: str, key: str, loosest: bool) -> bool:
+def _is_false_friend(role: str, key: str, rank: int) -> bool:
     if role in ("lat", "lon"):
         return bool(_COMPILED["position"][0].fullmatch(key))
     if role in ("x", "y"):
         # In Spanish, y is also "and".
         return bool(re.search(r"\bx y\b|\w{3} y \w{4}", key))
-    return loosest and role in ("name", "keywords") and bool(_OTHER_THING.search(key))
+    if rank < _LOOSE.get(role, rank + 1):
+        return False
+    if role == "id":
+        return bool(_OTHER_THING.search(key) or _COMPILED["keywords"][-1].fullmatch(key))
+    return bool(_CODE.search(key) or _OTHER_THING.search(re.sub("^(nombre|nom)|name$", "", key)))
 
 
 def lat_first(title: str) -> bool | None:

@@ -16,11 +16,14 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "name_column": {"metavar": "TITLE", "help": "the column of names"},
     "keywords_column": {"metavar": "TITLE", "action": "append", "help": "a column of terms; may be repeated"},
     "text_column": {"metavar": "TITLE", "action": "append", "help": "a column whose words are terms; may be repeated"},
-    "separators": {"metavar": "MARKS", "help": "what stands between keywords; default: ;,|"},
-    "crs": {"help": "the coordinate system, such as EPSG:25830; default: the file's own, or degrees"},
+    "hours_column": {"metavar": "TITLE", "help": "the column of opening hours"},
+    "wheelchair_column": {"metavar": "TITLE", "help": "the column of wheelchair access"},
+    "separators": {"metavar": "MARKS", "help": "what stands between keywords; default: ;,|/"},
+    "crs": {"help": "the coordinate system of sources that declare none, such as EPSG:25830; default: degrees"},
+    "force_crs": {"action": "store_true", "help": "use --crs even where a source declares another system"},
     "encoding": {"help": "such as cp1250; default: detected"},
-    "sheet": {"metavar": "NAME", "help": "the sheet of a workbook"},
-    "layer": {"metavar": "NAME", "help": "the layer of a geographic file"},
+    "sheet": {"metavar": "NAME", "action": "append", "help": "a workbook's sheet, or '*' for all; may be repeated"},
+    "layer": {"metavar": "NAME", "action": "append", "help": "a layer of a geographic file; may be repeated"},
     "credit": {"metavar": "TEXT", "help": "whom to credit for the data, with every answer"},
 }
 
