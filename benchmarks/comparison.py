@@ -125,4 +125,4 @@ def _share(outcomes: Sequence[bool]) -> str:
 
 def _described(results: Sequence[Timed], asked: int) -> str:
     finished = sum(result.proved for result in results)
-    return (figure(median_ms(results)) if results else "refused") + (f" ({finished})" if finished < asked else "")
+    return figure(median_ms(results)) + (f" ({finished})" if finished < asked else "") if results else "refused"

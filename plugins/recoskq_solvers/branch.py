@@ -7,7 +7,7 @@ to beat. The levels are an explicit stack, so the search can stop after any amou
 
 import math
 
-from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Record, View, inlined, kernel, merged, open_run
+from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Array, Record, View, inlined, kernel, merged, open_run
 from recoskq_solvers.best import offer
 from recoskq_solvers.bounds import is_open
 from recoskq_solvers.children import next_child
@@ -30,6 +30,7 @@ def advance(
     view: View,
     workspace: Workspace,
     tables: Tables | None,
+    steps: Array | None,
     resume: bool,
     top: int,
     cutoff: float,
@@ -39,6 +40,7 @@ def advance(
 ) -> tuple[int, int, float, float, int]:
     """Search for the `top` cheapest groups below the cutoff, until `budget` units of work are spent.
 
+    The sum costs pass `tables` and the others `steps`, so that Numba compiles only the code that each needs.
     Returns why it stopped, how many groups it has, the least of their costs, a lower bound on any better
     group that it has not seen, and the nodes explored.
     """
@@ -55,7 +57,7 @@ def advance(
                 continue
         resume = True
         level = search.levels[search.depth + 1]
-        if _explore(view, workspace, tables, level):
+        if _explore(view, workspace, tables, steps, level):
             plan_branches(view, workspace, level)
             search.depth += 1
     outcome = FULL if search.full else DONE if search.depth < 0 else PAUSED
@@ -128,7 +130,7 @@ def _move_on(view: View, workspace: Workspace) -> bool:
 
 
 @merged
-def _explore(view: View, workspace: Workspace, tables: Tables | None, level: Record) -> bool:
+def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Array | None, level: Record) -> bool:
     """Narrow a level for as long as that pays. True if it may still hold a better group."""
     query, search = view.query[0], workspace.search[0]
     # The first pass of all only finds a group to beat. Without one, nothing could be dropped.
@@ -158,10 +160,10 @@ def _explore(view: View, workspace: Workspace, tables: Tables | None, level: Rec
                 survey(view, workspace, tables, level)
             if not search.full:
                 tighten(query, workspace, tables, level)
-        elif search.trades:
-            trade(query, workspace, level)
-        else:
-            return True
+        if steps is not None:
+            if not search.trades:
+                return True
+            trade(query, workspace, steps, level)
     return False
 
 

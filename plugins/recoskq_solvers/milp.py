@@ -76,10 +76,9 @@ def _improve(problem: Problem, choices: Choices, pool: Pool) -> tuple[bool, floa
     """Add the best groups of these candidates to the pool. Returns whether it finished, and a bound on their cost."""
     if len(choices.by_keyword()) < problem.keywords:
         return True, math.inf
-    spreads = _spreads(problem, np.unique(choices.places), pool)
-    if spreads is None:
-        return False, 0.0
-    programme, bound = Programme(problem, choices, spreads), 0.0
+    programme, bound = _build(problem, choices, pool), 0.0
+    if programme is None:
+        return False, bound
     for rank in range(problem.top):
         outcome = programme.solve(problem.seconds_left() if pool.has_answer() else math.inf)
         bound = bound if rank else outcome.lower_bound
@@ -91,13 +90,18 @@ def _improve(problem: Problem, choices: Choices, pool: Pool) -> tuple[bool, floa
     return True, bound
 
 
-def _spreads(problem: Problem, places: Array, pool: Pool) -> Array | None:
-    """The weighted distances, infinite where a pair alone is too costly. None if the time ran out."""
-    beta = problem.cost.weights[1] / problem.cost.scale
+def _build(problem: Problem, choices: Choices, pool: Pool) -> Programme | None:
+    """The programme, which bars the pairs that alone are too costly. None if the time ran out."""
+    places, beta = np.unique(choices.places), problem.cost.weights[1] / problem.cost.scale
     spreads = np.zeros((len(places), len(places)))
     for start in range(0, len(places), _ROWS):
         if pool.has_answer() and problem.is_late():
             return None
         if beta:
             spreads[start : start + _ROWS] = beta * problem.distances(places[start : start + _ROWS], places)
-    return np.where(spreads > pool.cutoff(), math.inf, spreads)
+    programme = Programme(problem, choices, np.where(spreads > pool.cutoff(), math.inf, spreads))
+    for place in range(len(places)):
+        if pool.has_answer() and problem.is_late():
+            return None
+        programme.bound_spread(place)
+    return programme

@@ -45,7 +45,10 @@ class Outcome(NamedTuple):
 
 class Programme:
     def __init__(self, problem: Problem, choices: Choices, spreads: Array) -> None:
-        """`spreads` has the weighted distances between the sorted places. Infinity keeps a pair apart."""
+        """`spreads` has the weighted distances between the sorted places. Infinity keeps a pair apart.
+
+        It is complete once `bound_spread` has been called for each place, which takes the most time.
+        """
         self._choices, cost = choices, problem.cost
         self._places, where = np.unique(choices.places, return_inverse=True)
         largest = max(choices.reaches.max(), choices.charges.max(), spreads[spreads < math.inf].max())
@@ -62,7 +65,7 @@ class Programme:
             self._at_least(total, np.atleast_1d(summed), 1.0)
         self._assign(where)
         self._bound_reach(reach, cost.phi1, where)
-        self._bound_spread(spread, spreads[:, where] / self._unit)
+        self._spread, self._distances = spread, spreads[:, where] / self._unit
         for own in [self._takes] if cost.semantic == "mean" else self._by_keyword:
             self._at_least(semantic, own, choices.charges[own] / self._unit)
 
@@ -104,16 +107,16 @@ class Programme:
                 self._at_least(used, counted, 1.0)
             self._at_least(reach, counts, distances)
 
-    def _bound_spread(self, spread: int, distances: Array) -> None:
-        """If a place is used, the spread is at least its distance to whatever each keyword takes."""
-        for used, row in zip(self._used, distances, strict=True):
-            for own in self._by_keyword:
-                barred = row[own] == math.inf
-                if barred.any():
-                    self._row(-math.inf, 1.0, np.append(own[barred], used), 1.0)
-                allowed = own[~barred]
-                if most := row[allowed].max(initial=0.0):
-                    self._at_least(spread, np.append(allowed, used), np.append(row[allowed], most), most)
+    def bound_spread(self, place: int) -> None:
+        """If this place, by its number, is used, the spread is at least its distance to whatever each keyword takes."""
+        used, row = self._used[place], self._distances[place]
+        for own in self._by_keyword:
+            barred = row[own] == math.inf
+            if barred.any():
+                self._row(-math.inf, 1.0, np.append(own[barred], used), 1.0)
+            allowed = own[~barred]
+            if most := row[allowed].max(initial=0.0):
+                self._at_least(self._spread, np.append(allowed, used), np.append(row[allowed], most), most)
 
     def forbid(self, group: list[int]) -> None:
         """Rule out this set of places, whichever keyword takes which."""

@@ -39,13 +39,13 @@ class Exact:
 
     def _search(self, problem: Problem, cutoff: float) -> Solution:
         """The best groups below the cutoff, by the distances known so far."""
-        workspace, tables = _memory.arrays
+        workspace, tables, steps = _memory.arrays
         view, top, twins, resume, slices = problem.view, problem.top, problem.twins, False, 0
-        # Numba compiles the tables' code only for the searches that pass them.
         sums = problem.cost.phi1 == 1.0 and problem.cost.weights[0] > 0.0
         while True:
+            memory = (workspace, tables, None) if sums else (workspace, None, steps)
             outcome, count, cost, unseen, nodes = advance(
-                view, workspace, tables if sums else None, resume, top, cutoff, twins, self._greedy, _BUDGET
+                view, *memory, resume, top, cutoff, twins, self._greedy, _BUDGET
             )
             slices += 1
             if outcome == DONE or ((count or cutoff < math.inf) and self._is_enough(problem, slices, cost, unseen)):
@@ -53,7 +53,7 @@ class Exact:
                 return Solution(groups, unseen == math.inf, min(cost, cutoff, unseen), nodes)
             resume = outcome != FULL
             if not resume:
-                workspace, tables = allocate(4 * len(workspace.entries))
+                workspace, tables, steps = allocate(4 * len(workspace.entries))
 
     def _refine(self, problem: Problem) -> Solution:
         """Solve with lower bounds for unknown distances, learn those of the winners, and repeat.

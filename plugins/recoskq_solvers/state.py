@@ -90,8 +90,6 @@ SEARCH = record(
     failures=("f8", (SLOTS,)),
     chosen=(PIECE, (SLOTS,)),  # the places chosen, in order
     levels=(LEVEL, (SLOTS + MOST_HALVINGS + 2,)),
-    steps=("f8", (MAX_KEYWORDS, STEPS)),  # for `trade`: what each keyword pays on each step,
-    totals=("f8", (STEPS,)),  # and a whole group
     costs=("f8", (MAX_TOP + 1,)),  # the best groups found, cheapest first
     groups=("i4", (MAX_TOP + 1, MAX_KEYWORDS)),
 )
@@ -128,8 +126,8 @@ class Tables(NamedTuple):
     least: Array
 
 
-def allocate(room: int) -> tuple[Workspace, Tables]:
-    """Memory for `room` entries. The system hands out the pages only when they are touched."""
+def allocate(room: int) -> tuple[Workspace, Tables, Array]:
+    """Memory for `room` entries, and the steps for `trade`. Pages cost nothing until they are touched."""
     workspace = Workspace(
         search=np.zeros(1, SEARCH),
         entries=np.empty(room, ENTRY),
@@ -146,4 +144,4 @@ def allocate(room: int) -> tuple[Workspace, Tables]:
         offers=np.empty(cells),
         least=np.empty(cells),
     )
-    return workspace, tables
+    return workspace, tables, np.empty((MAX_KEYWORDS + 1, STEPS))

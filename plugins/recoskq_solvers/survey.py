@@ -27,16 +27,18 @@ def survey(view: View, workspace: Workspace, tables: Tables, level: Record) -> N
         if is_open(level, keyword):
             state, begin = level.slots[keyword], search.entries_end
             for index in range(state.begin, state.end):
-                _walk(view, workspace, tables, level, workspace.entries[index], sorting)
+                _walk(view, workspace, tables, level, keyword, workspace.entries[index], sorting)
             if sorting:
                 state.begin, state.end = begin, search.entries_end
 
 
 @merged
-def _walk(view: View, workspace: Workspace, tables: Tables, level: Record, whole: Record, sorting: bool) -> None:
+def _walk(
+    view: View, workspace: Workspace, tables: Tables, level: Record, keyword: int, whole: Record, sorting: bool
+) -> None:
     """Mark an entry's places. Or else write an entry for each shared one, and one for all the rest."""
     search, entries, pieces, stack = workspace.search[0], workspace.entries, workspace.pieces, tables.stack
-    stack[0], depth, keyword = pieces[whole.piece], 1, pieces[whole.piece].keyword
+    stack[0], depth = pieces[whole.piece], 1
     singles, reach, far = 0, math.inf, math.inf
     while depth > 0 and has_room(workspace, search.entries_end + 2, search.pieces_end + 2):
         depth -= 1

@@ -7,7 +7,7 @@ least charge among the candidates up to the step's end.
 
 import math
 
-from recoskq.kernels import LARGEST, Record, inlined, step
+from recoskq.kernels import LARGEST, Array, Record, inlined, step
 from recoskq_solvers.bounds import is_open
 from recoskq_solvers.state import STEPS, Workspace
 
@@ -22,16 +22,16 @@ def _step_of(query: Record, level: Record, entry: Record, piece: Record, largest
 
 
 @step
-def trade(query: Record, workspace: Workspace, level: Record) -> None:
-    """Raise the bounds of the level and of its entries."""
+def trade(query: Record, workspace: Workspace, steps: Array, level: Record) -> None:
+    """Raise the bounds of the level and of its entries. `steps` has a row for each keyword, and one for their total."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
     base = query.alpha * level.reach + query.beta * level.spread + query.omega * level.semantic
     width, largest = (search.cutoff - base) / STEPS, search.phi1 == LARGEST
     if not 0.0 < width < math.inf:
         return
-    steps, totals = search.steps, search.totals
+    totals = query.keywords
     for rung in range(STEPS):
-        totals[rung] = base + rung * width
+        steps[totals, rung] = base + rung * width
     for keyword in range(query.keywords):
         if not is_open(level, keyword):
             continue
@@ -44,10 +44,10 @@ def trade(query: Record, workspace: Workspace, level: Record) -> None:
             steps[keyword, rung] = min(steps[keyword, rung], query.omega * max(0.0, piece.charge - state.charge))
         for rung in range(STEPS):
             steps[keyword, rung] = min(steps[keyword, rung], steps[keyword, max(0, rung - 1)])
-            totals[rung] += steps[keyword, rung]
+            steps[totals, rung] += steps[keyword, rung]
     least = math.inf
     for rung in range(STEPS):
-        least = min(least, totals[rung])
+        least = min(least, steps[totals, rung])
     level.bound = max(level.bound, least)
     if level.bound >= search.cutoff:
         return
@@ -56,7 +56,7 @@ def trade(query: Record, workspace: Workspace, level: Record) -> None:
             continue
         state, others = level.slots[keyword], math.inf
         for rung in range(STEPS - 1, -1, -1):
-            others = min(others, totals[rung] - steps[keyword, rung])
+            others = min(others, steps[totals, rung] - steps[keyword, rung])
             steps[keyword, rung] = others
         search.work += 2 * (state.end - state.begin) + STEPS
         for index in range(state.begin, state.end):
