@@ -70,14 +70,14 @@ def _start(view: View, workspace: Workspace) -> None:
     """Make the first level, where each run is one candidate of its keyword and of the anchor."""
     query, search = view.query[0], workspace.search[0]
     level, runs = search.levels[0], len(view.runs)
-    search.depth, search.full, search.blind, search.rounds = -1, False, False, _PIVOT_KEYWORDS
+    search.depth, search.rounds = -1, _PIVOT_KEYWORDS
+    search.full = search.blind = search.trades = False
     search.found = search.nodes = search.slots = 0
     search.costs[0] = search.skipped = math.inf
     # With no weight on the reach, the simplest kind serves.
     search.phi1 = query.phi1 if query.alpha > 0.0 else LARGEST
     sums, gaps_add = search.phi1 == TOTAL, query.adds and query.mean
     search.rate = query.omega / query.alpha if sums and gaps_add else 0.0
-    search.trades = gaps_add and query.omega > 0.0 and runs > query.keywords
     search.entries_end = search.pieces_end = runs
     level.bound = level.reach = level.spread = level.semantic = 0.0
     if not has_room(workspace, runs, runs):
@@ -92,6 +92,8 @@ def _start(view: View, workspace: Workspace) -> None:
         keyword = view.runs[run].keyword
         if not is_open(level, keyword):
             _open_slot(search, level, keyword, run)
+        elif view.runs[run].charge != view.runs[run - 1].charge:
+            search.trades = gaps_add and query.omega > 0.0
         level.slots[keyword].end = run + 1
     if search.phi1 == SMALLEST:
         _open_slot(search, level, ANCHOR, 0)
