@@ -43,9 +43,9 @@ class Exact:
         view, top, twins, resume, slices = problem.view, problem.top, problem.twins, False, 0
         sums = problem.cost.phi1 == 1.0 and problem.cost.weights[0] > 0.0
         while True:
-            memory = (workspace, tables, None) if sums else (workspace, None, steps)
+            for_sums, for_others = (tables, None) if sums else (None, steps)
             outcome, count, cost, unseen, nodes = advance(
-                view, *memory, resume, top, cutoff, twins, self._greedy, _BUDGET
+                view, workspace, for_sums, for_others, resume, top, cutoff, twins, self._greedy, _BUDGET
             )
             slices += 1
             if outcome == DONE or ((count or cutoff < math.inf) and self._is_enough(problem, slices, cost, unseen)):
