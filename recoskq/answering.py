@@ -60,20 +60,27 @@ def unmatched_of(asked: Sequence[Wish], outcome: Outcome) -> list[Unmatched]:
 
 
 def check_distances(snapshot: Snapshot, request: Request, outcome: Outcome, allow_far: bool) -> list[str]:
-    """Refuse a position that looks swapped, and warn of each keyword whose nearest match is remote."""
+    """Refuse a position that looks swapped, and warn of one that is cut off, and of remote matches."""
+    warnings = _obstacles(snapshot, request) if outcome.dropped else []
     if snapshot.places.planar:
-        return []
+        return warnings
     group = outcome.groups[0] if outcome.groups else None
     if not (allow_far or (group and _is_near(snapshot, request, group))):
         for position in request.origin.coordinates:
             snapshot.locator.refuse_if_swapped(*position)
-    warnings, limit = [], _REMOTE * request.cost.scale
+    limit = _REMOTE * request.cost.scale
     for wish, (_, _, distance) in zip(outcome.wishes, group.priced.stops if group else (), strict=False):
         if distance > limit and (nearest := min(distance, snapshot.candidates.least_distance(request, wish))) > limit:
             warnings.append(
                 f'The nearest match of "{wish.keyword}" is {nearest / 1000:,.1f} km away. It pulls the group away.'
             )
     return warnings
+
+
+def _obstacles(snapshot: Snapshot, request: Request) -> list[str]:
+    obstacle = getattr(snapshot.metric.function, "obstacle", None)
+    found = [(position, obstacle(position)) for position in request.origin.coordinates] if obstacle else []
+    return [f"The position {first:.8g},{second:.8g} {why}." for (first, second), why in found if why]
 
 
 def _is_near(snapshot: Snapshot, request: Request, group: Group) -> bool:

@@ -5,19 +5,19 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
 from recoskq.answer import Answer
 from recoskq.answering import answer_of, check_distances, mark_hours
 from recoskq.distances import Metric
+from recoskq.errors import QueryError, quoted
 from recoskq.filters.conditions import check_conditions
 from recoskq.live.changes import Changes
 from recoskq.live.follower import Follower
 from recoskq.live.layers import Stack
 from recoskq.matching import Matcher
-from recoskq.options import check_options, options_of
+from recoskq.options import POSITION, check_options, options_of
 from recoskq.people import JointVisit, Person
 from recoskq.places import Places
 from recoskq.protocols import Distance, Index, Reader, Similarity, Solver
@@ -181,17 +181,17 @@ class Engine:
         answer.statistics, statistics.total = statistics, perf_counter() - start
         return answer
 
-    @contextmanager
-    def changes(self) -> Iterator[Changes]:
+    def changes(self) -> Changes:
         """A batch of changes to the places and the streets, made when the `with` block ends.
 
         A search sees all of the batch or none of it. If the block or a change fails, none is made.
         """
-        changes = Changes(self._planar)
-        yield changes
+        return Changes(self._planar, self._make)
+
+    def _make(self, changes: Changes) -> None:
         with self._writing:
             snapshot, names = self._snapshot, self._names
-            effect, streets = changes.close(snapshot.places)
+            effect, streets = changes.effects(snapshot.places)
             stack, matcher = snapshot.stack, snapshot.matcher
             metric = snapshot.metric.with_streets(streets) if streets else snapshot.metric
             if effect.gone or effect.added:
@@ -215,10 +215,10 @@ class Engine:
 
         `on_change` is given the new answer whenever its group differs, in the thread that caused that.
         """
-        options_of(
-            self._planar, {name: value for name, value in options.items() if name not in ("lat", "lon", "x", "y", "at")}
-        )
-        follower = Follower(self, keywords, options, on_change)
+        options_of(self._planar, {name: value for name, value in options.items() if name not in POSITION})
+        if on_change is not None and not callable(on_change):
+            raise QueryError(f"on_change={quoted(on_change)} must be a function that takes an answer.")
+        follower = Follower(self, keywords, options, on_change, lambda: self._snapshot.locator)
         if on_change:
             self.followers.add(follower)
             follower.refresh()

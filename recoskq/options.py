@@ -19,6 +19,7 @@ _TYPES = {
     "type4": (math.inf, 1.0),
 }
 _PHIS = {"phi1": {"inf": math.inf, "1": 1.0, "-inf": -math.inf}, "phi2": {"1": 1.0, "inf": math.inf}}
+POSITION = ("lat", "lon", "x", "y", "at")
 SEMANTICS = ("mean", "max", "pairwise")
 
 

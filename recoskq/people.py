@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import math
 import numbers
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
@@ -73,7 +74,7 @@ class JointVisit:
             statistics,
         )
         self._members: list[_Member] = []
-        self.warnings: list[str] = []
+        notes: list[tuple[str, str]] = []
         for number, person in enumerate(_people(people), 1):
             name = f"person {number}" if person.name in (None, "") else str(person.name)
             try:
@@ -82,7 +83,12 @@ class JointVisit:
             except QueryError as error:
                 raise QueryError(f"For {quoted(name)}: {error}") from None
             self._members.append(_Member(name, origin, wishes))
-            self.warnings += [warning for warning in warnings if warning not in self.warnings]
+            notes += [(name, warning) for warning in warnings]
+        # What is said of everyone is about the data or the parts, and not about someone's words.
+        shared = Counter(warning for _, warning in notes)
+        self.warnings = list(
+            dict.fromkeys(note if shared[note] == len(self._members) else f"For {name}: {note}" for name, note in notes)
+        )
 
     def answer(self, sifted: Sifted, at_least: Any, allow_far: bool) -> Answer:
         request = self._snapshot.request(self._members[0].origin, self._options, sifted)
@@ -103,6 +109,11 @@ class JointVisit:
         if not allow_far and len(first.party) < len(self._members):
             for member in self._members:
                 self._snapshot.locator.refuse_if_swapped(*member.origin.coordinates[0])
+        if len(parties) > 1 and first.outcome.dropped and first.outcome.groups:
+            self.warnings.append(
+                "These people cannot get to a match of every keyword. An unmatched keyword costs nothing, "
+                "so others who could get to all of theirs may have been passed over."
+            )
         remote = check_distances(self._snapshot, first.request, first.outcome, allow_far)
         answer.warnings += [*choices[0].outcome.warnings, *self.warnings, *remote]
         return answer

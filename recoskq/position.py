@@ -92,8 +92,7 @@ class Locator:
             raise QueryError(f"at={quoted(at)} must be a string: a place's name or id, or {self._form}.")
         if pair := _PAIR.fullmatch(at.replace("−", "-")):
             return pair[1], pair[2]
-        places = self._places
-        rows = [*places.rows_of([at]).values()] or places.named(at).tolist()
+        places, rows = self._places, self._rows(at)
         positions = {(first, second) for first, second in places.positions[rows].tolist()}
         if len(positions) == 1:
             return positions.pop()
@@ -104,6 +103,18 @@ class Locator:
         similar = self._list(places.named_like(at, 5).tolist())
         advice = f" Similar names:{similar}" if similar else ""
         raise QueryError(f"No place is called {quoted(at)}. Give a place's name or id, or {self._form}.{advice}")
+
+    def _rows(self, at: str) -> list[int]:
+        return [*self._places.rows_of([at]).values()] or self._places.named(at).tolist()
+
+    def id_of(self, at: object) -> str | None:
+        """The id of the place that a valid `at` means, if it is no pair of coordinates."""
+        rows = self._rows(at) if isinstance(at, str) and not _PAIR.fullmatch(at) else []
+        return self._places[rows[0]].id if rows else None
+
+    def position_of(self, id_: str) -> tuple[float, float] | None:
+        row = self._places.rows_of([id_]).get(id_)
+        return None if row is None else tuple(self._places.positions[row].tolist())
 
     def _list(self, rows: list[int], most: int = 15) -> str:
         lines = [

@@ -44,6 +44,7 @@ class Distance(Protocol):
       with a row for each origin. The search then calls this instead.
     - `legs(origins, targets)`: for each pair, its length, its seconds or None, and its geometry, an array of
       positions from the origin to the target.
+    - `obstacle(position)`: why nothing may be reachable from there, as the end of a sentence about it, or None.
     - `changed(changes)`: a new distance with these `StreetChange`s made. This one stays as it is.
     - `annexes`: what a saved index must hold, in place of the places' annexes of the same kinds, to give
       this distance again.

@@ -198,3 +198,31 @@ def test_a_follower_tells_when_its_group_changes():
     with engine.changes() as changes:
         changes.remove("1")
     assert (len(told), ids(follower.answer)) == (2, ["2"])
+
+
+def test_a_follower_stays_with_its_place_and_outlives_it():
+    places = recoskq.Places([(0, 0), (1, 0), (9, 0)], [["bus"], ["cafe"], ["cafe"]], names=["Bus", "", ""], planar=True)
+    engine = recoskq.Engine(places, similarity="exact")
+    follower = engine.follow(["cafe"], at="Bus")
+    with engine.changes() as changes:
+        changes.move("1", x=8, y=0)
+        changes.add("4", ["bus"], x=0, y=0, name="Bus")
+    assert ids(follower.answer) == ["3"]
+    with engine.changes() as changes:
+        changes.remove("1")
+    assert follower.answer.origins == ((8, 0),)
+
+
+def test_changes_outside_a_block_are_refused():
+    with pytest.raises(recoskq.QueryError, match=r"with engine\.changes\(\) as"):
+        planar_engine((0, 0, "a")).changes().remove("1")
+
+
+def test_a_hall_whose_corridors_are_all_closed_is_shut_in():
+    spec = f"network:file={EXAMPLES / 'corridors.csv'}"
+    engine = recoskq.Engine(EXAMPLES / "halls.csv", planar=True, similarity="exact", distance=spec)
+    with engine.changes() as changes:
+        changes.close_street("colonnade")
+        changes.close_street("escalator")
+    assert engine.search(["vases"], at="entrance").unmatched[0].reason == "unreachable"
+    assert "no open street" in engine.search(["paintings"], at="greece").warnings[0]

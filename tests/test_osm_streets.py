@@ -115,6 +115,12 @@ def test_a_fragment_is_avoided_but_an_island_is_not(tmp_path):
     assert (steps(walk, (0, 0), (42, -29)), steps(walk, (0, 0), (8, -6))) == (53, 14)
 
 
+def test_a_long_one_way_stub_is_no_island(tmp_path):
+    ways = {1: ([1, 2, 3, 4, 1], ROAD), 2: ([1, 5], f"{ROAD} oneway=yes")}
+    drive = streets(extract(tmp_path / "a.osm", SQUARE | {5: (0, -30)}, ways), spec="network:mode=drive")
+    assert steps(drive, (0, -25), (10, 0)) == 35
+
+
 def test_closing_equals_an_extract_without_the_street(tmp_path):
     nodes = SQUARE | {5: (50, 0), 6: (50, 5), 7: (60, 5)}
     ways = {1: ([1, 5, 2], f"{ROAD} name=Pääkatu"), 2: ([2, 3, 4, 1], ROAD), 3: ([5, 6], ROAD), 4: ([6, 7], ROAD)}

@@ -186,6 +186,8 @@ def test_edge_lists_as_people_write_them(tmp_path):
         ("from,to,oneway\negypt,cafe,maybe", "'maybe'"),
         ("from,to,minutes\negypt,cafe,3", "no column weight.*'minutes'"),
         ("lat1,lon1,lat2,lon2\n1,2,3,4", "planar places needs"),
+        ("from,to,weight,onewya\negypt,cafe,3,yes", "'onewya'.*call it oneway"),
+        ("from,to,weight,Direction\negypt,cafe,3,yes", "'Direction'"),
         ("from,to\n", "no streets"),
         ("", "is empty"),
     ],

@@ -30,9 +30,9 @@ class StreetDistance:
         self._atlas, self._factors = atlas, frozen(factors)
         self._components = components or find_components(atlas.graph.edges, atlas.out, self._factors)
         self.symmetric, self.lower_bound = atlas.symmetric, atlas.lower_bound(factors)
-        self._rules = Rules(farthest, 0.0, 0.0)
+        self._rules = Rules(farthest, 0.0, 0.0, True)
         if atlas.network.mapped:
-            self._rules = Rules(farthest, min(_FRAGMENT, float(self._components.lengths.max()) / 2), _MARGIN)
+            self._rules = Rules(farthest, min(_FRAGMENT, float(self._components.lengths.max()) / 2), _MARGIN, False)
         self._memory = Memory()
 
     def __call__(self, origins: Array, targets: Array) -> Array:
@@ -63,6 +63,17 @@ class StreetDistance:
             ((length,),), ending = self._measure(starts[row:][:1], ends, np.array([[row, row + 1]], np.int64))
             legs.append(trace(self._atlas, self._factors, starts[row], ends[row], float(length), ending))
         return legs
+
+    def obstacle(self, position: tuple[float, float]) -> str | None:
+        """Why nothing may be reachable from here."""
+        (snap,), unit = self._snap(np.array([position])), "" if self._atlas.network.planar else " m"
+        if snap["gap"] == math.inf:
+            return (
+                f"has no open street within {self._rules.farthest:g}{unit}. Check the streets' extent, or raise snap="
+            )
+        if self._components.lengths[self._components.of_vertex[snap["tail"]]] < self._rules.fragment:
+            return "is on a small piece of street that is cut off from the rest"
+        return None
 
     def changed(self, changes: Iterable[StreetChange]) -> "StreetDistance":
         atlas, factors, touched = self._atlas, self._factors.copy(), [np.empty(0, np.intp)]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Hashable
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from recoskq import DataError, Delimited, Places, TextFile, fold, listed, quoted, read_coordinate
 from recoskq_streets.network import BACKWARD, BOTH, EVERY_MODE, FORWARD, LARGEST, Network, are_placed, plain_network
@@ -19,7 +20,7 @@ _TITLES = {
     "weight": "weight|length|distance|cost",
     "id": "id",
     "name": "name",
-    "oneway": "oneway|directed",
+    "oneway": "(is)?(oneway|directed|unidirectional)\\??",
     **{
         f"{end}_{axis}": f"({ends})({axes})|({axes})({ends}|{number})"
         for number, (end, ends) in enumerate((("from", _FROM), ("to", _TO)), 1)
@@ -90,6 +91,15 @@ def _columns(table: Delimited, planar: bool) -> dict[str, int]:
             f"{table.shown} has no column weight, but has {listed(map(quoted, unknown))}. Rename the one that holds "
             "the weights, or add an empty column weight to use the straight lengths."
         )
+    for title in titles if "oneway" not in columns else ():
+        if (
+            max(fuzz.partial_ratio(word, fold(title).replace(" ", "")) for word in ("oneway", "direct")) > 80
+            and len(title) > 4
+        ):
+            raise DataError(
+                f"{table.shown} has the column {quoted(title)}. If that marks one-way edges, call it oneway, with yes, "
+                "no or -1. If not, add an empty column oneway."
+            )
     return columns
 
 

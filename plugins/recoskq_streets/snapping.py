@@ -47,6 +47,7 @@ class Rules(NamedTuple):
     farthest: float  # how far a position may be from its edge
     fragment: float  # a component with less length than this is a fragment
     margin: float  # how much farther a position goes to avoid one
+    walls: bool  # whether a position on a node is shut in once that node's edges are closed
 
 
 class Memory(threading.local):
@@ -114,7 +115,7 @@ def _nearest(
     """The end of the segment to join, or -1. Of equally near segments it is the first in the network."""
     x, y, z, leaves = snap.x, snap.y, snap.z, len(tree.boxes) // 2
     any_point, any_rank, sound_point, sound_rank = -1, rules.farthest, -1, rules.farthest
-    stack[0], depth, radius = 1, 1, rules.farthest
+    stack[0], depth, radius, is_walled = 1, 1, rules.farthest, False
     while depth:
         depth -= 1
         box = stack[depth]
@@ -132,6 +133,7 @@ def _nearest(
                 continue
             edge = graph.edges[graph.edge_of[point]]
             if factors[edge.line] == math.inf:
+                is_walled |= rules.walls and rank == 0.0
                 continue
             if rank < any_rank or (rank == any_rank and not 0 <= any_point < point):
                 any_point, any_rank = point, rank
@@ -139,8 +141,15 @@ def _nearest(
             is_sound = component == components.of_vertex[edge.head] and components.lengths[component] >= rules.fragment
             if is_sound and (rank < sound_rank or not 0 <= sound_point < point):
                 sound_point, sound_rank = point, rank
-            radius = min(sound_rank, any_rank + rules.margin)
-    return sound_point if sound_point >= 0 and sound_rank <= any_rank + rules.margin else any_point
+            radius = sound_rank if rules.fragment else any_rank
+    if is_walled and any_rank > 0.0:
+        return -1
+    if sound_point < 0 or sound_rank <= any_rank + rules.margin:
+        return sound_point if sound_point >= 0 else any_point
+    # A one-way stub of the same streets, as at an extract's border, is no island however long it is.
+    stranded, sound = graph.edges[graph.edge_of[any_point]].tail, graph.edges[graph.edge_of[sound_point]].tail
+    is_stub = components.islands[components.of_vertex[stranded]] == components.islands[components.of_vertex[sound]]
+    return sound_point if is_stub and rules.fragment else any_point
 
 
 @inlined

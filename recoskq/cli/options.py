@@ -8,11 +8,10 @@ import recoskq
 from recoskq.cli.reading import add_reading, reading_options
 from recoskq.errors import QueryError
 from recoskq.keywords import distinct_keywords
-from recoskq.options import DEFAULTS, options_of
+from recoskq.options import DEFAULTS, POSITION, options_of
 from recoskq.parallel import check_workers
 
 PARTS = ("similarity", "index", "distance", "solver")
-_POSITION = ("at", "lat", "lon", "x", "y")
 
 STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
 
@@ -46,13 +45,13 @@ def make_engine(arguments: Namespace) -> "recoskq.Engine":
 def add_query(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", default=[], metavar="KEYWORD", help="1 to 32 keywords, or one sentence")
     parser.add_argument("--at", metavar="WHERE", help="LAT,LON (X,Y on planar data), or a place's name or id")
-    for axis in _POSITION[1:]:
+    for axis in POSITION[:-1]:
         parser.add_argument(f"--{axis}", type=float, metavar="NUMBER", help="one coordinate, in place of --at")
 
 
 def query_options(arguments: Namespace) -> dict[str, Any]:
     """The keywords, the position and the options of one search."""
-    words, position = arguments.words, given(arguments, _POSITION)
+    words, position = arguments.words, given(arguments, POSITION)
     if len(words) != 1:
         distinct_keywords(words)
     if not position:

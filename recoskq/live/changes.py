@@ -4,9 +4,9 @@ import itertools
 import math
 import numbers
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from recoskq.errors import DataError, QueryError, quoted
 from recoskq.places import Columns, Place, Places
@@ -24,11 +24,20 @@ class Effect(NamedTuple):
 class Changes:
     """Collects changes, which are made in order and all together. A faulty one means that none is made."""
 
-    def __init__(self, planar: bool) -> None:
+    def __init__(self, planar: bool, make: Callable[["Changes"], None]) -> None:
         self._planar, self._axes = planar, arguments_of(planar)
         self._steps: list[tuple[str, str, Any]] = []
         self._streets: list[StreetChange] = []
-        self._is_closed = False
+        self._make, self._is_open = make, False
+
+    def __enter__(self) -> Self:
+        self._steps, self._streets, self._is_open = [], [], True
+        return self
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        self._is_open = False
+        if failure is None:
+            self._make(self)
 
     def add(
         self,
@@ -70,12 +79,11 @@ class Changes:
     def reweight_street(self, street: str, factor: float) -> None:
         """Count a street, given by its id or name, as `factor` times its own length. 1 restores it."""
         self._refuse_if_closed()
-        if not isinstance(street, str) or not isinstance(factor, numbers.Real) or not float(factor) > 0:
-            raise QueryError(
-                f"Cannot reweight {quoted(street)} by {quoted(factor)}. "
-                "Give a street's id or name, and a number above 0."
-            )
-        self._streets.append(StreetChange(street, float(factor)))
+        if not (isinstance(street, str) or hasattr(street, "__index__")):
+            raise QueryError(f"{quoted(street)} is not a street. Give its id or its name.")
+        if not isinstance(factor, numbers.Real) or not float(factor) > 0:
+            raise QueryError(f"Cannot reweight {quoted(street)} by {quoted(factor)}. Give a number above 0.")
+        self._streets.append(StreetChange(str(street), float(factor)))
 
     def close_street(self, street: str) -> None:
         self.reweight_street(street, math.inf)
@@ -93,12 +101,11 @@ class Changes:
         self._steps.append((verb, str(id_), value))
 
     def _refuse_if_closed(self) -> None:
-        if self._is_closed:
-            raise QueryError("This batch of changes is over. Begin another: with engine.changes() as changes.")
+        if not self._is_open:
+            raise QueryError("Changes are made only inside a block. Write: with engine.changes() as changes: ...")
 
-    def close(self, places: Places) -> tuple[Effect, list[StreetChange]]:
-        """End the batch. Returns what it does to these places, and to the streets."""
-        self._is_closed = True
+    def effects(self, places: Places) -> tuple[Effect, list[StreetChange]]:
+        """What the batch does to these places, and to the streets."""
         rows = places.rows_of(list(dict.fromkeys(id_ for _, id_, _ in self._steps)))
         now = {id_: places[row] for id_, row in rows.items()}
         gone_terms = Counter(itertools.chain.from_iterable(place.terms for place in now.values()))

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from recoskq.answer import Answer
+from recoskq.options import POSITION
+from recoskq.position import Locator
+from recoskq.space import arguments_of
 
 if TYPE_CHECKING:
     from recoskq.engine import Engine
-
-_POSITION = ("lat", "lon", "x", "y", "at")
 
 
 class Follower:
@@ -22,6 +23,7 @@ class Follower:
         keywords: str | Iterable[str],
         options: dict[str, Any],
         on_change: Callable[[Answer], object] | None,
+        locator: Callable[[], Locator],
     ) -> None:
         self._engine, self._options, self._on_change = engine, options, on_change
         self._keywords = (
@@ -30,14 +32,17 @@ class Follower:
         self._lock = threading.RLock()
         self._version = engine.version
         self._answer = engine.search(self._keywords, **options)
-        self._told = _group(self._answer)
+        self._told, self._locator = _group(self._answer), locator
+        self._place = locator().id_of(options.get("at"))
 
     @property
     def answer(self) -> Answer:
         """The answer for the latest position and the latest places."""
         with self._lock:
             if self._version != self._engine.version:
-                self._search(self._options)
+                # The user stays with a place, or where that was last.
+                position = (self._place and self._locator().position_of(self._place)) or self._answer.origins[0]
+                self._search(dict(zip(arguments_of(self._answer.planar), position, strict=True)))
             return self._answer
 
     def poll(self) -> bool:
@@ -57,7 +62,7 @@ class Follower:
     ) -> bool:
         """Give the user's new position. Returns what `poll` does."""
         with self._lock:
-            self._search(self._options | dict(zip(_POSITION, (lat, lon, x, y, at), strict=True)))
+            self._search(dict(zip(POSITION, (lat, lon, x, y, at), strict=True)), is_move=True)
             return self.poll()
 
     def refresh(self) -> None:
@@ -67,10 +72,13 @@ class Follower:
         except Exception:
             logging.getLogger("recoskq").exception("A followed query, or its on_change, failed.")
 
-    def _search(self, options: dict[str, Any]) -> None:
+    def _search(self, position: dict[str, Any], is_move: bool = False) -> None:
         version, before = self._engine.version, _group(self._answer)
-        self._answer = self._engine.search(self._keywords, **options)
-        self._version, self._options = version, options
+        options = {name: value for name, value in self._options.items() if name not in POSITION}
+        self._answer = self._engine.search(self._keywords, **options, **position)
+        self._version = version
+        if is_move:
+            self._place = self._locator().id_of(position["at"])
         if self._on_change and _group(self._answer) != before:
             self._on_change(self._answer)
 
