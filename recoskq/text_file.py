@@ -27,6 +27,7 @@ _HEAD_START = {"cp1252": 0.06}
 HEADER_WITHIN = 50
 
 _BLOCK = 1 << 20
+_CELL_ENDS = bytes.maketrans(b";\t\r\n", b",,,,")
 
 
 class TextFile:
@@ -108,7 +109,7 @@ class TextFile:
 def _encoding_of(block: bytes) -> str:
     import chardet
 
-    sample = b" ".join(cell for cell in re.split(rb"[,;\t\r\n]", block) if not cell.isascii())
+    sample = b" ".join(itertools.filterfalse(bytes.isascii, block.translate(_CELL_ENDS).split(b",")))
     found = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=20_000)
     confidence = {codecs.lookup(guess["encoding"] or "utf-8").name: guess["confidence"] for guess in found}
     return max(confidence, key=lambda name: confidence[name] + _HEAD_START.get(name, 0))
