@@ -109,7 +109,7 @@ class TextFile:
 def _encoding_of(block: bytes) -> str:
     import chardet
 
-    sample = b" ".join(itertools.filterfalse(bytes.isascii, block.translate(_CELL_ENDS).split(b",")))
+    sample = b" ".join(cell for cell in block.translate(_CELL_ENDS).split(b",") if not cell.isascii())
     found = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=20_000)
     confidence = {codecs.lookup(guess["encoding"] or "utf-8").name: guess["confidence"] for guess in found}
     return max(confidence, key=lambda name: confidence[name] + _HEAD_START.get(name, 0))
