@@ -106,6 +106,13 @@ def test_a_distinctive_word_of_a_landmarks_name_beats_a_guess(search, keyword, n
     assert found(search([keyword], places)) == ([name] if name else [])
 
 
+def test_a_landmarks_word_is_a_wish_in_a_sentence(search):
+    assert found(search("Prado parks", [("Museo del Prado", "Museos"), ("Oeste", "Parque")])) == [
+        "Museo del Prado",
+        "Oeste",
+    ]
+
+
 def test_no_guess_stands_in_for_a_named_place_that_has_no_term(search):
     assert search(["Prado"], [("Museo del Prado",), ("Parque del Retiro", "Parque")]).matches == []
 

@@ -1,8 +1,8 @@
 """The data's terms as words, for those that no ontology knows."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -28,15 +28,19 @@ class FreeTerms:
         self._by_part: dict[str, list[int]] = defaultdict(list)
         for term in tags:
             self.by_label[fold(vocabulary.labels[term])].append(term)
+        self._by_first: dict[str, list[int]] = defaultdict(list)
         for term in terms:
-            label = fold(vocabulary.labels[term])
+            label, negated, broader, parts = _analysed(vocabulary.labels[term])
             self.by_label[label].append(term)
-            if " " not in label or not is_negated(label):
-                self._labels[term] = label
-                for broader in _broader(label, wordnet) if " " in label else ():
-                    self._by_ending[broader].append(term)
-                for name in shorter_names(vocabulary.labels[term]):
-                    self._by_part[name].append(term)
+            if negated:
+                continue
+            self._labels[term] = label
+            if " " in label:
+                self._by_first[label.partition(" ")[0]].append(term)
+            for name in broader:
+                self._by_ending[name].append(term)
+            for name in parts:
+                self._by_part[name].append(term)
         self.terms = np.array(list(self._labels), np.intp)
 
     def spelled(self, phrase: str) -> list[Accepted]:
@@ -47,7 +51,12 @@ class FreeTerms:
 
     def narrower(self, phrase: str) -> list[Accepted]:
         """Terms that qualify the phrase, as "family doctor" and "doctor services" do "doctor"."""
-        return [Accepted(term, _LIKELY, "narrower") for form in forms(phrase) for term in self._by_ending.get(form, ())]
+        terms = [term for form in forms(phrase) for term in self._by_ending.get(form, ())]
+        # French and Spanish put the kind first: "jardin botanique".
+        for form in forms(phrase):
+            if form in self._by_first and len(form) > 3 and not self._wordnet.is_word(form):
+                terms += self._by_first[form]
+        return [Accepted(term, _LIKELY, "narrower") for term in terms]
 
     def hyponyms(self, phrase: str) -> list[Accepted]:
         """Terms whose commonest sense is a kind of the phrase's, as "birds" is of "animals"."""
@@ -72,11 +81,11 @@ class FreeTerms:
         return found
 
 
-def _broader(label: str, wordnet: WordNet) -> Iterator[str]:
-    words = label.split()
-    yield from endings(label)
-    # French and Spanish put the kind first: "jardin botanique".
-    if len(words) > 1 and len(words[0]) > 3 and not wordnet.is_word(words[0]):
-        yield words[0]
-    if shorter := without_empty_head(label):
-        yield shorter
+@lru_cache(maxsize=1 << 16)
+def _analysed(text: str) -> tuple[str, bool, tuple[str, ...], tuple[str, ...]]:
+    """The folded label, whether it is negated, what it is a kind of, and what it lists. A batch changes few terms."""
+    label = fold(text)
+    if " " not in label:
+        return label, False, (), ()
+    broader = filter(None, (*endings(label), without_empty_head(label)))
+    return label, is_negated(label), tuple(broader), tuple(shorter_names(text))

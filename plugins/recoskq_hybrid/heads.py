@@ -22,18 +22,19 @@ class Heads:
     def kinds(self, phrase: str) -> list[int]:
         if " " not in phrase:
             return self._of_compound(phrase)
-        if is_negated(phrase) or is_nearby(phrase):
-            return []
-        return next(filter(None, (self._kinds(*head) for head in self._heads(phrase))), [])
+        kinds = next(filter(None, self._readings(phrase)), [])
+        return kinds if kinds and not (is_negated(phrase) or is_nearby(phrase)) else []
 
-    def _heads(self, phrase: str) -> Iterator[tuple[str, set[str]]]:
-        """Longest first. Spanish and French put the kind first, and English and German put it last."""
+    def _readings(self, phrase: str) -> Iterator[list[int]]:
+        """Longest head first. Spanish and French put the kind first, and English and German put it last."""
         words = phrase.split()
         has_of = not _OF.isdisjoint(words)
-        if has_of or not all(len(word) < 4 or self._wordnet.is_word(word) for word in words):
-            yield from ((" ".join(words[:end]), {"es", "fr"}) for end in range(min(len(words) - 1, 4), 0, -1))
+        for end in range(min(len(words) - 1, 4), 0, -1):
+            kinds = self._kinds(" ".join(words[:end]), {"es", "fr"})
+            if kinds and (has_of or not all(len(word) < 4 or self._wordnet.is_word(word) for word in words)):
+                yield kinds
         if not has_of:
-            yield from ((ending, {"en", "de"}) for ending in endings(phrase))
+            yield from (self._kinds(ending, {"en", "de"}) for ending in endings(phrase))
 
     def _of_compound(self, word: str) -> list[int]:
         """German writes a kind and what qualifies it as one word."""

@@ -93,7 +93,7 @@ class Interpreter:
             self._known,
             self._whole_name,
             self._trimmed,
-            *((self._misspelt, self._partial_name) if in_list else ()),
+            *((self._misspelt, self._partial_name, self._foreign_landmark) if in_list else ()),
         )
         return next(filter(None, (step(phrase) for step in steps)), None)
 
@@ -212,6 +212,10 @@ class Interpreter:
                 if named and (accepted := both(named, of_kind, self._places).accepted):
                     return Reading(accepted)
         return None
+
+    def _foreign_landmark(self, phrase: str) -> Reading | None:
+        """Among other words, an English one more likely describes them, as in "modern museum"."""
+        return None if self.is_english(phrase) else self._namesakes.landmarks(phrase)
 
     def _landmark_or_guess(self, phrase: str) -> Reading | None:
         return self._namesakes.rather_than(self._guessed(phrase), phrase, self.is_english(phrase))

@@ -36,6 +36,8 @@ class Lexicon:
 
     def named(self, phrase: str, irregular: bool = False) -> list[int]:
         """The concepts that have a form of the folded phrase as a label."""
+        if not irregular and not all(len(word) < 2 or self.may_be_word(word) for word in phrase.split()):
+            return []
         return next(filter(None, self._readings(phrase, irregular)), [])
 
     def _readings(self, phrase: str, irregular: bool) -> Iterator[list[int]]:
@@ -60,6 +62,16 @@ class Lexicon:
     @functools.cached_property
     def visible(self) -> list[tuple[str, str]]:
         return self.ontology.visible_spellings()
+
+    def may_be_word(self, word: str) -> bool:
+        """False if it is no form of any label's word. This is much quicker than looking up all its forms."""
+        return not self._stems.isdisjoint((word, word[:-1], word[:-2], word[:-3]))
+
+    @functools.cached_property
+    def _stems(self) -> set[str]:
+        words = {word for text, _ in self.visible for word in (*text.split(), text.replace(" ", ""))}
+        stems = {word[:-1] for word in words} | {word[:-2] for word in words if word.endswith(("um", "an"))}
+        return {word for word in words | stems if len(word) > 1}
 
     def short_name(self, concept: int) -> str:
         """The English name, folded, without what only tells a mapper how to draw it: "school" for "school grounds"."""

@@ -42,9 +42,8 @@ class Linker:
         if self._lexicon.is_tag(label.term):
             return Links(self._of_tag(label))
         phrase = fold(label)
-        is_word = " " not in phrase
-        if (not is_word or self._may_be_label(phrase)) and (own := self._of_words(phrase)):
-            return Links(own, loose=is_word and self._is_loose(phrase, own[0]))
+        if own := self._of_words(phrase):
+            return Links(own, loose=" " not in phrase and self._is_loose(phrase, own[0]))
         names = [*shorter_names(label), *self._synonyms(phrase)]
         listed = list(dict.fromkeys(concept for name in names for concept in self._of_words(name)))
         broader = self._heads.kinds(phrase)
@@ -82,7 +81,9 @@ class Linker:
         return [*features, *kinds] if features else []
 
     def _of_label(self, words: str) -> list[int]:
-        concepts = [concept for concept in self._lexicon.named(words) if self._is_plain(words, concept)]
+        if not (concepts := self._lexicon.named(words)):
+            return []
+        concepts = [concept for concept in concepts if self._is_plain(words, concept)]
         # A "steakhouse" is a restaurant too. A "juice bar" is not, and "mexican" may describe anything.
         cuisines = self._below("Cuisine").intersection(concepts)
         serves = any(self._lexicon.names(each).isdisjoint(forms(words)) for each in cuisines)
@@ -120,15 +121,6 @@ class Linker:
         words = self._wordnet.words(senses[0]) if len(senses) == 1 else []
         labels = (word for word in words if word != phrase and word in self._lexicon.ontology.spellings)
         return [word for word in labels if self._wordnet.senses(word)[:1] == senses[:1]]
-
-    def _may_be_label(self, word: str) -> bool:
-        """A quick test that spares the thousands of words of names the look-ups of all their forms."""
-        return not self._stems.isdisjoint((word, word[:-1], word[:-2], word[:-3]))
-
-    @functools.cached_property
-    def _stems(self) -> set[str]:
-        words = {text.replace(" ", "") for text, _ in self._lexicon.visible}
-        return words | {word[:-1] for word in words} | {word[:-2] for word in words if word.endswith(("um", "an"))}
 
     @functools.cached_property
     def _closed(self) -> dict[str, str]:

@@ -6,6 +6,7 @@ from recoskq import fold, is_negation
 
 _ASIDE = re.compile(r"\(.*?\)")
 _OR = re.compile(r",\s| [-/] | (?:or|ou|oder) ", re.IGNORECASE)
+_MARKS = re.compile(f"{_ASIDE.pattern}|{_OR.pattern}", re.IGNORECASE)
 _AND = re.compile(r" (?:and|&|et|und|y) ")
 _SHARED_SHOP = re.compile(r"(?!fish )(\S+) (?:and|&) (\S+) (shop|store)s?")
 _ONE_THING = re.compile(r"bed \S+ breakfast|park \S+ ride|fish \S+ chips|cash \S+ carry|rock \S+ roll|pitch \S+ putt")
@@ -18,7 +19,11 @@ _NEARBY = re.compile(r"(near|close to|next to|by|pres|proche|a proximite|cerca|j
 
 def shorter_names(label: str) -> list[str]:
     """Folded phrases that the label stands for, other than itself: "wine" for "Oenology, wine"."""
-    if label.isalpha() or is_negated(whole := fold(label)) or is_nearby(whole):
+    if label.isalpha():
+        return []
+    whole = fold(label)
+    has_parts = _MARKS.search(label) or _WRAPPING.search(whole) or _AND.search(whole)
+    if not has_parts or is_negated(whole) or is_nearby(whole):
         return []
     parts = [part for listed in _OR.split(_ASIDE.sub("", label)) for part in _conjuncts(fold(listed))]
     names = (name for part in parts for name in (part, _WRAPPING.sub("", part)))
