@@ -2,7 +2,7 @@
 
 import math
 
-from recoskq.kernels import Array, Record, View, combine, inlined, merged, parts, step
+from recoskq.kernels import Array, Record, View, combine, inlined, parts, step
 from recoskq_solvers.bounds import is_open
 from recoskq_solvers.state import Workspace
 
@@ -23,7 +23,7 @@ def _is_kept_at(search: Record, rank: int, group: Array, count: int) -> bool:
     return True
 
 
-@merged
+@step
 def offer(view: View, workspace: Workspace, level: Record) -> None:
     """Offer the level's cheapest candidates as a group.
 

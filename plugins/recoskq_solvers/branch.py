@@ -7,7 +7,7 @@ to beat. The levels are an explicit stack, so the search can stop after any amou
 
 import math
 
-from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Array, Record, View, inlined, kernel, merged, open_run
+from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Array, Record, View, inlined, kernel, open_run, step
 from recoskq_solvers.best import offer
 from recoskq_solvers.bounds import is_open
 from recoskq_solvers.children import next_child
@@ -65,7 +65,7 @@ def advance(
     return outcome, search.found, search.costs[0], unseen, search.nodes
 
 
-@merged
+@step
 def _start(view: View, workspace: Workspace) -> None:
     """Make the first level, where each run is one candidate of its keyword and of the anchor."""
     query, search = view.query[0], workspace.search[0]
@@ -109,7 +109,7 @@ def _open_slot(search: Record, level: Record, slot: int, begin: int) -> None:
     search.slots += 1
 
 
-@merged
+@step
 def _move_on(view: View, workspace: Workspace) -> bool:
     """Make the level below `depth` the next one to explore. False if it only went back up."""
     search = workspace.search[0]
@@ -131,7 +131,7 @@ def _move_on(view: View, workspace: Workspace) -> bool:
     return True
 
 
-@merged
+@step
 def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Array | None, level: Record) -> bool:
     """Narrow a level for as long as that pays. True if it may still hold a better group."""
     query, search = view.query[0], workspace.search[0]
@@ -169,7 +169,7 @@ def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Arr
     return False
 
 
-@merged
+@step
 def _least_unseen(workspace: Workspace) -> float:
     """Every group yet to be seen was skipped, or lies in a branch that still waits at some level."""
     search = workspace.search[0]

@@ -2,14 +2,14 @@
 
 import math
 
-from recoskq.kernels import LARGEST, TOTAL, Record, View, inlined, merged, step
+from recoskq.kernels import LARGEST, TOTAL, Record, View, inlined, step
 from recoskq_solvers.bounds import anchor_is_open, semantic_with
 from recoskq_solvers.heap import pop
 from recoskq_solvers.narrow import has_room, surface
 from recoskq_solvers.state import ANCHOR, HALVES, Workspace
 
 
-@merged
+@step
 def next_child(view: View, workspace: Workspace, level: Record, child: Record) -> bool:
     """Make `child` from the level's next branch. False if none is left."""
     search = workspace.search[0]
@@ -45,7 +45,7 @@ def next_child(view: View, workspace: Workspace, level: Record, child: Record) -
     return False
 
 
-@merged
+@step
 def _pop_with_twins(workspace: Workspace, state: Record, piece: Record) -> None:
     """Take the piece off the slot's heap, with those after it that could only repeat its cost."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
@@ -67,7 +67,7 @@ def _is_twin(piece: Record, other: Record) -> bool:
     return bool(low and other.x1 == piece.x0 and other.y1 == piece.y0 and other.z1 == piece.z0)
 
 
-@merged
+@step
 def _add_place(query: Record, workspace: Workspace, level: Record, child: Record, piece: Record, joined: bool) -> None:
     search = workspace.search[0]
     child.semantic = semantic_with(query, level, piece.keyword, piece.charge)

@@ -9,7 +9,7 @@ shares add up to that distance, the sum of the tables is still a lower bound.
 
 import math
 
-from recoskq.kernels import Record, combine, inlined, merged, step
+from recoskq.kernels import Record, combine, inlined, step
 from recoskq_solvers.bounds import is_open, semantic_with
 from recoskq_solvers.state import LARGEST_PART, PART_SIZE, Tables, Workspace
 
@@ -76,7 +76,7 @@ def _is_useful(share: Record) -> bool:
     return bool(share.place >= 0 and share.keywords & (share.keywords - 1) and share.saving > 0.0)
 
 
-@merged
+@step
 def _part_size(tables: Tables, size: int) -> int:
     """A table may take about as long as the entries do. Places with many keywords make it dear: an offer a subset."""
     places = links = 0

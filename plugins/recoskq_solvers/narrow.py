@@ -6,7 +6,7 @@ cheapest place, so the work follows what lies near the group, not the size of th
 
 import math
 
-from recoskq.kernels import LARGEST, LEAF_SIZE, Record, View, apart, inlined, merged, split, step
+from recoskq.kernels import LARGEST, LEAF_SIZE, Record, View, apart, inlined, split, step
 from recoskq_solvers.bounds import anchor_is_open, bound_with, is_open, semantic_with
 from recoskq_solvers.heap import heapify, pop, precedes, push
 from recoskq_solvers.state import ANCHOR, SEVERAL, Workspace
@@ -39,7 +39,7 @@ def rate(view: View, search: Record, level: Record, slot: int, piece: Record, en
     return bool(entry.bound < search.cutoff and entry.far <= level.cap)
 
 
-@merged
+@step
 def _unfold(view: View, workspace: Workspace, level: Record, slot: int, index: int, end: int) -> int:
     """Split the subtree of entry `index`, and write entries for its useful pieces from `end`."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
@@ -86,7 +86,7 @@ def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     return found
 
 
-@merged
+@step
 def _sift(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     """Copy the slot's useful entries to the end, a cheapest place first. False if there is none."""
     search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[slot]
@@ -113,7 +113,7 @@ def _sift(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     return True
 
 
-@merged
+@step
 def _raise_bounds(query: Record, workspace: Workspace, level: Record, slot: int) -> None:
     """One of the slot's candidates will be in the group, so the least of each of their parts is a bound."""
     search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[slot]

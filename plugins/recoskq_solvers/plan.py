@@ -2,7 +2,7 @@
 
 import math
 
-from recoskq.kernels import Record, View, apart, combine, merged, step
+from recoskq.kernels import Record, View, apart, combine, step
 from recoskq_solvers.bounds import anchor_is_open, is_open
 from recoskq_solvers.heap import heapify
 from recoskq_solvers.narrow import has_room
@@ -49,7 +49,7 @@ def outlier(query: Record, workspace: Workspace, level: Record) -> int:
     return UNPLANNED
 
 
-@merged
+@step
 def _should_halve(query: Record, search: Record, level: Record) -> bool:
     """Whether the bound on a sum leans on places whose spread it does not count.
 
@@ -62,7 +62,7 @@ def _should_halve(query: Record, search: Record, level: Record) -> bool:
     return bool(is_large and search.depth - level.chosen < MOST_HALVINGS)
 
 
-@merged
+@step
 def _blame_widest_pair(view: View, workspace: Workspace, level: Record) -> None:
     """The cheapest candidates miss the bound because of their widest pair, so deciding those two helps most."""
     query, group = view.query[0], workspace.group
@@ -78,7 +78,7 @@ def _blame_widest_pair(view: View, workspace: Workspace, level: Record) -> None:
         failures[other] += 1.0
 
 
-@merged
+@step
 def _tightest_slot(search: Record, level: Record) -> int:
     """The slot with the fewest candidates for its failures, unless the anchor is due."""
     least, tightest = math.inf, ANCHOR

@@ -5,7 +5,7 @@ Only those need an entry each. The others stay in their subtrees, which then cou
 
 import math
 
-from recoskq.kernels import Record, View, merged, split, step
+from recoskq.kernels import Record, View, split, step
 from recoskq_solvers.bounds import is_open
 from recoskq_solvers.narrow import has_room, rate
 from recoskq_solvers.state import SEVERAL, Tables, Workspace
@@ -32,7 +32,7 @@ def survey(view: View, workspace: Workspace, tables: Tables, level: Record) -> N
                 state.begin, state.end = begin, search.entries_end
 
 
-@merged
+@step
 def _walk(
     view: View, workspace: Workspace, tables: Tables, level: Record, keyword: int, whole: Record, sorting: bool
 ) -> None:

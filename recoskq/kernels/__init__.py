@@ -1,7 +1,7 @@
 """The array layout and the compiled steps that indexes and solvers share. Importing this loads Numba."""
 
 from recoskq.kernels.formula import add_gap, combine, parts
-from recoskq.kernels.jit import inlined, kernel, merged, step
+from recoskq.kernels.jit import inlined, kernel, step
 from recoskq.kernels.layout import (
     LARGEST,
     LEAF_SIZE,
@@ -33,7 +33,6 @@ __all__ = [
     "combine",
     "inlined",
     "kernel",
-    "merged",
     "nearest",
     "open_run",
     "pack",

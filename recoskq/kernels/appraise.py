@@ -3,7 +3,7 @@
 import math
 
 from recoskq.kernels.formula import add_gap, add_reach, combine, parts
-from recoskq.kernels.jit import kernel, merged
+from recoskq.kernels.jit import kernel, step
 from recoskq.kernels.layout import Array, View, record
 from recoskq.kernels.pieces import apart, open_run, split, straight
 
@@ -49,7 +49,7 @@ def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[in
     return outcome, first, cost, reach, spread, semantic / count if query.mean else semantic
 
 
-@merged
+@step
 def _find_runs(view: View, stops: Array, group: Array, stack: Array) -> bool:
     """Find each stop's place in the best run of its keyword. False if one does not match."""
     query, found = view.query[0], 0
@@ -74,7 +74,7 @@ def _find_runs(view: View, stops: Array, group: Array, stack: Array) -> bool:
     return bool(found == query.keywords)
 
 
-@merged
+@step
 def _move(view: View, group: Array, keyword: int, ceiling: float, stack: Array) -> bool:
     """Give the keyword the best-matching, then nearest, place that keeps the cost within the ceiling."""
     query, current = view.query[0], group[keyword]

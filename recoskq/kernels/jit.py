@@ -2,8 +2,7 @@
 
 Kernels allocate nothing, so Numba's reference counting is off: it would cost an atomic operation for
 each array at each call. They must not recurse, since a recursive function crashes when it is loaded
-from Numba's cache. A step is compiled again for each integer literal that it is called with, and each
-level of calls optimises all below it again, so compile time rewards few and shallow call sites.
+from Numba's cache. A step is compiled again for each integer literal that it is called with.
 """
 
 import functools
@@ -19,6 +18,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
@@ -29,19 +30,37 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
+    """A step's code, which is optimised and turned into machine code only as part of a kernel."""
+
+    def _optimize_final_module(self) -> None:
+        # Callers link a copy that is made here, so the original can do without its bodies.
+        self._finalized = True
+        self._get_module_for_linking()
+        self._finalized = False
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"
+
+
+class _StepCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        self.state.library = _LinkedOnly(self.state.targetctx.codegen(), "step")
+        self.state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
+_STEP = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": _StepCompiler}
+
+
 def step(function: Function) -> Function:
     """Compile a function that only other kernels call."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, numba.njit(function, **_STEP))
 
 
 def inlined(function: Function) -> Function:
     """Compile a small `step` that runs once for each candidate."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
-
-
-def merged(function: Function) -> Function:
-    """Compile a large `step` as part of its one caller, which saves a level of calls."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, inline="always", **_OPTIONS))
+    return cast(Function, numba.njit(function, forceinline=True, **_STEP))
 
 
 def kernel(function: Function) -> Function:

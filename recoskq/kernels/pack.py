@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recoskq.kernels.jit import inlined, kernel, merged
+from recoskq.kernels.jit import inlined, kernel, step
 from recoskq.kernels.layout import LEAF_SIZE, NODE, POINT, Array, Block, Record, frozen
 
 
@@ -45,7 +45,7 @@ def _grow_trees(points: Array, nodes: Array, roots: int) -> int:
     return used
 
 
-@merged
+@step
 def _fit_box(points: Array, node: Record) -> int:
     """Set the node's bounding box, and return its widest axis."""
     x0 = y0 = z0 = np.inf
@@ -66,7 +66,7 @@ def _along(point: Record, axis: int) -> float:
     return coordinate
 
 
-@merged
+@step
 def _select(points: Array, low: int, high: int, rank: int, axis: int) -> None:
     """Hoare's selection: put at `rank` the point that sorting `low..high` by `axis` would."""
     spare = len(points) - 1
