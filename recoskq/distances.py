@@ -97,7 +97,7 @@ class Metric:
             distances = np.asarray(function(frozen(origins), frozen(targets)), np.float64)
         except RecoskqError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(
                 f"The distance {self.name!r} failed ({cause(error)}). "
                 "It is given two arrays of the shape (n, 2), and must return n distances."

@@ -79,7 +79,7 @@ class GroupFinder:
             solution = self._solver.solve(problem)
         except (RecoskqError, MemoryError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(f"The solver {self._name!r} failed ({cause(error)}).") from error
         if not isinstance(solution, Solution) or not hasattr(solution.groups, "__len__"):
             raise PartError(

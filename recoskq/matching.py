@@ -69,7 +69,7 @@ class Matcher:
             return method(keyword, *others)
         except RecoskqError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(f"The similarity {self._name!r} failed on {quoted(keyword)} ({cause(error)}).") from error
 
     def scores(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], NDArray[np.float64]]:

@@ -4,7 +4,10 @@ from typing import Any
 
 
 def progress_bar(title: str, **options: Any) -> Any:
-    """A tqdm bar on standard error. It shows only on a terminal, and only once the work has taken a second."""
+    """A tqdm bar on standard error. It shows on a terminal, in the first process, once the work has taken a second."""
+    import multiprocessing
+
     from tqdm import tqdm
 
-    return tqdm(**{"desc": title, "delay": 1, "disable": None, "leave": False, "unit_scale": True, **options})
+    is_hidden = True if multiprocessing.parent_process() else None
+    return tqdm(**{"desc": title, "delay": 1, "disable": is_hidden, "leave": False, "unit_scale": True, **options})

@@ -164,7 +164,7 @@ class Registry:
             return entry.factory(**arguments)
         except RecoskqError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(f"The {title} of {entry.package} cannot load: {cause(error)}") from error
 
 

@@ -96,7 +96,7 @@ class Scout:
             known = rows.ndim == 1 and (having.take(having.searchsorted(rows), mode="clip") == rows).all()
         except RecoskqError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(f"{call} failed ({cause(error)}). It must return an array of rows.") from error
         if not known or (rows[1:] == rows[:-1]).any():
             raise PartError(f"{call} gave {quoted(rows.tolist())}. It must give rows of that term's places, once each.")

@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -297,3 +298,37 @@ def test_the_notebook_runs(tmp_path, monkeypatch):
             exec("".join(cell["source"]), names)
     assert [row["configuration"] for row in names["results"].summary] == ["hybrid", "exact", "letters"]
     assert names["results"].failures == names["synthetic"].failures == []
+
+
+def test_a_broken_index_is_measured_against_the_true_optimum(tmp_path):
+    class Blind:
+        """It misses the first place."""
+
+        def build(self, places):
+            return self
+
+        def nearest(self, term, point, count):
+            return [1]
+
+        def within(self, term, point, radius):
+            return [1]
+
+    (tmp_path / "q.csv").write_text("x,y,keywords\n0,0,cafe\n")
+    places = recoskq.Places([(1, 0), (3, 0)], [["cafe"]] * 2, planar=True)
+    results = recoskq.evaluate(data=places, queries=tmp_path / "q.csv", similarity="exact", index=Blind())
+    assert results.summary[0]["ratio"] == pytest.approx(3)
+
+
+def test_a_part_that_exits_is_one_failure(study):
+    results = recoskq.evaluate(study, similarity=["exact", lambda keyword, label: sys.exit(0)])
+    assert (len(results.summary), "SystemExit" in results.failures[0]["error"]) == (1, True)
+
+
+def test_slips_in_a_table_of_queries_are_named(tmp_path, caplog):
+    places, file = recoskq.Places([(1, 0)], [["cafe", "park"]], planar=True), tmp_path / "q.csv"
+    file.write_text("id,x,y,keywords,relevant\na,0,0,cafe;park,caffe;cafe+park\n")
+    assert recoskq.evaluate(data=places, queries=file, similarity="exact").summary[0]["precision"] == 0.5
+    assert "'caffe'" in caplog.text
+    file.write_text("id,x,y,keywords\na,0,0,cafe\na,0,0,park\n")
+    with pytest.raises(recoskq.DataError, match="line 3: an earlier query has the id 'a'"):
+        recoskq.evaluate(data=places, queries=file, similarity="exact")

@@ -270,3 +270,12 @@ def test_a_negated_keyword_never_asks_for_the_thing(min_similarity):
 
 def test_a_long_run_of_features_is_answered(city):
     assert city.search("vegan " * 800 + "cafe", **CENTRE).status == "optimal"
+
+
+@pytest.mark.parametrize(
+    ("wish", "word"), [("something for the kids", "kids"), ("some art", "art"), ("algo para los niños", "niños")]
+)
+def test_filler_before_a_keyword_changes_nothing(wish, word):
+    engine = recoskq.Engine("helsinki", similarity="hybrid:model=none")
+    first, second = (engine.search([keyword], at="Ateneum") for keyword in (wish, word))
+    assert first.places == second.places != []

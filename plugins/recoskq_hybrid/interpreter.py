@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -73,6 +74,7 @@ class Interpreter:
             self._known,
             self._whole_name,
             self._trimmed,
+            self._after_filler,
             self._synonym,
             self._misspelt,
             self._partial_name,
@@ -188,6 +190,11 @@ class Interpreter:
             reading = self._known(shorter)
             return reading if reading and self._sells(reading) else None
         return self._known(shorter)
+
+    def _after_filler(self, phrase: str) -> Reading | None:
+        """The wish in "something for the kids". To the model, that is much like children's clothes."""
+        rest = " ".join(itertools.dropwhile(is_filler, phrase.split()))
+        return self._known(rest) or self._trimmed(rest) if rest and rest != phrase else None
 
     def _sells(self, reading: Reading) -> bool:
         sellers = self._tourism.below("Shopping") | self._tourism.below("Food")

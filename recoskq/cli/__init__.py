@@ -13,7 +13,15 @@ from recoskq.cli.arguments import parse
 from recoskq.errors import RecoskqError
 from recoskq.text import printable
 
-NO_MATCH, BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE = 1, 2, 70, 130, 141
+NO_MATCH, BAD_INPUT, CRASHED, INTERRUPTED, CLOSED_PIPE, TERMINATED = 1, 2, 70, 130, 141, 143
+
+
+class _Terminated(KeyboardInterrupt):
+    pass
+
+
+def _terminate(number: int, frame: object) -> None:
+    raise _Terminated
 
 
 def run() -> int:
@@ -24,7 +32,7 @@ def run() -> int:
     log.setLevel(logging.INFO)
     log.propagate = False
     # Ending by an exception lets a command remove what it has half written.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _terminate)
     status = main()
     gc.freeze()
     return status
@@ -39,8 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except RecoskqError as error:
         return _fail(str(error))
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    except KeyboardInterrupt as stop:
+        return TERMINATED if isinstance(stop, _Terminated) else INTERRUPTED
     except OSError as error:
         # Otherwise Python flushes standard output again as it exits, and reports that failure too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -16,10 +16,12 @@ PARTS = ("similarity", "index", "distance", "solver")
 STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
 
 
-class _Once(Action):
+class Once(Action):
+    """A flag whose earlier value a later one must not replace in silence. `const` is the advice."""
+
     def __call__(self, parser: ArgumentParser, arguments: Namespace, value: object, flag: str | None = None) -> None:
         if getattr(arguments, self.dest, value) != value:
-            parser.error(f"{flag} is given twice. To search several files, first join them with: recoskq build")
+            parser.error(f"{flag} is given twice. {self.const}")
         setattr(arguments, self.dest, value)
 
 
@@ -71,7 +73,13 @@ def worker_options(arguments: Namespace) -> dict[str, Any]:
 
 
 def add_engine(parser: ArgumentParser) -> None:
-    parser.add_argument("--data", required=True, action=_Once, help="helsinki, a saved index or a file of places")
+    parser.add_argument(
+        "--data",
+        required=True,
+        action=Once,
+        const="To search several files, first join them with: recoskq build",
+        help="helsinki, a saved index or a file of places",
+    )
     add_reading(parser)
     parts = parser.add_argument_group("parts, each NAME, NAME:KEY=VALUE,... or FILE.py:FUNCTION (see: recoskq plugins)")
     for kind, default in {
@@ -83,21 +91,24 @@ def add_engine(parser: ArgumentParser) -> None:
         parts.add_argument(f"--{kind}", metavar="SPEC", help=f"default: {default}")
 
 
-def add_search(parser: ArgumentParser) -> None:
+def add_search(parser: ArgumentParser, **once: Any) -> None:
+    """`once` holds further settings of the flags that shape the cost."""
     add = parser.add_argument_group("search").add_argument
     add("--cost", metavar="SPEC", help="type1 (default), type2, type3, or type4:phi1=inf|1|-inf,phi2=1|inf")
-    add("--weights", type=_weights, metavar="A,B,W", help="of reach, spread and meaning; default: 1,1,1")
+    add("--weights", type=_weights, metavar="A,B,W", help="of reach, spread and meaning; default: 1,1,1", **once)
     add(
         "--scale",
         type=float,
         help="the distance that weighs as much as a mismatch; default: 1000 m, or 1 if planar",
+        **once,
     )
-    add("--semantic", metavar="PART", help="mean (default), max or pairwise")
+    add("--semantic", metavar="PART", help="mean (default), max or pairwise", **once)
     add(
         "--min-similarity",
         type=float,
         metavar="SCORE",
         help="accept every term that scores at least this, 0 to 1",
+        **once,
     )
     add("--top", type=int, metavar="K", help="give the K cheapest groups")
     add("--diverse", action="store_true", help="with --top: further groups avoid the places already shown")

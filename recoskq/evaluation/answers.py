@@ -16,14 +16,17 @@ TIE = 1e-9
 
 def measure(searcher: Searcher, queries: list[Query], proof_limit: float) -> list[dict[str, Any]]:
     """A row for each query, with a verdict on each of its keywords."""
-    prover = functools.cache(lambda: searcher.changed(solver="exact", time_limit=proof_limit))
+    prover = functools.cache(lambda: searcher.changed(solver="exact", index="irtree", time_limit=proof_limit))
     searcher.warm_up(queries[0])
     rows = []
     for query in progress_bar("Queries", iterable=queries, delay=3, unit_scale=False):
         answer, first_ms = searcher.search(query)
         ms = searcher.search(query)[1]
-        # Any other solver's word that its answer is optimal is what a study is there to test.
-        proved = answer.status == "optimal" and searcher.settings["solver"] == "exact"
+        # With any other solver or index, whether the answer is optimal is what a study is there to test.
+        proved = answer.status == "optimal" and (searcher.settings["solver"], searcher.settings["index"]) == (
+            "exact",
+            "irtree",
+        )
         optimum = answer.cost if proved else _optimum(prover, query, answer)
         verdicts = _verdicts(query, answer)
         rows.append(

@@ -38,7 +38,9 @@ def levels_of(factor: str, given: Any, folder: Path) -> list[Level]:
         levels = [_level(factor, value, folder) for value in values]
     labels = [level.label for level in levels]
     if twice := [label for label in labels if labels.count(label) > 1]:
-        raise SpecError(f"The study has the {factor} {quoted(twice[0])} twice. Keep one, or name each in a table.")
+        raise SpecError(
+            f"The study has the {factor} {quoted(twice[0])} twice. Keep one, or name each: {{one = …, other = …}}."
+        )
     return levels or levels_of(factor, [], folder)
 
 

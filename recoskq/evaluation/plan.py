@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import logging
 import math
 import os
 from collections.abc import Iterator, Mapping
@@ -16,7 +15,6 @@ from recoskq.evaluation.factors import FACTORS, PARTS, Level, levels_of, path_in
 from recoskq.evaluation.queries import read_queries
 from recoskq.evaluation.study import Study, bundled
 from recoskq.evaluation.units import Unit
-from recoskq.text import printable
 
 MAX_CONFIGURATIONS = 10_000
 
@@ -78,20 +76,17 @@ class Planner:
             reading = {"planar": settings.get("planar", False), "queries": settings.get("queries")}
             reading |= entry if isinstance(entry, Mapping) else {"source": entry}
             if "source" not in reading:
-                raise SpecError(f'The data {quoted(entry)} has no source. Add source = "places.csv".')
+                raise SpecError(f'The data {quoted(entry)} has no source. Add source = "places.csv", or a data frame.')
             source, tables = reading.pop("source"), reading.pop("queries")
             name = str(reading.pop("name", os.fspath(source) if _is_path(source) else type(source).__name__))
             places, content = self._load(source, reading)
             for table in several("queries", tables):
                 if not _is_path(table):
                     raise SpecError(
-                        f'The data {quoted(name)} needs queries, not {quoted(table)}. Add queries = "queries.csv".'
+                        f"The data {quoted(name)} needs the path of a table of queries, not a {type(table).__name__}. "
+                        'Add queries = "queries.csv".'
                     )
                 queries = read_queries(bundled(table, ".csv", folder) or path_in(folder, table), places)
-                truths = [truth for query in queries for truth in query.truths.values()]
-                if truths and not any(truth.ways for truth in truths):
-                    message = f"No relevant term of {table} is in {name}, so every match counts as wrong."
-                    logging.getLogger("recoskq").warning("%s", printable(message))
                 key = fingerprints.of_values(self._common, content, queries)
                 blank = Unit(key, places, queries, {}, self._plugins, self._study.seed, self._study.proof_limit)
                 yield Section(experiment, name, os.fspath(table), list(self._cross(blank, levels, settings["scaling"])))

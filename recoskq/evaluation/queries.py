@@ -1,13 +1,14 @@
 """A table of queries, and the ground truth in its column `relevant`."""
 
 import functools
+import logging
 import os
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from recoskq.errors import DataError, QueryError, quoted
+from recoskq.errors import DataError, QueryError, listed, quoted
 from recoskq.keywords import distinct_keywords
 from recoskq.places import Places
 from recoskq.space import arguments_of
@@ -41,8 +42,10 @@ class Query(NamedTuple):
 def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
     table = Table(path, places.planar)
     axes = arguments_of(places.planar, table.planar)
-    truth = functools.cache(functools.partial(_truth, places))
-    queries = []
+    lacking: list[str] = []
+    truth = functools.cache(functools.partial(_truth, places, lacking))
+    queries: dict[str, Query] = {}
+    ignored: dict[str, None] = {}
     for row in table:
         position = dict(zip(axes, table.position(row), strict=True))
         try:
@@ -50,10 +53,24 @@ def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
             truths = _truths(row, keywords, truth)
         except QueryError as error:
             raise table.error(row.line, str(error).rstrip(".")) from None
-        queries.append(Query(row.id, position, list(keywords.values()), truths))
+        id_ = row.id or f"line {row.line}"
+        if id_ in queries:
+            raise table.error(row.line, f"an earlier query has the id {quoted(id_)}. Give each its own")
+        queries[id_] = Query(id_, position, list(keywords.values()), truths)
+        ignored |= dict.fromkeys(title for title in row.others if fold(title) != "relevant")
     if not queries:
         raise DataError(f"{table.shown} has no queries. Add a row for each below the header.")
-    return queries
+    log = logging.getLogger("recoskq")
+    if lacking:
+        terms = listed(map(quoted, dict.fromkeys(lacking)), 8)
+        log.warning(
+            "%s: these relevant terms are not in the data, so no place is right by them: %s.", table.shown, terms
+        )
+    if ignored and not any(query.truths for query in queries.values()):
+        log.warning(
+            "%s has no column relevant. Its other columns are ignored: %s.", table.shown, listed(map(quoted, ignored))
+        )
+    return list(queries.values())
 
 
 def _truths(row: Row, keywords: dict[str, str], truth: Callable[[str], Truth]) -> dict[str, Truth]:
@@ -75,10 +92,13 @@ def _truths(row: Row, keywords: dict[str, str], truth: Callable[[str], Truth]) -
     }
 
 
-def _truth(places: Places, text: str) -> Truth:
+def _truth(places: Places, lacking: list[str], text: str) -> Truth:
+    """Terms that the data does not have are added to `lacking`."""
     ways = []
     for way in map(str.strip, text.split(EITHER)):
-        sets = [whole] if (whole := _numbers(places, way)) else [_numbers(places, term) for term in way.split(BOTH)]
+        terms = [way] if _numbers(places, way) else [term.strip() for term in way.split(BOTH.strip())]
+        sets = [_numbers(places, term) for term in terms]
+        lacking += [term for term, numbers in zip(terms, sets, strict=True) if not numbers and way != NOTHING]
         if way != NOTHING and all(sets) and (len(sets) == 1 or _on_one_place(places, sets)):
             ways.append(tuple(tuple(places.vocabulary.terms[number] for number in numbers) for numbers in sets))
     return Truth(tuple(ways))

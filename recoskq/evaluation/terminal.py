@@ -30,9 +30,10 @@ def as_text(results: "Results", failures: bool = True) -> str:
     lines = []
     for about, summary, _, _ in results.findings:
         if summary:
-            lines.append(f"{about['experiment']}: {about['query_count']:,} queries on {about['data']}")
+            count = f"{about['query_count']:,} {'query' if about['query_count'] == 1 else 'queries'}"
+            lines.append(f"{about['experiment']}: {count} on {about['data']}")
             lines += [*aligned([_HEADER, *map(_cells, summary)], right=range(len(_HEADER))), ""]
-    if not all(row["equal_coverage"] for row in results.summary):
+    if not all(row["equal_coverage"] or row["cost"] is None for row in results.summary):
         lines.append("A cost in brackets is of other keywords than the first row's, so the two do not compare.")
     lines += [f"Failed: {failure_line(failure)}" for failure in results.failures if failures]
     return "\n".join(map(printable, lines)).strip()

@@ -39,5 +39,5 @@ def run_unit(unit: Unit) -> Outcome:
         if unit.axis:
             return Outcome(unit.key, [scaling.measure(searcher, unit.queries, unit.axis, unit.size, unit.seed)])
         return Outcome(unit.key, answers.measure(searcher, unit.queries, unit.proof_limit))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return Outcome(unit.key, [], str(error) if isinstance(error, RecoskqError) else cause(error))

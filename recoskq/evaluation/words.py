@@ -37,7 +37,8 @@ class Words:
             distinct_keywords(pair)
         places = Places([(0, 0)], [list(dict.fromkeys(term for _, term in words))], planar=True)
         matcher = Matcher(self._similarity, self.name, places)
-        self.warnings += [warning for word in words[0] for warning in matcher.meaning(word, None).warnings]
+        # The term finds itself, so its warnings are about the similarity, and not about this made-up data.
+        self.warnings += matcher.meaning(words[0][1], None).warnings
         if hasattr(self._similarity, "measure"):
             return [float(self._similarity.measure(*pair)) for pair in words]
         numbers = {term: number for number, term in enumerate(places.vocabulary.terms)}

@@ -53,7 +53,7 @@ class Stack(NamedTuple):
             lookup = index.build(places)
         except (RecoskqError, MemoryError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(f"The index {name!r} failed to build ({cause(error)}).") from error
         block = getattr(lookup, "block", None)
         if block is not None and block is not vars(places).get("block"):

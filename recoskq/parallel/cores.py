@@ -4,6 +4,7 @@ import gc
 import logging
 import pickle
 import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -109,10 +110,14 @@ class _Crew:
 
 
 def _begin(packed: bytes) -> None:
+    from tqdm import tqdm
+
     global _work
     # The first process answers Ctrl-C, and has told the user all that loading has to tell.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _log.setLevel(logging.ERROR)
+    # Its usual lock is a semaphore, which would be reported as leaked when this process is killed.
+    tqdm.set_lock(threading.RLock())
     gc.disable()
     _work = pickle.loads(packed)
     gc.freeze()

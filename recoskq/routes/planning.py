@@ -81,7 +81,7 @@ def _trace(metric: Metric, legs: list[Leg], planar: bool) -> None:
                 leg.geometry = [(first, second) for first, second in np.asarray(geometry, np.float64).tolist()]
         except RecoskqError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(
                 f"The legs of the distance {metric.name!r} failed ({cause(error)}). For each pair of positions, "
                 "`legs` must give a length, seconds or None, and an array of positions of the shape (n, 2)."

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 import recoskq
 from recoskq.cli import BAD_INPUT, NO_MATCH
-from recoskq.cli.options import PARTS, STATUSES, add_engine, add_query, add_search, query_options
+from recoskq.cli.options import PARTS, STATUSES, Once, add_engine, add_query, add_search, query_options
 from recoskq.cli.plugin_files import plugin_files
 from recoskq.cli.reading import reading_options
 from recoskq.text import printable
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_query(parser)
     parser.add_argument("--format", choices=("table", "json"), default="table", help="default: table")
     add_engine(parser)
-    add_search(parser)
+    add_search(parser, action=Once, const="To compare its values, write a study: recoskq evaluate")
     group = parser.add_argument_group("what to compare: repeat a flag, and all combinations are searched")
     for kind in (*PARTS, "cost"):
         group.add_argument(f"--{kind}", action="append", dest=f"each_{kind}", metavar="SPEC")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import recoskq
 from recoskq.cli import NO_MATCH
-from recoskq.cli.options import given, search_options
+from recoskq.cli.options import Once, given, search_options
 from recoskq.cli.plugin_files import plugin_files
 from recoskq.cli.reading import add_reading, reading_options
 from recoskq.errors import QueryError, listed, quoted
@@ -25,7 +25,7 @@ USAGE = """recoskq similarity WORD WORD [--similarity SPEC]
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("words", nargs="*", default=[], metavar="WORD", help="a keyword, then a term")
-    add("--similarity", metavar="SPEC", default="hybrid", help="default: hybrid")
+    add("--similarity", metavar="SPEC", action=Once, const="Give one at a time", help="default: hybrid")
     add("--data", help="list the keyword's best terms in these places")
     add("--top", type=int, metavar="N", help="with --data; default: all that a search accepts, and at least 10")
     add("--min-similarity", type=float, metavar="SCORE", help="with --data: accept every term that scores this")
@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
         raise QueryError("Give two words, or one word and --data, or --pairs alone. Quote a phrase of several words.")
     if search_options(arguments) and use is not _best_terms:
         raise QueryError("--top and --min-similarity are for a word's best terms. Add --data, or leave them out.")
-    words = Words(arguments.similarity, plugin_files(arguments))
+    words = Words(getattr(arguments, "similarity", "hybrid"), plugin_files(arguments))
     status = use(words, arguments)
     for note in dict.fromkeys(words.warnings):
         print("recoskq:", printable(note), file=sys.stderr)
