@@ -3,7 +3,6 @@
 import math
 import numbers
 from collections.abc import Sequence
-from itertools import pairwise
 from time import perf_counter
 from typing import NamedTuple
 
@@ -96,22 +95,27 @@ class GroupFinder:
             if not problem.is_lazy and problem.cutoff == math.inf:
                 raise PartError("It found no group, though every keyword has a candidate.")
             return []
-        best = Group(problem.appraise(found[0], settle=True), problem.sources, optimal, bound)
+        others = GroupFinder._ranked(problem, solution) if problem.top > 1 else []
+        first = [place for place, _, _ in others[0].priced.stops] if others else found[0]
+        best = Group(problem.appraise(first, settle=True), problem.sources, optimal, bound)
         claimed = best.priced.unsettled if optimal else bound
         if claimed > best.priced.cost * (1.0 + 100 * TIE) + 1e-12:
             claim = "claims optimal for a group that costs" if optimal else "gives the lower bound"
             raise PartError(f"It {claim} {claimed}, but another group costs {best.priced.cost}.")
-        if problem.top == 1:
+        if not others:
             return [best] if best.priced.cost < problem.cutoff else []
-        others = [best._replace(priced=problem.appraise(places, settle=False)) for places in found]
-        if len({group.places for group in others}) < len(others):
-            raise PartError("It gave the same group twice.")
         # The tie rule may have turned the best group into one of the others.
         groups = [best, *(group for group in others if group.places != best.places)]
-        costs = [group.priced.cost for group in groups]
-        if any(later < earlier * (1.0 - 100 * TIE) - 1e-12 for earlier, later in pairwise(costs)):
-            raise PartError(f"Its groups cost {quoted(costs)}. It must give the cheapest first.")
         return [group for group in groups[: problem.top] if group.priced.cost < problem.cutoff]
+
+    @staticmethod
+    def _ranked(problem: Problem, solution: Solution) -> list[Group]:
+        """Cheapest first. A search that was cut short may not have seen each place through its best term."""
+        claims = problem.sources, solution.optimal, solution.lower_bound
+        groups = [Group(problem.appraise(places, settle=False), *claims) for places in solution.groups]
+        if len({group.places for group in groups}) < len(groups):
+            raise PartError("It gave the same group twice.")
+        return sorted(groups, key=lambda group: group.priced.cost)
 
     def diversify(self, request: Request, first: Outcome, top: int, statistics: Statistics) -> Outcome:
         """Up to `top` groups, each avoiding the places of those before wherever a keyword has another match."""

@@ -36,4 +36,6 @@ def _folded(keyword: str) -> str:
         keyword.encode()
     except UnicodeEncodeError:
         raise QueryError(f"The keyword {quoted(keyword)} is not valid text. Send it as UTF-8.") from None
+    if "\0" in keyword:
+        raise QueryError(f"The keyword {quoted(keyword)} holds a NUL character. Remove it.")
     return fold(keyword)

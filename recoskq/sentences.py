@@ -45,6 +45,7 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
         raise QueryError(
             f"The sentence has {len(sentence)} characters, past the limit of {MAX_SENTENCE_LENGTH}. Shorten it."
         )
+    sentence = sentence.replace("\0", " ")
     if len(sentence.strip()) <= MAX_KEYWORD_LENGTH and splitter.is_phrase(sentence):
         return [sentence], []
     keywords: list[str] = []

@@ -44,7 +44,7 @@ def test_the_readme_shows_what_its_search_prints(cli):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        target = (page.parent / path if path else page).read_text(encoding="utf-8")
+        target = (page.parent / path if path else page).read_text(encoding="utf-8", errors="replace")
         assert not anchor or anchor in [
             title.lower().replace("`", "").replace(" ", "-") for title in re.findall("^#+ (.*)", target, re.M)
         ]

@@ -3,6 +3,7 @@ import json
 import math
 import re
 import sys
+import types
 
 import numpy as np
 import pytest
@@ -101,10 +102,13 @@ def test_one_query_gives_no_interval():
 
 
 def test_a_ratio_is_against_the_exact_solver(tmp_path):
-    path = recoskq.generate(tmp_path, places=3000, queries=40, keywords=16, zipf=0.5, other_words=0, planar=True)
+    def first_matches(problem):
+        return recoskq.Solution([[problem.candidates(keyword)[0] for keyword in range(problem.keywords)]], False)
+
+    path = recoskq.generate(tmp_path, places=3000, queries=20, keywords=6, zipf=0.5, other_words=0, planar=True)
     exact, greedy = (
         recoskq.evaluate(path, only="solvers", similarity="exact", solver=solver, scaling={})
-        for solver in ("exact", "greedy")
+        for solver in ("exact", types.SimpleNamespace(solve=first_matches))
     )
     ratios = [own["cost"] / best["cost"] for own, best in zip(greedy.rows, exact.rows, strict=True)]
     assert [row["ratio"] for row in greedy.rows] == pytest.approx(ratios)

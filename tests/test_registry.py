@@ -200,10 +200,15 @@ def test_an_index_that_breaks_its_protocol_is_blamed(faults, message):
         (recoskq.Solution([[1]], True), 1, "claims optimal"),
         (recoskq.Solution([[0]], False, 5.0), 1, "gives the lower bound 5.0"),
         (recoskq.Solution([[0], [0]], False), 2, "same group twice"),
-        (recoskq.Solution([[0], [2], [1]], False), 3, "cheapest first"),
     ],
 )
 def test_a_solver_whose_claims_the_engine_can_refute_is_blamed(solution, top, message):
     solver = types.SimpleNamespace(solve=lambda problem: solution, __name__="mine")
     with pytest.raises(recoskq.PartError, match=f"'mine'.*{message}"):
         planar_engine((1, 0, "a"), (2, 0, "a"), (3, 0, "a"), solver=solver).search(["a"], x=0, y=0, top=top)
+
+
+def test_groups_are_ranked_by_their_true_costs():
+    solver = types.SimpleNamespace(solve=lambda problem: recoskq.Solution([[2], [0], [1]], False))
+    answer = planar_engine((1, 0, "a"), (2, 0, "a"), (3, 0, "a"), solver=solver).search(["a"], x=0, y=0, top=3)
+    assert [group.matches[0].distance for group in (answer, *answer.alternatives)] == [1, 2, 3]

@@ -80,7 +80,8 @@ def term_index(encoder: Encoder, vocabulary: Vocabulary) -> VectorIndex:
 
 def label_vectors(encoder: Encoder, labels: Sequence[str], title: str) -> Vectors:
     """The labels' vectors, from the cache where it has them. `title` names them on the progress bar."""
-    if (fingerprint := encoder.fingerprint) is None:
+    # A lone label is a user's word, scored against another. Those are never stored.
+    if len(labels) == 1 or (fingerprint := encoder.fingerprint) is None:
         return encoder.encode(labels)
     store = VectorStore(fingerprint)
     vectors = store.load(set(labels))
