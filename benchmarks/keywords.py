@@ -10,7 +10,7 @@ import string
 import time
 
 import recoskq
-from recoskq.matching import Matcher
+from recoskq.language.matching import Matcher
 
 
 def main() -> None:

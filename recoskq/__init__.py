@@ -13,72 +13,72 @@ from recoskq.errors import DataError, PartError, QueryError, RecoskqError, SpecE
 from recoskq.limits import MAX_KEYWORDS, MAX_TOP
 
 if TYPE_CHECKING:
-    from recoskq.annex import Annex
     from recoskq.answer import Answer, Match, Parts, Unmatched, Visit
     from recoskq.cache import cache_folder, drafted
-    from recoskq.container import is_index
+    from recoskq.data.annex import Annex
+    from recoskq.data.container import is_index
+    from recoskq.data.intake import Intake
+    from recoskq.data.numerals import read_coordinate
+    from recoskq.data.places import Place, Places
+    from recoskq.data.report import Report
+    from recoskq.data.rows import Delimited, Header, Rows
+    from recoskq.data.saved import open_index, save_index
+    from recoskq.data.sources import load
+    from recoskq.data.table import Table
+    from recoskq.data.text_file import HEADER_WITHIN, TextFile
+    from recoskq.data.vocabulary import Vocabulary
     from recoskq.engine import Engine
     from recoskq.evaluation.run import evaluate
-    from recoskq.hookspecs import Factories, hookimpl, requires
-    from recoskq.intake import Intake
+    from recoskq.language.meaning import Accepted, Meaning
+    from recoskq.language.sentences import is_determiner, is_filler, is_negation
     from recoskq.live.changes import Changes
     from recoskq.live.follower import Follower
-    from recoskq.meaning import Accepted, Meaning
-    from recoskq.numerals import read_coordinate
-    from recoskq.people import Person
-    from recoskq.places import Place, Places
-    from recoskq.problem import Problem, Solution
+    from recoskq.live.street_change import StreetChange
+    from recoskq.parts.hookspecs import Factories, hookimpl, requires
+    from recoskq.parts.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
+    from recoskq.parts.registry import Registry
     from recoskq.progress import progress_bar
-    from recoskq.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
-    from recoskq.registry import Registry
-    from recoskq.report import Report
     from recoskq.routes.route import Leg, Route
-    from recoskq.rows import Delimited, Header, Rows
-    from recoskq.saved import open_index, save_index
-    from recoskq.sentences import is_determiner, is_filler, is_negation
-    from recoskq.sources import load
+    from recoskq.search.people import Person
+    from recoskq.search.problem import Problem, Solution
+    from recoskq.search.statistics import Statistics
     from recoskq.space import EARTH_RADIUS
-    from recoskq.statistics import Statistics
-    from recoskq.street_change import StreetChange
     from recoskq.synthetic.files import generate
-    from recoskq.table import Table
     from recoskq.text import Label, fold
-    from recoskq.text_file import HEADER_WITHIN, TextFile
-    from recoskq.vocabulary import Vocabulary
 
 _HOMES = {
-    "annex": ("Annex",),
     "answer": ("Answer", "Match", "Parts", "Unmatched", "Visit"),
     "cache": ("cache_folder", "drafted"),
-    "container": ("is_index",),
+    "data.annex": ("Annex",),
+    "data.container": ("is_index",),
+    "data.intake": ("Intake",),
+    "data.numerals": ("read_coordinate",),
+    "data.places": ("Place", "Places"),
+    "data.report": ("Report",),
+    "data.rows": ("Delimited", "Header", "Rows"),
+    "data.saved": ("open_index", "save_index"),
+    "data.sources": ("load",),
+    "data.table": ("Table",),
+    "data.text_file": ("HEADER_WITHIN", "TextFile"),
+    "data.vocabulary": ("Vocabulary",),
     "engine": ("Engine",),
     "evaluation.run": ("evaluate",),
-    "hookspecs": ("Factories", "hookimpl", "requires"),
-    "intake": ("Intake",),
+    "language.meaning": ("Accepted", "Meaning"),
+    "language.sentences": ("is_determiner", "is_filler", "is_negation"),
     "live.changes": ("Changes",),
     "live.follower": ("Follower",),
-    "meaning": ("Accepted", "Meaning"),
-    "numerals": ("read_coordinate",),
-    "people": ("Person",),
-    "places": ("Place", "Places"),
-    "problem": ("Problem", "Solution"),
+    "live.street_change": ("StreetChange",),
+    "parts.hookspecs": ("Factories", "hookimpl", "requires"),
+    "parts.protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
+    "parts.registry": ("Registry",),
     "progress": ("progress_bar",),
-    "protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
-    "registry": ("Registry",),
-    "report": ("Report",),
     "routes.route": ("Leg", "Route"),
-    "rows": ("Delimited", "Header", "Rows"),
-    "saved": ("open_index", "save_index"),
-    "sentences": ("is_determiner", "is_filler", "is_negation"),
-    "sources": ("load",),
+    "search.people": ("Person",),
+    "search.problem": ("Problem", "Solution"),
+    "search.statistics": ("Statistics",),
     "space": ("EARTH_RADIUS",),
-    "statistics": ("Statistics",),
-    "street_change": ("StreetChange",),
     "synthetic.files": ("generate",),
-    "table": ("Table",),
     "text": ("Label", "fold"),
-    "text_file": ("HEADER_WITHIN", "TextFile"),
-    "vocabulary": ("Vocabulary",),
 }
 
 __version__ = "0.1.0"

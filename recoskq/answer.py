@@ -4,12 +4,12 @@ import logging
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from recoskq.distances import Metric
+from recoskq.data.places import Place
 from recoskq.errors import PartError
-from recoskq.places import Place
 from recoskq.routes.planning import plan_route
 from recoskq.routes.route import Route, finite
-from recoskq.statistics import Statistics
+from recoskq.search.distances import Metric
+from recoskq.search.statistics import Statistics
 
 if TYPE_CHECKING:
     import pandas
@@ -187,6 +187,6 @@ class Answer:
         return None, slots | {"_metric": None, "_route": self.route, "_planar": self.planar}
 
     def __repr__(self) -> str:
-        from recoskq.render import render
+        from recoskq.exports.render import render
 
         return render(self)

@@ -9,22 +9,22 @@ from time import perf_counter
 from typing import Any
 
 from recoskq.answer import Answer
-from recoskq.answering import answer_of, check_distances, mark_hours
-from recoskq.distances import Metric
+from recoskq.data.places import Places
+from recoskq.data.sources import load_places
 from recoskq.errors import QueryError, quoted
 from recoskq.filters.conditions import check_conditions
+from recoskq.language.matching import Matcher
 from recoskq.live.changes import Changes
 from recoskq.live.follower import Follower
 from recoskq.live.layers import Stack
-from recoskq.matching import Matcher
-from recoskq.options import POSITION, check_options, options_of
-from recoskq.people import JointVisit, Person
-from recoskq.places import Places
-from recoskq.protocols import Distance, Index, Reader, Similarity, Solver
-from recoskq.registry import Registry, name_of
-from recoskq.snapshot import Snapshot
-from recoskq.sources import load_places
-from recoskq.statistics import Statistics
+from recoskq.parts.protocols import Distance, Index, Reader, Similarity, Solver
+from recoskq.parts.registry import Registry, name_of
+from recoskq.search.answering import answer_of, check_distances, mark_hours
+from recoskq.search.distances import Metric
+from recoskq.search.options import POSITION, check_options, options_of
+from recoskq.search.people import JointVisit, Person
+from recoskq.search.snapshot import Snapshot
+from recoskq.search.statistics import Statistics
 from recoskq.text import Label
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-playwright = pytest.importorskip("playwright.sync_api", reason='the page\'s tests need: pip install playwright')
+playwright = pytest.importorskip("playwright.sync_api", reason="the page's tests need: pip install playwright")
 expect = playwright.expect
 
 DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 375, "height": 720}

@@ -4,7 +4,7 @@ import importlib
 import pytest
 
 from conftest import ROOT, python
-from recoskq.registry import HOOKS
+from recoskq.parts.registry import HOOKS
 
 PUBLIC = ("recoskq", "recoskq.kernels", "recoskq.testing")
 

@@ -83,7 +83,7 @@ def test_a_batch_on_several_cores_equals_the_batch_on_one(batch):
 
 
 def test_other_processes_answer_from_a_file_that_only_the_first_read(tmp_path, others_do_all):
-    from recoskq.batch import answer_table
+    from recoskq.parallel.batch import answer_table
 
     source = tmp_path / "places.csv"
     source.write_text("n,e,what\n60.17,24.94,museum\n")

@@ -8,7 +8,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, planar_engine, python
-from recoskq.specs import parse_spec
+from recoskq.parts.specs import parse_spec
 
 MINE = """
 from __future__ import annotations

@@ -7,7 +7,7 @@ import pytest
 
 import recoskq
 from conftest import ids, planar_engine, python
-from recoskq.specs import parse_spec
+from recoskq.parts.specs import parse_spec
 
 
 def plugin(name="mine", hook="recoskq_term_similarities", **factories):

@@ -9,7 +9,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, ids, python
-from recoskq import container, saved
+from recoskq.data import container, saved
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from conftest import ROOT, python
-from recoskq.registry import HOOKS
+from recoskq.parts.registry import HOOKS
 from recoskq.scaffold import write_package
 
 

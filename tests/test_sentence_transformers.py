@@ -134,7 +134,9 @@ def test_a_model_has_its_own_threshold_with_or_without_its_owner():
 
 
 def test_a_missing_extra_prints_the_command_that_installs_it(cli, monkeypatch):
-    monkeypatch.setattr("recoskq.registry.find_spec", lambda name: None if name == "sentence_transformers" else name)
+    monkeypatch.setattr(
+        "recoskq.parts.registry.find_spec", lambda name: None if name == "sentence_transformers" else name
+    )
     status, _, errors = cli("models", "download", DEFAULT_TRANSFORMER)
     assert status == 2
     assert 'pip install ".[sentence-transformers]"' in errors

@@ -7,9 +7,9 @@ from typing import Any
 import recoskq
 from recoskq.cli.reading import add_reading, reading_options
 from recoskq.errors import QueryError
-from recoskq.keywords import distinct_keywords
-from recoskq.options import DEFAULTS, POSITION, options_of
+from recoskq.language.keywords import distinct_keywords
 from recoskq.parallel import check_workers
+from recoskq.search.options import DEFAULTS, POSITION, options_of
 
 PARTS = ("similarity", "index", "distance", "solver")
 

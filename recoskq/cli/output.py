@@ -34,7 +34,7 @@ def add_output(parser: ArgumentParser) -> None:
 
 def write_answer(answer: "Answer", arguments: Namespace) -> None:
     """The answer on standard output, and what its format would not show on standard error."""
-    from recoskq.render import remarks
+    from recoskq.exports.render import remarks
 
     chosen = FORMATS[arguments.format]
     text = chosen.text(answer)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from recoskq.engine import Engine
 from recoskq.errors import SpecError, quoted
-from recoskq.registry import name_of
-from recoskq.specs import parse_spec
+from recoskq.parts.registry import name_of
+from recoskq.parts.specs import parse_spec
 
 PARTS = ("similarity", "distance", "index", "solver")
 OPTIONS = ("min_similarity", "cost", "weights", "scale", "semantic", "time_limit")

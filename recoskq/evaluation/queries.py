@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from recoskq.data.places import Places
+from recoskq.data.table import Row, Table
 from recoskq.errors import DataError, QueryError, listed, quoted
-from recoskq.keywords import distinct_keywords
-from recoskq.places import Places
+from recoskq.language.keywords import distinct_keywords
 from recoskq.space import arguments_of
-from recoskq.table import Row, Table
 from recoskq.text import fold
 
 NOTHING, EITHER, BOTH = "-", "|", " + "

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from recoskq.data.places import Places
 from recoskq.errors import SpecError
 from recoskq.evaluation.queries import Query
 from recoskq.evaluation.searcher import Searcher
 from recoskq.evaluation.statistics import percentiles
-from recoskq.places import Places
 from recoskq.text import fold
 
 MOST_QUERIES = 200

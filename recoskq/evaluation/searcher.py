@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 from recoskq.answer import Answer
+from recoskq.data.places import Places
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, quoted
 from recoskq.evaluation.factors import OPTIONS, PARTS
 from recoskq.evaluation.queries import Query
-from recoskq.places import Places
 
 
 class Searcher:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from recoskq.answer import Answer
+from recoskq.data.places import Places
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError
-from recoskq.places import Places
-from recoskq.render import aligned, length_text, matched_by, title
+from recoskq.exports.render import aligned, length_text, matched_by, title
 from recoskq.text import printable
 
 

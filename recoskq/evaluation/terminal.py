@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from recoskq.render import aligned
+from recoskq.exports.render import aligned
 from recoskq.text import printable
 
 if TYPE_CHECKING:

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from recoskq.data.places import Places
 from recoskq.errors import RecoskqError, cause
 from recoskq.evaluation import answers, scaling
 from recoskq.evaluation.queries import Query
 from recoskq.evaluation.searcher import Searcher
-from recoskq.places import Places
 
 
 class Unit(NamedTuple):

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from recoskq.data.text_file import TextFile
 from recoskq.errors import DataError, quoted
 from recoskq.text import fold
-from recoskq.text_file import TextFile
 
 _DELIMITERS = "\t;,| "
 _SAMPLE = 50

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from recoskq.keywords import distinct_keywords
-from recoskq.matching import Matcher
-from recoskq.meaning import Meaning
-from recoskq.places import Places
-from recoskq.registry import Registry, name_of
+from recoskq.data.places import Places
+from recoskq.language.keywords import distinct_keywords
+from recoskq.language.matching import Matcher
+from recoskq.language.meaning import Meaning
+from recoskq.parts.registry import Registry, name_of
 
 
 class Scored(NamedTuple):

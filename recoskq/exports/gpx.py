@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from recoskq.answer import Answer
 from recoskq.errors import QueryError
+from recoskq.exports.render import route_line, title
 from recoskq.exports.stops import Tour, tours
-from recoskq.render import route_line, title
 from recoskq.routes.route import Coordinates, coordinates
 from recoskq.text import printable
 

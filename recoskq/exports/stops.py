@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recoskq.answer import Answer, Match
-from recoskq.places import Place
-from recoskq.render import matched_by
+from recoskq.data.places import Place
+from recoskq.exports.render import matched_by
 from recoskq.routes.route import Leg, Route
 
 

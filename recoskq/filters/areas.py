@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recoskq.columns import Array
+from recoskq.data.columns import Array
 from recoskq.errors import QueryError, quoted
 
 _FORMS = "Give SOUTH,WEST,NORTH,EAST (on planar data X0,Y0,X1,Y1), or a polygon as GeoJSON, a GeoJSON file or WKT."

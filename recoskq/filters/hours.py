@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-defined]
 
-from recoskq.columns import Array
+from recoskq.data.columns import Array
+from recoskq.data.places import Place
 from recoskq.filters.conditions import HOURS
-from recoskq.places import Place
 from recoskq.text import fold
 
 OPEN, CLOSED, UNKNOWN = 0, 1, 2

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from recoskq.columns import Array, Lists
+from recoskq.data.columns import Array, Lists
+from recoskq.data.places import Places
 from recoskq.errors import listed, quoted
 from recoskq.filters.conditions import ANY_VALUE, HOURS, Conditions, plain_value
 from recoskq.kernels.layout import frozen
-from recoskq.places import Places
 from recoskq.text import fold
 
 if TYPE_CHECKING:

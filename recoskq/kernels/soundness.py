@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recoskq.chunks import in_chunks
+from recoskq.data.chunks import in_chunks
 from recoskq.kernels.layout import LEAF_SIZE, NODE, POINT, Array, Block
 
 _AT_ONCE = 1 << 16

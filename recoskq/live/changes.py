@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
+from recoskq.data.places import Columns, Place, Places
 from recoskq.errors import DataError, QueryError, quoted
-from recoskq.places import Columns, Place, Places
-from recoskq.position import checked_position
+from recoskq.live.street_change import StreetChange
+from recoskq.search.position import checked_position
 from recoskq.space import arguments_of
-from recoskq.street_change import StreetChange
 
 
 class Effect(NamedTuple):

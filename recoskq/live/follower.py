@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from recoskq.answer import Answer
-from recoskq.options import POSITION
-from recoskq.position import Locator
+from recoskq.search.options import POSITION
+from recoskq.search.position import Locator
 from recoskq.space import arguments_of
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from recoskq.columns import Array, Lists, offsets_of
-from recoskq.places import Columns, Place, Places
-from recoskq.vocabulary import Vocabulary
+from recoskq.data.columns import Array, Lists, offsets_of
+from recoskq.data.places import Columns, Place, Places
+from recoskq.data.vocabulary import Vocabulary
 
 _JOINED = ("ids", "names", "attributes", "term_offsets", "term_numbers")
 

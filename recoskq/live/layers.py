@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq.columns import Array
+from recoskq.data.columns import Array
+from recoskq.data.places import Columns, Places
+from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import DataError, PartError, RecoskqError, cause
 from recoskq.filters.sieve import Sieve
 from recoskq.kernels.layout import NO_TREE, Block, Tree, frozen
 from recoskq.kernels.pack import pack
 from recoskq.kernels.soundness import is_sound
 from recoskq.live.layered_places import LayeredPlaces, without_terms
-from recoskq.places import Columns, Places
-from recoskq.protocols import Index, Lookup
-from recoskq.vocabulary import Vocabulary
+from recoskq.parts.protocols import Index, Lookup
 
 # A new layer is merged into the one before while that is smaller than this many rows, or this many times the new
 # one. That keeps to three or four layers, and repacks each row a few dozen times at most.

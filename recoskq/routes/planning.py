@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from recoskq.distances import Metric, Spots
+from recoskq.data.places import Place
 from recoskq.errors import PartError, RecoskqError, cause
 from recoskq.kernels.layout import Array, frozen
-from recoskq.places import Place
 from recoskq.routes.order import shortest_order
 from recoskq.routes.route import Coordinates, Leg, Route, coordinates
+from recoskq.search.distances import Metric, Spots
 from recoskq.space import embed, straight_lines
 
 # Metres a second: 5 km/h.

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from recoskq.places import Place
+from recoskq.data.places import Place
 
 Coordinates = tuple[float, float]  # (lat, lon) or (x, y)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 
 from recoskq.errors import SpecError, quoted
-from recoskq.registry import Registry
+from recoskq.parts.registry import Registry
 
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _LONGEST = 40

@@ -6,7 +6,7 @@ import re
 from recoskq.errors import DataError, quoted
 from recoskq.evaluation.queries import BOTH, EITHER
 from recoskq.limits import MAX_KEYWORD_LENGTH
-from recoskq.registry import Registry
+from recoskq.parts.registry import Registry
 from recoskq.text import Label, fold, inert
 
 # A label of this rank is a loose search term, which need not mean the concept.

@@ -6,12 +6,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from recoskq.data.places import Places
+from recoskq.data.sources import load
 from recoskq.kernels import Array
 from recoskq.kernels.layout import frozen
-from recoskq.places import Places
-from recoskq.sources import load
+from recoskq.live.street_change import StreetChange
 from recoskq.space import EARTH_RADIUS
-from recoskq.street_change import StreetChange
 from recoskq.testing.kit import REGIONS, TERMS, require, sample_places
 from recoskq.testing.sharing import Calls, SharedKit
 

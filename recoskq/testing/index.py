@@ -10,7 +10,7 @@ import numpy as np
 
 from recoskq.engine import Engine
 from recoskq.errors import listed, quoted
-from recoskq.protocols import Lookup, Point
+from recoskq.parts.protocols import Lookup, Point
 from recoskq.testing.kit import TERMS, graded, require, sample_places
 from recoskq.testing.sharing import Calls, SharedKit
 

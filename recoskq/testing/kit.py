@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from recoskq.answer import Answer
+from recoskq.data.places import Places
 from recoskq.engine import Engine
-from recoskq.options import SEMANTICS
-from recoskq.places import Places
-from recoskq.registry import Registry
+from recoskq.parts.registry import Registry
+from recoskq.search.options import SEMANTICS
 from recoskq.space import arguments_of
 
 TERMS = ("museum", "park", "cafe", "zoo", "bakery", "cinema")

@@ -11,10 +11,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from recoskq.data.places import Places
+from recoskq.data.sources import load
 from recoskq.engine import Engine
 from recoskq.errors import DataError, cause, quoted
-from recoskq.places import Places
-from recoskq.sources import load
 from recoskq.testing.kit import Kit, require
 
 _NUMBER = re.compile(rb"-?\d+(\.\d+)?")

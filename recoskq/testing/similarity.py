@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from recoskq.matching import Matcher
-from recoskq.places import Places
-from recoskq.registry import name_of
+from recoskq.data.places import Places
+from recoskq.data.vocabulary import Vocabulary
+from recoskq.language.matching import Matcher
+from recoskq.parts.registry import name_of
 from recoskq.testing.kit import TERMS, require
 from recoskq.testing.sharing import Calls, SharedKit
-from recoskq.vocabulary import Vocabulary
 
 _ODD_WORDS = ("xqzv", "x", "(c++", "Café", "寿司", "🍣", "a b c", "x" * 200, "<b>&'\"", "42", "a=b")
 

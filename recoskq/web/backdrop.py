@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from recoskq.annex import Annex
-from recoskq.columns import Array
-from recoskq.distances import Metric
-from recoskq.places import Places
-from recoskq.registry import Registry
+from recoskq.data.annex import Annex
+from recoskq.data.columns import Array
+from recoskq.data.places import Places
+from recoskq.parts.registry import Registry
+from recoskq.search.distances import Metric
 
 MOST_PLACES, MOST_STREET_POINTS = 3_000, 40_000
 

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from recoskq.data.places import Places
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
 from recoskq.evaluation.words import Words
-from recoskq.places import Places
 from recoskq.text import fold, printable
 from recoskq.web.backdrop import Streets, backdrop
 from recoskq.web.completions import Completer

@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from recoskq.places import Places
+from recoskq.data.places import Places
 from recoskq.text import fold
 
 _MOST = 8

@@ -16,7 +16,7 @@ from uvicorn.supervisors import Multiprocess
 from recoskq.cache import cache_folder
 from recoskq.engine import Engine
 from recoskq.errors import SpecError, quoted
-from recoskq.registry import Registry, name_of
+from recoskq.parts.registry import Registry, name_of
 from recoskq.web.app import create_app
 from recoskq.web.backends import Backends
 from recoskq.web.settings import Settings

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from recoskq.container import check_target
+from recoskq.data.container import check_target
 from recoskq.errors import SpecError, quoted
-from recoskq.options import options_of
+from recoskq.search.options import options_of
 
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 

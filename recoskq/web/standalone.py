@@ -9,8 +9,8 @@ import re
 import numpy as np
 
 from recoskq.answer import Answer
-from recoskq.distances import Metric
 from recoskq.routes.route import coordinates
+from recoskq.search.distances import Metric
 from recoskq.text import printable
 from recoskq.web.assets import STATIC, leaflet_folder
 from recoskq.web.backdrop import Streets, backdrop

@@ -30,8 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from recoskq.batch import answer_table
-    from recoskq.table import Table
+    from recoskq.data.table import Table
+    from recoskq.parallel.batch import answer_table
 
     options, where = search_options(arguments), worker_options(arguments)
     table = Table(arguments.queries, "planar" in arguments)

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from recoskq.container import check_target
+    from recoskq.data.container import check_target
 
     target = check_target(arguments.output)
     logging.getLogger("recoskq").setLevel(logging.DEBUG)

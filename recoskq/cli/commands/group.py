@@ -46,8 +46,8 @@ def _person(text: str) -> dict[str, Any]:
 
 
 def _from_table(path: str, planar: bool) -> list[dict[str, Any]]:
+    from recoskq.data.table import Table
     from recoskq.space import arguments_of
-    from recoskq.table import Table
 
     table = Table(path, planar)
     axes = arguments_of(planar, table.planar)

@@ -40,7 +40,7 @@ def _new(arguments: Namespace) -> list[str]:
 
 
 def _listing(plugins: list[str]) -> list[str]:
-    from recoskq.registry import HOOKS, Registry
+    from recoskq.parts.registry import HOOKS, Registry
 
     registry, lines = Registry(plugins), []
     for kind in HOOKS:

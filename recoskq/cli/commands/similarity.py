@@ -63,7 +63,7 @@ def _two_words(words: "Words", arguments: Namespace) -> int:
 
 
 def _best_terms(words: "Words", arguments: Namespace) -> int:
-    from recoskq.render import aligned
+    from recoskq.exports.render import aligned
 
     keyword, places = arguments.words[0].strip(), recoskq.load(arguments.data, **reading_options(arguments))
     terms, meaning = words.best_terms(keyword, places, **given(arguments, ["min_similarity"]))

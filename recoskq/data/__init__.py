@@ -1,0 +1,1 @@
+"""Places: how they are read, held, searched by name and saved."""

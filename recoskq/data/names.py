@@ -1,0 +1,79 @@
+"""Finds places by name, without a Python object for each."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from recoskq.data.columns import Array, Attributes, Texts, spans
+from recoskq.text import fold
+
+_NAME_KEY = re.compile(r"((alt|int|loc|official|short)_)?name(:.+)?")
+
+# Above this many names, a misspelt one is compared only with those that share a word with it.
+_COMPARED = 100_000
+
+
+class NameList(NamedTuple):
+    """Folded names, each with its place's row, by row."""
+
+    names: Texts
+    rows: Array
+
+    @classmethod
+    def of(cls, *columns: tuple[Array, Texts]) -> "NameList":
+        names = Texts.joined([Texts.terminated(chunk) for _, texts in columns for chunk in _folded(texts)])
+        rows = np.concatenate([rows for rows, _ in columns], dtype=np.int32, casting="same_kind")
+        kept = np.flatnonzero(np.diff(names.offsets) > 1)
+        if len(kept) == len(rows) and not (rows[1:] < rows[:-1]).any():
+            return cls(names, rows)
+        kept = kept[rows[kept].argsort(kind="stable")]
+        return cls(names.take(kept), rows[kept])
+
+    def equal_to(self, phrase: str) -> set[int]:
+        return set(map(self.rows.item, self.names.find(phrase)))
+
+    def holding(self, phrase: str, among: Array | None = None) -> Array:
+        """The rows with a name that has the phrase as whole words. Every name has the empty phrase."""
+        if among is not None:
+            among = among.astype(np.int32)
+            entries, _ = spans(self.rows.searchsorted(among), self.rows.searchsorted(among, side="right"))
+            return NameList(self.names.take(entries) if phrase else self.names, self.rows[entries]).holding(phrase)
+        return np.unique(self.rows[self._holding(phrase)] if phrase else self.rows)
+
+    def _holding(self, phrase: str) -> Array:
+        data, offsets = self.names.data, self.names.offsets
+        # A pattern that began by looking behind would lose the fast scan for its literal.
+        pattern = re.compile(re.escape(phrase.encode(errors="replace")) + rb"(?=[ \0])")
+        starts = np.fromiter((found.start() for found in pattern.finditer(data.data)), offsets.dtype)
+        return offsets.searchsorted(starts[np.isin(data[starts - 1], (0, ord(" ")))], side="right") - 1
+
+    def like(self, phrase: str, count: int) -> list[int]:
+        """The rows of a few places with similar names."""
+        from rapidfuzz import fuzz, process
+
+        entries = np.arange(min(len(self.rows), _COMPARED + 1))
+        if len(entries) > _COMPARED:
+            entries = self._holding(max(phrase.split(), key=len, default="?"))[:_COMPARED]
+        rows = dict(zip(self.names.take(entries), self.rows[entries].tolist(), strict=True))
+        found = process.extract(phrase, rows.keys(), scorer=fuzz.token_set_ratio, limit=count, score_cutoff=80)
+        return list(dict.fromkeys(rows[name] for name, _, _ in found))
+
+
+def list_names(names: Texts | None, attributes: Attributes | None) -> NameList:
+    """Each place's names, counting `alt_name`, `name:sv` and the like."""
+    columns = [(np.arange(len(names or ())), names or Texts.blank(0))]
+    if attributes:
+        rows, values = attributes.column(*filter(_NAME_KEY.fullmatch, attributes.keys.words))
+        parts = Texts.joined([Texts.terminated(chunk.replace(";", "\0") + "\0") for chunk in values.chunks()])
+        columns.append((rows[values.offsets.searchsorted(parts.offsets[:-1], side="right") - 1], parts))
+    return NameList.of(*columns)
+
+
+def list_brands(attributes: Attributes | None) -> NameList:
+    return NameList.of(attributes.column("brand") if attributes else (np.arange(0), Texts.blank(0)))
+
+
+def _folded(texts: Texts) -> Iterator[str]:
+    return (fold(chunk).replace(" \0", "\0").replace("\0 ", "\0") + "\0" for chunk in texts.chunks())

@@ -1,0 +1,354 @@
+"""Places, kept as columns. Objects are made only for answers."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from recoskq.data.annex import Annex
+from recoskq.data.columns import Array, Attributes, Lists, Texts, offsets_of, spans
+from recoskq.data.names import NameList, list_brands, list_names
+from recoskq.data.report import Report
+from recoskq.data.vocabulary import Vocabulary
+from recoskq.errors import DataError, listed, quoted
+from recoskq.space import axes, embed, position_fault
+from recoskq.text import fold
+
+if TYPE_CHECKING:
+    from recoskq.kernels import Block
+
+# Positions are embedded this many at a time, so that the temporaries stay in the processor's cache.
+_AT_ONCE = 1 << 15
+
+
+@dataclass(slots=True)
+class Place:
+    """One place. It has `lat` and `lon` on geographic data, and `x` and `y` on planar data."""
+
+    id: str
+    name: str | None
+    terms: list[str]
+    lat: float | None = None
+    lon: float | None = None
+    x: float | None = None
+    y: float | None = None
+    attributes: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def position(self) -> dict[str, float | None]:
+        return {"x": self.x, "y": self.y} if self.lat is None else {"lat": self.lat, "lon": self.lon}
+
+    def to_dict(self) -> dict[str, Any]:
+        described = {"terms": list(self.terms), "attributes": dict(self.attributes)}
+        return {"id": self.id, "name": self.name, **self.position, **described}
+
+    def __repr__(self) -> str:
+        position = ", ".join(f"{axis}={value}" for axis, value in self.position.items())
+        return f"Place(id={self.id!r}, name={self.name!r}, {position}, terms={self.terms})"
+
+
+class RepeatedIds(DataError):
+    def __init__(self, rows: Mapping[str, list[int]], where: Callable[[list[int]], str] = lambda rows: "") -> None:
+        self.rows = rows
+        shown = [quoted(id_) + where(rows[id_]) for id_, _ in zip(rows, range(12), strict=False)]
+        rest = f" and {len(rows) - len(shown):,} more" if len(rows) > len(shown) else ""
+        super().__init__(f"Several places have the same id: {listed(shown)}{rest}. Give each place its own.")
+
+
+class Columns(NamedTuple):
+    """What a source says about its places. Ids, names and attributes are None if it has none."""
+
+    positions: Array
+    terms: Lists
+    ids: Texts | None
+    names: Texts | None
+    attributes: Attributes | None
+
+    @classmethod
+    def of(cls, positions: ArrayLike, terms: Iterable[Any], ids: Any, names: Any, attributes: Any) -> "Columns":
+        pairs, lists = _as_positions(positions), _as_terms(terms)
+        ids, names = (None if texts is None else Texts.of(texts) for texts in (ids, names))
+        columns: dict[str, Sized | None] = {"terms": lists.offsets[1:], "ids": ids, "names": names}
+        if isinstance(attributes, Mapping):
+            columns |= {f"values of {quoted(key)}": values for key, values in attributes.items()}
+        elif attributes is not None:
+            attributes = columns["attributes"] = Attributes.of(map(_as_mapping, attributes))
+        for name, column in columns.items():
+            if column is not None and len(column) != len(pairs):
+                raise DataError(f"There are {len(pairs)} positions but {len(column)} {name}. Give one for each place.")
+        if isinstance(attributes, Mapping):
+            attributes = Attributes.of_columns(attributes, len(pairs))
+        has_names, has_attributes = names and len(names.data) > len(names), attributes and attributes.values
+        return cls(pairs, lists, ids, names if has_names else None, attributes if has_attributes else None)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Columns"]) -> "Columns":
+        if len(parts) == 1:
+            return parts[0]
+        positions, terms, ids, names, attributes = zip(*parts, strict=True)
+
+        def filled(columns: Sequence[Any], blank: Callable[[int], Any]) -> list[Any]:
+            return [column or blank(len(pairs)) for column, pairs in zip(columns, positions, strict=True)]
+
+        return cls(
+            np.concatenate(positions),
+            Lists.joined(terms),
+            Texts.joined(ids) if all(ids) else None,
+            Texts.joined(filled(names, Texts.blank)) if any(names) else None,
+            Attributes.joined(filled(attributes, lambda n: Attributes.of_columns({}, n))) if any(attributes) else None,
+        )
+
+    def take(self, rows: Array) -> "Columns":
+        ids, names, attributes = (column and column.take(rows) for column in self[2:])
+        return Columns(self.positions[rows], self.terms.take(rows), ids, names, attributes)  # type: ignore[arg-type]
+
+
+class Places:
+    """A data set. A place is known by its row, and a term by its number in `vocabulary`.
+
+    `positions` holds `(lat, lon)` in degrees, or `(x, y)` if `planar`. `terms` holds a list of strings
+    for each place. Ids default to the row numbers from 1. `attributes` is a dictionary for each place, or one
+    dictionary with a list of strings for each key. `credit` is shown with every answer.
+    """
+
+    def __init__(
+        self,
+        positions: ArrayLike,
+        terms: Iterable[Iterable[str]],
+        *,
+        ids: Iterable[object] | None = None,
+        names: Iterable[object] | None = None,
+        attributes: Iterable[Mapping[str, object]] | Mapping[str, Sequence[str]] | None = None,
+        planar: bool = False,
+        credit: str | None = None,
+        annexes: Iterable[Annex] = (),
+    ) -> None:
+        self._hold(Columns.of(positions, terms, ids, names, attributes), planar, credit, tuple(annexes), ())
+        self.checked()
+
+    @staticmethod
+    def of_columns(
+        columns: Columns,
+        planar: bool,
+        credit: str | None = None,
+        annexes: tuple[Annex, ...] = (),
+        reports: tuple[Report, ...] = (),
+    ) -> "Places":
+        """Places that are not checked."""
+        places = Places.__new__(Places)
+        places._hold(columns, planar, credit, annexes, reports)
+        return places
+
+    def _hold(
+        self,
+        columns: Columns,
+        planar: bool,
+        credit: str | None,
+        annexes: tuple[Annex, ...],
+        reports: tuple[Report, ...],
+    ) -> None:
+        self.planar, self.credit, self.annexes, self.reports = planar, credit, annexes, reports
+        self.positions, (words, self.term_offsets, self.term_numbers), ids, self.names, self.attributes = columns
+        self.numbered, self.vocabulary = ids is None, Vocabulary(words)
+        self.ids = _numbered(len(self)) if ids is None else ids
+        for array in (self.positions, self.term_offsets, self.term_numbers):
+            array.flags.writeable = False
+
+    def checked(self) -> "Places":
+        if not len(self.term_numbers):
+            raise DataError("No place has a term, so there is nothing to search by. Give the places keywords.")
+        self.check_positions()
+        if not self.numbered and (repeats := self.ids.repeats()):
+            raise RepeatedIds(repeats)
+        return self
+
+    def check_positions(self) -> None:
+        limits = [limit for _, limit in axes(self.planar)]
+        for cell in np.flatnonzero(~(np.abs(self.positions) <= limits))[:1].tolist():
+            first, second = self.positions[cell // 2]
+            raise DataError(
+                f"The place {quoted(self.ids[cell // 2])} cannot be placed: "
+                f"{position_fault(first, second, self.planar)}. "
+                "Correct it, or declare the data planar if it is not in degrees."
+            )
+
+    @property
+    def columns(self) -> Columns:
+        terms = Lists(self.vocabulary.terms, self.term_offsets, self.term_numbers)
+        return Columns(self.positions, terms, self.ids, self.names, self.attributes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Places.of_columns, (self.columns, self.planar, self.credit, self.annexes, self.reports)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __repr__(self) -> str:
+        kind = "planar" if self.planar else "geographic"
+        return f"<Places: {len(self):,} {kind} places, {len(self.vocabulary):,} terms>"
+
+    def __iter__(self) -> Iterator[Place]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, row: int) -> Place:
+        if row < 0:
+            row = range(len(self))[row]
+        positions, offsets, numbers, spell = self._cells
+        first, second = positions[2 * row], positions[2 * row + 1]
+        id_ = self.ids.between(row, row + 1)
+        terms = [*map(spell, numbers[offsets[row] : offsets[row + 1]])]
+        name = None if self.names is None else self.names.between(row, row + 1) or None
+        attributes = {} if self.attributes is None else self.attributes[row]
+        if self.planar:
+            return Place(id_, name, terms, None, None, first, second, attributes)
+        return Place(id_, name, terms, first, second, None, None, attributes)
+
+    @cached_property
+    def _cells(self) -> tuple[Any, Any, Any, Callable[[int], str]]:
+        """Memory views, which give one cell faster than arrays do."""
+        return (
+            self.positions.ravel().data,
+            self.term_offsets.data,
+            self.term_numbers.data,
+            self.vocabulary.terms.__getitem__,
+        )
+
+    @cached_property
+    def space(self) -> NDArray[np.float64]:
+        """Each place's position in three dimensions: Earth-centred metres, or `(x, y, 0)`."""
+        space = np.empty((len(self), 3))
+        for start in range(0, len(self), _AT_ONCE):
+            first, second = self.positions[start : start + _AT_ONCE].T
+            np.stack(embed(first, second, self.planar, np), axis=1, out=space[start : start + _AT_ONCE])
+        space.flags.writeable = False
+        return space
+
+    @cached_property
+    def extent(self) -> Array:
+        """The least and the greatest of each coordinate, as two positions."""
+        return np.array([[limit(axis) for axis in self.positions.T] for limit in (np.min, np.max)])
+
+    @cached_property
+    def by_term(self) -> tuple[NDArray[np.int32], Array]:
+        """The rows of each term's places, one term after another, and where each term begins and ends."""
+        pairs = self.term_numbers.astype(np.int64) << 32
+        pairs |= np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.term_offsets))
+        pairs.sort()
+        return pairs.astype(np.int32), offsets_of(np.bincount(self.term_numbers, minlength=len(self.vocabulary)))
+
+    def having(self, term: int) -> NDArray[np.int32]:
+        """The rows of the places that have a term."""
+        rows, offsets = self.by_term
+        return rows[offsets[term] : offsets[term + 1]]
+
+    def terms_at(self, rows: Array) -> tuple[Array, Array]:
+        """The numbers of these places' terms, one place after another, and where each place begins and ends."""
+        where, offsets = spans(self.term_offsets[rows], self.term_offsets[rows + 1])
+        return self.term_numbers[where], offsets
+
+    @cached_property
+    def block(self) -> "Block":
+        """A k-d tree of each term's places. A saved index holds it ready."""
+        from recoskq.kernels import pack
+
+        return pack(self.space, *self.by_term)
+
+    @cached_property
+    def name_list(self) -> NameList:
+        return list_names(self.names, self.attributes)
+
+    @cached_property
+    def brand_list(self) -> NameList:
+        return list_brands(self.attributes)
+
+    def named(self, name: str, brands: bool = False) -> Array:
+        """The rows of the places with this name after folding, counting `alt_name`, `name:sv` and the like."""
+        name = fold(name)
+        rows = self.name_list.equal_to(name) | (self.brand_list.equal_to(name) if brands else set())
+        return np.array(sorted(rows), np.int32)
+
+    def named_with(self, words: str, brands: bool = False, among: Array | None = None) -> Array:
+        """The rows of the places with these words in a name, or with any name if there are no words."""
+        rows = self.name_list.holding(fold(words), among)
+        return np.union1d(rows, self.brand_list.holding(fold(words), among)) if brands else rows
+
+    def named_like(self, name: str, count: int) -> Array:
+        """The rows of a few places whose names this may be a misspelling or a part of."""
+        return np.array(self.name_list.like(fold(name), count), np.int32)
+
+    def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
+        """The row of each of these ids that a place has."""
+        return {id_: row for id_ in ids for row in self.ids.find(id_)}
+
+    def as_planar(self) -> "Places":
+        """The same places with longitude as `x` and latitude as `y`."""
+        if self.planar:
+            return self
+        columns = self.columns._replace(positions=self.positions[:, ::-1].copy())
+        planar = Places.of_columns(columns, True, self.credit, reports=self.reports)
+        planar.numbered = self.numbered
+        return planar
+
+    def with_annexes(self, annexes: Iterable[Annex]) -> "Places":
+        """The same places, with these annexes in place of any of the same kinds."""
+        new = tuple(annexes)
+        places = object.__new__(Places)
+        vars(places).update(vars(self))
+        places.annexes = (*(old for old in self.annexes if all(old.kind != annex.kind for annex in new)), *new)
+        return places
+
+    def info(self, terms: int = 15) -> dict[str, Any]:
+        """Counts, the extent, the commonest terms and the loads' reports, as JSON values."""
+        from recoskq.data.overview import overview
+
+        return overview(self, terms)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a saved index, in one step. It replaces no file but another saved index."""
+        from recoskq.data.saved import save_index
+
+        save_index(self, path)
+
+
+def _numbered(count: int) -> Texts:
+    parts = (range(start, min(start + _AT_ONCE, count + 1)) for start in range(1, count + 1, _AT_ONCE))
+    return Texts.joined([Texts.of(map(str, part)) for part in parts])
+
+
+def _as_mapping(row: object) -> Mapping[Any, object]:
+    if not isinstance(row, Mapping):
+        raise DataError(f"A place's attributes must be a dictionary, not {quoted(row)}.")
+    return row
+
+
+def _as_positions(positions: ArrayLike) -> NDArray[np.float64]:
+    try:
+        array = np.array(positions, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise DataError(f"Positions must be pairs of numbers: {error}") from None
+    if not array.size:
+        raise DataError("The data has no places. Give it at least one, with a position and a keyword.")
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise DataError(f"The positions have the shape {array.shape}. Give one pair of numbers for each place.")
+    return array
+
+
+def _as_terms(terms: Iterable[Any]) -> Lists:
+    rows = list(terms)
+    if not {list, tuple}.issuperset(map(type, rows)):
+        for row in rows:
+            if isinstance(row, str | bytes) or not isinstance(row, Iterable):
+                raise DataError(f"A place's terms must be a list, such as ['cafe', 'park'] or [], not {quoted(row)}.")
+        rows = [list(row) for row in rows]
+    try:
+        lists = Lists.of(rows)
+    except TypeError as error:
+        raise DataError(f"Terms must be strings: {error}.") from None
+    for term in lists.words:
+        if not isinstance(term, str) or not term.strip():
+            raise DataError(f"The term {quoted(term)} is not a word. Terms must be strings that are not blank.")
+    return lists._replace(words=[str(term) for term in lists.words])

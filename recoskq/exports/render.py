@@ -1,0 +1,128 @@
+"""An answer as text for a terminal."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from wcwidth import wcswidth
+
+from recoskq.answer import Answer, Match, Unmatched, Visit
+from recoskq.data.places import Place
+from recoskq.routes.route import Route
+from recoskq.text import printable
+
+_REASONS = {
+    "unknown": "word not recognised",
+    "absent": "nothing in the data matches it well enough",
+    "filtered": "the filters leave out every match",
+    "unreachable": "no match can be reached",
+}
+_NO_GROUP = "No group of places was found."
+_WIDEST_CELL = 40
+
+
+def render(answer: Answer) -> str:
+    lines = [*(_group(answer) if answer.matches else [_NO_GROUP]), *_caveats(answer)]
+    for number, alternative in enumerate(answer.alternatives, 1):
+        lines += ["", f"Alternative {number}", *_group(alternative)]
+    if answer.credit:
+        lines.append(f"Data: {answer.credit}")
+    return "\n".join(map(printable, lines))
+
+
+def remarks(answer: Answer) -> list[str]:
+    """What the user must know that a list of stops does not show."""
+    lines = [_NO_GROUP] if not answer.matches else [_summary(answer)] if answer.status != "optimal" else []
+    if answer.route and answer.route.length == math.inf:
+        lines.append(route_line(answer.route, not answer.planar))
+    lines += [f"Not served: {person.name}" for person in answer.people if not person.served]
+    return [printable(line) for line in lines + _caveats(answer)]
+
+
+def title(place: Place) -> str:
+    return place.name or f"unnamed, {place.id}"
+
+
+def _caveats(answer: Answer) -> list[str]:
+    return [*map(_unmatched, answer.unmatched), *(f"Warning: {warning}" for warning in answer.warnings)]
+
+
+def _group(answer: Answer) -> list[str]:
+    assert answer.route is not None
+    metres = not answer.planar
+    rows = [
+        (match.keyword, title(match.place), length_text(match.distance, metres), matched_by(match))
+        for match in answer.matches
+    ]
+    lines = [*aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2}), ""]
+    if answer.people:
+        people = [_person(person, metres) for person in answer.people]
+        lines += [*aligned([("Person", "Distance", "Matches"), *people], right={1}), ""]
+    return [*lines, route_line(answer.route, metres), _summary(answer)]
+
+
+def _person(person: Visit, metres: bool) -> tuple[str, str, str]:
+    found = [f"{match.keyword}: {_short_title(match.place)}" for match in person.matches]
+    missed = [f"{unmatched.keyword}: {unmatched.reason}" for unmatched in person.unmatched]
+    distance = "" if person.distance is None else length_text(person.distance, metres)
+    return person.name, distance, "; ".join([*(found if person.served else ["not served"]), *missed])
+
+
+def route_line(route: Route, metres: bool) -> str:
+    order = " > ".join(map(_short_title, route.stops))
+    if gaps := [_short_title(leg.end) for leg in route.legs if leg.length == math.inf]:
+        return f"Route: {order} (no way on to {' or '.join(gaps)})"
+    time = "" if route.seconds is None else f", {_duration(route.seconds)}"
+    return f"Route: {order} ({length_text(route.length, metres)}{time})"
+
+
+def _summary(answer: Answer) -> str:
+    assert answer.parts is not None
+    metres, (reach, spread, semantic) = not answer.planar, answer.parts
+    parts = f"reach {length_text(reach, metres)}, spread {length_text(spread, metres)}, semantic {semantic:.2f}"
+    summary = f"{answer.status.capitalize()}: cost {answer.cost:.4g} ({parts})"
+    if answer.status == "approximate":
+        summary += f"; no group costs less than {answer.lower_bound:.4g}"
+    return summary
+
+
+def _short_title(place: Place) -> str:
+    return _cut(printable(title(place)))
+
+
+def _duration(seconds: float) -> str:
+    hours, minutes = divmod(math.ceil(seconds / 60), 60)
+    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
+
+
+def matched_by(match: Match) -> str:
+    why = match.term if match.how == "label" else f"{match.term} ({match.how}, {match.similarity:.2f})"
+    return f"{why}; hours unknown" if match.hours == "unknown" else why
+
+
+def _unmatched(unmatched: Unmatched) -> str:
+    advice = f" Try: {', '.join(unmatched.suggestions)}." if unmatched.suggestions else ""
+    return f'Unmatched: "{unmatched.keyword}" ({_REASONS[unmatched.reason]}).{advice}'
+
+
+def length_text(distance: float, metres: bool) -> str:
+    if not metres:
+        return f"{distance:.6g}"
+    return f"{distance:.0f} m" if distance < 9_999.5 else f"{distance / 1000:,.1f} km"
+
+
+def aligned(rows: Sequence[Sequence[str]], right: Collection[int]) -> list[str]:
+    """The rows as columns, by the width that a terminal gives each character. The last is never cut."""
+    cells = [[_cut(printable(cell)) for cell in row[:-1]] for row in rows]
+    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
+    lines = []
+    for leading, row in zip(cells, rows, strict=True):
+        padded = []
+        for column, cell in enumerate(leading):
+            space = " " * (widths[column] - wcswidth(cell))
+            padded.append(space + cell if column in right else cell + space)
+        lines.append("  ".join([*padded, row[-1]]))
+    return lines
+
+
+def _cut(cell: str) -> str:
+    return cell if len(cell) <= _WIDEST_CELL else cell[: _WIDEST_CELL - 1] + "…"

@@ -1,0 +1,129 @@
+"""Answers a table of queries as lines of JSON, some rows at a time, in any process."""
+
+import json
+import os
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from recoskq.data.container import is_index
+from recoskq.data.table import Table
+from recoskq.engine import Engine
+from recoskq.errors import DataError, QueryError
+from recoskq.parallel import spread
+from recoskq.space import arguments_of
+
+# A task should take about this many seconds: long beside the cost of sending it, short for whoever reads the lines.
+_TASK_SECONDS, _CLUSTER_TASK_SECONDS = 0.03, 0.3
+_MOST_ROWS = 4_096
+
+# The arguments of an engine that are not about reading its data.
+_KEPT = ("similarity", "index", "distance", "solver", "plugins")
+
+
+class _Query(NamedTuple):
+    id: str
+    line: int
+    keywords: list[str]
+    position: tuple[float, float] | str  # or what is wrong with the row
+
+
+class Lines(NamedTuple):
+    """The JSON lines of some rows, the messages of the bad ones, how many found a group, and the time that took."""
+
+    text: str
+    errors: list[str]
+    rows: int
+    answered: int
+    seconds: float
+
+
+class _Answerer:
+    def __init__(self, recipe: dict[str, Any], options: dict[str, Any], shown: str, has_x: bool) -> None:
+        self._arguments = recipe, options, shown, has_x
+        self._engine = Engine(**recipe)
+        self._axes = arguments_of(self._engine.places.planar, has_x)
+        self.scratch: TemporaryDirectory[str] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Other processes map one saved index, instead of each reading the source and holding a copy."""
+        recipe, *others = self._arguments
+        if os.path.exists(recipe["data"]) and not is_index(recipe["data"]):
+            self.scratch = TemporaryDirectory()
+            self._engine.places.save(index := Path(self.scratch.name, "places.recoskq"))
+            recipe = {name: recipe[name] for name in _KEPT if name in recipe} | {"data": index}
+        return _Answerer, (recipe, *others)
+
+    def __call__(self, queries: list[_Query]) -> Lines:
+        _, options, shown, _ = self._arguments
+        start, lines, errors, answered = time.perf_counter(), [], [], 0
+        for id_, line, keywords, position in queries:
+            result: dict[str, Any] = {"status": "error", "error": position}
+            if not isinstance(position, str):
+                try:
+                    where: dict[str, Any] = dict(zip(self._axes, position, strict=True))
+                    result = self._engine.search(keywords, **where, **options).to_dict()
+                except QueryError as error:
+                    result["error"] = f"{shown}, line {line}: {error}"
+            errors += [result["error"]] if "error" in result else []
+            answered += bool(result.get("matches"))
+            lines.append(json.dumps({"id": id_, **result}) + "\n")
+        return Lines("".join(lines), errors, len(lines), answered, time.perf_counter() - start)
+
+
+class _Remote(NamedTuple):
+    """Unpickles as an answerer. So this machine loads nothing, and the data need be only on the workers."""
+
+    arguments: tuple[Any, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Answerer, self.arguments
+
+
+def answer_table(
+    table: Table, recipe: dict[str, Any], options: dict[str, Any], workers: int | None, scheduler: str | None
+) -> Generator[Lines, None, None]:
+    """`recipe` holds the arguments of `Engine`, and `options` those of each search."""
+    if os.path.exists(recipe["data"]) and scheduler:
+        recipe = recipe | {"data": Path(recipe["data"]).absolute()}
+    arguments = recipe, options, table.shown, table.planar
+    work: Any = _Remote(arguments) if scheduler else _Answerer(*arguments)
+    size, fault = 1, None
+
+    def tasks() -> Iterator[list[_Query]]:
+        nonlocal fault
+        task: list[_Query] = []
+        try:
+            for query in _queries(table):
+                task.append(query)
+                if len(task) >= size:
+                    yield task
+                    task = []
+        except DataError as error:
+            # The rows before a break in the file still get their answers.
+            fault = error
+        yield from [task] if task else []
+
+    try:
+        with closing(spread(work, tasks(), workers, scheduler)) as results:
+            for lines in results:
+                wanted = (_CLUSTER_TASK_SECONDS if scheduler else _TASK_SECONDS) * lines.rows / max(lines.seconds, 1e-6)
+                size = int(min(max(wanted, size / 2, 1), 4 * size, _MOST_ROWS))
+                yield lines
+    finally:
+        if scratch := getattr(work, "scratch", None):
+            scratch.cleanup()
+    if fault:
+        raise fault
+
+
+def _queries(table: Table) -> Iterator[_Query]:
+    for row in table:
+        try:
+            position: tuple[float, float] | str = table.position(row)
+        except DataError as error:
+            position = str(error)
+        yield _Query(row.id, row.line, row.keywords, position)

@@ -1,0 +1,1 @@
+"""The plugin system: hooks, protocols, specs and the registry."""

@@ -1,0 +1,1 @@
+"""The steps of a search, from its options to its answer. `recoskq.engine` runs them in order."""

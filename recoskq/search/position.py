@@ -1,0 +1,153 @@
+"""Where the user is: from coordinates or from a place's name, and not with latitude and longitude swapped."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from recoskq.data.columns import Array
+from recoskq.data.places import Places
+from recoskq.errors import QueryError, listed, quoted
+from recoskq.parts.protocols import Point
+from recoskq.space import embed, position_fault
+from recoskq.text import printable
+
+# A position is taken as swapped if it is this far from every place, and its swap this near to one.
+FAR, NEAR = 100_000.0, 5_000.0
+
+_NUMBER = r"[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|\.\d+|nan|inf)"
+_PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*", re.IGNORECASE)
+
+_NOBODY = np.frombuffer(b"").reshape(0, 3)
+
+
+class Origin(NamedTuple):
+    """Where a query is asked from: by one user, or by several people."""
+
+    coordinates: tuple[tuple[float, float], ...]  # each one's (lat, lon) or (x, y)
+    point: Point  # in `Places.space`; for several, their centroid
+    people: Array = _NOBODY  # each one's point, if there are several
+    averaged: bool = False  # whether their mean distance counts, and not the largest
+
+    @classmethod
+    def of(cls, each: Sequence["Origin"], averaged: bool) -> "Origin":
+        if len(each) == 1:
+            return each[0]
+        people = np.array([origin.point for origin in each])
+        people.flags.writeable = False
+        return cls(
+            tuple(origin.coordinates[0] for origin in each), tuple(people.mean(axis=0).tolist()), people, averaged
+        )
+
+    @property
+    def points(self) -> Array:
+        return self.people if len(self.people) else np.array([self.point])
+
+    def aggregate(self, distances: Array) -> Array:
+        """One distance for each column, from a row for each person."""
+        together: Array = distances.mean(axis=0) if self.averaged else distances.max(axis=0)
+        return together
+
+
+def checked_position(planar: bool, lat: Any, lon: Any, x: Any, y: Any) -> tuple[float, float]:
+    first, second, unused = (x, y, (lat, lon)) if planar else (lat, lon, (x, y))
+    if unused[0] is not None or unused[1] is not None:
+        kind, fix = ("planar", "x and y") if planar else ("geographic", "lat and lon, or declare it planar")
+        raise QueryError(f"The position {unused} does not suit this data, which is {kind}. Give {fix}.")
+    try:
+        first, second = float(first), float(second)
+    except (TypeError, ValueError, OverflowError):
+        raise QueryError(
+            f"The position ({quoted(first)}, {quoted(second)}) is not two numbers. "
+            f"Give {'x and y' if planar else 'lat and lon'}, or in a query a place's name as `at`."
+        ) from None
+    if fault := position_fault(first, second, planar):
+        swapped = not planar and not position_fault(second, first, planar)
+        hint = f" If they are swapped, use --at {second:.12g},{first:.12g}." if swapped else ""
+        raise QueryError(f"In the position, {fault}. Give {_form(planar)}.{hint}")
+    return first, second
+
+
+def _form(planar: bool) -> str:
+    return "X,Y" if planar else "LAT,LON in degrees"
+
+
+class Locator:
+    def __init__(self, places: Places) -> None:
+        self._places, self._form = places, _form(places.planar)
+
+    def origin(self, lat: Any, lon: Any, x: Any, y: Any, at: Any) -> Origin:
+        planar = self._places.planar
+        if at is not None:
+            if any(coordinate is not None for coordinate in (lat, lon, x, y)):
+                raise QueryError(f"The position is given twice: as at={quoted(at)} and as coordinates. Keep one.")
+            lat, lon, x, y = (None, None, *self._read(at)) if planar else (*self._read(at), None, None)
+        first, second = position = checked_position(planar, lat, lon, x, y)
+        return Origin((position,), embed(first, second, planar))
+
+    def _read(self, at: object) -> tuple[str, str] | tuple[float, float]:
+        if not isinstance(at, str):
+            raise QueryError(f"at={quoted(at)} must be a string: a place's name or id, or {self._form}.")
+        if pair := _PAIR.fullmatch(at.replace("−", "-")):
+            return pair[1], pair[2]
+        places, rows = self._places, self._rows(at)
+        positions = {(first, second) for first, second in places.positions[rows].tolist()}
+        if len(positions) == 1:
+            return positions.pop()
+        if rows:
+            raise QueryError(
+                f"{len(rows)} places are called {quoted(at)}. Give one's id or position:{self._list(rows)}"
+            )
+        similar = self._list(places.named_like(at, 5).tolist())
+        advice = f" Similar names:{similar}" if similar else ""
+        raise QueryError(f"No place is called {quoted(at)}. Give a place's name or id, or {self._form}.{advice}")
+
+    def _rows(self, at: str) -> list[int]:
+        return [*self._places.rows_of([at]).values()] or self._places.named(at).tolist()
+
+    def id_of(self, at: object) -> str | None:
+        """The id of the place that a valid `at` means, if it is no pair of coordinates."""
+        rows = self._rows(at) if isinstance(at, str) and not _PAIR.fullmatch(at) else []
+        return self._places[rows[0]].id if rows else None
+
+    def position_of(self, id_: str) -> tuple[float, float] | None:
+        row = self._places.rows_of([id_]).get(id_)
+        return None if row is None else tuple(self._places.positions[row].tolist())
+
+    def _list(self, rows: list[int], most: int = 15) -> str:
+        lines = [
+            f"{place.id}  {','.join(map(str, place.position.values()))}  {place.name or ''} ({listed(place.terms, 2)})"
+            for place in map(self._places.__getitem__, rows[:most])
+        ]
+        more = [f"and {len(rows) - most} more"] if len(rows) > most else []
+        return "".join(f"\n  {printable(line)}" for line in lines + more)
+
+    def refuse_if_swapped(self, lat: float, lon: float) -> None:
+        if self._places.planar or abs(lon) > 90:
+            return
+        # Nearly always, the swap's latitude is already far from every place's.
+        south, north = self._places.extent[:, 0]
+        if not south - 0.1 <= lon <= north + 0.1:
+            return
+        if self._has_place_within(embed(lon, lat, False), NEAR) and not self._has_place_within(
+            embed(lat, lon, False), FAR
+        ):
+            raise QueryError(
+                f"The position {lat:.12g},{lon:.12g} is over 100 km from every place, and looks swapped: latitude "
+                f"comes first. Use --at {lon:.12g},{lat:.12g} (lat={lon:.12g}, lon={lat:.12g}), "
+                "or insist with --allow-far (allow_far=True). If the position is right, the data has them swapped."
+            )
+
+    def _has_place_within(self, point: Point, radius: float) -> bool:
+        order, heights = self._by_height
+        low, high = np.searchsorted(heights, (point[2] - radius, point[2] + radius))
+        band = self._places.space[order[low:high]]
+        return bool((np.linalg.norm(band - point, axis=1) <= radius).any())
+
+    @cached_property
+    def _by_height(self) -> tuple[Any, Any]:
+        """The places along the Earth's axis, so that a check reads only one band of latitude."""
+        order = np.argsort(self._places.space[:, 2])
+        return order, self._places.space[order, 2]
