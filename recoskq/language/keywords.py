@@ -7,6 +7,9 @@ from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS
 from recoskq.text import fold
 
+# Past the limit, keywords are counted only this far.
+_COUNTED = 1_000
+
 
 def distinct_keywords(keywords: Iterable[str]) -> dict[str, str]:
     """The keywords by their folded form, in the order given. Those that fold alike count once."""
@@ -18,10 +21,13 @@ def distinct_keywords(keywords: Iterable[str]) -> dict[str, str]:
             raise QueryError(f"The keyword {quoted(keyword)} is not a string. Give words, such as 'museum'.")
         if folded := _folded(keyword):
             distinct.setdefault(folded, keyword.strip())
+            if len(distinct) > _COUNTED:
+                break
     if not distinct:
         raise QueryError("There are no keywords. Give at least one, such as 'museum'.")
     if len(distinct) > MAX_KEYWORDS:
-        raise QueryError(f"There are {len(distinct)} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
+        count = f"over {_COUNTED:,}" if len(distinct) > _COUNTED else len(distinct)
+        raise QueryError(f"There are {count} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
     return distinct
 
 
