@@ -104,6 +104,30 @@ def test_opening_hours():
     assert "'opening_hours'" in street({"Öffnung": "24/7"})(open_at=FRIDAY_NOON).warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("hours", "position", "time", "expected"),
+    [
+        ('Mo 10:00-12:00 || "by appointment"', (60.17, 24.94), FRIDAY_NOON, "unknown"),
+        ('Fr 10:00-14:00 open "ring the bell"', (60.17, 24.94), FRIDAY_NOON, "open"),
+        ("SH 10:00-14:00", (60.17, 24.94), FRIDAY_NOON, "unknown"),
+        ("Fr 10:00-14:00; SH off", (60.17, 24.94), FRIDAY_NOON, "unknown"),
+        ("Fr 10:00-11:00; SH off", (60.17, 24.94), FRIDAY_NOON, "closed"),
+        ("Sunrise-Sunset", (60.17, 24.94), "2027-01-08T16:30", "closed"),
+        # Valença in Portugal is an hour behind Tui in Spain, across the river.
+        ("10:00-12:00", (42.03, -8.645), "2027-01-08T11:30Z", "open"),
+        ("10:00-12:00", (42.047, -8.644), "2027-01-08T11:30Z", "closed"),
+        # Kehl, across the Rhine from Strasbourg, works on the 14th of July.
+        ("24/7; PH off", (48.573, 7.815), "2027-07-14T12:00", "open"),
+        ("24/7; PH off", (48.583, 7.75), "2027-07-14T12:00", "closed"),
+        ("24/7", (-16.8, 179.99), "2027-01-08T11:30Z", "open"),
+    ],
+)
+def test_hours_that_depend_on_more_than_the_clock(hours, position, time, expected):
+    places = recoskq.Places([position], [["cafe"]], attributes=[{"opening_hours": hours}])
+    answer = recoskq.Engine(places, similarity="exact").search(["cafe"], lat=position[0], lon=position[1], open_at=time)
+    assert (answer.matches[0].hours if answer.matches else "closed") == expected
+
+
 def test_every_form_of_an_area(tmp_path):
     search, box = street({}, {}, {}, {}), shapely.box(24.943, 60.1, 24.946, 60.2)
     feature = {"type": "Feature", "properties": {}, "geometry": box.__geo_interface__}
