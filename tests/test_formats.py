@@ -215,6 +215,12 @@ def test_layers(tmp_path, frame):
     assert found == [("007", 40.5), ("a", 40.5), ("b", 40.25)]
 
 
+def test_a_geopackage_keeps_its_key_and_its_short_numbers(tmp_path, frame):
+    frame.assign(id=[17, 42], stars=[4.1, 2]).astype({"stars": "float32"}).to_file(tmp_path / "p.gpkg", FID="id")
+    found = places((tmp_path / "p.gpkg").rename(tmp_path / "bars; parks.gpkg"))
+    assert [(place.id, place.attributes["stars"]) for place in found] == [("17", "4.1"), ("42", "2")]
+
+
 def test_the_folders_of_a_kmz_file(tmp_path):
     pytest.importorskip("pyogrio")
     point = "<Point><coordinates>24,60,0</coordinates></Point>"

@@ -37,6 +37,9 @@ _NEEDED = {".dbf": "its names and categories", ".shx": "the index of its shapes"
 # These say how to draw a place.
 _STYLE = ("altitudeMode", "tessellate", "extrude", "visibility", "drawOrder", "icon")
 
+# What programs call the key that they add.
+_ROW_NUMBERS = ("fid", "ogc_fid", "objectid")
+
 # A zipped file may be at most this many times its archive's size, plus a gigabyte.
 _LARGEST_RATIO = 200
 
@@ -53,8 +56,8 @@ def open_layers(path: str, layer: str | None, encoding: str | None) -> Source:
         file = Path(path).expanduser().absolute()
         if file.suffix.lower() in (".zip", ".kmz"):
             file, layer = _unpacked(path, file, layer, Path(folder))
-        elif "!" in str(file):
-            # pyogrio takes what follows this mark for a file in an archive.
+        elif re.search("[!;]", str(file)):
+            # pyogrio takes what follows these marks for a file in an archive, or for an address's parameters.
             for part in _parts(file):
                 shutil.copyfile(part, Path(folder, "layer" + part.suffix.lower()))
             file = Path(folder, "layer" + file.suffix.lower())
@@ -87,6 +90,11 @@ def _titles_as_written(pyogrio: Any) -> Iterator[None]:
 
 def _read(pyogrio: Any, file: Path, layer: str, encoding: str | None) -> Any:
     read = functools.partial(pyogrio.raw.read, file, layer=layer, datetime_as_string=True)
+    # A GeoPackage's primary key is not among its fields, though it may be the publisher's id.
+    key = pyogrio.read_info(file, layer=layer)["fid_column"] if file.suffix.lower() == ".gpkg" else ""
+    if key and key.lower() not in _ROW_NUMBERS:
+        meta, keys, shapes, fields = read(encoding=encoding, return_fids=True)
+        return meta | {"fields": [key, *meta["fields"]]}, keys, shapes, [keys, *fields]
     if not encoding and file.suffix.lower() == ".shp" and not _has_part(file, ".cpg"):
         # GDAL takes such a file as Latin-1. Text that is valid UTF-8 hardly ever is.
         with contextlib.suppress(UnicodeError):
@@ -180,6 +188,8 @@ def _batches(layers: dict[str, Any]) -> Iterator[Batch]:
     tables = []
     for name, (meta, _, shapes, fields) in layers.items():
         titles = distinct(["geometry", *meta["fields"]])
+        # Widened as a number, a single-precision 4.1 would read 4.099999904632568.
+        fields = [field.astype(str).astype(float) if field.dtype == "float32" else field for field in fields]
         columns = dict(zip(titles, (shapes, *fields), strict=True))
         tables.append(columns | ({"folder": [name] * len(shapes)} if len(layers) > 1 else {}))
     titles = [
