@@ -296,3 +296,15 @@ def test_rdf_named_xml_is_not_taken_for_openstreetmap(tmp_path):
     graph = rdflib.Graph().parse(data=PREFIXES + ":a a s:Museum ; wgs:lat 1 ; wgs:long 2 .")
     graph.serialize(tmp_path / "places.xml", format="xml")
     assert [place.id for place in recoskq.load(tmp_path / "places.xml")] == [T + "a"]
+
+
+@pytest.mark.parametrize(("id_", "type_"), [("@id", "@type"), ("id", "type")])
+def test_json_ld_with_spaces_in_ids_and_an_empty_context(tmp_path, id_, type_):
+    here = {"name": "A b", "latitude": 60, "longitude": 24}
+    graph = [
+        {id_: T + "old town", type_: ["Museum", "Art Gallery"], **here},
+        {"@context": {}, type_: "Tea House", id_: T + "inn", **here},
+    ]
+    (tmp_path / "p.jsonld").write_text(json.dumps({"@context": "https://schema.org", "@graph": graph}))
+    found = [(p.id, p.name, sorted(map(recoskq.Label.of, p.terms))) for p in recoskq.load(tmp_path / "p.jsonld")]
+    assert found == [(T + "old%20town", "A b", ["art gallery", "museum"]), (T + "inn", "A b", ["tea house"])]

@@ -75,7 +75,7 @@ def parse_rdf(
         elif re.match(r'\s*(\[\s*)?\{\s*["}]', text := io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()):
             syntax = "JSON-LD"
             document = json.loads(text, object_hook=lambda node: _without_addresses(node, skipped, stand_in))
-            text, parser = json.dumps(document), "json-ld"
+            text, parser = _with_spaces_escaped(document), "json-ld"
         elif _LINES.search(file.name):
             syntax, parser = "N-Triples or N-Quads", "nquads"
         else:
@@ -119,6 +119,16 @@ def _without_addresses(node: Context, skipped: list[str], stand_in: Callable[[st
     if "@import" in node:
         node = (spelled_out(node.pop("@import")) or {}) | node
     if "@context" in node:
-        contexts = node["@context"] if isinstance(node["@context"], list) else [node["@context"]]
-        node["@context"] = [context for context in map(spelled_out, contexts) if context != {}] or {}
+        given = node.pop("@context")
+        # rdflib takes an empty context, like a null one, to cancel those around it.
+        if contexts := [each for each in map(spelled_out, given if isinstance(given, list) else [given]) if each != {}]:
+            node["@context"] = contexts
     return node
+
+
+def _with_spaces_escaped(document: object) -> str:
+    """The JSON text. rdflib silently drops a node whose id has a space in it, and such a type too."""
+    text = json.dumps(document, separators=(",", ":"))
+    keys = "|".join(map(re.escape, {"@id", "@type", *re.findall(r'"(\w+)":"@(?:id|type)"', text)}))
+    string = r'"(?:[^"\\]|\\.)*+"'
+    return re.sub(rf'"(?:{keys})":\[?{string}(?:(?:,{string})++\])?', lambda found: found[0].replace(" ", "%20"), text)
