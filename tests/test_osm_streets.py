@@ -67,6 +67,9 @@ def steps(distance, origin, target):
         ("highway=service vehicle=no bicycle=yes", "==."),
         ("highway=service motor_vehicle=no motorcar=yes", "==="),
         ("highway=primary bicycle=use_sidepath", "=.="),
+        ("highway=primary bicycle=optional_sidepath", "==="),
+        ("highway=trunk motorroad=yes vehicle=yes", "..="),
+        ("highway=residential oneway=yes motor_vehicle:backward=destination", "=>="),
         ("highway=construction foot=yes", "..."),
         ("route=ferry", "==."),
         ("route=ferry motorcar=yes", "==="),
@@ -97,6 +100,15 @@ def test_one_way_streets_and_the_way_to_the_street(tmp_path):
 def test_barriers(tmp_path, barrier, expected):
     file = extract(tmp_path / "a.osm", SQUARE | {5: (50, 0, barrier)}, {1: ([1, 5, 2, 3, 4, 1], ROAD)})
     assert [steps(streets(file, spec=f"network:mode={m}"), (40, 0), (60, 0)) for m in ("walk", "drive")] == expected
+
+
+def test_what_an_editor_deleted_is_gone(tmp_path):
+    ways = {1: ([1, 2], ROAD), 2: ([2, 3, 4, 1], ROAD), 3: ([1, 2, 3, 1], "leisure=park")}
+    file = extract(tmp_path / "a.osm", SQUARE | {5: (0, 0, "amenity=cafe"), 6: (0, 0, "amenity=bar")}, ways)
+    text = re.sub('(way id="[13]"|node id="5")', r"\1 action='delete'", file.read_text())
+    file.write_text(text.replace('node id="6"', 'node id="6" action="modify"'))
+    assert [place.id for place in recoskq.load(file)] == ["node/999", "node/6"]
+    assert steps(streets(file), (0, 0), (100, 0)) == 300
 
 
 def test_a_way_is_cut_at_a_missing_node(tmp_path):

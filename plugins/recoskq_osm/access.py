@@ -47,7 +47,9 @@ _FOR_FEET = {"footway", "pedestrian", "steps", "corridor", "platform", "elevator
 # Open only to the modes that their tags name.
 _RESERVED = {"busway", "bus_guideway"}
 
-_OPEN = {"yes", "designated", "official", "permissive", "public", "destination", "customers", "dismount", "discouraged"}
+_OPEN = set(
+    "yes designated official permissive public destination customers dismount discouraged optional_sidepath".split()
+)
 _UNSAID = {"", "unknown"}
 _ONE_WAY = {
     **dict.fromkeys(("yes", "true", "1"), FORWARD),
@@ -122,10 +124,14 @@ def _allows(tags: Tags, keys: tuple[str, ...]) -> bool | None:
     return None
 
 
+def _is_for_motors(tags: Tags, kind: str) -> bool:
+    return kind in _MOTORWAYS or tags.get("motorroad") == "yes"
+
+
 def _is_usual(tags: Tags, kind: str, mode: int) -> bool:
     if mode == _DRIVE:
         return kind in _ROADS
-    if kind in _MOTORWAYS or tags.get("motorroad") == "yes":
+    if _is_for_motors(tags, kind):
         return False
     return kind in _ROADS or kind in _FOR_BIKES or kind == "ferry" or (mode == _WALK and kind in _FOR_FEET)
 
@@ -138,9 +144,9 @@ def _directions(tags: Tags, kind: str, mode: int) -> int:
         if allowed is None:
             # `access=yes` opens no footway to cars.
             allowed = usual and _allows(tags, ("access" + suffix, "access")) is not False
-        elif mode == _BIKE and kind in _MOTORWAYS:
+        elif mode == _BIKE and _is_for_motors(tags, kind):
             allowed = bool(_allows(tags, ("bicycle",)))
-        if allowed and (flow & way or _allows(tags, (keys[0] + suffix,))):
+        if allowed and (flow & way or _allows(tags, tuple(key + suffix for key in keys))):
             directions |= way
     return directions
 

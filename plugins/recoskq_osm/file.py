@@ -3,8 +3,12 @@
 Nodes are read before ways, in a pass of their own, because Overpass writes ways first.
 """
 
+import bz2
+import gzip
+import re
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,20 +22,28 @@ from recoskq_osm.shapes import LonLat
 # A way's nodes: each one's id, and its position if the file has it.
 Way = list[tuple[int, LonLat | None]]
 
+_XML_OPENERS: dict[str, Any] = {"osm": open, "xml": open, "gz": gzip.open, "bz2": bz2.open}
+_DELETED = re.compile(rb"""<([nwr])(?=[^<>]*\saction=["']delete["'])[^<>]*?\sid=["'](-?\d+)""")
+
 
 class OsmFile:
-    """`locations` is a filter that remembers the nodes that pass it, and gives ways their positions."""
+    """`locations` is a filter that remembers the nodes that pass it, and gives ways their positions.
+
+    `deleted` holds the objects that an editor has marked so, such as `("w", 123)`.
+    """
 
     def __init__(self, path: Path, file_format: str) -> None:
         self.file = osmium.io.File(str(path), file_format)
         self.locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
         self.locations.ignore_errors()
+        self.deleted = _deleted(path, file_format)
 
     def read(self, entities: Any, *filters: Any) -> Iterator[Any]:
         processor: Any = osmium.FileProcessor(self.file, entities)
         for each in filters:
             processor.with_filter(each)
-        return (item for item in processor if not item.deleted)
+        items = (item for item in processor if not item.deleted)
+        return (item for item in items if (item.type_str(), item.id) not in self.deleted) if self.deleted else items
 
     def ways(self, ids: set[int], *handlers: Any) -> Iterator[Any]:
         # An editor gives new objects negative ids, which osmium's filter cannot hold.
@@ -49,6 +61,18 @@ class OsmFile:
             return ways
         late = {node.id: position_of(node) for node in self.read(NODE) if node.id in new}
         return {way: [(node, point or late.get(node)) for node, point in nodes] for way, nodes in ways.items()}
+
+
+def _deleted(path: Path, file_format: str) -> set[tuple[str, int]]:
+    """JOSM saves a deleted object with its tags and `action='delete'`, which osmium does not read."""
+    found: set[tuple[str, int]] = set()
+    if opener := _XML_OPENERS.get(file_format.rpartition(".")[2]):
+        # osmium says what is wrong with a damaged file.
+        with suppress(OSError, EOFError, zlib.error), opener(path, "rb") as stream:
+            while text := stream.read(1 << 22) + stream.readline():
+                if b"action=" in text:
+                    found.update((kind.decode(), int(id_)) for kind, id_ in _DELETED.findall(text))
+    return found
 
 
 @contextmanager

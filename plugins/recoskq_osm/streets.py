@@ -81,7 +81,7 @@ def _by_node(barriers: dict[int, int], node_ids: Array) -> Array:
 
 def _batches(file: OsmFile) -> Iterator[list[_Street]]:
     rules = functools.cache(_rules)
-    seen: set[int] = set()
+    seen = {id_ for kind, id_ in file.deleted if kind == "w"}
     waiting: dict[int, _Street] = {}
     for lines in _as_text(file):
         batch = []
