@@ -107,6 +107,21 @@ def test_a_batch_on_a_cluster_equals_the_local_one_though_a_worker_is_killed(bat
         assert (wrong.returncode, "'nowhere.recoskq'" in wrong.stderr) == (2, True)
 
 
+def test_a_scheduler_that_stops_between_two_tasks_is_named(monkeypatch):
+    distributed = pytest.importorskip("distributed", reason='needs the extra: pip install ".[dask]"')
+    monkeypatch.setattr("recoskq.parallel.cluster._PATIENCE", 1)
+    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=0, **local) as cluster:
+
+        def tasks():
+            cluster.close()
+            time.sleep(2.5)
+            yield 1
+
+        with pytest.raises(recoskq.PartError, match="Check that it is running"):
+            list(spread(abs, tasks(), scheduler=cluster.scheduler_address))
+
+
 @pytest.mark.parametrize(
     ("flags", "message"), [(["--workers", 0], "workers=0"), (["--workers", 2, "--scheduler", "x"], "either")]
 )

@@ -46,7 +46,11 @@ def on_cluster(work: Callable[[Any], Any], tasks: Iterable[Any], address: str) -
                     yield sent.popleft().result()
             while sent:
                 yield sent.popleft().result()
-        except (CancelledError, ImportError, OSError, distributed.KilledWorker) as error:
+        except Exception as error:
+            # A client that has lost its scheduler closes, and then each of its methods fails in a way of its own.
+            is_lost = client.status != "running"
+            if not is_lost and not isinstance(error, CancelledError | ImportError | OSError | distributed.KilledWorker):
+                raise
             raise PartError(
                 f"The cluster at {quoted(address)} failed ({cause(error)}). "
                 "Check that it is running, and that its workers have the same recoskq."
