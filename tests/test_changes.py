@@ -226,3 +226,12 @@ def test_a_hall_whose_corridors_are_all_closed_is_shut_in():
         changes.close_street("escalator")
     assert engine.search(["vases"], at="entrance").unmatched[0].reason == "unreachable"
     assert "no open street" in engine.search(["paintings"], at="greece").warnings[0]
+
+
+def test_a_place_that_looks_swapped_is_refused():
+    engine = recoskq.Engine(recoskq.Places([(60.17, 24.94)], [["a"]]), similarity="exact")
+    with pytest.raises(recoskq.DataError, match=r"'b'.*looks swapped"), engine.changes() as changes:
+        changes.add("b", ["a"], lat=24.94, lon=60.17)
+    with engine.changes(allow_far=True) as changes:
+        changes.add("b", ["a"], lat=24.94, lon=60.17)
+    assert len(engine.places) == 2

@@ -168,3 +168,16 @@ def test_compiling_is_announced_once_and_does_not_use_up_the_time_limit(tmp_path
     assert (first.stderr.count("Compiling"), second.stderr) == (1, "")
     assert first.stdout == second.stdout
     assert first.stdout.count("Optimal") == 2
+
+
+def test_a_stray_quotation_mark_spoils_only_its_own_row_of_a_batch(cli, tmp_path):
+    rows = ['"ice cream";park', '"museum', "cafe", '"cafe;\npark"', 'bar"']
+    (tmp_path / "q.csv").write_text("lat,lon,keywords\n" + "".join(f"60.17,24.94,{row}\n" for row in rows))
+    status, out, err = cli("batch", tmp_path / "q.csv", *HELSINKI)
+    answers = [json.loads(line) for line in out.splitlines()]
+    assert [len(answer.get("matches", ())) for answer in answers] == [2, 0, 1, 2, 0]
+    assert (status, "line 3: a quotation mark is not closed" in err) == (2, True)
+
+
+def test_a_position_with_decimal_commas(helsinki):
+    assert helsinki.search(["cafe"], at="60,17 24,94") == helsinki.search(["cafe"], lat=60.17, lon=24.94)

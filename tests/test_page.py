@@ -271,3 +271,11 @@ def test_a_file_shows_a_route_across_the_antimeridian_and_an_answer_with_no_matc
     expect(page.locator(".leaflet-control-scale")).to_have_text(re.compile(r"^\d+ m"))
     west, east = (pin.bounding_box()["x"] for pin in page.locator("#map .pin.stop").all())
     assert east - west > 100
+
+
+def test_a_name_of_several_places_is_settled_with_a_click(page, site):
+    page.goto(link(site, q="sushi", at="Espresso House"))
+    page.locator("#message .chip").first.click()
+    expect(page.locator(".stops strong")).to_have_count(1)
+    page.goto(link(site, q="sushi", at="24.94, 60.17"))
+    expect(page.locator("#message")).to_contain_text("Use 60.17,24.94, or insist with allow_far.")

@@ -117,3 +117,10 @@ def test_streets_are_drawn_within_a_box_and_the_longest_are_kept():
     ]
     assert [line["name"] for line in drawing.within(*box, 3)] == ["Long Road"]
     assert drawing.within(np.array([5, 5]), np.array([6, 6]), 4) == []
+
+
+def test_a_restart_never_replaces_saved_changes(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("RECOSKQ_TOKEN", TOKEN)
+    town().save(index := tmp_path / "saved.recoskq")
+    status, _, err = cli("serve", "--data", "helsinki", "--allow-changes", "--save", index)
+    assert (status, "give it as --data too" in err) == (2, True)

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,9 @@ _DELIMITERS = ",;\t|"
 
 # The outline of a park, as WKT, is longer than the csv module allows by default.
 _LONGEST_CELL = 1 << 26
+
+# The most lines of a header, or of a row that is read on its own.
+_TALLEST = 10
 
 _COORDINATES = re.compile(r"-?\d+[.,]\d+(, ?-?\d+[.,]\d+)?|\d{6,}")
 
@@ -106,19 +110,48 @@ class Delimited:
             if not records:
                 return
 
+    def row_by_row(self, size: int, keywords: int | None = None) -> Iterator[Rows]:
+        """The same, more slowly, but a quotation mark that nothing closes is a fault of its own row only."""
+        header, ahead, number = self.header, deque[str](), self.header.line + 1
+        runs_on = header.delimiter == ";" and keywords == len(header.titles) - 1
+        while True:
+            records, lines, faults = [], [], {}
+            for _ in range(size):
+                ahead.extend(itertools.islice(self._lines, _TALLEST - len(ahead)))
+                if not ahead:
+                    break
+                record, height = _first_record(ahead, header.delimiter)
+                if height > 1 and _swallows_rows(record, header):
+                    record, height = _first_record([ahead[0]], header.delimiter)
+                if height == 1 and ahead[0].count('"') % 2 and record[-1].endswith(("\n", "\r")):
+                    faults[number] = "a quotation mark is not closed"
+                records.append(record)
+                lines.append(number)
+                number += height
+                for _ in range(height):
+                    ahead.popleft()
+            if not records:
+                return
+            rows = header.rows(records, lines, runs_on)
+            yield rows._replace(faults={**rows.faults, **faults})
+
     def error(self, line: int, problem: str) -> DataError:
         return DataError(f"{self.shown}, line {line}: {problem}.")
 
 
 def _candidates(head: list[str]) -> Iterator[Header]:
     for start, delimiter in itertools.product(range(len(head)), _DELIMITERS):
-        # A title may hold a line break, but a quotation mark that nothing closes must not swallow the rows.
-        reader = csv.reader(head[start : start + 10], delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            cells, height = next(reader), reader.line_num
-        except csv.Error:
-            cells, height = next(csv.reader([head[start]], delimiter=delimiter, skipinitialspace=True)), 1
+        cells, height = _first_record(head[start : start + _TALLEST], delimiter)
         yield Header([cell.strip() for cell in cells], start + height, delimiter)
+
+
+def _first_record(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:
+    """Its cells and its number of lines. A cell may hold a line break, but an open quotation mark swallows no row."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return next(csv.reader([lines[0]], delimiter=delimiter, skipinitialspace=True)), 1
 
 
 def _stacked(candidates: Sequence[Header]) -> Iterator[Header]:

@@ -62,7 +62,7 @@ class Table:
         used = [self._columns.get(role, -2 if role == "id" else -1) for role in roles]
         others = [(column, title) for column, title in enumerate(self._titles) if title and column not in used]
         advice, count = f"Quote any value that holds {self._file.header.delimiter!r}", 0
-        for lines, columns, faults in self._file.batches(256, self._columns["keywords"]):
+        for lines, columns, faults in self._file.row_by_row(256, self._columns["keywords"]):
             for line, *cells in zip(lines, *columns, strict=True):
                 count += 1
                 cells += [str(count), ""]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
+from recoskq.data.columns import Array
 from recoskq.data.places import Columns, Place, Places
 from recoskq.errors import DataError, QueryError, quoted
 from recoskq.live.street_change import StreetChange
@@ -136,6 +137,20 @@ class Changes:
             [place.attributes for place in new],
         )
         return Places.of_columns(columns, self._planar)
+
+
+def refuse_if_swapped(added: Places, extent: Array) -> None:
+    """Refuse a place that is far outside the extent, though it would be inside with its coordinates swapped."""
+
+    def is_inside(positions: Array, margin: float) -> Any:
+        return ((positions >= extent[0] - margin) & (positions <= extent[1] + margin)).all(axis=1)
+
+    for row in (~is_inside(added.positions, 1.0) & is_inside(added.positions[:, ::-1], 0.05)).nonzero()[0][:1]:
+        lat, lon = added.positions[row]
+        raise DataError(
+            f"The place {quoted(added.ids[row])} at lat={lat:.12g}, lon={lon:.12g} is far from all others, and looks "
+            "swapped. No change was made. Swap them, or in Python insist with changes(allow_far=True)."
+        )
 
 
 def _terms(id_: object, terms: Any) -> list[str]:

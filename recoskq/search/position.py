@@ -11,13 +11,14 @@ from recoskq.data.columns import Array
 from recoskq.data.places import Places
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.parts.protocols import Point
-from recoskq.space import embed, position_fault
+from recoskq.space import arguments_of, embed, position_fault
 from recoskq.text import printable
 
 # A position is taken as swapped if it is this far from every place, and its swap this near to one.
 FAR, NEAR = 100_000.0, 5_000.0
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?|\.\d+|nan|inf)"
+_DECIMAL_COMMAS = re.compile(r"\s*([-+]?\d+),(\d+)(?:\s*;\s*|,?\s+)([-+]?\d+),(\d+)\s*")
 _PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*", re.IGNORECASE)
 
 _NOBODY = np.frombuffer(b"").reshape(0, 3)
@@ -61,7 +62,7 @@ def checked_position(planar: bool, lat: Any, lon: Any, x: Any, y: Any) -> tuple[
     except (TypeError, ValueError, OverflowError):
         raise QueryError(
             f"The position ({quoted(first)}, {quoted(second)}) is not two numbers. "
-            f"Give {'x and y' if planar else 'lat and lon'}, or in a query a place's name as `at`."
+            f"Give {'x and y' if planar else 'lat and lon'}."
         ) from None
     if fault := position_fault(first, second, planar):
         swapped = not planar and not position_fault(second, first, planar)
@@ -80,6 +81,10 @@ class Locator:
 
     def origin(self, lat: Any, lon: Any, x: Any, y: Any, at: Any) -> Origin:
         planar = self._places.planar
+        if at is lat is lon is x is y is None:
+            raise QueryError(
+                f"There is no position. Give {' and '.join(arguments_of(planar))}, or a place's name as `at`."
+            )
         if at is not None:
             if any(coordinate is not None for coordinate in (lat, lon, x, y)):
                 raise QueryError(f"The position is given twice: as at={quoted(at)} and as coordinates. Keep one.")
@@ -90,6 +95,8 @@ class Locator:
     def _read(self, at: object) -> tuple[str, str] | tuple[float, float]:
         if not isinstance(at, str):
             raise QueryError(f"at={quoted(at)} must be a string: a place's name or id, or {self._form}.")
+        if parts := _DECIMAL_COMMAS.fullmatch(at):
+            return f"{parts[1]}.{parts[2]}", f"{parts[3]}.{parts[4]}"
         if pair := _PAIR.fullmatch(at.replace("−", "-")):
             return pair[1], pair[2]
         places, rows = self._places, self._rows(at)

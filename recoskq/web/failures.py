@@ -28,6 +28,12 @@ def without_folders(message: str) -> str:
     return "\n".join(map(printable, _FOLDERS.sub("", message).split("\n")))
 
 
+def _for_visitors(message: str) -> str:
+    """Without the command line's flags."""
+    message = re.sub(r"--at (\S+?)(?: \(lat=.*?\))?(?=,? or |\.?$)", r"\1", message)
+    return without_folders(re.sub(r"--[\w-]+ \((\w+)=True\)", r"\1", message))
+
+
 def is_fault_of_server(error: RecoskqError) -> bool:
     """Whether a part crashed, as opposed to declining the request."""
     return isinstance(error, PartError) and error.__cause__ is not None
@@ -39,7 +45,7 @@ async def on_error(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return refusal(422, faults_of(error))
     if isinstance(error, RecoskqError) and not is_fault_of_server(error):
-        return refusal(422, without_folders(str(error)))
+        return refusal(422, _for_visitors(str(error)))
     logging.getLogger("recoskq").error("%s", printable(str(error)))
     return refusal(500, "A part of this backend failed. The server's log has the cause.")
 

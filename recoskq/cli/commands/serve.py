@@ -45,6 +45,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if "save" in arguments:
+        _refuse_other_index(arguments.save, arguments.data)
     if missing := [module for module in ("fastapi", "uvicorn") if find_spec(module) is None]:
         raise PartError(f'The server needs {listed(missing)}. Install with: pip install ".[serve]"')
     check_workers(arguments.workers, None)
@@ -75,6 +77,16 @@ def _backends(default: dict[str, str], others: list[list[str]]) -> dict[str, dic
             raise SpecError(f"Two backends are called {quoted(name)}. Rename one.")
         backends[name] = default | specs
     return backends
+
+
+def _refuse_other_index(save: str, data: str) -> None:
+    """Otherwise a restart with the same flags would replace the saved changes with the original places."""
+    target, source = Path(save).expanduser(), Path(data).expanduser()
+    if os.path.isfile(target) and target.stat().st_size and not (os.path.exists(source) and target.samefile(source)):
+        raise SpecError(
+            f"--save would replace {quoted(save)}, which is not the data. To go on from its changes, "
+            "give it as --data too. Otherwise choose another name."
+        )
 
 
 def _token(arguments: Namespace) -> str | None:

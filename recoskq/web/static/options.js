@@ -44,8 +44,10 @@ export class Options {
   }
 
   title(name) {
-    const { similarity, distance } = this.backends[name];
-    return `${name} (${[similarity, distance].filter((part) => part !== name).join(", ")})`;
+    const { similarity, distance, solver, index } = this.backends[name];
+    const usual = [name, "exact", "irtree"];
+    const parts = [similarity, distance].filter((part) => part !== name);
+    return `${name} (${[...parts, ...[solver, index].filter((part) => !usual.includes(part))].join(", ")})`;
   }
 
   /** Fits the choices to this many people. */

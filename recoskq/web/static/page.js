@@ -12,8 +12,14 @@ import { Viewer } from "./viewer.js";
 
 const byId = (id) => document.getElementById(id);
 
+/** A message about a place's name lists the candidates, each with its id, position and description. */
 function tell(error) {
-  fill(byId("message"), error?.message).hidden = !error;
+  const [sentence, ...lines] = (error?.message ?? "").split("\n  ");
+  const choices = lines.map((line) => {
+    const [, position, about] = line.split("  ");
+    return about ? button({ class: "chip", click: () => people.place(sentence, position) }, about) : ` ${line}`;
+  });
+  fill(byId("message"), sentence, choices).hidden = !error;
 }
 
 const info = await get("info").catch((error) => {
@@ -66,9 +72,10 @@ const update = latestOnly(
   async (signal, { shown = 0, reframe = false } = {}) => {
     const everyone = people.values;
     const ready = everyone.every((person) => person.keywords);
+    const waits = !ready && everyone.some((person) => person.keywords);
     options.count(everyone.length);
     byId("add-person").disabled = everyone.length >= info.max_people;
-    byId("welcome").hidden = ready;
+    byId("welcome").hidden = ready || waits;
     byId("reports").setAttribute("aria-busy", String(ready));
     showPeople(everyone.map((person) => typedPosition(person.at)));
     const asked = ready ? options.chosen : [];
@@ -77,7 +84,7 @@ const update = latestOnly(
     viewer.show(results);
     if (ready) showPeople(peopleOf(results[0].answer));
     map.frame(!(reframe || first));
-    finish(null, results[0]?.shown);
+    finish(waits ? new Error("Give each person a wish.") : null, results[0]?.shown);
   },
   (error) => {
     viewer.show([]);

@@ -38,6 +38,12 @@ export class People {
     this.onChange();
   }
 
+  /** Gives a position to whoever typed the name that a message quotes. */
+  place(message, at) {
+    const index = this.rows.findIndex(({ where }) => message.includes(`'${where.value.trim()}'`));
+    this.move(at, index < 0 ? undefined : index);
+  }
+
   /** Puts a wish in place of a keyword, for everyone who has it. If nobody has, it is added. */
   wish(wish, keyword = null) {
     const literal = keyword?.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");

@@ -42,7 +42,7 @@ function flipper(shown, count, onFlip) {
 
 function stopItem({ number, place, matches, leg }, planar, onStop) {
   const reasons = matches.map((match) =>
-    element("span", { class: "why" }, element("mark", {}, match.keyword), " ", matchText(match)),
+    element("span", { class: "why" }, element("mark", {}, match.keyword), " ", matchText(match) !== match.keyword && matchText(match)),
   );
   return element(
     "li",
