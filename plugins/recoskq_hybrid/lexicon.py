@@ -29,12 +29,14 @@ class Lexicon:
         conditions = (tag for each in self.conditions.values() for tags in each for tag in tags)
         self._keys = {tag.partition("=")[0] for tag in (*self.by_tag, *conditions)}
         self.below = functools.cache(self._below)
+        # Splitting a sentence asks about the same few words many times.
+        self.named = functools.lru_cache(maxsize=1 << 12)(self._named)
 
     def is_tag(self, term: str) -> bool:
         """Whether the term has one of OpenStreetMap's keys. Any other term is taken by its words."""
         return "=" in term and term.partition("=")[0] in self._keys
 
-    def named(self, phrase: str, irregular: bool = False) -> list[int]:
+    def _named(self, phrase: str, irregular: bool = False) -> list[int]:
         """The concepts that have a form of the folded phrase as a label."""
         if not irregular and not all(len(word) < 2 or self.may_be_word(word) for word in phrase.split()):
             return []

@@ -4,6 +4,7 @@ import math
 import threading
 
 from recoskq import Problem, Solution
+from recoskq.kernels import Direct
 from recoskq_solvers.best import PROGRESS
 from recoskq_solvers.branch import DONE, FULL, advance
 from recoskq_solvers.pool import Pool
@@ -26,6 +27,9 @@ class _ThreadMemory(threading.local):
 
 _memory = _ThreadMemory()
 
+# Without the tables and with them.
+_advance = Direct(advance), Direct(advance)
+
 
 class Exact:
     time_limit, is_quick = 2.0, True
@@ -44,8 +48,8 @@ class Exact:
         sums = problem.cost.phi1 == 1.0 and problem.cost.weights[0] > 0.0
         while True:
             for_sums, for_others = (tables, None) if sums else (None, steps)
-            outcome, count, cost, unseen, nodes = advance(
-                view, workspace, for_sums, for_others, resume, top, cutoff, twins, self._greedy, _BUDGET
+            outcome, count, cost, unseen, nodes = _advance[sums].call(
+                view, workspace, for_sums, for_others, resume, top, float(cutoff), twins, self._greedy, _BUDGET
             )
             slices += 1
             if outcome == DONE or ((count or cutoff < math.inf) and self._is_enough(problem, slices, cost, unseen)):

@@ -1,6 +1,7 @@
 """The filters that hold for a place wherever the user is, checked and in a form that can key a cache."""
 
 import datetime
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -47,6 +48,7 @@ def check_conditions(
     return Conditions(*hiding, unknown_hours == "keep") if any(hiding) else None
 
 
+@functools.lru_cache(maxsize=1 << 10, typed=True)
 def plain_value(value: object) -> str:
     """An attribute's value as it is compared."""
     text = str(value).strip()

@@ -39,9 +39,14 @@ def states(texts: list[str], codes: Array, positions: Array | None, time: dateti
     return np.array(found, np.uint8)[which]
 
 
+@functools.lru_cache(maxsize=1 << 10)
+def _is_hours(key: str) -> bool:
+    return fold(key) == fold(HOURS)
+
+
 def state_of(place: Place, time: datetime.datetime) -> Literal["open", "unknown"]:
     """For a place that the filter let through."""
-    text, cell = next((text for key, text in place.attributes.items() if fold(key) == fold(HOURS)), ""), None
+    text, cell = next((text for key, text in place.attributes.items() if _is_hours(key)), ""), None
     if place.lat is not None and place.lon is not None and _is_local(text, time):
         cell = tuple(_cells(np.array([[place.lat, place.lon]]))[0].tolist())
     return "open" if _state(text, cell, time) == OPEN else "unknown"

@@ -1,7 +1,7 @@
 """The array layout and the compiled steps that indexes and solvers share. Importing this loads Numba."""
 
 from recoskq.kernels.formula import add_gap, combine, parts
-from recoskq.kernels.jit import inlined, kernel, step
+from recoskq.kernels.jit import Direct, inlined, kernel, step
 from recoskq.kernels.layout import (
     LARGEST,
     LEAF_SIZE,
@@ -26,6 +26,7 @@ __all__ = [
     "TOTAL",
     "Array",
     "Block",
+    "Direct",
     "Record",
     "View",
     "add_gap",

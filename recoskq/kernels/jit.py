@@ -90,6 +90,18 @@ def record_at(context: Any, address: Any, index: Any, kind: Any) -> Any:
     return kind.dtype(numba.types.int64, numba.types.int64, kind), build
 
 
+class Direct:
+    """A kernel whose arguments always have the same types. `call` skips Numba's look at them, of some microseconds."""
+
+    def __init__(self, compiled: Any) -> None:
+        self._compiled = compiled
+        self.call: Callable[..., Any] = self._first_call
+
+    def _first_call(self, *arguments: Any) -> Any:
+        self.call = self._compiled.compile(tuple(map(numba.typeof, arguments)))
+        return self.call(*arguments)
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     """Numba's cache, except that a damaged file or a full disk only means compiling again."""
 

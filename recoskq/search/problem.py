@@ -8,7 +8,7 @@ import numpy as np
 
 from recoskq.errors import PartError
 from recoskq.kernels.appraise import MOVED, NO_MATCH, STOP, appraise
-from recoskq.kernels.jit import working_time
+from recoskq.kernels.jit import Direct, working_time
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
 from recoskq.kernels.lookup import EVERY, collect
 from recoskq.limits import MAX_KEYWORDS
@@ -49,7 +49,7 @@ class _Scratch(threading.local):
         self.arrays = [(stops[:count], stops[:count]["place"], pieces) for count in range(MAX_KEYWORDS + 1)]
 
 
-_scratch = _Scratch()
+_scratch, _appraise = _Scratch(), Direct(appraise)
 
 
 class Clock:
@@ -153,7 +153,7 @@ class Problem:
                 if self.learn(rows.tolist()) and before:
                     rows[:] = before
                 before = rows.tolist()
-            outcome, first, cost, reach, spread, semantic = appraise(self.view, stops, settle, pieces)
+            outcome, first, cost, reach, spread, semantic = _appraise.call(self.view, stops, settle, pieces)
             unsettled = unsettled or first
         if outcome == NO_MATCH:
             raise PartError(f"The group {list(places)} has a place that is no candidate of its keyword.")
