@@ -22,6 +22,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         table, rates = Path(folder, "queries.csv"), []
         table.write_text("\n".join([header, *rows * given.repeats]))
+        # This run compiles the kernels.
+        warm_up = [sys.executable, "-m", "recoskq", "batch", str(given.queries), *given.flags]
+        subprocess.run(warm_up, stdout=subprocess.DEVNULL, check=True)
         for workers in (1, given.workers):
             command = [sys.executable, "-m", "recoskq", "batch", str(table), *given.flags, f"--workers={workers}"]
             start = time.perf_counter()
