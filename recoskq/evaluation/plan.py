@@ -48,6 +48,7 @@ class Planner:
         self._plugins = tuple(path_in(study.folder, each) if _is_path(each) else each for each in study.plugins)
         recoskq.Registry(self._plugins)
         self._of_path = functools.cache(fingerprints.of_path)
+        self._queries = functools.cache(read_queries)
         self._loaded: dict[str, tuple[recoskq.Places, str]] = {}
         self.versions, self.machine = fingerprints.versions(), fingerprints.machine()
         plugins = [self._of_path(each) if _is_path(each) else id(each) for each in self._plugins]
@@ -86,7 +87,7 @@ class Planner:
                         f"The data {quoted(name)} needs the path of a table of queries, not a {type(table).__name__}. "
                         'Add queries = "queries.csv".'
                     )
-                queries = read_queries(bundled(table, ".csv", folder) or path_in(folder, table), places)
+                queries = self._queries(bundled(table, ".csv", folder) or path_in(folder, table), places)
                 key = fingerprints.of_values(self._common, content, queries)
                 blank = Unit(key, places, queries, {}, self._plugins, self._study.seed, self._study.proof_limit)
                 yield Section(experiment, name, os.fspath(table), list(self._cross(blank, levels, settings["scaling"])))

@@ -4,6 +4,7 @@ import functools
 import logging
 import os
 from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,7 +65,9 @@ def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
     if lacking:
         terms = listed(map(quoted, dict.fromkeys(lacking)), 8)
         log.warning(
-            "%s: these relevant terms are not in the data, so no place is right by them: %s.", table.shown, terms
+            "%s: these relevant terms are not in the data, so no place is right by them: %s.",
+            quoted(Path(path).name),
+            terms,
         )
     if ignored and not any(query.truths for query in queries.values()):
         log.warning(

@@ -23,6 +23,8 @@ _MOST_ROWS = 4_096
 # The arguments of an engine that are not about reading its data.
 _KEPT = ("similarity", "index", "distance", "solver", "plugins")
 
+_encode = json.JSONEncoder(check_circular=False).encode
+
 
 class _Query(NamedTuple):
     id: str
@@ -70,7 +72,7 @@ class _Answerer:
                     result["error"] = f"{shown}, line {line}: {error}"
             errors += [result["error"]] if "error" in result else []
             answered += bool(result.get("matches"))
-            lines.append(json.dumps({"id": id_, **result}) + "\n")
+            lines.append(_encode({"id": id_, **result}) + "\n")
         return Lines("".join(lines), errors, len(lines), answered, time.perf_counter() - start)
 
 
