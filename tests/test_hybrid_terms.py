@@ -128,7 +128,7 @@ def test_the_words_of_many_names_are_not_all_embedded(search, monkeypatch):
     encoder = type(recoskq.Registry().create("similarity", "embedding").encoder)
     texts, encode = [], encoder.encode
     monkeypatch.setattr(encoder, "encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
-    words = ["qu" + "".join(letters) for letters in itertools.product(string.ascii_lowercase[:13], repeat=3)]
+    words = ["qu" + "".join(letters) for letters in itertools.product(string.ascii_lowercase[:18], repeat=3)]
     answer = search(["church", "dentist", "beekeeping"], [(word, word) for word in (*words, "église", "beekeepers")])
     assert found(answer) == ["église", "beekeepers"]
     assert 0 < len(texts) < 50

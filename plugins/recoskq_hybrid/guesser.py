@@ -17,8 +17,8 @@ from recoskq_hybrid.ranker import Ranker, Scores
 from recoskq_hybrid.trigrams import Trigrams
 from recoskq_taxonomies.ontology import Ontology
 
-# Past these numbers, a term is embedded only for a phrase that it is among the closest to in spelling.
-_MOST_WORDS, _MOST_TERMS = 1000, 5000
+# Past this many words, or other terms, one is embedded only for a phrase that it is among the closest to in spelling.
+_MOST_EMBEDDED = 5000
 _SHORTLIST, _SHORTLISTED = 16, 0.3
 
 
@@ -93,10 +93,10 @@ class Guesser:
 
     @cached_property
     def _embedded(self) -> NDArray[np.intp]:
-        """The terms that are worth embedding ahead. Thousands of single words come from names, not from categories."""
+        """The terms that are worth embedding ahead. Very many single words come from names, not from categories."""
         is_word = np.array([term.isalpha() for term in self._vocabulary.terms], bool)
-        terms = np.flatnonzero(~is_word) if is_word.sum() > _MOST_WORDS else np.arange(len(is_word))
-        return terms if len(terms) <= _MOST_TERMS else terms[:0]
+        terms = np.flatnonzero(~is_word) if is_word.sum() > _MOST_EMBEDDED else np.arange(len(is_word))
+        return terms if len(terms) <= _MOST_EMBEDDED else terms[:0]
 
     def _texts(self, terms: NDArray[np.intp]) -> list[str]:
         return [str(self._vocabulary.labels[term]) for term in terms.tolist()]

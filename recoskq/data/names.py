@@ -36,6 +36,8 @@ class NameList(NamedTuple):
 
     def holding(self, phrase: str, among: Array | None = None) -> Array:
         """The rows with a name that has the phrase as whole words. Every name has the empty phrase."""
+        if not len(self.rows):
+            return self.rows
         if among is not None:
             among = among.astype(np.int32)
             entries, _ = spans(self.rows.searchsorted(among), self.rows.searchsorted(among, side="right"))
