@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array
-from recoskq.data.places import Columns, Places, RepeatedIds
+from recoskq.data.place_columns import Columns
+from recoskq.data.places import Places, RepeatedIds
 from recoskq.data.report import Report
 from recoskq.errors import DataError, listed, quoted
 from recoskq.progress import progress_bar

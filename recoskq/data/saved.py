@@ -15,7 +15,8 @@ from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Attributes, Lists, Texts
 from recoskq.data.container import check_target, damaged, read_container, write_container
 from recoskq.data.names import NameList
-from recoskq.data.places import Columns, Places
+from recoskq.data.place_columns import Columns
+from recoskq.data.places import Places
 from recoskq.data.report import Report, Skipped
 from recoskq.kernels.layout import NODE, POINT, Block
 from recoskq.kernels.soundness import is_sound

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from recoskq.data.columns import Texts
-from recoskq.data.places import Columns, Places
+from recoskq.data.place_columns import Columns
+from recoskq.data.places import Places
 from recoskq.data.report import Report
 from recoskq.errors import DataError, PartError, RecoskqError, SpecError, listed, quoted
 from recoskq.parts.registry import Registry, name_of

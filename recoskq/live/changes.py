@@ -9,7 +9,8 @@ from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from recoskq.data.columns import Array
-from recoskq.data.places import Columns, Place, Places
+from recoskq.data.place_columns import Columns
+from recoskq.data.places import Place, Places
 from recoskq.errors import DataError, QueryError, quoted
 from recoskq.live.street_change import StreetChange
 from recoskq.search.position import checked_position

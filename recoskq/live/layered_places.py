@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from recoskq.data.columns import Array, Lists, offsets_of
-from recoskq.data.places import Columns, Place, Places
+from recoskq.data.place_columns import Columns
+from recoskq.data.places import Place, Places
 from recoskq.data.vocabulary import Vocabulary
 
 _JOINED = ("ids", "names", "attributes", "term_offsets", "term_numbers")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recoskq.data.columns import Array
-from recoskq.data.places import Columns, Places
+from recoskq.data.place_columns import Columns
+from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import DataError, PartError, RecoskqError, cause
 from recoskq.filters.sieve import Sieve
