@@ -19,6 +19,7 @@ from recoskq.live.follower import Follower
 from recoskq.live.layers import Stack
 from recoskq.parts.protocols import Distance, Index, Reader, Similarity, Solver
 from recoskq.parts.registry import Registry, name_of
+from recoskq.parts.specs import without_option
 from recoskq.search.answering import answer_of, check_distances, mark_hours
 from recoskq.search.distances import Metric
 from recoskq.search.options import POSITION, check_options, options_of
@@ -50,7 +51,7 @@ class Engine:
         plugins: Iterable[object] = (),
         **reading: object,
     ) -> None:
-        plugins = list(plugins) if isinstance(plugins, Iterator) else plugins
+        plugins = list(plugins) if isinstance(plugins, Iterator) else plugins or ()
         parts = Registry(plugins)
         specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver}
         # Specs are checked before the slow work of loading begins.
@@ -73,7 +74,6 @@ class Engine:
         self._reread = read if isinstance(source, str) else None
         self._specs: dict[str, Any] = {**specs, "plugins": plugins}
         self._writing = threading.Lock()
-        self._street_factors: dict[str, float] = {}
         self.version = 0
         self.followers: set[Follower] = set()
 
@@ -83,18 +83,18 @@ class Engine:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An engine pickles as its recipe: its file's name and its specs. Places that no file holds travel too."""
-        build = self._reread if self._reread and not self.version else functools.partial(Engine, self.places)
-        return functools.partial(build, **self._specs), (), dict(self._street_factors) or None
-
-    def __setstate__(self, street_factors: dict[str, float]) -> None:
-        with self.changes() as changes:
-            for street, factor in street_factors.items():
-                changes.reweight_street(street, factor)
+        if self._reread and not self.version:
+            return functools.partial(self._reread, **self._specs), ()
+        specs = dict(self._specs)
+        if self.version and hasattr(self._snapshot.metric.function, "annexes") and isinstance(specs["distance"], str):
+            # The streets travel with the places. Their file has none of the changes.
+            specs["distance"] = without_option(specs["distance"], "file")
+        return functools.partial(Engine, self.places, **specs), ()
 
     @property
     def places(self) -> Places:
-        """The places and their streets as they are now."""
-        return self._snapshot.current(with_streets=bool(self._street_factors))
+        """The places as they are now. After any change, they carry the streets that are in use."""
+        return self._snapshot.current(with_streets=self.version > 0)
 
     def search(
         self,
@@ -203,10 +203,6 @@ class Engine:
                     stack = stack.rebuilt(self._parts["index"], names["index"])
                 matcher = matcher.with_places(stack.places)
             self._snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts["solver"], names)
-            for street, factor in streets:
-                # The latest comes last, since a name and an id may mean the same street.
-                self._street_factors.pop(street, None)
-                self._street_factors[street] = factor
             self.version += 1
         for follower in list(self.followers):
             follower.refresh()
@@ -218,6 +214,7 @@ class Engine:
 
         `on_change` is given the new answer whenever its group differs, in the thread that caused that.
         """
+        options = {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
         options_of(self._planar, {name: value for name, value in options.items() if name not in POSITION})
         if on_change is not None and not callable(on_change):
             raise QueryError(f"on_change={quoted(on_change)} must be a function that takes an answer.")

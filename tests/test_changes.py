@@ -115,6 +115,8 @@ def test_names_and_features_follow_the_places():
     [
         (lambda changes: changes.remove("9"), "remove the place '9': there is none"),
         (lambda changes: changes.add("1", ["a"], x=0, y=0), "there is one already"),
+        (lambda changes: changes.add("9\0", ["a"], x=0, y=0), "valid text"),
+        (lambda changes: changes.reweight_street("way/1", 10**400), "a number above 0"),
         (lambda changes: changes.add("9", "cafe", x=0, y=0), "must be a list"),
         (lambda changes: changes.retag("1", [" "]), "is not a word"),
         (lambda changes: changes.move("1", x=float("nan"), y=0), "'1' cannot be placed"),
@@ -235,3 +237,32 @@ def test_a_place_that_looks_swapped_is_refused():
     with engine.changes(allow_far=True) as changes:
         changes.add("b", ["a"], lat=24.94, lon=60.17)
     assert len(engine.places) == 2
+
+
+def test_an_edge_lists_nodes_stay_where_they_were_when_their_places_change():
+    spec = f"network:file={EXAMPLES / 'corridors.csv'},snap=50"
+    engine = recoskq.Engine(EXAMPLES / "halls.csv", planar=True, similarity="exact", distance=spec)
+    with engine.changes() as changes:
+        changes.move("greece", x=10, y=0)
+        changes.remove("egypt")
+    assert pickle.loads(pickle.dumps(engine)).search(["vases"], x=0, y=0) == engine.search(["vases"], x=0, y=0)
+
+
+def test_a_follower_keeps_a_filter_that_was_given_as_an_iterator():
+    follower = planar_engine((1, 0, "a"), (2, 0, "a")).follow(["a"], x=0, y=0, exclude=iter(["1"]))
+    assert (follower.move(x=0.5, y=0), ids(follower.answer)) == (False, ["2"])
+
+
+def test_followers_may_make_changes_from_two_threads_at_once():
+    engine, both = planar_engine((1, 0, "a"), (9, 0, "a")), threading.Barrier(2, timeout=30)
+
+    def leave_a_mark(answer):
+        with engine.changes() as changes:
+            changes.add(f"mark {both.wait()}", ["mark"], x=0, y=0)
+
+    followers = [engine.follow(["a"], x=0, y=0, on_change=leave_a_mark) for _ in range(2)]
+    threads = [threading.Thread(target=each.move, kwargs={"x": 9, "y": 0}, daemon=True) for each in followers]
+    for step in (threading.Thread.start, lambda thread: thread.join(30)):
+        list(map(step, threads))
+    assert [thread.is_alive() for thread in threads] == [False, False]
+    assert len(engine.places) == 4

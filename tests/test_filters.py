@@ -149,6 +149,8 @@ def test_an_area_across_the_antimeridian():
     ("filters", "message"),
     [
         ({"radius": -1}, "radius=-1"),
+        ({"radius": 10**400}, "must be a distance"),
+        ({"area": "~nobody here/x"}, "No such file"),
         ({"area": "1,2,3"}, "four numbers"),
         ({"area": "POINT (1 2)"}, "no polygon"),
         ({"area": {"type": "Polygon"}}, "cannot be used"),

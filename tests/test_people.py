@@ -100,6 +100,12 @@ def test_someone_with_no_match_is_not_counted_as_served():
     assert "Only 2 of the people" in engine.search_group(people, at_least=3).warnings[0]
 
 
+def test_under_the_mean_one_person_may_be_beyond_the_radius():
+    people = [Person(["zoo"], x=0, y=0), Person(["zoo"], x=10, y=0)]
+    answer = planar_engine((10, 0, "zoo")).search_group(people, aggregate="mean", radius=6, at_least=2)
+    assert ([visit.served for visit in answer.people], answer.warnings) == ([True, True], [])
+
+
 def test_a_choice_cut_short_says_so():
     engine = planar_engine((9, 0, "zoo"), (0, 1, "park"))
     answer = engine.search_group([Person(["zoo"], x=0, y=0), Person(["park"], x=0, y=0)], at_least=1, time_limit=0)

@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 import signal
 import struct
@@ -148,7 +149,7 @@ def test_sources_may_share_ids_only_for_the_same_places():
     with pytest.raises(recoskq.DataError, match=r"'7'.*--prefix-ids"):
         recoskq.load(first, second)
     assert list(recoskq.load(first, second, prefix_ids=True).ids) == ["source1:7", "source2:7"]
-    numbered = [recoskq.Places([(0, 0)], [[term]]) for term in "ab"]
+    numbered = [pickle.loads(pickle.dumps(recoskq.Places([(0, 0)], [[term]]))) for term in "ab"]
     assert [place.terms for place in recoskq.load(*numbered)] == [["a"], ["b"]]
 
 

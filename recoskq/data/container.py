@@ -40,6 +40,8 @@ def is_index(path: str | os.PathLike[str]) -> bool:
 
 def check_target(path: str | os.PathLike[str]) -> Path:
     """The file that writing to this path would replace, if it may."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise DataError(f"{quoted(path)} is not a path. Give one such as city.recoskq.")
     target, shown = Path(os.path.realpath(os.path.expanduser(path))), quoted(os.fspath(path))
     is_empty = os.path.isfile(target) and not target.stat().st_size
     if os.path.exists(target) and not (is_empty or (os.access(target, os.R_OK) and is_index(target))):

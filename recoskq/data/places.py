@@ -135,7 +135,8 @@ class Places:
         return Columns(self.positions, terms, self.ids, self.names, self.attributes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Places.of_columns, (self.columns, self.planar, self.credit, self.annexes, self.reports)
+        columns = self.columns._replace(ids=None) if self.numbered else self.columns
+        return Places.of_columns, (columns, self.planar, self.credit, self.annexes, self.reports)
 
     def __len__(self) -> int:
         return len(self.positions)

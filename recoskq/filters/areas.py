@@ -49,7 +49,7 @@ def read_area(given: Any) -> Area:
                 raise ValueError("a box needs four numbers")
             return Area(corners)
         if isinstance(given, os.PathLike) or (isinstance(given, str) and not re.match(r"\s*(\{|[A-Za-z ]+\()", given)):
-            given = Path(given).expanduser().read_text(encoding="utf-8-sig")
+            given = Path(os.path.expanduser(given)).read_text(encoding="utf-8-sig")
         return _polygon(
             given if isinstance(given, str) else json.dumps(getattr(given, "__geo_interface__", given), default=str)
         )

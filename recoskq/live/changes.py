@@ -3,6 +3,7 @@
 import itertools
 import math
 import numbers
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
@@ -15,6 +16,8 @@ from recoskq.errors import DataError, QueryError, quoted
 from recoskq.live.street_change import StreetChange
 from recoskq.search.position import checked_position
 from recoskq.space import arguments_of
+
+_ID = re.compile("[^\0\ud800-\udfff]+")
 
 
 class Effect(NamedTuple):
@@ -83,7 +86,7 @@ class Changes:
         self._refuse_if_closed()
         if not (isinstance(street, str) or hasattr(street, "__index__")):
             raise QueryError(f"{quoted(street)} is not a street. Give its id or its name.")
-        if not isinstance(factor, numbers.Real) or not float(factor) > 0:
+        if not isinstance(factor, numbers.Real) or not (0 < factor < 1e300 or factor == math.inf):
             raise QueryError(f"Cannot reweight {quoted(street)} by {quoted(factor)}. Give a number above 0.")
         self._streets.append(StreetChange(str(street), float(factor)))
 
@@ -98,8 +101,8 @@ class Changes:
 
     def _step(self, verb: str, id_: object, value: object) -> None:
         self._refuse_if_closed()
-        if not (isinstance(id_, str) or hasattr(id_, "__index__")) or id_ == "":
-            raise DataError(f"Cannot {verb} the place {quoted(id_)}. Give its id, as a string.")
+        if not (isinstance(id_, str) or hasattr(id_, "__index__")) or not _ID.fullmatch(str(id_)):
+            raise DataError(f"Cannot {verb} the place {quoted(id_)}. Give its id, as a string of valid text.")
         self._steps.append((verb, str(id_), value))
 
     def _refuse_if_closed(self) -> None:

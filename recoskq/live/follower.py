@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self
 
@@ -29,7 +30,9 @@ class Follower:
         self._keywords = (
             list(keywords) if isinstance(keywords, Iterable) and not isinstance(keywords, str) else keywords
         )
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
+        self._news: deque[Answer] = deque()
+        self._delivering = threading.Lock()
         self._version = engine.version
         self._answer = engine.search(self._keywords, **options)
         self._told, self._locator = _group(self._answer), locator
@@ -43,13 +46,16 @@ class Follower:
                 # The user stays with a place, or where that was last.
                 position = (self._place and self._locator().position_of(self._place)) or self._answer.origins[0]
                 self._search(dict(zip(arguments_of(self._answer.planar), position, strict=True)))
-            return self._answer
+            answer = self._answer
+        self._deliver()
+        return answer
 
     def poll(self) -> bool:
         """Whether the group has changed since `poll` or `move` last said so."""
+        group = _group(self.answer)
         with self._lock:
-            before, self._told = self._told, _group(self.answer)
-            return before != self._told
+            before, self._told = self._told, group
+        return before != group
 
     def move(
         self,
@@ -63,7 +69,7 @@ class Follower:
         """Give the user's new position. Returns what `poll` does."""
         with self._lock:
             self._search(dict(zip(POSITION, (lat, lon, x, y, at), strict=True)), is_move=True)
-            return self.poll()
+        return self.poll()
 
     def refresh(self) -> None:
         """After a batch of changes. That is made already, so a fault here is logged, and not blamed on it."""
@@ -80,7 +86,16 @@ class Follower:
         if is_move:
             self._place = self._locator().id_of(position["at"])
         if self._on_change and _group(self._answer) != before:
-            self._on_change(self._answer)
+            self._news.append(self._answer)
+
+    def _deliver(self) -> None:
+        """Call `on_change` in order, and outside the lock, since it may make changes that other followers await."""
+        while self._news and self._delivering.acquire(blocking=False):
+            try:
+                if self._news and (answer := self._news.popleft()) and (on_change := self._on_change):
+                    on_change(answer)
+            finally:
+                self._delivering.release()
 
     def close(self) -> None:
         """Stop calling `on_change`."""

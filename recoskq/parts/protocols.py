@@ -47,7 +47,7 @@ class Distance(Protocol):
     - `obstacle(position)`: why nothing may be reachable from there, as the end of a sentence about it, or None.
     - `changed(changes)`: a new distance with these `StreetChange`s made. This one stays as it is.
     - `annexes`: what a saved index must hold, in place of the places' annexes of the same kinds, to give
-      this distance again.
+      this distance again, with no option `file`.
     """
 
     def __call__(self, origins: Array, targets: Array, /) -> ArrayLike:

@@ -31,6 +31,11 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
     return name.strip(), options
 
 
+def without_option(spec: str, key: str) -> str:
+    name, options = parse_spec(spec)
+    return f"{name}:{','.join(f'{other}={value}' for other, value in options.items() if other != key)}"
+
+
 def parameters_of(factory: Any) -> dict[str, inspect.Parameter] | None:
     """A factory's named parameters, or None if it is itself the part: it takes positional ones, or is no function."""
     try:

@@ -117,14 +117,22 @@ _remembered = functools.lru_cache(maxsize=256, typed=True)(_check)
 def _number(name: str, value: object, low: float, high: float, expected: str) -> float | None:
     if value is None:
         return None
-    if not isinstance(value, numbers.Real) or not low <= float(value) <= high:
+    if not isinstance(value, numbers.Real) or not low <= _real(value) <= high:
         raise QueryError(f"{name}={quoted(value)} must be {expected}.")
-    return float(value)
+    return _real(value)
+
+
+def _real(value: Any) -> float:
+    """NaN for a whole number that no float holds."""
+    try:
+        return float(value)
+    except OverflowError:
+        return math.nan
 
 
 def _weights(weights: Any) -> tuple[float, float, float]:
     given = list(weights) if isinstance(weights, Iterable) else []
-    values = [float(weight) for weight in given if isinstance(weight, numbers.Real) and 0 <= float(weight) < math.inf]
+    values = [float(weight) for weight in given if isinstance(weight, numbers.Real) and 0 <= _real(weight) < math.inf]
     if not (len(given) == len(values) == 3 and any(values)):
         raise QueryError(
             f"The weights {quoted(weights)} must be three numbers, for reach, spread and meaning, "

@@ -140,13 +140,12 @@ class JointVisit:
                 f"at_least chooses among up to {MAX_PEOPLE_TO_CHOOSE_FROM} people, and there are {len(members)}. "
                 "Drop some, or serve them all."
             )
+        size = int(at_least)
+        # Under the mean, one person may be beyond the radius if the others are well within it.
+        alone = request._replace(radius=request.radius * (size if self._averaged else 1))
         usable = self._snapshot.candidates.has_usable
-        able = [
-            number
-            for number in everyone
-            if usable(request._replace(origin=members[number].origin), members[number].wishes)
-        ]
-        if len(able) < (size := int(at_least)):
+        able = [n for n in everyone if usable(alone._replace(origin=members[n].origin), members[n].wishes)]
+        if len(able) < size:
             self.warnings.append(f"Only {len(able)} of the people have a matched keyword, so {size} cannot be served.")
         # Whatever the place, two people's distances from it add up to at least their own distance.
         weight = request.cost.weights[0] / request.cost.scale * self._snapshot.metric.factor / 2 * (1.0 - 1e-9)

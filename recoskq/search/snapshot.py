@@ -45,7 +45,8 @@ class Snapshot:
     def current(self, with_streets: bool) -> Places:
         """The places less the removed rows, and if asked, with the distance's own annexes."""
         places = self.places.compacted if isinstance(self.places, LayeredPlaces) else self.places
-        return places.with_annexes(getattr(self.metric.function, "annexes", ())) if with_streets else places
+        annexes = getattr(self.metric.function, "annexes", ()) if with_streets else ()
+        return places.with_annexes(annexes) if annexes else places
 
     def wishes(self, keywords: str | Iterable[str], min_similarity: float | None) -> tuple[list[Wish], list[str]]:
         """The distinct keywords of a list or a sentence, in the order given, and warnings about them."""
