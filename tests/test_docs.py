@@ -9,6 +9,9 @@ from conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
+# What a page's examples need that a plain install may lack.
+NEEDS = {"serving.md": "fastapi", "vectors.md": "gensim"}
+
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
@@ -19,6 +22,8 @@ def blocks(page, language):
 def test_python_examples(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     names = {}
+    if page.name in NEEDS:
+        pytest.importorskip(NEEDS[page.name])
     exec("\n".join(blocks(page, "python")), names)
     for kit in (value() for name, value in names.items() if name.startswith("Test")):
         for test in (name for name in dir(kit) if name.startswith("test_")):

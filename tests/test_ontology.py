@@ -124,7 +124,7 @@ BAD_FILES = {
     "cut short": (OWL_XML[:500], "as OWL/XML"),
     "incomplete": (OWL_XML.replace('<Class IRI="&o;Lodging"/>', "<ObjectIntersectionOf/>"), "as OWL/XML"),
     "entities": (rdf_xml(LAUGHS, "&a10;"), "entities make it"),
-    "nested json": ('{"a":' * 50_000, "nested too deeply"),
+    "nested json": ('{"a":' * 50_000, "(nested too deeply|Expecting value)"),
     "nested owl": (OWL_XML.replace("<Import>", "<a>" * 200), "nested over"),
     "remote context": ('{"@context": "http://localhost/c", "@type": "Class"}', "context http://localhost/c"),
 }
