@@ -144,9 +144,7 @@ class Engine:
         request, statistics = snapshot.request(origin, options, sifted), Statistics(perf_counter() - start)
         outcome = snapshot.find(request, wishes, statistics)
         if options.diverse and outcome.groups:
-            outcome = snapshot.finder.diversify(
-                snapshot.charged(request, outcome.wishes), outcome, options.top, statistics
-            )
+            outcome = snapshot.diversify(request, outcome, options.top, statistics)
         remote = check_distances(snapshot, request, outcome, allow_far)
         answer = answer_of(snapshot, request, wishes, outcome)
         for rank in range(1, len(outcome.groups)):

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from recoskq import Annex, QueryError, StreetChange, quoted
+from recoskq.kernels import frozen
 from recoskq_streets.atlas import Atlas
 from recoskq_streets.components import Components, find_components
-from recoskq_streets.graph import embedded, frozen
+from recoskq_streets.graph import embedded
 from recoskq_streets.legs import Leg, trace
 from recoskq_streets.network import ANNEX, BACKWARD, FORWARD, LARGEST, Array, take_lists
 from recoskq_streets.paths import NO_BUDGET, measure

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recoskq import EARTH_RADIUS
-from recoskq.kernels import inlined, kernel, record
+from recoskq.kernels import frozen, inlined, kernel, record
 from recoskq_streets.network import BOTH, NO_STOP, Array, Network
 
 EDGE = record(
@@ -39,13 +39,6 @@ class Graph(NamedTuple):
     along: Array  # the length of that edge up to the point
     edges: Array
     vertex_nodes: Array
-
-
-def frozen(array: Array) -> Array:
-    """To Numba, writable arrays are another type than those of a saved index, and would be compiled for again."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
 
 
 def build_graph(network: Network, mode: int) -> Graph:

@@ -47,12 +47,13 @@ class Header(NamedTuple):
             default=Header([], 0),
         )
 
-    def rows(self, records: list[list[str]], lines: Sequence[int], runs_on: bool = False) -> Rows:
+    def rows(self, records: list[list[str]], lines: Sequence[int], keywords: int | None = None) -> Rows:
         """The records less blank ones and repeats of the header, with their cells stripped.
 
-        With `runs_on`, cells beyond the header belong to its last column.
+        With `;` between the columns, `keywords` in the last one run on into further cells unless they are quoted.
         """
         width, faults = len(self.titles), {}
+        runs_on = self.delimiter == ";" and keywords == width - 1
         for row in itertools.compress(range(len(records)), map(width.__ne__, map(len, records))):
             cells = records[row]
             if runs_on and len(cells) > width:
@@ -86,8 +87,6 @@ class Delimited:
     def batches(self, size: int, keywords: int | None = None) -> Iterator[Rows]:
         """The rows below the header. `keywords` is the column, if any, that lists words between semicolons."""
         header = self.header
-        # With `;` between the columns, keywords in the last one run on into further cells unless quoted.
-        runs_on = header.delimiter == ";" and keywords == len(header.titles) - 1
         reader = csv.reader(self._lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
         while True:
             first, failure = header.line + reader.line_num + 1, None
@@ -104,7 +103,7 @@ class Delimited:
                         problem = f"a quotation mark joins the rows up to line {end - 1} into one cell"
                         raise self.error(start, f"{problem}. Check its quotation marks")
             if records:
-                yield header.rows(records, lines[:-1], runs_on)
+                yield header.rows(records, lines[:-1], keywords)
             if failure:
                 raise self.error(lines[-1], f"{failure}. Check its quotation marks")
             if not records:
@@ -113,7 +112,6 @@ class Delimited:
     def row_by_row(self, size: int, keywords: int | None = None) -> Iterator[Rows]:
         """The same, more slowly, but a quotation mark that nothing closes is a fault of its own row only."""
         header, ahead, number = self.header, deque[str](), self.header.line + 1
-        runs_on = header.delimiter == ";" and keywords == len(header.titles) - 1
         while True:
             records, lines, faults = [], [], {}
             for _ in range(size):
@@ -132,7 +130,7 @@ class Delimited:
                     ahead.popleft()
             if not records:
                 return
-            rows = header.rows(records, lines, runs_on)
+            rows = header.rows(records, lines, keywords)
             yield rows._replace(faults={**rows.faults, **faults})
 
     def error(self, line: int, problem: str) -> DataError:

@@ -8,10 +8,8 @@ from typing import Any
 from recoskq.answer import Answer
 from recoskq.evaluation.queries import Query
 from recoskq.evaluation.searcher import Searcher
+from recoskq.kernels.appraise import TIE
 from recoskq.progress import progress_bar
-
-# Costs within this share of each other tie.
-TIE = 1e-9
 
 
 def measure(searcher: Searcher, queries: list[Query], proof_limit: float) -> list[dict[str, Any]]:

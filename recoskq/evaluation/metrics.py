@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from recoskq.evaluation.answers import TIE
 from recoskq.evaluation.statistics import Bootstrap, Shares, percentiles, ratio
+from recoskq.kernels.appraise import TIE
 
 QUALITY = ("precision", "recall", "f1", "coverage")
 GROUP = ("cost", "reach", "spread", "semantic", "nearest", "farthest", "route", "places")

@@ -12,6 +12,7 @@ from recoskq.kernels.layout import (
     Block,
     Record,
     View,
+    frozen,
     record,
 )
 from recoskq.kernels.lookup import nearest, within
@@ -32,6 +33,7 @@ __all__ = [
     "add_gap",
     "apart",
     "combine",
+    "frozen",
     "inlined",
     "kernel",
     "nearest",

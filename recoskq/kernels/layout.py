@@ -133,8 +133,8 @@ class View(NamedTuple):
 
 
 def frozen(array: Array) -> Array:
-    """A read-only view. To Numba, writable arrays are another type, and would be compiled for again."""
-    view = array.view()
+    """A contiguous, read-only view. To Numba, any other array is another type, and would be compiled for again."""
+    view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
 

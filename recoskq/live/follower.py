@@ -26,7 +26,8 @@ class Follower:
         on_change: Callable[[Answer], object] | None,
         locator: Callable[[], Locator],
     ) -> None:
-        self._engine, self._options, self._on_change = engine, options, on_change
+        self._engine, self._on_change = engine, on_change
+        self._options = {name: value for name, value in options.items() if name not in POSITION}
         self._keywords = (
             list(keywords) if isinstance(keywords, Iterable) and not isinstance(keywords, str) else keywords
         )
@@ -80,8 +81,7 @@ class Follower:
 
     def _search(self, position: dict[str, Any], is_move: bool = False) -> None:
         version, before = self._engine.version, _group(self._answer)
-        options = {name: value for name, value in self._options.items() if name not in POSITION}
-        self._answer = self._engine.search(self._keywords, **options, **position)
+        self._answer = self._engine.search(self._keywords, **self._options, **position)
         self._version = version
         if is_move:
             self._place = self._locator().id_of(position["at"])

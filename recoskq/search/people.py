@@ -98,8 +98,7 @@ class JointVisit:
         choices, unproved = self._choose(request, parties, strict=at_least is not None)
         first = choices[0]
         if self._options.diverse and first.outcome.groups:
-            charged = self._snapshot.charged(first.request, first.outcome.wishes)
-            outcome = self._snapshot.finder.diversify(charged, first.outcome, self._options.top, self._statistics)
+            outcome = self._snapshot.diversify(first.request, first.outcome, self._options.top, self._statistics)
             choices = [first._replace(outcome=outcome, rank=rank) for rank in range(len(outcome.groups))]
         answer, *alternatives = map(self._answer, choices)
         answer.alternatives = alternatives

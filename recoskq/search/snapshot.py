@@ -35,7 +35,7 @@ class Snapshot:
         self.stack, self.places, self.matcher, self.metric = stack, stack.places, matcher, metric
         self.locator = Locator(self.places)
         self.candidates = Candidates(self.places, metric, Scout(stack.layers[0], names["index"], metric))
-        self.finder = GroupFinder(self.candidates, solver, names["solver"], len(self.places))
+        self._finder = GroupFinder(self.candidates, solver, names["solver"], len(self.places))
         self._time_limit: float = getattr(solver, "time_limit", math.inf)
         self._unfiltered = Sifted(NOTHING_HIDDEN if stack.removed is None else stack.removed, ())
         # These hold no reference back, so that a replaced snapshot's memory is freed at once.
@@ -76,14 +76,17 @@ class Snapshot:
         filtered = request.hidden is not self._unfiltered.hidden or request.radius < math.inf
         dropped: dict[str, str] = {}
         while wishes:
-            outcome = self.finder.cheapest(self.charged(request, wishes), wishes, filtered, statistics)
+            outcome = self._finder.cheapest(self._charged(request, wishes), wishes, filtered, statistics)
             if not outcome.dropped:
                 return outcome._replace(dropped=dropped) if dropped else outcome
             dropped |= outcome.dropped
             wishes = [wish for wish in wishes if wish.folded not in dropped]
         return Outcome([], [], dropped)
 
-    def charged(self, request: Request, wishes: Sequence[Wish]) -> Request:
+    def diversify(self, request: Request, first: Outcome, top: int, statistics: Statistics) -> Outcome:
+        return self._finder.diversify(self._charged(request, first.wishes), first, top, statistics)
+
+    def _charged(self, request: Request, wishes: Sequence[Wish]) -> Request:
         if request.cost.semantic != "pairwise":
             return request
         return request._replace(term_charges=np.max([self.matcher.gaps(wish.keyword) for wish in wishes], axis=0))
