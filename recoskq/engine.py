@@ -96,6 +96,21 @@ class Engine:
         """The places as they are now. After any change, they carry the streets that are in use."""
         return self._snapshot.current(with_streets=self.version > 0)
 
+    @property
+    def part_names(self) -> dict[str, str]:
+        """The names of the similarity, the index, the distance and the solver."""
+        return dict(self._names)
+
+    @property
+    def similarity(self) -> object:
+        """The similarity as its spec made it, not yet prepared for any places."""
+        return self._parts["similarity"]
+
+    @property
+    def metric(self) -> Metric:
+        """The distance, prepared for the places and the streets as they are now."""
+        return self._snapshot.metric
+
     def search(
         self,
         keywords: str | Iterable[str],

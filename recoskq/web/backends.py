@@ -31,9 +31,9 @@ class Backends:
             raise SpecError("Give one or more engines over the same places: Engine(first.places, ...).")
         self._engines, self.first = dict(engines), next(iter(engines.values()))
         self.planar = self.first.places.planar
-        metrics = [engine._snapshot.metric for engine in engines.values()]
+        metrics = [engine.metric for engine in engines.values()]
         self._streets = Streets(next((each for each in metrics if hasattr(each.function, "annexes")), metrics[0]))
-        self._words = {engine: Words(engine._parts["similarity"]) for engine in engines.values()}
+        self._words = {engine: Words(engine.similarity) for engine in engines.values()}
         self._completer = functools.lru_cache(maxsize=1)(Completer)
         self._changing = threading.Lock()
 
@@ -71,7 +71,7 @@ class Backends:
             "examples": self._completer(places).examples,
             "credit": places.credit,
             "backends": {
-                name: {kind: os.path.split(part)[1] for kind, part in engine._names.items()}
+                name: {kind: os.path.split(part)[1] for kind, part in engine.part_names.items()}
                 for name, engine in self._engines.items()
             },
         }

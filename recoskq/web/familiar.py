@@ -22,8 +22,8 @@ class Familiar:
         """Whether it is a plain search, and the engine has matched its keywords since the last change."""
         if isinstance(query, Group) or query.words > _MOST_WORDS or not query.model_fields_set <= _PLAIN_FIELDS:
             return False
-        snapshot = engine._snapshot
-        if snapshot.metric.lazy or len(snapshot.places) > _MOST_PLACES or not engine._names.items() >= _PLAIN_PARTS:
+        metric = engine.metric
+        if metric.lazy or len(metric.places) > _MOST_PLACES or not engine.part_names.items() >= _PLAIN_PARTS:
             return False
         return all(key in self._seen for key in _keys(engine, query))
 
