@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from recoskq.answer import Answer, Match, Parts, Unmatched, Visit
     from recoskq.cache import cache_folder, drafted
     from recoskq.data.annex import Annex
+    from recoskq.data.columns import numbered, offsets_of, spans
     from recoskq.data.container import is_index
     from recoskq.data.intake import Intake
     from recoskq.data.numerals import read_coordinate
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
     from recoskq.search.people import Person
     from recoskq.search.problem import Problem, Solution
     from recoskq.search.statistics import Statistics
-    from recoskq.space import EARTH_RADIUS
+    from recoskq.space import EARTH_RADIUS, in_space
     from recoskq.synthetic.files import generate
     from recoskq.text import Label, fold
 
@@ -50,6 +51,7 @@ _HOMES = {
     "answer": ("Answer", "Match", "Parts", "Unmatched", "Visit"),
     "cache": ("cache_folder", "drafted"),
     "data.annex": ("Annex",),
+    "data.columns": ("numbered", "offsets_of", "spans"),
     "data.container": ("is_index",),
     "data.intake": ("Intake",),
     "data.numerals": ("read_coordinate",),
@@ -76,7 +78,7 @@ _HOMES = {
     "search.people": ("Person",),
     "search.problem": ("Problem", "Solution"),
     "search.statistics": ("Statistics",),
-    "space": ("EARTH_RADIUS",),
+    "space": ("EARTH_RADIUS", "in_space"),
     "synthetic.files": ("generate",),
     "text": ("Label", "fold"),
 }
@@ -137,18 +139,22 @@ __all__ = [
     "fold",
     "generate",
     "hookimpl",
+    "in_space",
     "is_determiner",
     "is_filler",
     "is_index",
     "is_negation",
     "listed",
     "load",
+    "numbered",
+    "offsets_of",
     "open_index",
     "progress_bar",
     "quoted",
     "read_coordinate",
     "requires",
     "save_index",
+    "spans",
 ]
 
 if not TYPE_CHECKING:

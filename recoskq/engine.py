@@ -19,7 +19,7 @@ from recoskq.live.follower import Follower
 from recoskq.live.layers import Stack
 from recoskq.parts.protocols import Distance, Index, Reader, Similarity, Solver
 from recoskq.parts.registry import Registry, name_of
-from recoskq.parts.specs import without_option
+from recoskq.parts.specs import anchored, anchored_spec, without_option
 from recoskq.search.answering import answer_of, check_distances, mark_hours
 from recoskq.search.distances import Metric
 from recoskq.search.options import POSITION, check_options, options_of
@@ -51,7 +51,7 @@ class Engine:
         plugins: Iterable[object] = (),
         **reading: object,
     ) -> None:
-        plugins = list(plugins) if isinstance(plugins, Iterator) else plugins or ()
+        plugins = [plugins] if isinstance(plugins, str | os.PathLike) else list(plugins or ())
         parts = Registry(plugins)
         specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver}
         # Specs are checked before the slow work of loading begins.
@@ -69,10 +69,11 @@ class Engine:
         self._snapshot = Snapshot(
             Stack.of(places, made["index"], names["index"]), matcher, metric, made["solver"], names
         )
-        source = os.path.abspath(data) if isinstance(data, str | os.PathLike) and os.path.exists(data) else data  # noqa: PTH100
+        source = anchored(data)
         read = functools.partial(Engine, source, planar=planar, reader=reader, **reading)  # type: ignore[arg-type]
         self._reread = read if isinstance(source, str) else None
-        self._specs: dict[str, Any] = {**specs, "plugins": plugins}
+        self._specs = {kind: anchored_spec(spec) for kind, spec in specs.items()}
+        self._specs["plugins"] = list(map(anchored, plugins))
         self._writing = threading.Lock()
         self.version = 0
         self.followers: set[Follower] = set()

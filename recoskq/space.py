@@ -11,6 +11,9 @@ from recoskq.limits import MAX_COORDINATE
 # The mean radius, in metres.
 EARTH_RADIUS = 6_371_008.8
 
+# Rows embedded together, so that the temporaries stay small.
+_AT_ONCE = 1 << 15
+
 
 def embed(first: Any, second: Any, planar: bool, maths: Any = math) -> tuple[Any, Any, Any]:
     """`(x, y, 0)`, or Earth-centred metres for a latitude and longitude. For arrays, `maths` is NumPy."""
@@ -19,6 +22,15 @@ def embed(first: Any, second: Any, planar: bool, maths: Any = math) -> tuple[Any
     lat, lon = maths.radians(first), maths.radians(second)
     from_axis = EARTH_RADIUS * maths.cos(lat)
     return from_axis * maths.cos(lon), from_axis * maths.sin(lon), EARTH_RADIUS * maths.sin(lat)
+
+
+def in_space(positions: NDArray[Any], planar: bool) -> NDArray[np.float64]:
+    """Each row of positions as a point in space."""
+    space = np.empty((len(positions), 3))
+    for start in range(0, len(positions), _AT_ONCE):
+        rows, given = space[start : start + _AT_ONCE], positions[start : start + _AT_ONCE]
+        rows[:, 0], rows[:, 1], rows[:, 2] = embed(given[:, 0], given[:, 1], planar, np)
+    return space
 
 
 def straight_lines(origins: NDArray[Any], targets: NDArray[Any], arc: bool = False) -> NDArray[Any]:

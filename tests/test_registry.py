@@ -1,4 +1,5 @@
 import math
+import pickle
 import textwrap
 import types
 
@@ -8,6 +9,7 @@ import pytest
 import recoskq
 from conftest import ids, planar_engine, python
 from recoskq.parts.specs import parse_spec
+from recoskq.search.options import DEFAULTS, POSITION
 
 
 def plugin(name="mine", hook="recoskq_term_similarities", **factories):
@@ -154,6 +156,9 @@ def test_the_engine_applies_the_tie_rule_to_any_solver():
     [
         ({"distance": math.dist}, r"'dist' failed.*\(n, 2\)"),
         ({"similarity": lambda _, label: label.txt}, "failed on 'a'"),
+        ({"similarity": types.SimpleNamespace(prepare=abs)}, "similarity .* failed to prepare"),
+        ({"distance": types.SimpleNamespace(prepare=abs)}, "distance .* failed to prepare"),
+        ({"solver": types.SimpleNamespace(solve=abs, is_quick=True), "distance": "manhattan"}, "solver .* failed"),
     ],
 )
 def test_a_part_that_crashes_is_named(parts, message):
@@ -212,3 +217,17 @@ def test_groups_are_ranked_by_their_true_costs():
     solver = types.SimpleNamespace(solve=lambda problem: recoskq.Solution([[2], [0], [1]], False))
     answer = planar_engine((1, 0, "a"), (2, 0, "a"), (3, 0, "a"), solver=solver).search(["a"], x=0, y=0, top=3)
     assert [group.matches[0].distance for group in (answer, *answer.alternatives)] == [1, 2, 3]
+
+
+def test_a_pickled_engine_finds_its_files_from_another_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "places.csv").write_text("x,y,keywords\n3,4,cafe\n")
+    (tmp_path / "halls.csv").write_text("x1,y1,x2,y2\n0,0,3,0\n3,0,3,4\n")
+    (tmp_path / "mine.py").write_text("def same(keyword, label):\n    return float(keyword == label)\n")
+    engine = recoskq.Engine("places.csv", planar=True, distance="network:file=halls.csv", similarity="mine.py:same")
+    monkeypatch.chdir(tmp_path.parent)
+    assert pickle.loads(pickle.dumps(engine)).search(["cafe"], x=0, y=0).parts.reach == 7
+
+
+def test_every_kind_of_search_has_the_same_defaults():
+    assert recoskq.Engine.search.__kwdefaults__ == dict.fromkeys(POSITION) | DEFAULTS

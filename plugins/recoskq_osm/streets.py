@@ -16,9 +16,10 @@ import osmium
 from osmium.filter import KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
+from recoskq import offsets_of
 from recoskq_osm import access
 from recoskq_osm.file import OsmFile, Way, nodes_of
-from recoskq_streets.network import MODES, Array, Network, offsets_of, plain_network
+from recoskq_streets.network import MODES, Array, Network, plain_network
 
 _RULED = re.compile(rf",(?:{access.KEYS})=[^,]*")
 _NAMED = re.compile(r",name(?::[a-z]{2,3})?=([^,]+)")

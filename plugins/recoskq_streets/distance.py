@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from recoskq import Annex, QueryError, StreetChange, quoted
+from recoskq import Annex, QueryError, StreetChange, in_space, quoted
 from recoskq.kernels import frozen
 from recoskq_streets.atlas import Atlas
 from recoskq_streets.components import Components, find_components
-from recoskq_streets.graph import embedded
 from recoskq_streets.legs import Leg, trace
 from recoskq_streets.network import ANNEX, BACKWARD, FORWARD, LARGEST, Array, take_lists
 from recoskq_streets.paths import NO_BUDGET, measure
@@ -95,7 +94,7 @@ class StreetDistance:
         atlas, positions = self._atlas, frozen(np.asarray(positions, np.float64))
         if positions.shape[1:] != (2,):
             raise QueryError(f"The positions have the shape {positions.shape}. Give a pair of numbers in each row.")
-        snaps, points = np.empty(len(positions), SNAP), embedded(positions, atlas.network.planar)
+        snaps, points = np.empty(len(positions), SNAP), in_space(positions, atlas.network.planar)
         state, memory = (self._factors, self._components, self._rules), (self._memory.stack, self._memory.snaps)
         snap_all(
             atlas.graph, atlas.tree, atlas.out, *state, positions, positions.view(np.uint64), points, *memory, snaps

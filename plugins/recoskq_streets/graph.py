@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq import EARTH_RADIUS
+from recoskq import EARTH_RADIUS, in_space
 from recoskq.kernels import frozen, inlined, kernel, record
 from recoskq_streets.network import BOTH, NO_STOP, Array, Network
 
@@ -44,7 +44,7 @@ class Graph(NamedTuple):
 def build_graph(network: Network, mode: int) -> Graph:
     nodes, offsets = frozen(network.nodes), frozen(network.offsets)
     passes = network.passes >> 2 * mode & BOTH
-    space, barred = embedded(network.positions, network.planar), network.barriers >> mode & 1 == 1
+    space, barred = in_space(network.positions, network.planar), network.barriers >> mode & 1 == 1
     uses = np.bincount(nodes[np.repeat(passes > 0, np.diff(offsets))], minlength=len(space))
     is_junction = (uses > 1) | barred
     is_junction[nodes[offsets[:-1][passes > 0]]] = is_junction[nodes[offsets[1:][passes > 0] - 1]] = True
@@ -76,25 +76,6 @@ def _shared_out(weights: Array, edges: Array) -> Array:
     totals = np.bincount(lines, lengths)[lines]
     shares = np.divide(lengths, totals, out=1.0 / np.bincount(lines)[lines], where=totals > 0)
     return np.where(np.isnan(weights[lines]), lengths, weights[lines] * shares)
-
-
-def embedded(positions: Array, planar: bool) -> Array:
-    space = np.empty((len(positions), 3))
-    _embed(frozen(positions), planar, space)
-    return space
-
-
-@kernel
-def _embed(positions: Array, planar: bool, space: Array) -> None:
-    for row in range(len(positions)):
-        first, second = positions[row, 0], positions[row, 1]
-        if planar:
-            space[row, 0], space[row, 1], space[row, 2] = first, second, 0.0
-        else:
-            lat, lon = math.radians(first), math.radians(second)
-            from_axis = EARTH_RADIUS * math.cos(lat)
-            space[row, 0], space[row, 1] = from_axis * math.cos(lon), from_axis * math.sin(lon)
-            space[row, 2] = EARTH_RADIUS * math.sin(lat)
 
 
 @inlined

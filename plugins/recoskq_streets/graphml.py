@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from recoskq import DataError, TextFile, quoted
-from recoskq_streets.network import BOTH, EVERY_MODE, FORWARD, LARGEST, Network, are_placed, offsets_of, plain_network
+from recoskq import DataError, TextFile, offsets_of, quoted
+from recoskq_streets.network import BOTH, EVERY_MODE, FORWARD, LARGEST, Network, are_placed, plain_network
 
 _DEGREES = re.compile(r"4326|longlat|latlong|crs84", re.IGNORECASE)
 _LINE = re.compile(r"\s*LINESTRING\s*\((.*)\)\s*", re.IGNORECASE | re.DOTALL)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recoskq_streets.network import Array, Network, numbered, offsets_of
+from recoskq import offsets_of
+from recoskq_streets.network import Array, Network, packed_labels
 
 
 def joined(parts: Sequence[Network]) -> Network:
@@ -34,7 +35,7 @@ def joined(parts: Sequence[Network]) -> Network:
     barriers = np.zeros(len(first), np.uint8)
     np.bitwise_or.at(barriers, same, stacked("barriers"))
     labels = [part.labels for part in parts]
-    label_numbers, label_text = numbered(label for some in labels for label in some)
+    label_numbers, label_text = packed_labels(label for some in labels for label in some)
     network = Network(
         parts[0].planar,
         any(part.mapped for part in parts),

@@ -5,14 +5,13 @@ mode of travel, and holds nothing derived. Every later release must read these a
 """
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import DataError
+from recoskq import DataError, numbered, offsets_of, spans
 
 Array: TypeAlias = NDArray[Any]
 
@@ -156,21 +155,15 @@ def _are_lists(offsets: Array, numbers: Array, limit: int, shortest: int) -> boo
     return bool(whole and numbers.min(initial=0) >= 0 and numbers.max(initial=-1) < limit)
 
 
-def offsets_of(counts: Array | Sequence[int]) -> Array:
-    return np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
-
-
 def take_lists(offsets: Array, values: Array, rows: Array) -> tuple[Array, Array]:
-    counts = offsets[rows + 1] - offsets[rows]
-    taken = offsets_of(counts)
-    return taken, values[np.repeat(offsets[rows] - taken[:-1], counts) + np.arange(taken[-1])]
+    indices, taken = spans(offsets[rows], offsets[rows + 1])
+    return taken, values[indices]
 
 
-def numbered(labels: Iterable[str]) -> tuple[Array, Array]:
+def packed_labels(labels: Iterable[str]) -> tuple[Array, Array]:
     """Each label's number, and the text of the distinct ones."""
-    numbering: dict[str, int] = defaultdict(itertools.count().__next__)
-    numbers = np.fromiter(map(numbering.__getitem__, labels), np.int32)
-    text = "\0".join([*(label.replace("\0", "\ufffd") for label in numbering), ""])
+    distinct, numbers = numbered(labels)
+    text = "\0".join([*(label.replace("\0", "\ufffd") for label in distinct), ""])
     return numbers, np.frombuffer(text.encode(errors="replace"), np.uint8)
 
 
@@ -191,7 +184,7 @@ def plain_network(
         np.empty(0),
         np.empty(0),
         offsets_of(list(map(len, labels))),
-        *numbered(itertools.chain.from_iterable(labels)),
+        *packed_labels(itertools.chain.from_iterable(labels)),
     )
 
 

@@ -17,9 +17,9 @@ Array: TypeAlias = NDArray[Any]
 _AT_ONCE = 1 << 16
 
 
-def offsets_of(counts: Array) -> Array:
-    """Where each of these lists begins, and where the last one ends."""
-    offsets = np.zeros(len(counts) + 1, np.int32 if counts.sum(dtype=np.int64) < 2**31 else np.int64)
+def offsets_of(counts: Array | Sequence[int]) -> Array:
+    """Where each list of these sizes begins, and where the last one ends."""
+    offsets = np.zeros(len(counts) + 1, np.int32 if np.sum(counts, dtype=np.int64) < 2**31 else np.int64)
     np.cumsum(counts, out=offsets[1:])
     return offsets
 
@@ -29,6 +29,13 @@ def spans(starts: Array, stops: Array) -> tuple[Array, Array]:
     counts = stops - starts
     offsets = offsets_of(counts)
     return np.repeat(starts - offsets[:-1], counts) + np.arange(offsets[-1]), offsets
+
+
+def numbered(words: Iterable[str]) -> tuple[list[str], Array]:
+    """The distinct words, and the number of each one given."""
+    numbering: dict[str, int] = defaultdict(itertools.count().__next__)
+    numbers = np.fromiter(map(numbering.__getitem__, words), np.int32)
+    return list(numbering), numbers
 
 
 def _joined_offsets(parts: Iterable[Array]) -> Array:
@@ -151,18 +158,11 @@ class Lists(NamedTuple):
     def of(cls, rows: Sequence[Any]) -> "Lists":
         """Words are numbered as they first appear, and count once in a row."""
         counts = np.fromiter(map(len, rows), np.int64, len(rows))
-        words, numbers = cls.numbered(itertools.chain.from_iterable(rows))
+        words, numbers = numbered(itertools.chain.from_iterable(rows))
         pairs = np.sort(np.repeat(np.arange(len(rows)) << 32, counts) | numbers)
         if (pairs[1:] == pairs[:-1]).any():
             return cls.of([dict.fromkeys(row) for row in rows])
         return cls(words, offsets_of(counts), numbers)
-
-    @staticmethod
-    def numbered(words: Iterable[str]) -> tuple[list[str], Array]:
-        """The distinct words, and the number of each one given."""
-        numbering: dict[str, int] = defaultdict(itertools.count().__next__)
-        numbers = np.fromiter(map(numbering.__getitem__, words), np.int32)
-        return list(numbering), numbers
 
     @classmethod
     def joined(cls, parts: Sequence["Lists"]) -> "Lists":

@@ -16,7 +16,7 @@ from recoskq.data.place_columns import Columns
 from recoskq.data.report import Report
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import DataError, listed, quoted
-from recoskq.space import axes, embed, position_fault
+from recoskq.space import axes, in_space, position_fault
 from recoskq.text import fold
 
 if TYPE_CHECKING:
@@ -174,10 +174,7 @@ class Places:
     @cached_property
     def space(self) -> NDArray[np.float64]:
         """Each place's position in three dimensions: Earth-centred metres, or `(x, y, 0)`."""
-        space = np.empty((len(self), 3))
-        for start in range(0, len(self), _AT_ONCE):
-            first, second = self.positions[start : start + _AT_ONCE].T
-            np.stack(embed(first, second, self.planar, np), axis=1, out=space[start : start + _AT_ONCE])
+        space = in_space(self.positions, self.planar)
         space.flags.writeable = False
         return space
 

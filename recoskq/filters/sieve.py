@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from recoskq.data.columns import Array, Lists
+from recoskq.data.columns import Array, numbered
 from recoskq.data.places import Places
 from recoskq.errors import listed, quoted
 from recoskq.filters.conditions import ANY_VALUE, HOURS, Conditions, plain_value
@@ -83,7 +83,7 @@ def _column(places: Places, key: str) -> _Column:
     if not (attributes := places.attributes):
         return _Column(np.empty(0, np.intp), [], np.empty(0, np.intp))
     rows, values = attributes.column(*(other for other in attributes.keys.words if fold(other) == fold(key)))
-    return _Column(rows, *Lists.numbered(values))
+    return _Column(rows, *numbered(values))
 
 
 def _passing(places: Places, column_of: Callable[[str], _Column], conditions: Conditions) -> Array:

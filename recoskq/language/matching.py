@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
-from recoskq.errors import PartError, RecoskqError, cause, quoted
+from recoskq.errors import PartError, quoted
 from recoskq.language.meaning import Accepted, Meaning
 from recoskq.language.sentences import Splitter, split_sentence
+from recoskq.parts.blame import Blame
 from recoskq.parts.protocols import Scorer
 from recoskq.text import Label
 
@@ -44,7 +45,8 @@ class Matcher:
         self._similarity, self._name, self._vocabulary, self._places = similarity, name, places.vocabulary, places
         self._scorer: Scorer
         if hasattr(similarity, "prepare"):
-            self._scorer = similarity.prepare(places)
+            with Blame(f"The similarity {name!r} failed to prepare"):
+                self._scorer = similarity.prepare(places)
         else:
             self._scorer = _FunctionScorer(similarity, places.vocabulary)
         self.meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning)
@@ -65,12 +67,8 @@ class Matcher:
         return bool(self._vocabulary.spelled(text) or (is_phrase and self._call(is_phrase, text)))
 
     def _call(self, method: Callable[..., Any], keyword: str, *others: object) -> Any:
-        try:
+        with Blame(f"The similarity {self._name!r} failed on {quoted(keyword)}"):
             return method(keyword, *others)
-        except RecoskqError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(f"The similarity {self._name!r} failed on {quoted(keyword)} ({cause(error)}).") from error
 
     def scores(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The terms that score above 0 and at least that much, best first, with their scores."""

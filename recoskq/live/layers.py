@@ -10,12 +10,13 @@ from recoskq.data.columns import Array
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
-from recoskq.errors import DataError, PartError, RecoskqError, cause
+from recoskq.errors import DataError, PartError
 from recoskq.filters.sieve import Sieve
 from recoskq.kernels.layout import NO_TREE, Block, Tree, frozen
 from recoskq.kernels.pack import pack
 from recoskq.kernels.soundness import is_sound
 from recoskq.live.layered_places import LayeredPlaces, without_terms
+from recoskq.parts.blame import Blame
 from recoskq.parts.protocols import Index, Lookup
 
 # A new layer is merged into the one before while that is smaller than this many rows, or this many times the new
@@ -50,12 +51,8 @@ class Stack(NamedTuple):
 
     @classmethod
     def of(cls, places: Places, index: Index, name: str) -> "Stack":
-        try:
+        with Blame(f"The index {name!r} failed to build"):
             lookup = index.build(places)
-        except (RecoskqError, MemoryError):
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(f"The index {name!r} failed to build ({cause(error)}).") from error
         block = getattr(lookup, "block", None)
         if block is not None and block is not vars(places).get("block"):
             if not (isinstance(block, Block) and is_sound(block, len(places), len(places.vocabulary))):

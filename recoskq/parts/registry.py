@@ -10,8 +10,9 @@ from typing import Any
 
 import pluggy
 
-from recoskq.errors import PartError, RecoskqError, SpecError, cause, listed, quoted
+from recoskq.errors import PartError, SpecError, cause, listed, quoted
 from recoskq.parts import hookspecs
+from recoskq.parts.blame import Blame
 from recoskq.parts.python_files import load_file, load_name
 from recoskq.parts.specs import bind_options, parameters_of, parse_spec
 
@@ -160,12 +161,8 @@ class Registry:
             return entry.factory
         if "parts" in parameters:
             arguments["parts"] = self
-        try:
+        with Blame(f"The {title} of {entry.package} cannot load"):
             return entry.factory(**arguments)
-        except RecoskqError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(f"The {title} of {entry.package} cannot load: {cause(error)}") from error
 
 
 def _is_part(kind: str, part: object) -> bool:

@@ -1,6 +1,7 @@
 """Specs: `name` or `name:key=value,key=value`. A part's name may be `file.py:function`."""
 
 import inspect
+import os
 import re
 import typing
 from collections.abc import Callable, Mapping
@@ -33,7 +34,27 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
 
 def without_option(spec: str, key: str) -> str:
     name, options = parse_spec(spec)
-    return f"{name}:{','.join(f'{other}={value}' for other, value in options.items() if other != key)}"
+    return _written(name, {other: value for other, value in options.items() if other != key})
+
+
+def anchored(source: Any) -> Any:
+    """An existing file's absolute path, which means the same in any working folder. Anything else stays."""
+    is_file = isinstance(source, str | os.PathLike) and os.path.exists(source)
+    return os.path.abspath(source) if is_file else source  # noqa: PTH100
+
+
+def anchored_spec(spec: Any) -> Any:
+    """The spec with absolute paths for the files that it names."""
+    if not isinstance(spec, str):
+        return spec
+    name, options = parse_spec(spec)
+    path, colon, function = name.rpartition(":")
+    files = {key: anchored(options[key]) for key in ("file", "model", "ontology") if key in options}
+    return _written(anchored(path) + colon + function, options | files)
+
+
+def _written(name: str, options: Mapping[str, str]) -> str:
+    return f"{name}:{','.join(f'{key}={value}' for key, value in options.items())}" if options else name
 
 
 def parameters_of(factory: Any) -> dict[str, inspect.Parameter] | None:

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from recoskq.data.places import Place
-from recoskq.errors import PartError, RecoskqError, cause
 from recoskq.kernels.layout import Array, frozen
+from recoskq.parts.blame import Blame
 from recoskq.routes.order import shortest_order
 from recoskq.routes.route import Coordinates, Leg, Route, coordinates
 from recoskq.search.distances import Metric, Spots
@@ -75,14 +75,10 @@ def _trace(metric: Metric, legs: list[Leg], planar: bool) -> None:
             leg.seconds = leg.length / WALKING_SPEED
     elif passable:
         starts, ends = (frozen(np.array([leg.geometry[end] for leg in passable])) for end in (0, 1))
-        try:
+        fix = (
+            "For each pair of positions, `legs` must give a length, seconds or None, and an (n, 2) array of positions."
+        )
+        with Blame(f"The legs of the distance {metric.name!r} failed", fix):
             for leg, (length, seconds, geometry) in zip(passable, metric.function.legs(starts, ends), strict=True):
                 leg.length, leg.seconds = float(length), None if seconds is None else float(seconds)
                 leg.geometry = [(first, second) for first, second in np.asarray(geometry, np.float64).tolist()]
-        except RecoskqError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(
-                f"The legs of the distance {metric.name!r} failed ({cause(error)}). For each pair of positions, "
-                "`legs` must give a length, seconds or None, and an array of positions of the shape (n, 2)."
-            ) from error

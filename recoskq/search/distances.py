@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from recoskq.data.places import Places
-from recoskq.errors import PartError, RecoskqError, cause
+from recoskq.errors import PartError
 from recoskq.kernels.layout import Array, frozen
 from recoskq.live.street_change import StreetChange
+from recoskq.parts.blame import Blame
 from recoskq.search.position import Origin
 from recoskq.space import straight_lines
 
@@ -24,10 +25,15 @@ class Spots(NamedTuple):
 class Metric:
     @classmethod
     def prepared(cls, distance: Any, name: str, places: Places) -> "Metric":
-        return cls(distance.prepare(places) if hasattr(distance, "prepare") else distance, name, places)
+        with Blame(f"The distance {name!r} failed to prepare"):
+            function = distance.prepare(places) if hasattr(distance, "prepare") else distance
+        return cls(function, name, places)
 
     def __init__(self, function: Any, name: str, places: Places) -> None:
         self.function, self.name, self.places = function, name, places
+        self._blame = Blame(
+            f"The distance {name!r} failed", "It is given two arrays of the shape (n, 2), and must return n distances."
+        )
         straight = getattr(self.function, "straight", None)
         self.lazy, self.arc = straight is None, straight == "arc"
         self.symmetric = not self.lazy or bool(getattr(self.function, "symmetric", False))
@@ -93,15 +99,8 @@ class Metric:
         return origin.aggregate(straight_lines(origin.points, self.places.space[rows], self.arc))
 
     def _called(self, function: Any, origins: Array, targets: Array, shape: tuple[int, ...]) -> Array:
-        try:
+        with self._blame:
             distances = np.asarray(function(frozen(origins), frozen(targets)), np.float64)
-        except RecoskqError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(
-                f"The distance {self.name!r} failed ({cause(error)}). "
-                "It is given two arrays of the shape (n, 2), and must return n distances."
-            ) from error
         if distances.shape != shape:
             raise PartError(
                 f"The distance {self.name!r} returned the shape {distances.shape} for two arrays of the shapes "

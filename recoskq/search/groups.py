@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq.errors import PartError, RecoskqError, cause, quoted
+from recoskq.errors import PartError, quoted
 from recoskq.kernels.appraise import TIE
 from recoskq.kernels.layout import SHOWN, frozen
+from recoskq.parts.blame import Blame
 from recoskq.parts.protocols import Solver
 from recoskq.search.candidates import Candidates
 from recoskq.search.problem import Priced, Problem, Solution
@@ -49,7 +50,8 @@ class GroupFinder:
     def __init__(self, candidates: Candidates, solver: Solver, solver_name: str, count: int) -> None:
         """`count` is the number of rows."""
         self._candidates, self._solver, self._name, self._count = candidates, solver, solver_name, count
-        self._sketch = solver.solve if getattr(solver, "is_quick", False) else None
+        self._blame = Blame(f"The solver {solver_name!r} failed")
+        self._sketch = self._solve if getattr(solver, "is_quick", False) else None
 
     def cheapest(self, request: Request, wishes: Sequence[Wish], filtered: bool, statistics: Statistics) -> Outcome:
         """The `top` cheapest distinct groups. The first obeys the tie rule."""
@@ -74,12 +76,8 @@ class GroupFinder:
         return Outcome(groups, wishes, {}, math.inf if solution.optimal else solution.lower_bound)
 
     def _solve(self, problem: Problem) -> Solution:
-        try:
+        with self._blame:
             solution = self._solver.solve(problem)
-        except (RecoskqError, MemoryError):
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(f"The solver {self._name!r} failed ({cause(error)}).") from error
         if not isinstance(solution, Solution) or not hasattr(solution.groups, "__len__"):
             raise PartError(
                 f"The solver {self._name!r} returned {quoted(solution)}. It must return a recoskq.Solution."

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from recoskq.errors import PartError, RecoskqError, cause, quoted
+from recoskq.errors import PartError, quoted
 from recoskq.kernels.layout import EXCLUDED, SHOWN, Array
 from recoskq.kernels.lookup import EVERY, FOUND, collect
 from recoskq.live.layers import Layer
+from recoskq.parts.blame import Blame
 from recoskq.search.distances import ROUNDING, Metric
 from recoskq.search.problem import Problem
 from recoskq.search.request import Request
@@ -90,14 +91,10 @@ class Scout:
         # No place is nearer to several people, at the worst or on average, than to their centroid.
         method, limit = ("within", max(float(radius), 0.0) + ROUNDING) if most == EVERY else ("nearest", most)
         call = f"The index {self._name!r}, asked for {method}({term}, {origin.point}, {limit}),"
-        try:
+        with Blame(f"{call} failed", "It must return an array of rows."):
             given: Any = getattr(self._base.lookup, method)(term, origin.point, limit)
             rows = np.sort(np.asarray(given)).astype(np.int32, casting="same_kind" if len(given) else "unsafe")
             known = rows.ndim == 1 and (having.take(having.searchsorted(rows), mode="clip") == rows).all()
-        except RecoskqError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(f"{call} failed ({cause(error)}). It must return an array of rows.") from error
         if not known or (rows[1:] == rows[:-1]).any():
             raise PartError(f"{call} gave {quoted(rows.tolist())}. It must give rows of that term's places, once each.")
         if most != EVERY and len(rows) < min(most, len(having)):
