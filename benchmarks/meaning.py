@@ -27,7 +27,7 @@ import numpy as np
 
 import recoskq
 from recoskq.language.matching import Matcher
-from recoskq_hybrid.scorer import Hybrid
+from recoskq_hybrid.similarity import Hybrid
 from recoskq_ontologies.make_tourism import gather, turtle
 from recoskq_ontologies.outline import Source
 from recoskq_ontologies.tagging_schema import Schema

@@ -7,8 +7,8 @@ import pytest
 
 import recoskq
 from conftest import ids, planar_engine
-from recoskq_hybrid.interpreter import Interpreter
-from recoskq_hybrid.scorer import Hybrid
+from recoskq_hybrid.by_label import ByLabel
+from recoskq_hybrid.similarity import Hybrid
 
 pytestmark = pytest.mark.usefixtures("model")
 
@@ -148,7 +148,7 @@ def test_a_teams_restaurant_must_be_vegan_too(tmp_path):
 
 
 def test_a_run_of_one_feature_reads_each_of_its_phrases_once(monkeypatch):
-    phrases, read = [], Interpreter._read_known
-    monkeypatch.setattr(Interpreter, "_read_known", lambda self, phrase: phrases.append(phrase) or read(self, phrase))
+    phrases, read = [], ByLabel._known
+    monkeypatch.setattr(ByLabel, "_known", lambda self, phrase: phrases.append(phrase) or read(self, phrase))
     planar_engine((0, 0, "cafe", "wifi"), similarity="hybrid:model=none").search("wifi " * 960, x=0, y=0)
     assert 0 < len(phrases) == len(set(phrases))

@@ -12,17 +12,12 @@ from numpy.typing import NDArray
 from recoskq import Accepted, Places
 from recoskq_hybrid.lexicon import Lexicon
 from recoskq_hybrid.linker import Links
+from recoskq_hybrid.reading import LIKELY
 from recoskq_hybrid.words import forms
 from recoskq_taxonomies.ontology import Ontology
 from recoskq_taxonomies.outline import HIDDEN
 from recoskq_taxonomies.phrases import shorter_names
 from recoskq_taxonomies.wordnet import WordNet
-
-# A theme's kinds score below a label, since each is only one way to satisfy it.
-THEME_SCORE = 0.9
-
-# For a term that only lists the concept, which counts if no term is its own, or that is a kind of it by its words.
-_LIKELY = 0.9
 
 
 class Coverage:
@@ -68,7 +63,7 @@ class Coverage:
         found = [each for other in below for each in self._own(other, 1.0, "label" if other == concept else "narrower")]
         for kind in self._leads_to(concept):
             for other in self.ontology.taxonomy.descendants(kind).tolist():
-                found += self._own(other, THEME_SCORE, "theme")
+                found += self._own(other, LIKELY, "theme")
         return found
 
     def _leads_to(self, concept: int) -> Iterable[int]:
@@ -88,9 +83,17 @@ class TourismCoverage(Coverage):
         self.below, self.is_tag, self.catch_alls = lexicon.below, lexicon.is_tag, lexicon.catch_alls
         self._listed_in = _inverted(each.listed for each in links)
         self._kinds_of = _inverted(each.broader for each in links)
+        self.stops = {term for concept in self.below("Transport") for term in self.terms_of.get(concept, ())}
 
     def named(self, phrase: str) -> list[int]:
         return self._lexicon.named(phrase, irregular=True)
+
+    def unlinked(self) -> tuple[list[int], list[int]]:
+        """The free-form terms and the mappers' own tags. Any other term is reached through its kind, not its words."""
+        vague, terms = self.catch_alls | self.below("Theme"), self._places.vocabulary.terms
+        rest = [term for term, concepts in enumerate(self.concepts_of) if vague.issuperset(concepts)]
+        words = [term for term in rest if not self.is_tag(terms[term])]
+        return words, [term for term in rest if self.concepts_of[term] and self.is_tag(terms[term])]
 
     def terms_below(self, concepts: Iterable[int]) -> set[int]:
         """The terms that are linked to any of the concepts, in any way."""
@@ -107,10 +110,10 @@ class TourismCoverage(Coverage):
 
     def _own(self, concept: int, score: float, how: str) -> list[Accepted]:
         found = super()._own(concept, score, how) or [
-            Accepted(term, score * _LIKELY, how) for term in self._listed_in.get(concept, ())
+            Accepted(term, score * LIKELY, how) for term in self._listed_in.get(concept, ())
         ]
         narrower = "narrower" if how == "label" else how
-        found += [Accepted(term, score * _LIKELY, narrower) for term in self._kinds_of.get(concept, ())]
+        found += [Accepted(term, score * LIKELY, narrower) for term in self._kinds_of.get(concept, ())]
         if how != "label" or concept not in self.below("Cuisine"):
             found = [each for each in found if not (self._links[each.term].loose and self.is_name_word(each.term))]
         for tag, condition in self._lexicon.conditions.get(concept, ()):

@@ -7,12 +7,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from recoskq import Accepted, Vocabulary, fold
+from recoskq_hybrid.reading import LIKELY
 from recoskq_hybrid.words import endings, forms, without_empty_head
 from recoskq_taxonomies.phrases import is_negated, shorter_names
 from recoskq_taxonomies.wordnet import WordNet
-
-# For a match that rests on how English builds its compounds, or on a word's commonest sense.
-_LIKELY = 0.9
 
 
 class FreeTerms:
@@ -47,7 +45,7 @@ class FreeTerms:
         """Terms that are the phrase, or else list it, as "nature and environment" does "nature"."""
         spellings = forms(phrase, self._wordnet)
         whole = [Accepted(term, 1.0, "label") for form in spellings for term in self.by_label.get(form, ())]
-        return whole or [Accepted(term, _LIKELY, "label") for form in spellings for term in self._by_part.get(form, ())]
+        return whole or [Accepted(term, LIKELY, "label") for form in spellings for term in self._by_part.get(form, ())]
 
     def narrower(self, phrase: str) -> list[Accepted]:
         """Terms that qualify the phrase, as "family doctor" and "doctor services" do "doctor"."""
@@ -56,12 +54,12 @@ class FreeTerms:
         for form in forms(phrase):
             if form in self._by_first and len(form) > 3 and not self._wordnet.is_word(form):
                 terms += self._by_first[form]
-        return [Accepted(term, _LIKELY, "narrower") for term in terms]
+        return [Accepted(term, LIKELY, "narrower") for term in terms]
 
     def hyponyms(self, phrase: str) -> list[Accepted]:
         """Terms whose commonest sense is a kind of the phrase's, as "birds" is of "animals"."""
         senses = self._commonest_senses(phrase) if self._labels else []
-        return [Accepted(term, _LIKELY, "narrower") for sense in senses for term in self._by_ancestor.get(sense, ())]
+        return [Accepted(term, LIKELY, "narrower") for sense in senses for term in self._by_ancestor.get(sense, ())]
 
     def _commonest_senses(self, phrase: str) -> list[int]:
         lemmas = self._wordnet.lemmas(phrase)

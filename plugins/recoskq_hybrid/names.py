@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Places
-
-# For a name that only holds the keyword, as "Starbucks Coffee" does "starbucks".
-_PARTIAL = 0.9
+from recoskq_hybrid.reading import LIKELY
 
 
 class Names:
@@ -23,7 +21,7 @@ class Names:
         """The places with this name, or with it among the words of theirs. Each is shown by its first term."""
         by_score = {1.0: self._places.named(phrase, brands=True)}
         if partly:
-            by_score[_PARTIAL] = np.setdiff1d(self._places.named_with(phrase, brands=True), by_score[1.0])
+            by_score[LIKELY] = np.setdiff1d(self._places.named_with(phrase, brands=True), by_score[1.0])
         found = [each for score, rows in by_score.items() for each in self._accepted(rows, score)]
         return [each for each in found if each.term not in self._stops] or found
 
@@ -31,7 +29,7 @@ class Names:
         """The places with the phrase in their name and one of these terms. It is for a phrase that few names have."""
         rows = self._places.named_with(phrase)
         wanted = [any(term in terms for term in self._places.terms_at(row)[0].tolist()) for row in rows[:, None]]
-        return self._accepted(rows[np.array(wanted, bool)], _PARTIAL)
+        return self._accepted(rows[np.array(wanted, bool)], LIKELY)
 
     def _accepted(self, rows: NDArray[np.int32], score: float) -> list[Accepted]:
         numbers, offsets = self._places.terms_at(rows)

@@ -1,20 +1,25 @@
 """One way to understand a keyword, and the ways to combine such readings."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Places
-from recoskq_hybrid.coverage import Coverage
+
+if TYPE_CHECKING:
+    from recoskq_hybrid.coverage import Coverage
+
+# The score of a match that is one step from a label: a theme's kind, a synonym, a mended typo, part of a name.
+LIKELY = 0.9
 
 
 class Reading(NamedTuple):
     """What the keyword was understood as, and what the data has of that, which may be nothing."""
 
     accepted: list[Accepted]
-    concepts: tuple[tuple[Coverage, int], ...] = ()
+    concepts: tuple[tuple["Coverage", int], ...] = ()
     parts: tuple["Reading", ...] = ()  # if one place must be several things
     phrase: str = ""
 

@@ -22,10 +22,10 @@ def keywords_of(words: list[str], interpreter: Interpreter) -> list[str]:
     }
     if not known:
         return [whole]
-    if len(known) == 1 and (guess := interpreter.guess(fold(whole))):
+    if len(known) == 1 and (guesses := interpreter.guesses.concepts(fold(whole), 1)):
         ((at, reading),) = known.items()
         floor = _OVERRULES_HEAD if is_list and at == content[-1] else _OVERRULES_OBJECT
-        if guess.score >= floor and guess[:2] not in reading.concepts:
+        if guesses[0].score >= floor and guesses[0][:2] not in reading.concepts:
             return [whole]
     # A word that means nothing at all stays, so that the answer reports it as unmatched.
     meaningless = {at for at in content if at not in known and not interpreter.has_meaning(fold(words[at]))}

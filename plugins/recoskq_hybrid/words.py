@@ -9,6 +9,9 @@ from recoskq_taxonomies.wordnet import WordNet
 # A last word that adds nothing to the words before it: "sushi place", "shoe store", "legal services".
 _EMPTY_HEAD = re.compile(r" (place|spot|joint|venue|facility|facilities|service|services|shop|store|centre|center)s?$")
 
+# Words that may stand between a kind and its feature: "cafe with wifi", "restaurante de sushi".
+_LINK = re.compile(r"^(with|serving|con|del|de|du|avec|mit) ")
+_LONGEST_HALF = 4
 
 # An English word with this many senses says little by itself, as "club" and "station" do.
 MANY_SENSES = 5
@@ -58,6 +61,14 @@ def endings(phrase: str) -> Iterator[str]:
         if words[start - 1] in ("of", "and", "&", "for", "or", "with", "in", "at", "und", "mit", "im", "am"):
             return
         yield " ".join(words[start:])
+
+
+def halves(phrase: str) -> Iterator[tuple[str, str]]:
+    """Each way to cut the phrase in two, in both orders."""
+    words = phrase.split()
+    for cut in range(1, min(len(words), _LONGEST_HALF + 1)):
+        first, second = " ".join(words[:cut]), _LINK.sub("", " ".join(words[cut:]))
+        yield from ((first, second), (second, first))
 
 
 def without_empty_head(phrase: str) -> str | None:

@@ -1,10 +1,8 @@
-"""What a phrase is most like, when no label says: among the ontologies' concepts, and among the data's terms."""
+"""How like a phrase each concept and each of the data's terms is, by embeddings and by spelling."""
 
-import copy
 import functools
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +10,7 @@ from numpy.typing import NDArray
 from recoskq import Vocabulary, fold
 from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
 from recoskq_embeddings.vector_store import Vectors
-from recoskq_hybrid.coverage import Coverage
+from recoskq_hybrid.free_terms import FreeTerms
 from recoskq_hybrid.ranker import Ranker, Scores
 from recoskq_hybrid.trigrams import Trigrams
 from recoskq_taxonomies.ontology import Ontology
@@ -22,18 +20,12 @@ _MOST_EMBEDDED = 5000
 _SHORTLIST, _SHORTLISTED = 16, 0.3
 
 
-class Guess(NamedTuple):
-    coverage: Coverage
-    concept: int
-    score: float
-
-
 class ConceptScores:
     """A phrase against each ontology's concepts. It knows no data, and builds nothing until it is asked."""
 
     def __init__(self, ontologies: Sequence[tuple[Ontology, set[int]]], encoder: Encoder | None) -> None:
         """Each ontology comes with the concepts that must never be guessed."""
-        self._ontologies, self.encoder = ontologies, encoder
+        self.ontologies, self.encoder = ontologies, encoder
         self.scores = functools.lru_cache(maxsize=256)(self._scores)
         self.vector = functools.lru_cache(maxsize=1024)(self._vector)
 
@@ -45,31 +37,26 @@ class ConceptScores:
 
     @cached_property
     def _rankers(self) -> list[Ranker]:
-        return [Ranker(ontology, self.encoder, skipped) for ontology, skipped in self._ontologies]
+        return [Ranker(ontology, self.encoder, skipped) for ontology, skipped in self.ontologies]
 
 
-class Guesser:
+class Likeness:
     """Builds nothing until it is asked, since most keywords are labels."""
 
-    def __init__(self, coverages: Sequence[Coverage], vocabulary: Vocabulary, concepts: ConceptScores) -> None:
-        self._coverages, self._vocabulary, self._concepts = coverages, vocabulary, concepts
-        self._encoder, self._vector = concepts.encoder, concepts.vector
+    def __init__(self, vocabulary: Vocabulary, free: FreeTerms, concepts: ConceptScores) -> None:
+        self._vocabulary, self._free, self._ontologies = vocabulary, free, concepts.ontologies
+        self._encoder, self._vector, self.concepts = concepts.encoder, concepts.vector, concepts.scores
         self.how = "embedding" if self._encoder else "spelling"
         self.terms = functools.lru_cache(maxsize=16)(self._terms)
 
-    def with_coverages(self, coverages: Sequence[Coverage]) -> "Guesser":
-        other = copy.copy(self)
-        other._coverages = coverages
-        return other
-
-    def concepts(self, phrase: str, english: bool, count: int) -> list[Guess]:
-        """The best concepts of each ontology, best first."""
-        guesses = []
-        for coverage, scores in zip(self._coverages, self._concepts.scores(phrase, english), strict=True):
-            guesses += [
-                Guess(coverage, concept, float(scores[concept])) for concept in np.argsort(-scores)[:count].tolist()
-            ]
-        return sorted((guess for guess in guesses if guess.score > 0), key=lambda guess: -guess.score)
+    @cached_property
+    def by_initial(self) -> dict[str, list[str]]:
+        """Every folded label and free-form term, by its first letter."""
+        spellings: dict[str, list[str]] = {}
+        for source in (self._free.by_label, *(ontology.spellings for ontology, _ in self._ontologies)):
+            for spelling in source:
+                spellings.setdefault(spelling[:1], []).append(spelling)
+        return spellings
 
     def _terms(self, phrase: str) -> Scores:
         """How like each of the data's terms the phrase is."""

@@ -1,0 +1,79 @@
+"""Reads a phrase as it stands: an ontology's label, a term of the data, or a feature with a kind."""
+
+import functools
+
+from recoskq import Accepted, fold
+from recoskq_hybrid.knowledge import Knowledge
+from recoskq_hybrid.reading import Reading, both
+from recoskq_hybrid.words import MANY_SENSES, halves
+
+
+class ByLabel:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge, self._tourism, self._free = knowledge, knowledge.tourism, knowledge.free
+        self._vocabulary = knowledge.places.vocabulary
+        # A run of features can be bracketed in very many ways, which share their parts.
+        self.labelled = functools.lru_cache(maxsize=256)(self._labelled)
+        self.known = functools.lru_cache(maxsize=256)(self._known)
+
+    def keyword_for(self, term: int) -> str:
+        """The most readable keyword that leads to the term."""
+        label, coverages = self._vocabulary.labels[term], self._knowledge.coverages
+        names = [each.ontology.name(concept) for each in coverages for concept in each.concepts_of[term]]
+        for keyword in (*(names if self._knowledge.team else ()), str(label), *names):
+            reading = self.labelled(fold(keyword))
+            if reading and any(each.term == term for each in reading.accepted):
+                return keyword
+        return label.term
+
+    def _known(self, phrase: str) -> Reading | None:
+        return self.labelled(phrase) or self._feature_and_kind(phrase)
+
+    def _labelled(self, phrase: str) -> Reading | None:
+        """A team's label wins, unless the data has nothing for it and the bundled ontology finds something."""
+        readings = []
+        for coverage in self._knowledge.coverages:
+            if concepts := coverage.named(phrase):
+                accepted = [each for concept in concepts for each in coverage.accepted(concept)]
+                if coverage is self._tourism:
+                    accepted += self._free_terms(phrase, concepts, bool(accepted))
+                readings.append(Reading(accepted, tuple((coverage, concept) for concept in concepts), phrase=phrase))
+        if readings:
+            return max(readings, key=lambda reading: bool(reading.accepted))
+        spelled = self._free.spelled(phrase) or [
+            Accepted(term, 1.0, "label") for term in self._vocabulary.spelled(phrase)
+        ]
+        return Reading(spelled + self._free.narrower(phrase), phrase=phrase) if spelled else None
+
+    def _free_terms(self, phrase: str, concepts: list[int], has_own: bool) -> list[Accepted]:
+        """The free-form terms for a phrase that the bundled ontology knows."""
+        found = self._free.spelled(phrase)
+        # Beside a real park, a "mobile home park" is none.
+        if not has_own or len(self._knowledge.wordnet.senses(phrase)) < MANY_SENSES:
+            found += self._free.narrower(phrase)
+        # By the theme's name, since the keyword may be in any language, and to WordNet a "bike" has a motor.
+        themes = (fold(self._tourism.ontology.name(each)) for each in concepts if each in self._tourism.below("Theme"))
+        return found + [each for theme in themes for each in self._knowledge.hyponyms(theme)]
+
+    def _feature_and_kind(self, phrase: str) -> Reading | None:
+        """A feature, such as a cuisine, a diet or wifi, before or after a kind that may have features of its own."""
+        for feature, kind in halves(phrase):
+            features = self._tourism.below("FeatureOfAPlace").intersection(self._tourism.named(feature))
+            one, other = (self.labelled(feature), self.known(kind)) if features else (None, None)
+            if one and other and self._suits(features, other):
+                return both(one, other, self._knowledge.places)._replace(phrase=phrase)
+        return None
+
+    def _suits(self, features: set[int], kind: Reading) -> bool:
+        """Whether the feature can describe the kind. "Sushi museum" and "pizza beer" are two wishes each."""
+        below = self._tourism.below
+        # By its words, since a team's ontology may have given the reading.
+        concepts = set(self._tourism.named((kind.parts or [kind])[-1].phrase))
+        if not concepts:
+            return False
+        if features & below("Cuisine"):
+            return bool(concepts & (below("FoodAndDrink") - below("Cuisine") | below("Lunch") | below("Dinner")))
+        if features & below("Diet"):
+            served = concepts.union(*map(self._tourism.ontology.related, concepts))
+            return bool(served & (below("FoodAndDrink") | below("Shopping")))
+        return True

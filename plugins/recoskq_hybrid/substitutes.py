@@ -1,0 +1,64 @@
+"""What could stand in for a keyword: scores for `min_similarity`, and suggestions when it has no match."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from recoskq_hybrid.interpreter import Interpreter
+from recoskq_hybrid.ranker import Scores
+from recoskq_hybrid.reading import Reading
+
+# No substitute scores more than this, or more than this share of the weakest real match.
+_SUBSTITUTE = 0.8
+
+# What a kind scores for being beside or above the one asked for, if their group has at most so many kinds.
+_NEIGHBOUR, _SMALL_GROUP = 0.6, 12
+
+_CONSIDERED, _LEAST_SUGGESTED = 6, 0.45
+
+
+def substitutes(reading: Reading, interpreter: Interpreter, by_name: bool = True) -> Scores:
+    """How well each term would stand in: by its words, by its concept, or as a neighbour in the ontology."""
+    likeness = interpreter.knowledge.likeness
+    if not reading.phrase:
+        return np.zeros(len(interpreter.knowledge.places.vocabulary))
+    # A bare label is weaker evidence than a concept with all its search terms.
+    scores = likeness.terms(reading.phrase) * _SUBSTITUTE
+    for coverage, concept in reading.concepts if by_name else ():
+        # "Veterinary" is more like its neighbours than "vet" is.
+        scores = np.maximum(scores, likeness.terms(coverage.ontology.name(concept).lower()))
+    guesses = interpreter.guesses.concepts(reading.phrase, 30)
+    for coverage, concept, score in guesses:
+        terms = coverage.terms_of.get(concept, [])
+        # Concepts' scores lie close together, so those behind the best are pushed down.
+        scores[terms] = np.maximum(scores[terms], score * (score / guesses[0].score) ** 2)
+    for term in _neighbours(reading):
+        scores[term] = max(scores[term], _NEIGHBOUR)
+    weakest = min((each.score for each in reading.accepted), default=1.0)
+    return scores * min(1.0, _SUBSTITUTE * weakest / max(scores.max(), 1e-9))
+
+
+def suggestions(reading: Reading, interpreter: Interpreter) -> Iterator[str]:
+    """Keywords that have a match, the best first."""
+    keyword_for = interpreter.labels.keyword_for
+    yield from (part.phrase for part in reading.parts if part.accepted)
+    for coverage, concept in reading.concepts:
+        # The nearest broader term is no match, but is where to look.
+        above = (terms for each in coverage.ontology.taxonomy.climb(concept) if (terms := coverage.terms_of.get(each)))
+        yield from map(keyword_for, next(above, [])[:1])
+    # Suggestions are not worth a second call of the model.
+    scores = substitutes(reading, interpreter, by_name=False)
+    for term in np.argsort(-scores, kind="stable")[:_CONSIDERED].tolist():
+        if scores[term] >= _LEAST_SUGGESTED:
+            yield keyword_for(term)
+
+
+def _neighbours(reading: Reading) -> Iterator[int]:
+    for part in reading.parts:
+        yield from (each.term for each in part.accepted)
+    for coverage, concept in reading.concepts:
+        taxonomy = coverage.ontology.taxonomy
+        for parent in taxonomy.parents(concept):
+            group = taxonomy.descendants(parent).tolist()
+            for kind in group if len(group) <= _SMALL_GROUP else [parent]:
+                yield from coverage.terms_of.get(kind, ())
