@@ -10,6 +10,7 @@ import recoskq
 from conftest import EXAMPLES, planar_engine
 from oracle import INF, Oracle, every_cost, random_case
 from recoskq import Person
+from recoskq.search.screening import Screen
 
 
 def oracle_of(case, distance, options, party, aggregate):
@@ -80,6 +81,24 @@ def test_at_least_serves_the_cheapest_people(name):
                 served = tuple(person for person, visit in enumerate(answer.people) if visit.served)
                 assert answer.status == "optimal"
                 assert [answer.cost, costs[served]] == pytest.approx([min(costs.values())] * 2, rel=1e-8, abs=1e-10)
+
+
+def test_screening_the_parties_changes_no_cost(monkeypatch):
+    verdicts, rules_out = [], Screen.rules_out
+    monkeypatch.setattr(Screen, "rules_out", lambda *given: verdicts.append(rules_out(*given)) or verdicts[-1])
+    for seed, index in enumerate(["rtree", "irtree", "irtree", "irtree"]):
+        case = random_case(f"screen {index} {seed}", places=(15, 40), keywords=(3, 5))
+        people, engine = random_people(case, seed, 5)[1], case.engine(index=index, **CONFIGURATIONS["one-way"][0])
+        for number, options in enumerate(every_cost(seed)):
+            options |= {"at_least": 2 + number % 2, "aggregate": ("max", "mean")[seed % 2], "min_similarity": 0.3}
+            options |= {"top": 1 + seed // 2, "radius": (None, 4, 7, None, None)[number % 5]}
+            costs = []
+            for worth in (1, INF):
+                monkeypatch.setattr("recoskq.search.people._WORTH_SCREENING", worth)
+                answer = engine.search_group(people, **options)
+                costs.append([group.cost or 0.0 for group in (answer, *answer.alternatives)])
+            assert costs[0] == pytest.approx(costs[1], rel=1e-8, abs=1e-10)
+    assert 0.2 < sum(verdicts) / len(verdicts) < 1
 
 
 def test_one_person_gets_what_search_gives(helsinki):

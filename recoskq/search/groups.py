@@ -51,12 +51,12 @@ class GroupFinder:
         """`count` is the number of rows."""
         self._candidates, self._solver, self._name, self._count = candidates, solver, solver_name, count
         self._blame = Blame(f"The solver {solver_name!r} failed")
-        self._sketch = self._solve if getattr(solver, "is_quick", False) else None
+        self.sketch = self._solve if getattr(solver, "is_quick", False) else None
 
     def cheapest(self, request: Request, wishes: Sequence[Wish], filtered: bool, statistics: Statistics) -> Outcome:
         """The `top` cheapest distinct groups. The first obeys the tie rule."""
         start = perf_counter()
-        problem = self._candidates.problem(request, wishes, filtered, self._sketch)
+        problem = self._candidates.problem(request, wishes, filtered, self.sketch)
         posed = perf_counter()
         statistics.collecting += posed - start
         if isinstance(problem, dict):

@@ -28,8 +28,9 @@ class KnownDistances:
         self._metric, self._places = metric, places[order]
         pairs = metric.places.positions[self._places].view(np.complex128)[:, 0]
         _, first, self._sites = np.unique(pairs, return_index=True, return_inverse=True)
-        self._spots = metric.spots(self._places[first])
-        self._reaches, self._row_of = reaches[order[first]], np.full(len(first), -1, np.int32)
+        self.samples = self._places[first]  # a place at each site
+        self._spots = metric.spots(self.samples)
+        self.reaches, self._row_of = reaches[order[first]], np.full(len(first), -1, np.int32)
         self._rows, self._is_exact, self._count = np.empty((0, len(first))), np.empty((0, len(first)), bool), 0
         self._settled: set[frozenset[int]] = set()
         # Whether every known distance between two places at one position is 0.
@@ -42,7 +43,7 @@ class KnownDistances:
 
     @property
     def arrays(self) -> tuple[Array, Array, Array]:
-        return frozen(self._reaches), frozen(self._row_of), frozen(self._rows)
+        return frozen(self.reaches), frozen(self._row_of), frozen(self._rows)
 
     def learn(self, places: Iterable[int], whole: bool = False) -> bool:
         """Make the distances among these places exact; with `whole`, from them to all. True if any was not."""
@@ -55,7 +56,7 @@ class KnownDistances:
         rows = self._row_of[sites]
         if whole or not hasattr(self._metric.function, "table"):
             origins = sites[~self._is_exact[rows].all(axis=1)]
-            self._fetch(origins, np.arange(len(self._reaches)))
+            self._fetch(origins, np.arange(len(self.reaches)))
             return len(origins) > 0
         among = rows[:, None], sites
         is_exact = self._is_exact[among]
@@ -74,7 +75,7 @@ class KnownDistances:
             return
         start, self._count = self._count, self._count + len(sites)
         if self._count > len(self._rows):
-            shape = 2 * self._count + 8, len(self._reaches)
+            shape = 2 * self._count + 8, len(self.reaches)
             rows, is_exact = np.empty(shape), np.zeros(shape, bool)
             rows[:start], is_exact[:start] = self._rows[:start], self._is_exact[:start]
             self._rows, self._is_exact = rows, is_exact

@@ -1,5 +1,6 @@
 """A joint visit: several people's keywords are pooled, and one group of places serves them all, or the cheapest k."""
 
+import bisect
 import dataclasses
 import itertools
 import math
@@ -20,12 +21,15 @@ from recoskq.search.groups import Group, Outcome
 from recoskq.search.options import Options
 from recoskq.search.position import Origin
 from recoskq.search.request import Request
+from recoskq.search.screening import Screen
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.statistics import Statistics
 from recoskq.search.wishes import Wish
 from recoskq.space import arguments_of
 
 AGGREGATES = ("max", "mean")
+
+_WORTH_SCREENING = 5
 
 
 @dataclass(frozen=True)
@@ -162,6 +166,7 @@ class JointVisit:
         best: list[_Choice] = []
         tried: list[_Choice] = []
         unproved = cutoff = math.inf
+        screen = None
         for bound, party in parties:
             if bound >= cutoff:
                 break
@@ -170,7 +175,12 @@ class JointVisit:
                 break
             origin = Origin.of([self._members[number].origin for number in party], self._averaged)
             own = request._replace(origin=origin, cutoff=cutoff)
-            outcome = self._snapshot.find(own, self._pooled(party), self._statistics)
+            wishes = self._pooled(party)
+            if not screen and cutoff < math.inf:
+                screen = self._screen(own, bisect.bisect(parties, (cutoff, ())) - len(tried))
+            if screen and screen.rules_out(own, party, [wish for wish in wishes if wish.sources]):
+                continue
+            outcome = self._snapshot.find(own, wishes, self._statistics)
             tried.append(_Choice(party, own, outcome, 0))
             matched = {wish.folded for wish in outcome.wishes}
             if strict and any(matched.isdisjoint(wish.folded for wish in self._members[n].wishes) for n in party):
@@ -185,6 +195,14 @@ class JointVisit:
         if not best and tried[0].outcome.groups:
             self.warnings.append("No group that all of the people chosen can use has a match for each of them.")
         return best or tried[:1], unproved
+
+    def _screen(self, request: Request, parties: int) -> Screen | None:
+        """A screen for that many more parties, if it pays."""
+        snapshot, members = self._snapshot, self._members
+        if not (snapshot.metric.lazy and snapshot.finder.sketch and parties >= _WORTH_SCREENING):
+            return None
+        wishes = [wish for wish in self._pooled(range(len(members))) if wish.sources]
+        return Screen(snapshot, snapshot.finder.sketch, request, [member.origin for member in members], wishes)
 
     def _answer(self, choice: _Choice) -> Answer:
         snapshot, (party, request, outcome, rank) = self._snapshot, choice

@@ -77,11 +77,11 @@ class Problem:
     __slots__ = (
         "_blocks",
         "_clock",
-        "_known",
         "cost",
         "cutoff",
         "is_late",
         "keywords",
+        "known",
         "size",
         "sources",
         "top",
@@ -106,7 +106,7 @@ class Problem:
             request.cutoff,
             request.clock.is_late,
         )
-        self._blocks, self._clock, self._known = blocks, request.clock, known
+        self._blocks, self._clock, self.known = blocks, request.clock, known
 
     def candidates(self, keyword: int) -> Array:
         """The rows of the places that the keyword may take. Any that it leaves out cannot be in an answer."""
@@ -121,10 +121,10 @@ class Problem:
 
     def distances(self, places: Array, others: Array) -> Array:
         """The exact distances between candidates, in the longer direction, with a row for each of `places`."""
-        if self._known:
+        if self.known:
             self.learn(places.tolist(), whole=True)
-            rows = self.view.row_of[self._known.sites(places)]
-            table = self.view.rows[np.ix_(rows, self._known.sites(others))]
+            rows = self.view.row_of[self.known.sites(places)]
+            table = self.view.rows[np.ix_(rows, self.known.sites(others))]
         else:
             table = straight_lines(self.view.space[places], self.view.space[others], self.view.query["arc"][0])
         return np.where(places[:, None] == others, 0.0, table)
@@ -148,7 +148,7 @@ class Problem:
             raise PartError(f"The group {list(places)} must hold row numbers of places.") from None
         outcome, unsettled, before = MOVED, 0.0, None
         while outcome == MOVED:
-            if self._known:
+            if self.known:
                 # A move that rested on a mere bound is taken back, and judged again.
                 if self.learn(rows.tolist()) and before:
                     rows[:] = before
@@ -162,17 +162,17 @@ class Problem:
     @property
     def is_lazy(self) -> bool:
         """Whether `view` holds only lower bounds on the distances between places that it has not learned."""
-        return self._known is not None
+        return self.known is not None
 
     @property
     def twins(self) -> bool:
         """Whether, in `view`, places at one position are at distance 0 from each other."""
-        return self._known is None or self._known.twins
+        return self.known is None or self.known.twins
 
     def learn(self, places: Iterable[int], whole: bool = False) -> bool:
         """Put the exact distances among these places into `view`; with `whole`, to all others. True if any was new."""
-        if self._known is None or not self._known.learn(places, whole):
+        if self.known is None or not self.known.learn(places, whole):
             return False
-        reaches, row_of, rows = self._known.arrays
+        reaches, row_of, rows = self.known.arrays
         self.view = self.view._replace(reaches=reaches, row_of=row_of, rows=rows)
         return True

@@ -20,6 +20,7 @@ from recoskq.search.candidates import Candidates
 from recoskq.search.distances import Metric
 from recoskq.search.groups import GroupFinder, Outcome
 from recoskq.search.options import Options
+from recoskq.search.posing import Poser
 from recoskq.search.position import Locator, Origin
 from recoskq.search.problem import Clock
 from recoskq.search.request import Request
@@ -34,8 +35,9 @@ class Snapshot:
     def __init__(self, stack: Stack, matcher: Matcher, metric: Metric, solver: Solver, names: dict[str, str]) -> None:
         self.stack, self.places, self.matcher, self.metric = stack, stack.places, matcher, metric
         self.locator = Locator(self.places)
-        self.candidates = Candidates(self.places, metric, Scout(stack.layers[0], names["index"], metric))
-        self._finder = GroupFinder(self.candidates, solver, names["solver"], len(self.places))
+        self.poser, self.scout = Poser(self.places, metric), Scout(stack.layers[0], names["index"], metric)
+        self.candidates = Candidates(self.poser, metric, self.scout)
+        self.finder = GroupFinder(self.candidates, solver, names["solver"], len(self.places))
         self._time_limit: float = getattr(solver, "time_limit", math.inf)
         self._unfiltered = Sifted(NOTHING_HIDDEN if stack.removed is None else stack.removed, ())
         # These hold no reference back, so that a replaced snapshot's memory is freed at once.
@@ -76,7 +78,7 @@ class Snapshot:
         filtered = request.hidden is not self._unfiltered.hidden or request.radius < math.inf
         dropped: dict[str, str] = {}
         while wishes:
-            outcome = self._finder.cheapest(self._charged(request, wishes), wishes, filtered, statistics)
+            outcome = self.finder.cheapest(self._charged(request, wishes), wishes, filtered, statistics)
             if not outcome.dropped:
                 return outcome._replace(dropped=dropped) if dropped else outcome
             dropped |= outcome.dropped
@@ -84,7 +86,7 @@ class Snapshot:
         return Outcome([], [], dropped)
 
     def diversify(self, request: Request, first: Outcome, top: int, statistics: Statistics) -> Outcome:
-        return self._finder.diversify(self._charged(request, first.wishes), first, top, statistics)
+        return self.finder.diversify(self._charged(request, first.wishes), first, top, statistics)
 
     def _charged(self, request: Request, wishes: Sequence[Wish]) -> Request:
         if request.cost.semantic != "pairwise":
