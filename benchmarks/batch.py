@@ -4,11 +4,10 @@ python benchmarks/batch.py QUERIES --repeats 100 --workers 2 -- --data places.cs
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from processes import process_seconds
 
 
 def main() -> None:
@@ -23,13 +22,10 @@ def main() -> None:
         table, rates = Path(folder, "queries.csv"), []
         table.write_text("\n".join([header, *rows * given.repeats]))
         # This run compiles the kernels.
-        warm_up = [sys.executable, "-m", "recoskq", "batch", str(given.queries), *given.flags]
-        subprocess.run(warm_up, stdout=subprocess.DEVNULL, check=True)
+        process_seconds("batch", given.queries, *given.flags)
         for workers in (1, given.workers):
-            command = [sys.executable, "-m", "recoskq", "batch", str(table), *given.flags, f"--workers={workers}"]
-            start = time.perf_counter()
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-            rates.append(len(rows) * given.repeats / (time.perf_counter() - start))
+            seconds = process_seconds("batch", table, *given.flags, "--workers", workers)
+            rates.append(len(rows) * given.repeats / seconds)
             print(f"{workers} worker(s): {rates[-1]:,.0f} queries a second, {rates[-1] / rates[0]:.2f} times one")
 
 

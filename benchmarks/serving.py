@@ -7,20 +7,16 @@ Requests are sent on a schedule and timed from when they were due, so a stalled 
 
 import argparse
 import asyncio
-import json
 import os
 import random
-import re
 import statistics
-import subprocess
-import sys
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import uvloop
+from processes import request, server, status_and_length
 
 WISHES = (
     "sushi art kids coffee museum park beer pizza vegan books hotel pharmacy toilets theatre burger church shoes "
@@ -31,46 +27,21 @@ CONNECTIONS = 64
 Send = Callable[[bytes], Awaitable[int]]
 
 
-@contextmanager
-def server(similarity: str) -> Iterator[tuple[int, int]]:
-    """Its process id and port."""
-    command = [
-        sys.executable,
-        "-m",
-        "recoskq",
-        "serve",
-        "--data",
-        "helsinki",
-        "--port",
-        "0",
-        "--similarity",
-        similarity,
-    ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            ports = (found[1] for line in process.stderr or () if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
-            yield process.pid, int(next(ports))
-        finally:
-            process.terminate()
-
-
-def request(keywords: list[str], **options: object) -> bytes:
+def search(keywords: list[str], **options: object) -> bytes:
     position = {"lat": random.uniform(60.165, 60.178), "lon": random.uniform(24.936, 24.953)}
-    body = json.dumps({"keywords": keywords, **position, **options})
-    head = "POST /api/search HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
-    return f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+    return request("POST", "search", {"keywords": keywords, **position, **options})
 
 
 def ordinary() -> bytes:
-    return request(random.sample(WISHES, 3))
+    return search(random.sample(WISHES, 3))
 
 
 def novel() -> bytes:
-    return request([*random.sample(WISHES, 2), "".join(random.choices("abcdefghijklmnopqrstuvwxyz", k=10))])
+    return search([*random.sample(WISHES, 2), "".join(random.choices("abcdefghijklmnopqrstuvwxyz", k=10))])
 
 
 def hard() -> bytes:
-    return request(WISHES, cost="type4:phi1=1", top=20, min_similarity=0.1, weights=[1, 20, 1])
+    return search(WISHES, cost="type4:phi1=1", top=20, min_similarity=0.1, weights=[1, 20, 1])
 
 
 async def connect(port: int) -> Send:
@@ -82,10 +53,10 @@ async def connect(port: int) -> Send:
     async def send(message: bytes) -> int:
         reader, writer = connection = await idle.get()
         writer.write(message)
-        head = await reader.readuntil(b"\r\n\r\n")
-        await reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0]))
+        status, length = status_and_length(await reader.readuntil(b"\r\n\r\n"))
+        await reader.readexactly(length)
         idle.put_nowait(connection)
-        return int(head[9:12])
+        return status
 
     return send
 
@@ -156,7 +127,7 @@ def main() -> None:
     parser.add_argument("--similarity", default="hybrid")
     arguments = parser.parse_args()
     random.seed(0)
-    with server(arguments.similarity) as (pid, port):
+    with server("--data", "helsinki", "--similarity", arguments.similarity) as (pid, port):
         limit = 120 + 10 * arguments.seconds + arguments.new_keywords / 30
         uvloop.run(asyncio.wait_for(measure(pid, port, arguments.seconds, arguments.new_keywords), limit))
 
