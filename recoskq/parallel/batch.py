@@ -4,24 +4,20 @@ import json
 import os
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from recoskq.data.container import is_index
 from recoskq.data.table import Table
 from recoskq.engine import Engine
 from recoskq.errors import DataError, QueryError
 from recoskq.parallel import spread
+from recoskq.parallel.sharing import shared
 from recoskq.space import arguments_of
 
 # A task should take about this many seconds: long beside the cost of sending it, short for whoever reads the lines.
 _TASK_SECONDS, _CLUSTER_TASK_SECONDS = 0.03, 0.3
 _MOST_ROWS = 4_096
-
-# The arguments of an engine that are not about reading its data.
-_KEPT = ("similarity", "index", "distance", "solver", "plugins")
 
 _encode = json.JSONEncoder(check_circular=False).encode
 
@@ -48,16 +44,11 @@ class _Answerer:
         self._arguments = recipe, options, shown, has_x
         self._engine = Engine(**recipe)
         self._axes = arguments_of(self._engine.places.planar, has_x)
-        self.scratch: TemporaryDirectory[str] | None = None
+        self.scratch = ExitStack()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Other processes map one saved index, instead of each reading the source and holding a copy."""
         recipe, *others = self._arguments
-        if os.path.exists(recipe["data"]) and not is_index(recipe["data"]):
-            self.scratch = TemporaryDirectory()
-            self._engine.places.save(index := Path(self.scratch.name, "places.recoskq"))
-            recipe = {name: recipe[name] for name in _KEPT if name in recipe} | {"data": index}
-        return _Answerer, (recipe, *others)
+        return _Answerer, (self.scratch.enter_context(shared(recipe, self._engine.places)), *others)
 
     def __call__(self, queries: list[_Query]) -> Lines:
         _, options, shown, _ = self._arguments
@@ -109,15 +100,11 @@ def answer_table(
             fault = error
         yield from [task] if task else []
 
-    try:
-        with closing(spread(work, tasks(), workers, scheduler)) as results:
-            for lines in results:
-                wanted = (_CLUSTER_TASK_SECONDS if scheduler else _TASK_SECONDS) * lines.rows / max(lines.seconds, 1e-6)
-                size = int(min(max(wanted, size / 2, 1), 4 * size, _MOST_ROWS))
-                yield lines
-    finally:
-        if scratch := getattr(work, "scratch", None):
-            scratch.cleanup()
+    with nullcontext() if scheduler else work.scratch, closing(spread(work, tasks(), workers, scheduler)) as results:
+        for lines in results:
+            wanted = (_CLUSTER_TASK_SECONDS if scheduler else _TASK_SECONDS) * lines.rows / max(lines.seconds, 1e-6)
+            size = int(min(max(wanted, size / 2, 1), 4 * size, _MOST_ROWS))
+            yield lines
     if fault:
         raise fault
 

@@ -5,17 +5,16 @@ import gc
 import logging
 import socket
 import sys
-import tempfile
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
-from recoskq.cache import cache_folder
+from recoskq.data.places import Places
 from recoskq.engine import Engine
 from recoskq.errors import SpecError, quoted
+from recoskq.parallel.sharing import shared
 from recoskq.parts.registry import Registry, name_of
 from recoskq.web.app import create_app
 from recoskq.web.backends import Backends
@@ -27,13 +26,12 @@ _UVICORN: dict[str, Any] = {"log_level": "warning", "access_log": False, "server
 class Recipe(NamedTuple):
     """All that a process needs to make the application."""
 
-    data: str
-    reading: dict[str, Any]  # with the plugins' files
+    source: dict[str, Any]  # the arguments of `Engine` that give the places, with the plugins' files
     backends: dict[str, dict[str, str]]  # the specs of each one's parts
     settings: dict[str, Any]
 
     def engines(self) -> dict[str, Engine]:
-        plugins, engines = self.reading.get("plugins", ()), dict[str, Engine]()
+        plugins, engines = self.source.get("plugins", ()), dict[str, Engine]()
         for name, specs in self.backends.items():
             # A part that is given by its file would be called by that file's path in answers.
             parts: dict[str, Any] = {
@@ -41,8 +39,8 @@ class Recipe(NamedTuple):
                 for kind, spec in specs.items()
             }
             first = next(iter(engines.values()), None)
-            data, reading = (first.places, {"plugins": plugins}) if first else (self.data, self.reading)
-            engines[name] = Engine(data, **reading, **parts)
+            source = {"data": first.places, "plugins": plugins} if first else self.source
+            engines[name] = Engine(**source, **parts)
         return engines
 
 
@@ -55,9 +53,8 @@ def serve(recipe: Recipe, host: str, port: int, workers: int) -> None:
             _announce(listener)
             uvicorn.Server(config).run([listener])
             return
-        # The system's temporary folder may be held in memory, or be small.
-        with tempfile.TemporaryDirectory(dir=cache_folder("serving")) as folder:
-            make = functools.partial(_application, _shared(recipe, Path(folder, "places.recoskq")))
+        with shared(recipe.source, _tried(recipe)) as source:
+            make = functools.partial(_application, recipe._replace(source=source))
             gc.collect()
             config = uvicorn.Config(make, factory=True, workers=workers, timeout_worker_healthcheck=120, **_UVICORN)
             _announce(listener)
@@ -73,15 +70,11 @@ def _application(recipe: Recipe) -> FastAPI:
     return app
 
 
-def _shared(recipe: Recipe, path: Path) -> Recipe:
-    """The recipe over a saved index. Faults show here, once, and the workers find the kernels compiled."""
+def _tried(recipe: Recipe) -> Places:
+    """The places, after a trial in which faults show once, and which leaves the kernels compiled for the workers."""
     backends = Backends(recipe.engines())
     backends.warm_up()
-    # What a saved index holds ready lies in its file, and not in this process's own memory.
-    if not backends.first.places.space.flags.owndata:
-        return recipe
-    backends.first.places.save(path)
-    return recipe._replace(data=str(path), reading={"plugins": recipe.reading.get("plugins", ())})
+    return backends.first.places
 
 
 def _bound(host: str, port: int) -> socket.socket:

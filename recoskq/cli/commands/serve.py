@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
 
     from recoskq.web.server import Recipe, serve
 
-    recipe = Recipe(arguments.data, reading_options(arguments), backends, settings)
+    recipe = Recipe({"data": arguments.data, **reading_options(arguments)}, backends, settings)
     serve(recipe, arguments.host, arguments.port, arguments.workers)
     return 0
 
