@@ -139,6 +139,7 @@ class Answer:
             "alternatives": [alternative.to_dict() for alternative in self.alternatives],
             "warnings": list(self.warnings),
             "credit": self.credit,
+            "origins": list(map(list, self.origins)),
         }
 
     def to_geojson(self) -> dict[str, Any]:

@@ -27,10 +27,6 @@ def client(helsinki, blocks):
         yield client
 
 
-def as_sent(answer):
-    return json.loads(json.dumps({**answer.to_dict(), "origins": answer.origins}))
-
-
 @pytest.mark.parametrize(
     "options",
     [
@@ -43,12 +39,12 @@ def as_sent(answer):
     ],
 )
 def test_a_search_gives_the_engines_answer(client, helsinki, options):
-    assert client.post("/api/search", json=SUSHI | options).json() == as_sent(helsinki.search(**SUSHI, **options))
+    assert client.post("/api/search", json=SUSHI | options).json() == helsinki.search(**SUSHI, **options).to_dict()
 
 
 def test_a_search_of_many_keywords_gives_the_engines_answer(client, helsinki):
     query = {"keywords": list(helsinki.places.info(22)["commonest_terms"]), **HERE}
-    assert client.post("/api/search", json=query).json() == as_sent(helsinki.search(**query))
+    assert client.post("/api/search", json=query).json() == helsinki.search(**query).to_dict()
 
 
 def test_a_backend_is_chosen_by_its_name(client, blocks, helsinki):
@@ -68,7 +64,7 @@ def test_formats_and_one_alternative(client, helsinki):
 def test_a_group(client, helsinki):
     people = [{"name": "Ana", **SUSHI}, {"keywords": "cafe", "at": "60.175,24.95"}]
     query = {"people": people, "aggregate": "mean", "at_least": 1}
-    assert client.post("/api/group", json=query).json() == as_sent(helsinki.search_group(**query))
+    assert client.post("/api/group", json=query).json() == helsinki.search_group(**query).to_dict()
 
 
 def test_a_batch_keeps_its_order_and_reports_bad_rows_in_place(client, helsinki):
@@ -76,9 +72,9 @@ def test_a_batch_keeps_its_order_and_reports_bad_rows_in_place(client, helsinki)
     results = client.post("/api/batch", json={"queries": [*rows, SUSHI]}).json()["results"]
     assert [row["id"] for row in results] == ["a", 2, "c", None, None, None]
     assert [row["status"] for row in results] == ["optimal", *["error"] * 4, "optimal"]
-    assert results[0] == {"id": "a", **as_sent(helsinki.search(**SUSHI))}
+    assert results[0] == {"id": "a", **helsinki.search(**SUSHI).to_dict()}
     assert "position" in results[1]["error"]
-    assert results[2]["error"].startswith("top: ")
+    assert results[2]["error"] == "top=0 must be at least 1."
 
 
 def test_similarity_and_health(client):
@@ -104,7 +100,21 @@ def test_a_backdrop_is_thinned_only_where_places_are_many():
         whole = client.get("/api/backdrop?west=0&east=1000&south=0&north=500").json()
         corner = client.get("/api/backdrop?west=10&east=30&south=0&north=50").json()
     assert 1_000 < len(whole["places"]) <= 3_000
-    assert corner == {"streets": [], "places": [[x, y] for x, y in positions.tolist() if 10 <= x <= 30 and y <= 50]}
+    assert corner["places"] == [[x, y] for x, y in positions.tolist() if 10 <= x <= 30 and y <= 50]
+
+
+def test_a_backdrop_with_no_streets_names_the_places_that_there_are_now(client):
+    box = "/api/backdrop?south=60&north=61&west=24&east=25"
+    assert client.get(box).json()["names"] == []
+    names = ["Gone", "", *(f"Cafe {number}" for number in range(20))]
+    engine = recoskq.Engine(recoskq.Places([(60.5, 24.5)] * 22, [["a"]] * 22, names=names), similarity="exact")
+    with engine.changes() as changes:
+        changes.remove("1")
+    with client_of(engine) as changed:
+        shown = changed.get(box).json()
+    assert shown["places"] == [[60.5, 24.5]] * 21
+    assert shown["names"] == [{"name": name, "position": [60.5, 24.5]} for name in names[2:]]
+    assert '"Gone"' not in engine.search(["a"], lat=60.5, lon=24.5).to_html()
 
 
 def test_a_backdrop_crosses_the_antimeridian():
@@ -117,7 +127,11 @@ def test_a_backdrop_crosses_the_antimeridian():
 @pytest.mark.parametrize(
     ("fields", "named"),
     [
-        ('"top": 21', "top"),
+        ('"top": 21', "top=21 must be at most 20."),
+        ('"keyword": "cafe"', "There is no field 'keyword'. Choose from: lat, lon, x, y, keywords, "),
+        ('"where": {"fee": ["no", 0]}', "where.fee[1]=0 must be text."),
+        ('"area": {"type": "Polygon"}', "The field 'area.coordinates' is missing."),
+        ('"format": "/a/b"', "format='/a/b' must be 'json', 'geojson', 'gpx' or 'csv'."),
         ('"time_limit": 5.5', "limit of 5 s"),
         ('"lat": NaN', "lat"),
         ('"lon": -Infinity', "lon"),
@@ -125,14 +139,14 @@ def test_a_backdrop_crosses_the_antimeridian():
         ('"lat": 91', "position"),
         ('"lat": true', "lat"),
         (f'"scale": {10**400}', "scale"),
-        ('"weights": [1, NaN, 1]', "weights.1"),
+        ('"weights": [1, NaN, 1]', "weights[1]=nan must be a finite number."),
         ('"weights": [0, 0, 0]', "weights"),
-        ('"keywords": ["\\ud800"]', "Invalid JSON"),
-        ('"keywords": "\\udfff cafe"', "Invalid JSON"),
-        ('"\\ud800": 1', "Invalid JSON"),
-        ('"where": {"\\ud800": "yes"}', "Invalid JSON"),
+        ('"keywords": ["\\ud800"]', "not valid JSON"),
+        ('"keywords": "\\udfff cafe"', "not valid JSON"),
+        ('"\\ud800": 1', "not valid JSON"),
+        ('"where": {"\\ud800": "yes"}', "not valid JSON"),
         (f'"keywords": {json.dumps(["cafe"] * 33)}', "32"),
-        (f'"keywords": "{"cafe " * 300}"', "1000"),
+        (f'"keywords": "{"cafe " * 300}"', "at most 1,000 characters"),
         ('"keywords": ["\\u0000"]', "keywords"),
         ('"open_at": "soon"', "open_at"),
         ('"area": {"type": "Polygon", "coordinates": [[[0, 0], [1, 1], [1, 0], [0, 1]]]}', "Self-intersection"),
@@ -241,6 +255,38 @@ def test_changes_need_the_token_and_reach_every_backend(client, tmp_path):
     assert {place.id: place.lat for place in recoskq.open_index(index)}["3"] == HERE["lat"]
 
 
+def test_a_street_is_changed_in_the_backends_that_follow_streets(helsinki, tmp_path):
+    def walking(places):
+        return recoskq.Engine(places, similarity="exact", distance="network")
+
+    def change(*steps):
+        return client.post("/api/changes", json={"changes": steps}, headers=AUTHORISED)
+
+    steps = [{"action": "reweight_street", "street": "Kaivokatu", "factor": 3}]
+    steps.append({"action": "close_street", "street": "Mannerheimintie"})
+    engines = {"walk": walking(helsinki.places), "line": recoskq.Engine(helsinki.places, similarity="exact")}
+    before = engines["walk"].search(**SUSHI).cost
+    with client_of(engines, token=TOKEN, save=tmp_path / "saved") as client:
+        assert change(*steps, {"action": "close_street", "street": "Nowhere"}).status_code == 422
+        assert change(*steps).json() == {"version": 1, "saved": True}
+        after = client.post("/api/search", json=SUSHI).json()["cost"]
+        assert list(client.get("/api/info").json()["backends"]) == ["walk", "line"]
+    assert before < after == walking(tmp_path / "saved").search(**SUSHI).cost
+    with client_of(dict(reversed(engines.items())), token=TOKEN) as client:
+        assert "has no streets to change" in change(*steps).json()["detail"]
+
+
+def test_the_openapi_document_has_the_fields_of_an_answer(client):
+    shapes, answer = (
+        client.get("/openapi.json").json()["components"]["schemas"],
+        client.post("/api/search", json=SUSHI).json(),
+    )
+    route = answer["route"]
+    samples = {"Answer": answer, "Match": answer["matches"][0], "Route": route, "Leg": route["legs"][0]}
+    for name, sample in samples.items():
+        assert shapes[name]["properties"].keys() == sample.keys()
+
+
 def test_a_backend_that_fails_a_change_is_withdrawn():
     class Frail:
         def prepare(self, places):
@@ -298,7 +344,7 @@ def test_a_familiar_search_that_proves_hard_still_gets_its_whole_time():
     assert engine.search(**query, time_limit=0.001).status == "approximate"
     with client_of(engine) as client:
         for _ in range(2):
-            assert client.post("/api/search", json=query).json() == as_sent(engine.search(**query))
+            assert client.post("/api/search", json=query).json() == engine.search(**query).to_dict()
 
 
 def test_schemathesis_finds_no_server_error_and_no_undocumented_reply():

@@ -97,7 +97,7 @@ def test_clicking_and_dragging_move_the_position(page, site, helsinki):
     page.goto(link(site, q="cafe, museum"))
     expect_stops(page, helsinki.search(["cafe", "museum"], **HERE))
     eventually(page, HAS_ROADS)
-    expect(page.locator(".street-name").first).to_be_attached()
+    expect(page.locator(".map-name").first).to_be_attached()
     page.locator(".stops button").first.click()
     expect(page.locator(".leaflet-popup")).to_be_visible()
     page.mouse.click(1100, 700)
@@ -233,6 +233,7 @@ def test_markup_stays_text_on_the_page_in_the_file_and_in_a_notebook(page, tmp_p
         page.route("**/api/search", lambda route: route.continue_(post_data={"keywords": keywords, **HERE}))
         page.goto(link(client.base_url, q=MARKUP[0]))
         expect_markup_as_text(page, answer)
+        expect(page.locator(".map-name", has_text="<!-- {x} &amp;")).to_have_count(1)
         page.get_by_role("combobox", name="Wishes").fill("<b")
         expect(page.get_by_role("listbox")).to_have_text("<b>museum</b>")
     assert page.title() == "recoskq"

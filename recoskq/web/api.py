@@ -95,5 +95,5 @@ class _Token(HTTPBearer):
 def add_changes(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
     @app.post("/api/changes", response_model=replies.Changed, dependencies=[Depends(_Token(settings.token))])
     async def changes(batch: queries.Changes) -> Response:
-        """Add, move, retag and remove places, in every backend. If one change is faulty, none is made."""
+        """Change places and streets, in every backend. If one change is faulty, none is made."""
         return as_json(await lanes.changing.run(backends.change, batch.model_dump()["changes"], settings.save))

@@ -48,7 +48,7 @@ class Backends:
         return self._completer(self.first.places).complete(text)
 
     def backdrop(self, box: Sequence[float]) -> dict[str, Any]:
-        return backdrop(self.first.places, self._streets, box)
+        return backdrop(self.first.metric.places, self._streets, box)
 
     def score(self, name: str | None, keyword: str, term: str) -> tuple[float, list[str]]:
         """The score of any two words, and warnings about them."""
@@ -92,7 +92,9 @@ class Backends:
         with self._changing:
             for name, engine in self._engines.items():
                 try:
-                    _apply(steps, engine)
+                    # The first is the one that is saved, so it must refuse a street if it has none.
+                    takes_streets = engine is self.first or hasattr(engine.metric.function, "changed")
+                    _apply([step for step in steps if takes_streets or "street" not in step], engine)
                 except Exception as error:
                     if engine is self.first:
                         raise

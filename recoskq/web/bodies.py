@@ -1,14 +1,14 @@
-"""Reads a request's body: JSON of a bounded size, checked against its model in one pass."""
+"""Reads a request's body: JSON of a bounded size, checked against its model."""
 
 from collections.abc import Callable, Coroutine
 from typing import Any, get_type_hints
 
 from fastapi import HTTPException, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import ValidationError
+from pydantic_core import from_json
 from starlette.requests import ClientDisconnect
 
-from recoskq.web.failures import faults_of
+from recoskq.web.checking import checked
 
 MAX_BODY = 1 << 18
 
@@ -28,14 +28,17 @@ class BodyRoute(APIRoute):
         async def handle(request: Request) -> Response:
             for check in checks:
                 await check(request)
-            try:
-                body = model.model_validate_json(await _read(request))
-            except ValidationError as error:
-                raise HTTPException(422, faults_of(error)) from None
-            response: Response = await self.endpoint(body)
+            response: Response = await self.endpoint(checked(model, _parsed(await _read(request))))
             return response
 
         return handle
+
+
+def _parsed(body: bytearray) -> object:
+    try:
+        return from_json(body)
+    except ValueError as error:
+        raise HTTPException(422, f"The body is not valid JSON: {error}. Correct it.") from None
 
 
 async def _read(request: Request) -> bytearray:

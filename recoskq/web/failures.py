@@ -5,15 +5,14 @@ import re
 from collections.abc import Mapping
 
 from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from recoskq.errors import PartError, RecoskqError
 from recoskq.text import printable
+from recoskq.web.checking import fault_in
 
 _FOLDERS = re.compile(r"""(?<![^\s'"(=])(?:[A-Za-z]:|~|\.\.?)?(?:[/\\]+[^/\\'"\n]{1,255})+[/\\]""")
-_MOST_FAULTS = 5
 
 
 class Overloaded(Exception):
@@ -28,7 +27,7 @@ def without_folders(message: str) -> str:
     return "\n".join(map(printable, _FOLDERS.sub("", message).split("\n")))
 
 
-def _for_visitors(message: str) -> str:
+def for_visitors(message: str) -> str:
     """Without the command line's flags."""
     message = re.sub(r"--at (\S+?)(?: \(lat=.*?\))?(?=,? or |\.?$)", r"\1", message)
     return without_folders(re.sub(r"--[\w-]+ \((\w+)=True\)", r"\1", message))
@@ -43,17 +42,8 @@ async def on_error(request: Request, error: Exception) -> Response:
     if isinstance(error, Overloaded):
         return refusal(503, "The server is busy. Try again in a moment.", {"Retry-After": "1"})
     if isinstance(error, RequestValidationError):
-        return refusal(422, faults_of(error))
+        return refusal(422, fault_in(dict(request.query_params), error.errors()))
     if isinstance(error, RecoskqError) and not is_fault_of_server(error):
-        return refusal(422, _for_visitors(str(error)))
+        return refusal(422, for_visitors(str(error)))
     logging.getLogger("recoskq").error("%s", printable(str(error)))
     return refusal(500, "A part of this backend failed. The server's log has the cause.")
-
-
-def faults_of(error: ValidationError | RequestValidationError) -> str:
-    """Pydantic's findings without the values, which may be large or unfit for JSON."""
-    sentences = [
-        f"{'.'.join(str(step)[:40] for step in fault['loc']) or 'request'}: {fault['msg'][:200]}."
-        for fault in error.errors()[:_MOST_FAULTS]
-    ]
-    return printable(" ".join(sentences))

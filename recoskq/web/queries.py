@@ -112,8 +112,15 @@ class Search(Output, Query):
     model_config = ConfigDict(json_schema_extra={"examples": [{"keywords": "sushi, art", "lat": 60.17, "lon": 24.94}]})
 
 
+class Labelled(BaseModel):
+    """Checked apart, so that a faulty row is still reported under its id."""
+
+    model_config = ConfigDict(strict=True)
+    id: Text | Annotated[int, Field(ge=-(2**53), le=2**53)] | None = None
+
+
 class Row(Query):
-    id: Text | Annotated[int, Field(ge=-(2**53), le=2**53)] | None = Field(None, description="Given back as it is.")
+    id: Any = None
 
 
 class Batch(Strict):
@@ -171,10 +178,22 @@ class Remove(Strict):
     id: Text
 
 
+class CloseStreet(Strict):
+    action: Literal["close_street"]
+    street: Text
+
+
+class ReweightStreet(Strict):
+    action: Literal["reweight_street"]
+    street: Text
+    factor: float = Field(gt=0)
+
+
+Change = Annotated[Add | Move | Retag | Remove | CloseStreet | ReweightStreet, Field(discriminator="action")]
+
+
 class Changes(Strict):
-    changes: list[Annotated[Add | Move | Retag | Remove, Field(discriminator="action")]] = Field(
-        min_length=1, max_length=MAX_CHANGES
-    )
+    changes: list[Change] = Field(min_length=1, max_length=MAX_CHANGES)
 
 
 def _check_polygon(area: dict[str, Any]) -> None:

@@ -1,88 +1,30 @@
 """The shapes of responses, for the OpenAPI document. Responses are not checked against them as they are sent."""
 
-from typing import Literal
+from typing import Any, Literal, get_type_hints
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
+
+from recoskq import answer
+from recoskq.routes import route
+
+
+def _as_json(source: type, **differing: Any) -> Any:
+    """The shape of a class's `to_dict`: its public fields, but for those that differ. None leaves one out."""
+    hints = get_type_hints(source) | differing
+    fields: dict[str, Any] = {name: hint for name, hint in hints.items() if hint and not name.startswith("_")}
+    return create_model(source.__name__, **fields)
+
+
+# JSON has no infinity, and a route gives its places by id.
+Parts = _as_json(answer.Parts, reach=float | None, spread=float | None)
+Leg = _as_json(route.Leg, start=str | None, end=str, length=float | None)
+Route = _as_json(route.Route, stops=list[str], legs=list[Leg], length=float | None)  # type: ignore[valid-type]
+Answer = _as_json(answer.Answer, parts=Parts | None, route=Route | None, alternatives="list[Answer]", statistics=None)
+AnsweredRow: Any = create_model("AnsweredRow", __base__=Answer, id=str | int | None)
 
 
 class Refusal(BaseModel):
     detail: str
-
-
-class Place(BaseModel):
-    id: str
-    name: str | None
-    lat: float | None = None
-    lon: float | None = None
-    x: float | None = None
-    y: float | None = None
-    terms: list[str]
-    attributes: dict[str, str]
-
-
-class Match(BaseModel):
-    keyword: str
-    term: str
-    similarity: float
-    how: str
-    distance: float
-    place: Place
-    hours: Literal["open", "unknown"] | None
-
-
-class Unmatched(BaseModel):
-    keyword: str
-    reason: Literal["unknown", "absent", "filtered", "unreachable"]
-    suggestions: list[str]
-
-
-class Parts(BaseModel):
-    reach: float | None
-    spread: float | None
-    semantic: float
-
-
-class Leg(BaseModel):
-    start: str | None
-    end: str
-    length: float | None
-    seconds: float | None
-    geometry: list[list[float]]
-
-
-class Route(BaseModel):
-    stops: list[str]
-    length: float | None
-    seconds: float | None
-    legs: list[Leg]
-
-
-class Visit(BaseModel):
-    name: str
-    position: dict[str, float]
-    served: bool
-    distance: float | None
-    matches: list[Match]
-    unmatched: list[Unmatched]
-
-
-class Answer(BaseModel):
-    status: Literal["optimal", "approximate", "no_match"]
-    cost: float | None
-    lower_bound: float | None
-    parts: Parts | None
-    matches: list[Match]
-    unmatched: list[Unmatched]
-    route: Route | None
-    people: list[Visit]
-    alternatives: list["Answer"]
-    warnings: list[str]
-    credit: str | None
-    origins: list[list[float]] = Field([], description="Where the user is, or each person served. Not on alternatives.")
-
-
-class AnsweredRow(Answer):
-    id: str | int | None
 
 
 class FailedRow(BaseModel):
@@ -110,9 +52,15 @@ class Street(BaseModel):
     points: list[list[float]]
 
 
+class Name(BaseModel):
+    name: str
+    position: list[float]
+
+
 class Backdrop(BaseModel):
     streets: list[Street]
     places: list[list[float]]
+    names: list[Name] = Field(description="Of some of the places, if there are no streets.")
 
 
 class Health(BaseModel):

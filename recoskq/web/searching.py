@@ -6,17 +6,18 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from fastapi import HTTPException
 from pydantic_core import to_json
 from starlette.responses import Response
 
 from recoskq.answer import Answer
 from recoskq.errors import QueryError, RecoskqError
 from recoskq.web.backends import Backends
-from recoskq.web.failures import faults_of, is_fault_of_server, without_folders
+from recoskq.web.checking import checked
+from recoskq.web.failures import for_visitors, is_fault_of_server, without_folders
 from recoskq.web.familiar import Familiar
 from recoskq.web.lanes import Lanes
-from recoskq.web.queries import Group, Output, Query, Row
+from recoskq.web.queries import Group, Labelled, Output, Query, Row
 from recoskq.web.settings import Settings
 
 Result = TypeVar("Result")
@@ -74,19 +75,19 @@ class Searcher:
         """Rows take their turns among other requests. A row that fails is reported in its place."""
         results, deadline = [], perf_counter() + 2 * self._max_time
         for given in rows:
-            id_ = given.get("id") if isinstance(given, dict) else None
+            id_ = None
             try:
-                row = Row.model_validate(given)
+                id_ = checked(Labelled, given).id
+                row = checked(Row, given)
                 if perf_counter() > deadline:
                     raise QueryError("The batch ran out of time before this query. Send it again.")
-                result = await self.answer(row, _described)
-            except ValidationError as error:
-                id_ = None if any(fault["loc"][:1] == ("id",) for fault in error.errors()) else id_
-                result = {"status": "error", "error": faults_of(error)}
+                result = await self.answer(row, Answer.to_dict)
+            except HTTPException as refused:
+                result = {"status": "error", "error": refused.detail}
             except RecoskqError as error:
                 if is_fault_of_server(error):
                     raise
-                result = {"status": "error", "error": without_folders(str(error))}
+                result = {"status": "error", "error": for_visitors(str(error))}
             results.append({"id": id_, **result})
             await asyncio.sleep(0)
         return results
@@ -103,12 +104,8 @@ def written(output: Output, answer: Answer) -> Response:
             raise QueryError(f"There is no alternative {output.alternative}. The last is {len(groups) - 1}.")
         answer = dataclasses.replace(groups[output.alternative], alternatives=[], warnings=answer.warnings)
     if output.format == "json":
-        return as_json(_described(answer))
+        return as_json(answer.to_dict())
     if output.format == "geojson":
         return as_json(answer.to_geojson(), MEDIA_TYPES["geojson"])
     text = answer.to_gpx() if output.format == "gpx" else answer.to_csv()
     return Response(text, media_type=MEDIA_TYPES[output.format])
-
-
-def _described(answer: Answer) -> dict[str, Any]:
-    return {**answer.to_dict(), "origins": answer.origins}

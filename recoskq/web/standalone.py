@@ -5,6 +5,9 @@ import hashlib
 import html
 import json
 import re
+from functools import cache
+from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,30 +23,35 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
 # The backdrop reaches this many times the answer's size beyond it, and at least this many degrees of latitude.
 _MARGIN, _LEAST_MARGIN = 1.0, 0.005
 
+_streets = WeakKeyDictionary[Metric, Streets]()
+
 
 def to_html(answer: Answer, metric: Metric | None) -> str:
     """An answer from a pickle has no metric, and so no backdrop."""
-    leaflet = leaflet_folder()
-    data = {
-        "answer": {**answer.to_dict(), "origins": answer.origins},
-        "planar": answer.planar,
-        "backdrop": metric and backdrop(metric.places, Streets(metric), _surroundings(answer, metric)),
-    }
+    template, assets = _assets(leaflet_folder())
+    data: dict[str, object] = {"answer": answer.to_dict(), "planar": answer.planar}
+    if metric:
+        streets = _streets.setdefault(metric, Streets(metric))
+        data["backdrop"] = backdrop(metric.places, streets, _surroundings(answer, metric))
+    return template.format(
+        title=html.escape(printable(", ".join(match.keyword for match in answer.matches) or "No match")),
+        # With no "<", no name can end the element.
+        data=json.dumps(data, separators=(",", ":"), check_circular=False).replace("<", "\\u003c"),
+        **assets,
+    )
+
+
+@cache
+def _assets(leaflet: Path) -> tuple[str, dict[str, str]]:
+    """The document's template, and what fills it for every answer."""
     library = (leaflet / "leaflet.js").read_text("utf-8").partition("//# sourceMappingURL")[0]
     program = "".join(_modules("standalone.js", {}).values())
-    return (
-        (STATIC / "standalone.html")
-        .read_text("utf-8")
-        .format(
-            title=html.escape(printable(", ".join(match.keyword for match in answer.matches) or "No match")),
-            hashes=" ".join(map(_hash, (library, program))),
-            style="".join(path.read_text("utf-8") for path in (leaflet / "leaflet.css", STATIC / "viewer.css")),
-            # With no "<", no name can end the element.
-            data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-            library=library,
-            program=program,
-        )
-    )
+    return (STATIC / "standalone.html").read_text("utf-8"), {
+        "hashes": " ".join(map(_hash, (library, program))),
+        "style": "".join(path.read_text("utf-8") for path in (leaflet / "leaflet.css", STATIC / "viewer.css")),
+        "library": library,
+        "program": program,
+    }
 
 
 def in_frame(document: str) -> str:

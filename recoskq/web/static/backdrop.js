@@ -12,11 +12,20 @@ const STROKES = [
   { kind: "main", color: "#fdf3d5", weight: 9.5 },
 ];
 const LETTER_WIDTH = 6.2;
+const LINE_HEIGHT = 22;
+const LONGEST_CAPTION = 30;
 const MOST_LABELS = 40;
+
+/** A street's name may lie at any angle, so it keeps a circle free. A place's name needs only its line. */
+function clash(one, other) {
+  const [step, room] = [one.pixel.subtract(other.pixel), (one.width + other.width) / 2];
+  if (one.length) return one.name === other.name || Math.hypot(step.x, step.y) < room;
+  return Math.abs(step.x) < room + LETTER_WIDTH && Math.abs(step.y) < LINE_HEIGHT;
+}
 
 export class Backdrop {
   constructor(leaflet, toLatLng, planar) {
-    Object.assign(this, { leaflet, toLatLng, planar, streets: [], lines: [] });
+    Object.assign(this, { leaflet, toLatLng, planar, streets: [], names: [], lines: [] });
     leaflet.createPane("backdrop").style.zIndex = 250;
     leaflet.createPane("names").style.zIndex = 260;
     this.renderer = L.canvas({ pane: "backdrop", padding: 0.5 });
@@ -25,9 +34,10 @@ export class Backdrop {
     leaflet.on("moveend", () => this.adapt());
   }
 
-  show({ streets, places }) {
+  show({ streets, places, names }) {
     const common = { renderer: this.renderer, interactive: false };
     this.streets = streets.map((street) => ({ ...street, points: street.points.map(this.toLatLng) }));
+    this.names = names;
     this.lines = STROKES.map(({ kind, color, weight }) => {
       const ways = this.streets.filter((street) => street.kind === kind).map((street) => street.points);
       return { line: L.polyline(ways, { ...common, color }), weight };
@@ -47,26 +57,31 @@ export class Backdrop {
     this.label();
   }
 
-  /** Names each street once, on its longest straight stretch in view, unless another name is in the way. */
+  /** Names each street once, on its longest straight stretch in view, or else the places, where there is room. */
   label() {
     const view = this.leaflet.getBounds();
     const stretches = this.streets
       .filter((street) => street.name && street.kind !== "path")
       .map((street) => this.stretchOf(street))
-      .filter((stretch) => stretch.length > stretch.width * 0.55 && view.contains(stretch.middle))
+      .filter((stretch) => stretch.length > stretch.width * 0.55)
       .sort((a, b) => b.length - a.length);
     const placed = [];
     this.labels.clearLayers();
-    for (const stretch of stretches) {
-      const clashes = (other) =>
-        other.name === stretch.name || other.pixel.distanceTo(stretch.pixel) < (other.width + stretch.width) / 2;
-      if (placed.length === MOST_LABELS || placed.some(clashes)) continue;
-      placed.push(stretch);
-      const html = element("span", { "aria-hidden": "true" }, stretch.name);
-      html.style.transform = `translate(-50%, -50%) rotate(${stretch.angle}rad)`;
-      const icon = L.divIcon({ html, className: "street-name", iconSize: [0, 0] });
-      L.marker(stretch.middle, { icon, pane: "names", interactive: false, keyboard: false }).addTo(this.labels);
+    for (const label of [...stretches, ...this.names.map((place) => this.captionOf(place))]) {
+      if (placed.length === MOST_LABELS || !view.contains(label.middle)) continue;
+      if (placed.some((other) => clash(label, other))) continue;
+      placed.push(label);
+      const html = element("span", { "aria-hidden": "true" }, label.name);
+      html.style.transform = `translate(-50%, -50%) rotate(${label.angle}rad)`;
+      const icon = L.divIcon({ html, className: "map-name", iconSize: [0, 0] });
+      L.marker(label.middle, { icon, pane: "names", interactive: false, keyboard: false }).addTo(this.labels);
     }
+  }
+
+  captionOf({ name, position }) {
+    const pixel = this.leaflet.project(this.toLatLng(position)).add([0, LINE_HEIGHT / 2]);
+    const text = name.length > LONGEST_CAPTION ? `${name.slice(0, LONGEST_CAPTION - 1)}…` : name;
+    return { name: text, pixel, middle: this.leaflet.unproject(pixel), width: text.length * LETTER_WIDTH, angle: 0 };
   }
 
   stretchOf({ name, points }) {
