@@ -11,8 +11,8 @@ import pytest
 import recoskq
 from conftest import planar_engine
 from recoskq.answer import Visit
-from recoskq.routes.cuts import order_by_cuts
-from recoskq.routes.order import shortest_order
+from recoskq.routes import cuts
+from recoskq.routes.order import shortest_order as proved_order
 from recoskq.routes.subsets import order_by_subsets
 
 KINDS = ("plane", "one-way", "twins", "far", "tiny")
@@ -31,6 +31,16 @@ def walked(lengths, order):
     assert sorted(order) == list(range(1, len(lengths)))
     legs = [lengths[pair] for pair in pairwise([0, *order])]
     return legs.count(math.inf), sum(leg for leg in legs if leg < math.inf)
+
+
+def shortest_order(lengths, method=proved_order):
+    nodes, is_proved = method(lengths)
+    assert is_proved
+    return nodes
+
+
+def order_by_cuts(lengths):
+    return shortest_order(lengths, cuts.order_by_cuts)
 
 
 def shortest(lengths):
@@ -57,6 +67,31 @@ def test_a_large_one_way_group_that_needs_branching():
     for seed in range(10):
         lengths = np.random.default_rng(seed).uniform(1, 2, (17, 17))
         assert walked(lengths, shortest_order(lengths)) == pytest.approx(walked(lengths, order_by_subsets(lengths)))
+
+
+def two_lengths(stops, seed):
+    """Very many orders tie."""
+    upper = np.triu(1.0 + (np.random.default_rng(seed).random((stops + 1, stops + 1)) > 0.08), 1)
+    return upper + upper.T
+
+
+def test_tied_orders_are_still_proved():
+    for seed in range(10):
+        lengths = two_lengths(13, seed)
+        assert walked(lengths, order_by_cuts(lengths)) == walked(lengths, order_by_subsets(lengths))
+        shortest_order(two_lengths(32, seed))
+
+
+def test_an_order_that_is_not_proved_in_time_says_so(monkeypatch):
+    monkeypatch.setattr(cuts, "_MOST_PROGRAMMES", 1)
+    statuses = set()
+    for seed in range(6):
+        points = np.random.default_rng(seed).random((33, 2))[1:]
+        engine = planar_engine(*[(x, y, f"t{number}") for number, (x, y) in enumerate(points)])
+        route = engine.search([f"t{number}" for number in range(32)], x=0.5, y=0.2).to_dict()["route"]
+        assert len(set(route["stops"])) == 32
+        statuses.add(route["status"])
+    assert statuses == {"optimal", "approximate"}
 
 
 @pytest.mark.parametrize("share", [0.3, 0.8, 1])
@@ -117,6 +152,7 @@ def test_a_distance_gives_its_own_legs_once_and_only_when_asked():
     answer = planar_engine((-1, 1, "a"), (2, 0, "b"), distance=distance).search(["a", "b"], x=0, y=0)
     assert distance.asked == 0
     assert answer.to_dict()["route"] == {
+        "status": "optimal",
         "stops": ["2", "1"],
         "length": 24,
         "seconds": 48,

@@ -4,6 +4,7 @@ HiGHS's own branching cannot add cuts as it goes, and starting it again after ea
 """
 
 import heapq
+import itertools
 import math
 from collections.abc import Iterator
 
@@ -12,32 +13,46 @@ import numpy as np
 
 from recoskq.errors import PartError
 from recoskq.kernels.layout import Array
+from recoskq.routes.order import Order
+from recoskq.routes.tours import tour_near
 
 Decisions = tuple[tuple[tuple[int, ...], int], ...]  # sets of arcs, each with how many of them are taken
 
-_SLACK = 1e-6
+_SCALE, _SLACK = 1e4, 1e-6
+
+# About a second. A count, unlike a clock, gives the same route each time.
+_MOST_PROGRAMMES = 600
 
 
-def order_by_cuts(lengths: Array) -> list[int]:
-    """Branches are taken by least bound, so the first whose relaxation is a tour holds the shortest."""
+def order_by_cuts(lengths: Array) -> Order:
+    """Branches are taken by least bound, until none can beat the best tour that their relaxations have suggested."""
     relaxation = _Relaxation(_costs(lengths))
     queue: list[tuple[float, int, Decisions]] = [(0, 0, ())]
-    while True:
+    best, least, gain = [0], math.inf, _least_gain(relaxation.costs)
+    for solved in itertools.count():
+        is_proved = not queue or queue[0][0] >= least - gain
+        if is_proved or (solved >= _MOST_PROGRAMMES and least < math.inf):
+            break
         _, depth, decisions = heapq.heappop(queue)
         bound, used = relaxation.solve(decisions)
-        if bound == math.inf:
+        if bound >= least - gain:
             continue
         if (queue and bound > queue[0][0]) or relaxation.cut(used):
             heapq.heappush(queue, (bound, depth, decisions))
             continue
-        if not (arcs := _undecided(used, relaxation.costs)):
-            break
-        for taken in (0, 1):
+        tour = tour_near(used, relaxation.costs)
+        least, best = min((least, best), (relaxation.costs[tour[:-1], tour[1:]].sum(), tour))
+        for taken in (0, 1) if (arcs := _undecided(used, relaxation.costs)) else ():
             heapq.heappush(queue, (bound, depth - 1 - taken, (*decisions, (arcs, taken))))
-    following, order = used.argmax(axis=1).tolist(), [0]
-    while len(order) < len(lengths):
-        order.append(following[order[-1]])
-    return order[1:]
+    return Order(best[1:], is_proved)
+
+
+def _least_gain(costs: Array) -> float:
+    """What a shorter tour must save. On a grid, where very many tours tie, that is nearly a whole step."""
+    steps = np.diff(np.unique(costs))
+    step: float = steps[steps > _SLACK].min(initial=_SCALE)
+    is_grid = np.abs(costs / step - np.round(costs / step)).max() < 1e-6
+    return max(0.999 * step * is_grid, _SLACK)
 
 
 def _undecided(used: Array, costs: Array) -> tuple[int, ...]:
@@ -104,7 +119,7 @@ def _costs(lengths: Array) -> Array:
     costs[0, 1:] -= costs[0, 1:].min()
     costs[:, 0] = 0.0
     np.fill_diagonal(costs, 0.0)
-    scaled: Array = costs / (costs.max() or 1.0) * 1e4
+    scaled: Array = costs / (costs.max() or 1.0) * _SCALE
     return scaled
 
 
@@ -115,16 +130,26 @@ def _subtours(used: Array) -> Iterator[Array]:
     """
     weights, merged = used + used.T, np.eye(len(used), dtype=bool)
     while len(weights) > 1:
-        attachment, before, last, cut = np.zeros(len(weights)), 0, 0, 0.0
-        for _ in range(len(weights) - 1):
-            attachment[last] = -np.inf
-            attachment += weights[last]
-            before, last = last, int(attachment.argmax())
-            cut = attachment[last]
-        if cut < 2 - 1e-3:
+        cuts = weights.sum(axis=1)
+        before, last = divmod(int(weights.argmax()), len(weights))
+        # Most nodes merge with no phase. Moving one to the side to which half of its cut leads makes no cut larger.
+        if 2 * weights[before, last] < cuts[last] - _SLACK or before == last:
+            before, last = _phase(weights)
+        if cuts[last] < 2 - 1e-3:
             yield merged[last].copy() if 2 * merged[last].sum() <= len(used) else ~merged[last]
         merged[before] |= merged[last]
         weights[before] += weights[last]
         weights[:, before] += weights[:, last]
+        weights[before, before] = 0.0
         kept = np.arange(len(weights)) != last
         weights, merged = weights[kept][:, kept], merged[kept]
+
+
+def _phase(weights: Array) -> tuple[int, int]:
+    """The last two nodes, if the one most attached to those before is always next."""
+    attachment, before, last = np.zeros(len(weights)), 0, 0
+    for _ in range(len(weights) - 1):
+        attachment[last] = -np.inf
+        attachment += weights[last]
+        before, last = last, int(attachment.argmax())
+    return before, last

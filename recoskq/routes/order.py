@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,25 +11,29 @@ from recoskq.kernels.layout import Array
 _MOST_BY_PERMUTATIONS, _MOST_BY_SUBSETS = 7, 15
 
 
-def shortest_order(lengths: Array) -> list[int]:
+class Order(NamedTuple):
+    nodes: list[int]
+    is_proved: bool = True
+
+
+def shortest_order(lengths: Array) -> Order:
     """The nodes from 1, in visiting order. `lengths[a, b]` is the way from a to b, or infinity if there is none.
 
     If no order has a way for every leg, it is the shortest of those with the fewest such gaps.
     """
     stops = len(lengths) - 1
     if stops == 1:
-        return [1]
+        return Order([1])
     if lengths.max() == np.inf:
         passable = lengths < np.inf
         lengths = np.where(passable, lengths, (stops + 1) * lengths.max(where=passable, initial=0.0) or 1.0)
     if stops <= _MOST_BY_PERMUTATIONS:
         orders, cells = _all_orders(stops)
-        order: list[int] = orders[lengths.take(cells).sum(axis=0).argmin()].tolist()
-        return order
+        return Order(orders[lengths.take(cells).sum(axis=0).argmin()].tolist())
     if stops <= _MOST_BY_SUBSETS:
         from recoskq.routes.subsets import order_by_subsets
 
-        return order_by_subsets(lengths)
+        return Order(order_by_subsets(lengths))
     from recoskq.routes.cuts import order_by_cuts
 
     return order_by_cuts(lengths)

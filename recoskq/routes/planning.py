@@ -26,12 +26,14 @@ def plan_route(metric: Metric, origins: Sequence[Coordinates], stops: Sequence[P
     if len(origins) == 1:
         positions.insert(0, origins[0])
         lengths = _lengths(metric, positions, positions, planar)
-        path = [0, *shortest_order(lengths)]
+        order = shortest_order(lengths)
+        path = [0, *order.nodes]
     else:
         # The people meet at any stop, so the path begins at a node that is at no distance from each.
         lengths = np.pad(_lengths(metric, positions, positions, planar), (1, 0))
         approaches = _lengths(metric, origins, positions, planar).sum(axis=0)
-        path = _facing(shortest_order(lengths), lengths, approaches)
+        order = shortest_order(lengths)
+        path = _facing(order.nodes, lengths, approaches)
         positions.insert(0, origins[0])
     nodes = [None, *stops]
     legs = [
@@ -42,7 +44,8 @@ def plan_route(metric: Metric, origins: Sequence[Coordinates], stops: Sequence[P
     times = [leg.seconds for leg in legs if leg.seconds is not None]
     timed = len(times) == len(legs) if legs else not planar
     visited = [stops[node - 1] for node in path if node]
-    return Route(visited, legs, math.fsum([leg.length for leg in legs]), math.fsum(times) if timed else None)
+    length, seconds = math.fsum([leg.length for leg in legs]), math.fsum(times) if timed else None
+    return Route(visited, legs, length, seconds, "optimal" if order.is_proved else "approximate")
 
 
 def _lengths(metric: Metric, starts: Sequence[Coordinates], ends: Sequence[Coordinates], planar: bool) -> Array:

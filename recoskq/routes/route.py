@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from recoskq.data.places import Place
 
@@ -50,9 +50,11 @@ class Route:
     legs: list[Leg]
     length: float
     seconds: float | None
+    status: Literal["optimal", "approximate"] = "optimal"
 
     def to_dict(self) -> dict[str, Any]:
         return {
+            "status": self.status,
             "stops": [stop.id for stop in self.stops],
             "length": finite(self.length),
             "seconds": self.seconds,
