@@ -3,6 +3,7 @@
 import _thread
 import threading
 
+import highspy
 import numpy as np
 import pytest
 
@@ -60,6 +61,18 @@ def test_it_refuses_too_many_candidates():
 def test_the_time_limit_gives_a_group_and_a_true_lower_bound():
     query = {"keywords": WORDS, "x": 50, "y": 50, "weights": (0, 1, 0)}
     optimum, answer = uniform(400).search(**query), uniform(400, solver="milp").search(**query, time_limit=0.3)
+    assert answer.status == "approximate"
+    assert answer.lower_bound <= optimum.cost <= answer.cost + 1e-9
+
+
+def test_it_does_not_wait_for_a_step_that_ignores_the_clock(monkeypatch):
+    engine, run, released, ended = uniform(60, solver="milp"), highspy.Highs.run, threading.Event(), threading.Event()
+    query = {"keywords": WORDS[:3], "x": 50, "y": 50, "weights": (0, 1, 0)}
+    optimum = engine.search(**query)
+    monkeypatch.setattr(highspy.Highs, "run", lambda highs: (run(highs), released.wait(20), ended.set()))
+    answer = engine.search(**query, time_limit=0.5)
+    assert not ended.is_set()
+    released.set()
     assert answer.status == "approximate"
     assert answer.lower_bound <= optimum.cost <= answer.cost + 1e-9
 

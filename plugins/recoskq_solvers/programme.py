@@ -5,6 +5,7 @@ columns are at least the weighted reach, spread and semantic part, and the last 
 """
 
 import math
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
@@ -15,8 +16,20 @@ from numpy.typing import ArrayLike
 from recoskq import PartError, Problem
 from recoskq.kernels import Array
 
-# The defaults stop at a gap of 1e-4, and let a 0 or a 1 be off by 1e-6.
-_OPTIONS = {"output_flag": False, "mip_rel_gap": 0.0, "mip_abs_gap": 0.0, "mip_feasibility_tolerance": 1e-9}
+_OPTIONS = {
+    "output_flag": False,
+    # The defaults stop at a gap of 1e-4, and let a 0 or a 1 be off by 1e-6.
+    "mip_rel_gap": 0.0,
+    "mip_abs_gap": 0.0,
+    "mip_feasibility_tolerance": 1e-9,
+    # On these dense rows, they take seconds and gain nothing.
+    "presolve": "off",
+    "mip_detect_symmetry": False,
+    "mip_heuristic_run_feasibility_jump": False,
+}
+
+# The seconds past its time limit in which HiGHS may still report its bound.
+_GRACE = 0.1
 
 # HiGHS's tolerances are absolute, so the largest term of the cost is scaled to this.
 _SCALE = 100.0
@@ -57,6 +70,9 @@ class Programme:
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
         self._highs.HandleUserInterrupt = True
+        found: list[Array] = []
+        self._found = found
+        self._highs.cbMipImprovingSolution.subscribe(lambda event: found.append(np.array(event.data_out.mip_solution)))
         self._takes, self._used = self._columns(len(where), True), self._columns(len(self._places), True)
         self._by_keyword = choices.by_keyword()
         *parts, total = reach, spread, semantic, _ = self._columns(4, False)
@@ -126,22 +142,32 @@ class Programme:
     def solve(self, seconds: float) -> Outcome:
         highs, statuses = self._highs, highspy.HighsModelStatus
         highs.setOptionValue("time_limit", seconds)
-        # Ctrl-C reaches only a thread that is not inside HiGHS.
-        with ThreadPoolExecutor(1) as worker:
-            running = worker.submit(highs.run)
-            try:
-                while wait([running], timeout=0.05).not_done:
-                    pass
-            except BaseException:
-                highs.cancelSolve()
-                raise
-        status, solution = highs.getModelStatus(), highs.getSolution()
+        self._found.clear()
+        if not _run_within(highs, seconds + _GRACE):
+            return Outcome(self._group(self._found[-1]) if self._found else None, False, 0.0)
+        status, info = highs.getModelStatus(), highs.getInfo()
         if status == statuses.kInfeasible:
             return Outcome(None, True, math.inf)
         if status not in (statuses.kOptimal, statuses.kTimeLimit):
             raise PartError(f"HiGHS stopped with the status {highs.modelStatusToString(status)!r}. Use 'exact'.")
-        group = None
-        if highs.getInfo().primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible:
-            taken = np.array(solution.col_value)
-            group = [int(self._choices.places[own[taken[own].argmax()]]) for own in self._by_keyword]
-        return Outcome(group, status == statuses.kOptimal, max(0.0, highs.getInfo().mip_dual_bound * self._unit))
+        is_feasible = info.primal_solution_status == highspy.SolutionStatus.kSolutionStatusFeasible
+        group = self._group(np.array(highs.getSolution().col_value)) if is_feasible else None
+        return Outcome(group, status == statuses.kOptimal, max(0.0, info.mip_dual_bound * self._unit))
+
+    def _group(self, taken: Array) -> list[int]:
+        return [int(self._choices.places[own[taken[own].argmax()]]) for own in self._by_keyword]
+
+
+def _run_within(highs: highspy.Highs, seconds: float) -> bool:
+    """False if HiGHS is still busy. Some of its steps heed neither its clock nor Ctrl-C, so it is left to end alone."""
+    worker, deadline = ThreadPoolExecutor(1), time.monotonic() + seconds
+    running = worker.submit(highs.run)
+    try:
+        while wait([running], timeout=0.02).not_done:
+            if time.monotonic() > deadline:
+                return False
+        return True
+    finally:
+        worker.shutdown(wait=False)
+        if not running.done():
+            highs.cancelSolve()
