@@ -1,14 +1,18 @@
 import datetime
 import json
 import random
+from zoneinfo import ZoneInfo
 
+import numpy as np
 import pytest
 import shapely
+from opening_hours import OpeningHours
 
 import oracle
 import recoskq
 from conftest import ids
 from oracle import Oracle, every_cost, random_case
+from recoskq.filters.hours import OPEN, Timetable
 
 FRIDAY_NOON = "2027-01-08T12:00"
 
@@ -112,6 +116,12 @@ def test_opening_hours():
         ("SH 10:00-14:00", (60.17, 24.94), FRIDAY_NOON, "unknown"),
         ("Fr 10:00-14:00; SH off", (60.17, 24.94), FRIDAY_NOON, "unknown"),
         ("Fr 10:00-11:00; SH off", (60.17, 24.94), FRIDAY_NOON, "closed"),
+        # "Mar" may be March or Tuesday. The 5th of January and the 2nd of March are Tuesdays.
+        ("Mar 10:00-18:00", (40.42, -3.7), "2027-01-05T12:00", "unknown"),
+        ("Mar 10:00-18:00", (40.42, -3.7), "2027-03-03T12:00", "unknown"),
+        ("Mar 10:00-18:00", (40.42, -3.7), "2027-03-02T12:00", "open"),
+        ("mar 10-18", (40.42, -3.7), "2027-01-05T12:00", "unknown"),
+        ("Mar-Oct 10:00-18:00", (40.42, -3.7), "2027-01-05T12:00", "closed"),
         ("Sunrise-Sunset", (60.17, 24.94), "2027-01-08T16:30", "closed"),
         # Valença in Portugal is an hour behind Tui in Spain, across the river.
         ("10:00-12:00", (42.03, -8.645), "2027-01-08T11:30Z", "open"),
@@ -126,6 +136,17 @@ def test_hours_that_depend_on_more_than_the_clock(hours, position, time, expecte
     places = recoskq.Places([position], [["cafe"]], attributes=[{"opening_hours": hours}])
     answer = recoskq.Engine(places, similarity="exact").search(["cafe"], lat=position[0], lon=position[1], open_at=time)
     assert (answer.matches[0].hours if answer.matches else "closed") == expected
+
+
+@pytest.mark.parametrize("day", ["2027-03-28", "2027-10-31", "2027-03-28Z", "2027-10-31Z", "2027-01-06"])
+def test_a_days_timetable_equals_asking_about_each_time(day):
+    """The clocks change on two of these days."""
+    texts = ["Sa 20:00-05:30; PH off", "Su 00:00-01:10,06:00-24:00", "sunrise-sunset", "24/7", "PH,Su 09:05-09:35"]
+    midnight = datetime.datetime.fromisoformat(day[:10]).replace(tzinfo=ZoneInfo("UTC") if "Z" in day else None)
+    timetable = Timetable(texts, np.arange(5), np.full((5, 2), (60.15, 24.95)), midnight)
+    rules = [OpeningHours(text, coords=(60.15, 24.95)) for text in texts]
+    for time in (midnight + datetime.timedelta(minutes=minute) for minute in range(0, 1440, 5)):
+        assert (timetable.states(time) == OPEN).tolist() == [rule.is_open(time) for rule in rules], time
 
 
 def test_every_form_of_an_area(tmp_path):

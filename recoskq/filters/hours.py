@@ -15,6 +15,8 @@ from recoskq.text import fold
 
 OPEN, CLOSED, UNKNOWN = 0, 1, 2
 
+Changes = list[tuple[int, int]]  # the minutes of a day, from 0 and in order, each with the state that then begins
+
 # These depend on the country or on the sun. Looking those up takes 0.2 s at first, which other hours are spared.
 _LOCAL = re.compile("PH|(?i:sun(rise|set)|dawn|dusk)")
 
@@ -22,21 +24,45 @@ _LOCAL = re.compile("PH|(?i:sun(rise|set)|dawn|dusk)")
 # share one evaluation of such hours.
 _CELLS, _BLOCK = 2000, 100
 
+# "Mar" is also Tuesday in Spanish, French and Italian, unless another month or day shows that the text is English.
+_TUESDAY = re.compile(r"\bmar\b", re.IGNORECASE)
+_ENGLISH = re.compile(r"\b(Mo|Tu|We|Th|Fr|Sa|Su|PH|Jan|Feb|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)", re.IGNORECASE)
+
+_DAY, _MINUTES = datetime.timedelta(days=1), 24 * 60
+
 _STATES = {State.OPEN: OPEN, State.CLOSED: CLOSED}
 
 
-def states(texts: list[str], codes: Array, positions: Array | None, time: datetime.datetime) -> Array:
-    """The state of each place, whose hours are the text with its code. Planar places have no `positions`."""
-    if positions is None:
-        return np.array([_state(text, None, time) for text in texts], np.uint8)[codes]
-    is_local = np.array([_is_local(text, time) for text in texts], bool)
-    cases = np.zeros((len(codes), 3), np.int64)
-    cases[:, 0], cases[is_local[codes], 1:] = codes, _cells(positions[is_local[codes]])
-    _, first, which = np.unique(cases @ (1 << 39, 1 << 20, 1), return_index=True, return_inverse=True)
-    found = [
-        _state(texts[code], (lat, lon) if is_local[code] else None, time) for code, lat, lon in cases[first].tolist()
-    ]
-    return np.array(found, np.uint8)[which]
+class Timetable:
+    """One day of some places, whose hours are the texts with their codes. Planar places have no `positions`."""
+
+    def __init__(self, texts: list[str], codes: Array, positions: Array | None, day: datetime.datetime) -> None:
+        is_local = np.array([positions is not None and _is_local(text, day) for text in texts], bool)
+        cases = np.zeros((len(codes), 3), np.int64)
+        cases[:, 0] = codes
+        if positions is not None:
+            cases[is_local[codes], 1:] = _cells(positions[is_local[codes]])
+        _, first, self._cases = np.unique(cases @ (1 << 39, 1 << 20, 1), return_index=True, return_inverse=True)
+        changes = [
+            number
+            for case, (code, lat, lon) in enumerate(cases[first].tolist())
+            for minute, state in _changes(texts[code], (lat, lon) if is_local[code] else None, day)
+            for number in (case * _MINUTES + minute, state)
+        ]
+        self._starts, self._states = np.array(changes, np.int64).reshape(-1, 2).T.copy()
+        self._midnights = np.arange(len(first)) * _MINUTES
+
+    def states(self, time: datetime.datetime) -> Array:
+        latest = self._starts.searchsorted(self._midnights + _minute(time), side="right") - 1
+        return self._states[latest][self._cases]
+
+
+def day_of(time: datetime.datetime) -> datetime.datetime:
+    return time.replace(hour=0, minute=0)
+
+
+def _minute(time: datetime.datetime) -> int:
+    return time.hour * 60 + time.minute
 
 
 @functools.lru_cache(maxsize=1 << 10)
@@ -49,7 +75,7 @@ def state_of(place: Place, time: datetime.datetime) -> Literal["open", "unknown"
     text, cell = next((text for key, text in place.attributes.items() if _is_hours(key)), ""), None
     if place.lat is not None and place.lon is not None and _is_local(text, time):
         cell = tuple(_cells(np.array([[place.lat, place.lon]]))[0].tolist())
-    return "open" if _state(text, cell, time) == OPEN else "unknown"
+    return "open" if _state(_changes(text, cell, day_of(time)), _minute(time)) == OPEN else "unknown"
 
 
 def _is_local(text: str, time: datetime.datetime) -> bool:
@@ -84,16 +110,36 @@ def _zone(cell: tuple[int, int]) -> datetime.tzinfo | None:
     return change.tzinfo if change else None
 
 
-def _state(text: str, cell: tuple[int, int] | None, time: datetime.datetime) -> int:
-    if not (hours := _parsed(text, cell)):
-        return UNKNOWN
-    state, comment = hours.state(time if cell else time.replace(tzinfo=None))
-    # In OpenStreetMap's syntax, a rule with a comment such as "by appointment" is open only if it says so.
-    if state == State.OPEN and comment and not re.search(rf'open\s*"{re.escape(comment)}"', text, re.IGNORECASE):
-        return UNKNOWN
-    found = _STATES.get(state, UNKNOWN)
+def _state(changes: Changes, minute: int) -> int:
+    return next(state for start, state in reversed(changes) if start <= minute)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _changes(text: str, cell: tuple[int, int] | None, day: datetime.datetime) -> Changes:
+    """Where the text can be read in two ways, the state is unknown unless they agree."""
+    changes = _as_written(text, cell, day)
     # The library knows of no school holidays, so any day may be one.
-    return UNKNOWN if "SH" in text and found != _state(text.replace("SH", "Mo-Su"), cell, time) else found
+    other = text.replace("SH", "Mo-Su")
+    if _TUESDAY.search(text) and not _ENGLISH.search(text):
+        other = _TUESDAY.sub("Tu", other)
+    if other == text:
+        return changes
+    others = _as_written(other, cell, day)
+    states = {minute: {_state(changes, minute), _state(others, minute)} for minute, _ in sorted(changes + others)}
+    return [(minute, both.pop() if len(both) == 1 else UNKNOWN) for minute, both in states.items()]
+
+
+def _as_written(text: str, cell: tuple[int, int] | None, day: datetime.datetime) -> Changes:
+    if not (hours := _parsed(text, cell)):
+        return [(0, UNKNOWN)]
+    day, changes = day if cell else day.replace(tzinfo=None), []
+    for start, _, state, comment in hours.intervals(day, day + _DAY):
+        # In OpenStreetMap's syntax, a rule with a comment such as "by appointment" is open only if it says so.
+        if state == State.OPEN and comment and not re.search(rf'open\s*"{re.escape(comment)}"', text, re.IGNORECASE):
+            state = State.UNKNOWN
+        minute = _minute(start.astimezone(day.tzinfo) if day.tzinfo else start) if changes else 0
+        changes.append((minute, _STATES.get(state, UNKNOWN)))
+    return sorted(dict(changes).items()) or [(0, UNKNOWN)]
 
 
 @functools.lru_cache(maxsize=1 << 16)

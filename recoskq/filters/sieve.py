@@ -1,5 +1,6 @@
 """From conditions to the mask of the places that they hide."""
 
+import datetime
 import functools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,7 @@ from recoskq.kernels.layout import frozen
 from recoskq.text import fold
 
 if TYPE_CHECKING:
+    from recoskq.filters.hours import Timetable
     from recoskq.live.layers import Stack
 
 
@@ -28,7 +30,8 @@ class Sieve:
     def __init__(self, places: Places) -> None:
         self._places = places
         self.column = functools.lru_cache(maxsize=16)(functools.partial(_column, places))
-        self.passing = functools.lru_cache(maxsize=8)(functools.partial(_passing, places, self.column))
+        timetable = functools.lru_cache(maxsize=8)(functools.partial(_timetable, places, self.column))
+        self.passing = functools.lru_cache(maxsize=8)(functools.partial(_passing, places, self.column, timetable))
 
     @functools.cached_property
     def keys(self) -> dict[str, str]:
@@ -86,7 +89,19 @@ def _column(places: Places, key: str) -> _Column:
     return _Column(rows, *numbered(values))
 
 
-def _passing(places: Places, column_of: Callable[[str], _Column], conditions: Conditions) -> Array:
+def _timetable(places: Places, column_of: Callable[[str], _Column], day: datetime.datetime) -> "Timetable":
+    from recoskq.filters.hours import Timetable
+
+    rows, texts, codes = column_of(HOURS)
+    return Timetable(texts, codes, None if places.planar else places.positions[rows], day)
+
+
+def _passing(
+    places: Places,
+    column_of: Callable[[str], _Column],
+    timetable_of: Callable[[datetime.datetime], "Timetable"],
+    conditions: Conditions,
+) -> Array:
     area, where, _, _, open_at, keep_unknown = conditions
     passing = area.holds(places.positions, places.planar) if area else np.ones(len(places), bool)
     for key, wanted in where:
@@ -94,9 +109,8 @@ def _passing(places: Places, column_of: Callable[[str], _Column], conditions: Co
     if open_at:
         from recoskq.filters import hours
 
-        rows, texts, codes = column_of(HOURS)
         states = np.full(len(places), hours.UNKNOWN, np.uint8)
-        states[rows] = hours.states(texts, codes, None if places.planar else places.positions[rows], open_at)
+        states[column_of(HOURS).rows] = timetable_of(hours.day_of(open_at)).states(open_at)
         passing &= states != hours.CLOSED if keep_unknown else states == hours.OPEN
     return passing
 
