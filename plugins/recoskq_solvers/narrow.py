@@ -21,6 +21,11 @@ def has_room(workspace: Workspace, entries_end: int, pieces_end: int) -> bool:
 
 
 @inlined
+def is_marked_shared(workspace: Workspace, place: int) -> bool:
+    return bool(workspace.marks[place & (workspace.search[0].marks - 1)] == SEVERAL)
+
+
+@inlined
 def rate(view: View, search: Record, level: Record, slot: int, piece: Record, entry: Record, news: int) -> bool:
     """Update a piece's entry for the last `news` places chosen. True if it can still beat the cutoff."""
     query, state = view.query[0], level.slots[slot]
@@ -51,7 +56,7 @@ def _unfold(view: View, workspace: Workspace, level: Record, slot: int, index: i
     for piece in range(first, search.pieces_end):
         place = pieces[piece].place
         # A survey gave the shared places entries of their own.
-        if level.surveyed and place >= 0 and workspace.marks[place & (search.marks - 1)] == SEVERAL:
+        if level.surveyed and place >= 0 and is_marked_shared(workspace, place):
             continue
         entry = entries[end]
         entry.bound, entry.far, entry.piece, entry.joined, entry.shared = bound, 0.0, piece, False, shared

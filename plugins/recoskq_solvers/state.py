@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recoskq import MAX_KEYWORDS, MAX_TOP
-from recoskq.kernels import LEAF_SIZE, PIECE, Array, record
+from recoskq.kernels import PIECE, Array, record
 
 # A slot is something to decide: a keyword's place or, when the reach is the smallest distance, the
 # anchor: which place of the group is the nearest to the query.
@@ -106,6 +106,9 @@ COVER = record(alone="f8", extra="f8", part="i8", bit="i8", members="i8", size="
 # A mark is 0, or 1 more than the one keyword that a place may serve, or this.
 SEVERAL = 255
 
+# A survey reads the points of a subtree this small one by one, and does not split it.
+SCANNED = 64
+
 
 class Workspace(NamedTuple):
     search: Array
@@ -137,7 +140,7 @@ def allocate(room: int) -> tuple[Workspace, Tables, Array]:
     )
     cells = (MAX_KEYWORDS // LARGEST_PART + 1) << LARGEST_PART
     tables = Tables(
-        stack=np.empty(64 + LEAF_SIZE, PIECE),
+        stack=np.empty(64 + SCANNED, PIECE),
         covers=np.zeros(MAX_KEYWORDS, COVER),
         shares=np.empty(4 * room, SHARE),
         links=np.empty(room, LINK),

@@ -5,10 +5,10 @@ Only those need an entry each. The others stay in their subtrees, which then cou
 
 import math
 
-from recoskq.kernels import Record, View, split, step
+from recoskq.kernels import Record, View, inlined, open_point, point_of, split, step
 from recoskq_solvers.bounds import is_open
-from recoskq_solvers.narrow import has_room, rate
-from recoskq_solvers.state import SEVERAL, Tables, Workspace
+from recoskq_solvers.narrow import has_room, is_marked_shared, rate
+from recoskq_solvers.state import SCANNED, SEVERAL, Tables, Workspace
 
 
 @step
@@ -16,7 +16,7 @@ def survey(view: View, workspace: Workspace, tables: Tables, level: Record) -> N
     """Walk the useful places twice: to mark them, then to sort them. One marked SEVERAL by chance costs only time."""
     search, keywords = workspace.search[0], view.query[0].keywords
     search.marks, level.surveyed = 64, True
-    while search.marks < min(32 * level.size, len(workspace.marks)):
+    while search.marks < min(32 * level.size, len(view.space), len(workspace.marks)):
         search.marks *= 2
     for cell in range(search.marks):
         workspace.marks[cell] = 0
@@ -32,6 +32,13 @@ def survey(view: View, workspace: Workspace, tables: Tables, level: Record) -> N
                 state.begin, state.end = begin, search.entries_end
 
 
+@inlined
+def _mark(workspace: Workspace, place: int, keyword: int) -> None:
+    cell = place & (workspace.search[0].marks - 1)
+    mark = workspace.marks[cell]
+    workspace.marks[cell] = keyword + 1 if mark == 0 or mark == keyword + 1 else SEVERAL
+
+
 @step
 def _walk(
     view: View, workspace: Workspace, tables: Tables, level: Record, keyword: int, whole: Record, sorting: bool
@@ -44,21 +51,30 @@ def _walk(
         depth -= 1
         search.work += 1
         piece, entry = stack[depth], entries[search.entries_end]
-        cell = piece.place & (search.marks - 1)
         if piece.place >= 0 and not sorting:
-            mark = workspace.marks[cell]
-            workspace.marks[cell] = keyword + 1 if mark == 0 or mark == keyword + 1 else SEVERAL
+            _mark(workspace, piece.place, keyword)
             continue
         entry.bound, entry.far, entry.joined, entry.shared = whole.bound, 0.0, False, True
         if not rate(view, search, level, keyword, piece, entry, level.chosen):
             continue
-        if piece.place < 0:
-            depth = split(view, piece, stack, depth)
-        elif workspace.marks[cell] == SEVERAL:
+        if piece.place >= 0 and is_marked_shared(workspace, piece.place):
             pieces[search.pieces_end], entry.piece = piece, search.pieces_end
             search.entries_end, search.pieces_end = search.entries_end + 1, search.pieces_end + 1
-        else:
+        elif piece.place >= 0:
             singles, reach, far = singles + 1, min(reach, piece.reach), min(far, entry.far)
+        elif piece.size > SCANNED or (sorting and (piece.reach < reach or entry.far < far)):
+            depth = split(view, piece, stack, depth)
+        else:
+            # Its places cannot lower those bounds, so only the shared ones need measuring.
+            stack[-1] = piece
+            for offset in range(stack[-1].size):
+                point = point_of(view, stack[-1], offset)
+                if not sorting:
+                    _mark(workspace, point.place, keyword)
+                elif is_marked_shared(workspace, point.place):
+                    depth += open_point(view, stack[-1].run, point, stack[depth])
+                else:
+                    singles += 1
     if singles and not search.full:
         pieces[search.pieces_end] = pieces[whole.piece]
         rest, entry = pieces[search.pieces_end], entries[search.entries_end]

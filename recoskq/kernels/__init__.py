@@ -17,7 +17,7 @@ from recoskq.kernels.layout import (
 )
 from recoskq.kernels.lookup import nearest, within
 from recoskq.kernels.pack import pack
-from recoskq.kernels.pieces import apart, open_run, split
+from recoskq.kernels.pieces import apart, open_point, open_run, point_of, split
 
 __all__ = [
     "LARGEST",
@@ -37,9 +37,11 @@ __all__ = [
     "inlined",
     "kernel",
     "nearest",
+    "open_point",
     "open_run",
     "pack",
     "parts",
+    "point_of",
     "record",
     "split",
     "step",

@@ -88,18 +88,31 @@ def split(view: View, piece: Record, pieces: Array, end: int) -> int:
         for half in range(2):
             _subtree(view, run_index, node.child + (1 - half if left < right else half), pieces[end + half])
         return end + 2
-    hides = (EXCLUDED | SHOWN * ((query.avoiding >> run.keyword) & 1)) if len(view.hidden) else 0
     for index in range(node.start, node.stop):
-        point = record_at(run.points, index, POINT)
-        if hides and view.hidden[point.place] & hides:
-            continue
-        made = pieces[end]
-        made.x0 = made.x1 = point.x
-        made.y0 = made.y1 = point.y
-        made.z0 = made.z1 = point.z
-        made.place, made.site, made.size = point.place, point.site, 1
-        _locate(view, run_index, made)
-        if query.lazy:
-            made.reach = view.reaches[point.site]
-        end += made.reach <= query.radius
+        end += open_point(view, run_index, record_at(run.points, index, POINT), pieces[end])
     return end
+
+
+@inlined
+def point_of(view: View, piece: Record, offset: int) -> Record:
+    """One of a subtree's `size` points, visible or not."""
+    run = view.runs[piece.run]
+    return record_at(run.points, record_at(run.nodes, piece.node, NODE).start + offset, POINT)
+
+
+@inlined
+def open_point(view: View, run_index: int, point: Record, piece: Record) -> bool:
+    """Make `piece` one point of a run. False if that place is not visible."""
+    query = view.query[0]
+    if len(view.hidden):
+        hides = EXCLUDED | SHOWN * ((query.avoiding >> view.runs[run_index].keyword) & 1)
+        if view.hidden[point.place] & hides:
+            return False
+    piece.x0 = piece.x1 = point.x
+    piece.y0 = piece.y1 = point.y
+    piece.z0 = piece.z1 = point.z
+    piece.place, piece.site, piece.size = point.place, point.site, 1
+    _locate(view, run_index, piece)
+    if query.lazy:
+        piece.reach = view.reaches[point.site]
+    return bool(piece.reach <= query.radius)
