@@ -131,10 +131,11 @@ BAD_FILES = {
 
 
 @pytest.mark.parametrize("case", BAD_FILES)
-def test_a_bad_file_is_told_how_to_export(write, case):
+def test_a_bad_file_is_told_how_to_export(write, case, capfd):
     text, message = BAD_FILES[case]
     with pytest.raises(recoskq.DataError, match=f"file.owl.*{message}.*Export the ontology as Turtle"):
         load_ontology(write(text))
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_missing_file(tmp_path):

@@ -9,7 +9,7 @@ import recoskq
 from recoskq_taxonomies import hierarchy
 from recoskq_taxonomies.hierarchy import build_taxonomy
 from recoskq_taxonomies.measures import MEASURES, apply_measure, choose_measure
-from recoskq_taxonomies.pairs import Targets
+from recoskq_taxonomies.pairs import Pairs, Targets
 from recoskq_taxonomies.taxonomy import Taxonomy
 
 
@@ -20,7 +20,7 @@ def build(parents):
 
 def score(parents, one, other, measure, **options):
     taxonomy, concept_of = build(parents)
-    pairs = Targets(taxonomy, [concept_of[other]]).compare([concept_of[one]])
+    pairs = Pairs(Targets(taxonomy, [concept_of[other]]), [concept_of[one]])
     return apply_measure(choose_measure(measure, **options), pairs).item()
 
 
@@ -127,7 +127,7 @@ def test_against_brute_force(seed, monkeypatch):
 
     targets = rng.choices(range(count), k=5)
     prepared = Targets(taxonomy, [concept_of[node] for node in targets])
-    pairs = prepared.compare(concept_of)
+    pairs = Pairs(prepared, concept_of)
     for row, target in enumerate(targets):
         for walk, steps in [(taxonomy.ancestors, up[target]), (taxonomy.descendants, up[:, target])]:
             expected = {concept_of[node] for node in np.flatnonzero(np.isfinite(steps))}
@@ -150,7 +150,7 @@ def test_a_deep_ladder_needs_no_recursion_and_little_memory():
     parents = [[], *([above for above in (node + 1, node + 2) if above <= count] for node in range(1, count + 1))]
     tracemalloc.start()
     taxonomy, concept_of = build(parents)
-    pairs = Targets(taxonomy, concept_of).compare([concept_of[1]])
+    pairs = Pairs(Targets(taxonomy, concept_of), [concept_of[1]])
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (taxonomy.greatest_depth, taxonomy.sizes[1], pairs.length[count, 0]) == (count, count, count // 2)

@@ -1,5 +1,6 @@
 """Similarities over a taxonomy: an ontology of the user's, or WordNet's nouns."""
 
+from collections.abc import Callable
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -8,45 +9,48 @@ from recoskq_ontologies import TOURISM
 
 if TYPE_CHECKING:
     from recoskq_taxonomies.measures import Measure
-    from recoskq_taxonomies.report import OntologySimilarity
     from recoskq_taxonomies.similarity import TaxonomySimilarity
+
+    File = str | PathLike[str] | None
+
+
+def _factory(make: "Callable[[File, Measure, bool], TaxonomySimilarity]") -> "Callable[..., TaxonomySimilarity]":
+    """Gives a similarity the options that all taxonomies have."""
+
+    def factory(
+        *,
+        file: "str | PathLike[str] | None" = None,
+        measure: "str | Measure" = "li",
+        narrower: bool = True,
+        alpha: float | None = None,
+        beta: float | None = None,
+        k: float | None = None,
+    ) -> "TaxonomySimilarity":
+        from recoskq_taxonomies.measures import choose_measure
+
+        return make(file, choose_measure(measure, alpha=alpha, beta=beta, k=k), narrower)
+
+    factory.__doc__ = make.__doc__
+    return factory
 
 
 @recoskq.requires("rdflib", "pyhornedowl", install="pip install rdflib py-horned-owl")
-def make_ontology(
-    *,
-    file: "str | PathLike[str] | None" = None,
-    measure: "str | Measure" = "li",
-    narrower: bool = True,
-    alpha: float | None = None,
-    beta: float | None = None,
-    k: float | None = None,
-) -> "OntologySimilarity":
+@_factory
+def make_ontology(file: "File", measure: "Measure", narrower: bool) -> "TaxonomySimilarity":
     """Concepts of an OWL, RDFS, SKOS or CSV file; by default, of the bundled tourism ontology."""
     from recoskq_taxonomies.loading import load_ontology
-    from recoskq_taxonomies.measures import choose_measure
     from recoskq_taxonomies.report import OntologySimilarity
 
-    chosen = choose_measure(measure, alpha=alpha, beta=beta, k=k)
-    return OntologySimilarity(load_ontology(TOURISM if file is None else file), chosen, narrower)
+    return OntologySimilarity(load_ontology(TOURISM if file is None else file), measure, narrower)
 
 
-def make_wordnet(
-    *,
-    file: "str | PathLike[str] | None" = None,
-    measure: "str | Measure" = "li",
-    narrower: bool = True,
-    alpha: float | None = None,
-    beta: float | None = None,
-    k: float | None = None,
-) -> "TaxonomySimilarity":
+@_factory
+def make_wordnet(file: "File", measure: "Measure", narrower: bool) -> "TaxonomySimilarity":
     """English nouns, in the bundled WordNet 3.0 or in the database folder `file`."""
-    from recoskq_taxonomies.measures import choose_measure
     from recoskq_taxonomies.similarity import TaxonomySimilarity
     from recoskq_taxonomies.wordnet import load_wordnet
 
-    chosen = choose_measure(measure, alpha=alpha, beta=beta, k=k)
-    return TaxonomySimilarity(load_wordnet(file), chosen, narrower)
+    return TaxonomySimilarity(load_wordnet(file), measure, narrower)
 
 
 @recoskq.hookimpl

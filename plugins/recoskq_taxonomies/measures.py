@@ -21,7 +21,8 @@ def closeness(pairs: Pairs) -> ArrayLike:
 
 
 def li(pairs: Pairs, *, alpha: float = 0.2, beta: float = 0.6) -> ArrayLike:
-    return np.asarray(np.exp(-alpha * pairs.length) * np.tanh(beta * pairs.common_depth))
+    by_depth = np.tanh(beta * np.arange(pairs.greatest_depth + 1))
+    return np.asarray(np.exp(-alpha * pairs.length) * by_depth.take(pairs.common_depth))
 
 
 def path(pairs: Pairs) -> ArrayLike:
@@ -90,6 +91,7 @@ def apply_measure(measure: Measure, pairs: Pairs) -> Scores:
         )
     except (TypeError, ValueError):
         raise PartError(f"The measure {name} must return an array of numbers, shaped like pairs.length.") from None
-    for wrong in scores[~(np.abs(scores - 0.5) <= 0.5 + 1e-9)][:1]:
-        raise PartError(f"The measure {name} gave the score {wrong}. Scale its scores to run from 0 to 1.")
-    return scores.clip(0.0, 1.0).round(DECIMALS)
+    for extreme in (scores.min(initial=0.0), scores.max(initial=1.0)):
+        if not abs(extreme - 0.5) <= 0.5 + 1e-9:
+            raise PartError(f"The measure {name} gave the score {extreme}. Scale its scores to run from 0 to 1.")
+    return scores

@@ -101,9 +101,8 @@ class Ontology:
 
     def _within(self, folded: str) -> list[int]:
         for words in filter(None, (folded, *singulars(folded))):
-            whole = re.compile(rf"(?<!\w){re.escape(words)}s?(?!\w)")
-            keys = self._spellings.keys
-            spellings = (spelling for spelling in keys.containing(words) if whole.search(keys[spelling]))
+            # A pattern that begins with plain letters is found faster, so the look behind comes after them.
+            spellings = self._spellings.keys.matching(rf"{re.escape(words)}(?<!\w{re.escape(words)})s?(?!\w)")
             rows = (row for spelling in spellings for row in self._spellings.lists[spelling].tolist())
             if concepts := _best((self._owners.item(row), self._ranks.item(row)) for row in rows):
                 return concepts

@@ -3,6 +3,7 @@
 import bisect
 import io
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -103,12 +104,16 @@ class Texts:
         row = bisect.bisect_left(range(len(self)), wanted, key=self._raw)
         return row if row < len(self) and self._raw(row) == wanted else None
 
-    def containing(self, text: str) -> Iterator[int]:
-        """The rows of which the text is a part."""
-        wanted, row = _encode(text), 0
-        while row < len(self) and (at := self._bytes.find(wanted, self._starts[row])) >= 0:
-            row = bisect.bisect_right(self._starts, at)
-            yield row - 1
+    def matching(self, pattern: str) -> list[int]:
+        """The rows in which the pattern occurs. One search of all is far quicker than one of each."""
+        text, ends = self._joined
+        starts = [found.start() for found in re.finditer(pattern, text) if _END not in found[0]]
+        return list(dict.fromkeys(ends.searchsorted(starts).tolist()))
+
+    @cached_property
+    def _joined(self) -> tuple[str, NDArray[np.intp]]:
+        begins_character = (self._array & 0xC0) != 0x80
+        return self._bytes.decode(errors="surrogatepass"), np.flatnonzero(self._array[begins_character] == 0)
 
 
 class Directory:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,25 +16,11 @@ Scores = NDArray[np.float64]
 _UNSET = -(1 << 30)
 
 
-@dataclass(frozen=True)
-class Pairs:
-    """Arrays that broadcast to a row for each term's concept and a column for each keyword's concept."""
-
-    length: Numbers  # l: the fewest edges between the two, by way of a common ancestor
-    common_depth: Numbers  # h: the depth of the deepest common ancestor
-    common_information: Scores  # the most information content of a common ancestor
-    keyword_depth: Numbers
-    term_depth: Numbers
-    keyword_information: Scores
-    term_information: Scores
-    greatest_depth: int  # D
-
-
 class Targets:
     """Fixed concepts that others are compared with. Only they and their ancestors are ever visited."""
 
     def __init__(self, taxonomy: Taxonomy, concepts: Sequence[int]) -> None:
-        self._taxonomy, self._concepts = taxonomy, np.array(concepts, np.int32)
+        self.taxonomy, self.concepts = taxonomy, np.array(concepts, np.int32)
         visited = taxonomy.ancestors(0, *concepts)
         self._count = len(visited)
         self._row_of = row_of = np.full(len(taxonomy), -1, np.intp)
@@ -55,35 +41,51 @@ class Targets:
         is_below[rows[rows >= 0]] = True
         for children, parents in self._steps:
             is_below[children] |= is_below[parents]
-        return is_below.take(self._row_of[self._concepts])
+        return is_below.take(self._row_of[self.concepts])
 
-    def compare(self, concepts: Sequence[int]) -> Pairs:
-        """Each target against each of these concepts.
+    def best_common(self, above: Sequence[Numbers], values: Sequence[Numbers], loss: int = 0) -> Numbers:
+        """For each target and each concept's ancestors, the greatest value of those that are the target's too.
 
         The common ancestors of a target are itself, if it lies above the concept, and those of its parents. So one
-        sweep down from the root finds the best of them for all targets.
+        sweep down from the root finds the best of them for all targets. A value falls by `loss` with each edge.
         """
-        taxonomy, sources = self._taxonomy, np.array(concepts, np.int32)
-        # Lengths and sizes are negated, so that the greatest of each of the three is the best.
-        best = np.full((self._count, 3, len(sources)), _UNSET, np.int32)
-        for column, concept in enumerate(concepts):
-            above, climbs = np.array(list(taxonomy.climb(concept).items())).T
-            rows = self._row_of[above]
-            values = np.column_stack((-climbs, taxonomy.depths[above], -taxonomy.sizes[above]))
-            best[rows[rows >= 0], :, column] = values[rows >= 0]
+        # The last row takes the ancestors that no target has.
+        best = np.full((self._count + 1, len(above)), _UNSET, np.int32)
+        for column, ancestors in enumerate(above):
+            best[self._row_of[ancestors], column] = values[column]
         for children, parents in self._steps:
             inherited = best.take(parents, axis=0)
-            inherited[:, 0] -= 1
+            inherited -= loss
             best[children] = np.maximum(best.take(children, axis=0), inherited, out=inherited)
-        length, depth, size = best.take(self._row_of[self._concepts], axis=0).transpose(1, 0, 2)
-        targets = self._concepts[:, None]
-        return Pairs(
-            length=-length,
-            common_depth=depth,
-            common_information=taxonomy.information(-size),
-            keyword_depth=taxonomy.depths[sources],
-            term_depth=taxonomy.depths[targets],
-            keyword_information=taxonomy.information(taxonomy.sizes[sources]),
-            term_information=taxonomy.information(taxonomy.sizes[targets]),
-            greatest_depth=taxonomy.greatest_depth,
-        )
+        return best.take(self._row_of[self.concepts], axis=0)
+
+
+class Pairs:
+    """Arrays that broadcast to a row for each term's concept and a column for each keyword's concept.
+
+    The costly ones are worked out only if the measure reads them.
+    """
+
+    def __init__(self, targets: Targets, concepts: Sequence[int]) -> None:
+        taxonomy, terms = targets.taxonomy, targets.concepts[:, None]
+        self._targets, self._taxonomy = targets, taxonomy
+        climbs = [np.array(list(taxonomy.climb(concept).items())).T for concept in concepts]
+        self._above = [ancestors for ancestors, _ in climbs]
+        # l: the fewest edges between the two, by way of a common ancestor.
+        self.length: Numbers = -targets.best_common(self._above, [-edges for _, edges in climbs], loss=1)
+        self.keyword_depth: Numbers = taxonomy.depths[list(concepts)]
+        self.term_depth: Numbers = taxonomy.depths[terms]
+        self.keyword_information = taxonomy.information(taxonomy.sizes[list(concepts)])
+        self.term_information = taxonomy.information(taxonomy.sizes[terms])
+        self.greatest_depth = taxonomy.greatest_depth
+
+    @cached_property
+    def common_depth(self) -> Numbers:
+        """h: the depth of the deepest common ancestor."""
+        return self._targets.best_common(self._above, [self._taxonomy.depths[each] for each in self._above])
+
+    @cached_property
+    def common_information(self) -> Scores:
+        """The most information content of a common ancestor."""
+        sizes = -self._targets.best_common(self._above, [-self._taxonomy.sizes[each] for each in self._above])
+        return self._taxonomy.information(sizes)

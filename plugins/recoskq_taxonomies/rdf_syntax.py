@@ -3,7 +3,10 @@
 import io
 import json
 import logging
+import os
 import re
+import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -27,8 +30,14 @@ Context = dict[str, Any]
 # N-Quads is no Turtle, and its parser reads N-Triples faster than Turtle's does.
 _LINES = re.compile(r"\.(nt|nq|nquads)(\.gz|\.bz2)?$", re.IGNORECASE)
 
-# The OWL/XML parser recurses in native code, where running out of stack would end the process.
+# The OWL/XML parser recurses in native code, which has little stack.
 _OWL_XML_NESTING = 100
+
+_CONVERT = """
+import sys, pyhornedowl
+ontology = pyhornedowl.open_ontology_from_string(sys.stdin.buffer.read().decode(), "owx")
+sys.stdout.buffer.write(ontology.save_to_string("rdf").encode())
+"""
 
 # Otherwise Python prints a traceback for each odd date or IRI that rdflib meets.
 logging.getLogger("rdflib").addHandler(logging.NullHandler())
@@ -94,16 +103,14 @@ def _fault(error: Exception) -> str:
 
 
 def _owl_to_rdf(text: str) -> str:
-    import pyhornedowl
-
-    try:
-        converted: str = pyhornedowl.open_ontology_from_string(text, "owx").save_to_string("rdf")
-    except BaseException as error:
-        # A Rust panic is no `Exception`, and its class cannot be imported.
-        if type(error).__name__ != "PanicException":
-            raise
-        raise ValueError("an axiom is incomplete") from None
-    return converted
+    """In a process of its own, since the parser's native code prints its panics."""
+    command = [sys.executable, "-P", "-c", _CONVERT]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    result = subprocess.run(command, input=text.encode(), capture_output=True, env=environment, check=False)
+    if result.returncode:
+        fault = result.stderr.decode(errors="replace").strip().rpartition("\n")[2].partition(": ")[2]
+        raise ValueError("an axiom is incomplete" if b"PanicException" in result.stderr else fault or "a crash")
+    return result.stdout.decode()
 
 
 def _without_addresses(node: Context, skipped: list[str], stand_in: Callable[[str], Context | None]) -> Context:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from recoskq import Accepted, Meaning, Places, Vocabulary, fold, is_filler
 from recoskq_taxonomies.measures import DECIMALS, Measure, apply_measure
-from recoskq_taxonomies.pairs import Scores, Targets
+from recoskq_taxonomies.pairs import Pairs, Scores, Targets
 from recoskq_taxonomies.phrases import is_negated, shorter_names
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
@@ -68,19 +68,26 @@ class TaxonomyScorer:
         self.is_phrase = lexicon.is_phrase
 
     def score(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], Scores]:
-        senses, spelled = self._lexicon.of_keyword(keyword), self._spelled(keyword)
-        best = self._meant(senses).astype(float)
+        senses = self._lexicon.of_keyword(keyword)
+        scores = self._by_term(self._measured(senses, self._meant(senses)), self._spelled(keyword))
+        return np.arange(len(self._vocabulary)), scores
+
+    def _measured(self, senses: Sequence[int], is_meant: NDArray[np.bool_]) -> Scores:
+        """The score of each of the terms' concepts."""
+        best = is_meant.astype(float)
         for first in range(0, len(senses), _SENSES_AT_ONCE):
-            pairs = self._targets.compare(senses[first : first + _SENSES_AT_ONCE])
-            best = np.maximum(best, apply_measure(self._measure, pairs).max(axis=1))
-        return np.arange(len(self._vocabulary)), self._by_term(best, spelled)
+            # NumPy's own `max` is slow along such short rows.
+            for scores in apply_measure(self._measure, Pairs(self._targets, senses[first : first + _SENSES_AT_ONCE])).T:
+                np.maximum(best, scores, out=best)
+        return best.clip(max=1.0).round(DECIMALS)
 
     def resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
         """By default, the terms that the keyword means. The closest others stand in only if there are none."""
         senses, spelled = self._lexicon.of_keyword(keyword), self._spelled(keyword)
-        scores = meant = self._by_term(self._meant(senses), spelled)
+        is_meant = self._meant(senses)
+        scores = meant = self._by_term(is_meant, spelled)
         if min_similarity is not None or not meant.any():
-            scores = self.score(keyword, 0.0)[1]
+            scores = self._by_term(self._measured(senses, is_meant), spelled)
         least = scores.max() if min_similarity is None else np.round(min_similarity, DECIMALS)
         accepted = np.flatnonzero((scores > 0) & (scores >= least))
         if not len(accepted):

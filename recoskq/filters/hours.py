@@ -132,7 +132,8 @@ def _changes(text: str, cell: tuple[int, int] | None, day: datetime.datetime) ->
 def _as_written(text: str, cell: tuple[int, int] | None, day: datetime.datetime) -> Changes:
     if not (hours := _parsed(text, cell)):
         return [(0, UNKNOWN)]
-    day, changes = day if cell else day.replace(tzinfo=None), []
+    day = day if cell else day.replace(tzinfo=None)
+    changes: Changes = []
     for start, _, state, comment in hours.intervals(day, day + _DAY):
         # In OpenStreetMap's syntax, a rule with a comment such as "by appointment" is open only if it says so.
         if state == State.OPEN and comment and not re.search(rf'open\s*"{re.escape(comment)}"', text, re.IGNORECASE):
