@@ -50,9 +50,9 @@ class StreetDistance:
         shape = len(origins), len(targets)
         if not all(shape):
             return np.empty(shape), np.empty(shape)
-        starts, spans = self._snap(origins), np.zeros((len(origins), 2), np.int64)
+        snaps, spans = self._snap(origins, targets), np.zeros((len(origins), 2), np.int64)
         spans[:, 1] = len(targets)
-        both = self._measure(starts, self._snap(targets), spans, not self.symmetric)[0].reshape(-1, *shape)
+        both = self._measure(snaps[: shape[0]], snaps[shape[0] :], spans, not self.symmetric)[0].reshape(-1, *shape)
         return both[0], both[-1]
 
     def legs(self, origins: Array, targets: Array) -> list[Leg]:
@@ -90,10 +90,12 @@ class StreetDistance:
         factors = self._factors if (self._factors != 1.0).any() else self._factors[:0]
         return (Annex(ANNEX, self._atlas.network._replace(factors=factors).to_arrays),)
 
-    def _snap(self, positions: Array) -> Array:
-        atlas, positions = self._atlas, frozen(np.asarray(positions, np.float64))
-        if positions.shape[1:] != (2,):
-            raise QueryError(f"The positions have the shape {positions.shape}. Give a pair of numbers in each row.")
+    def _snap(self, *parts: Array) -> Array:
+        """Of all these positions, one array after another."""
+        for part in parts:
+            if np.shape(part)[1:] != (2,):
+                raise QueryError(f"The positions have the shape {np.shape(part)}. Give a pair of numbers in each row.")
+        atlas, positions = self._atlas, frozen(np.concatenate(parts, dtype=np.float64))
         snaps, points = np.empty(len(positions), SNAP), in_space(positions, atlas.network.planar)
         state, memory = (self._factors, self._components, self._rules), (self._memory.stack, self._memory.snaps)
         snap_all(

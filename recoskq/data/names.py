@@ -49,7 +49,8 @@ class NameList(NamedTuple):
         # A pattern that began by looking behind would lose the fast scan for its literal.
         pattern = re.compile(re.escape(phrase.encode(errors="replace")) + rb"(?=[ \0])")
         starts = np.fromiter((found.start() for found in pattern.finditer(data.data)), offsets.dtype)
-        return offsets.searchsorted(starts[np.isin(data[starts - 1], (0, ord(" ")))], side="right") - 1
+        before = data[starts - 1]
+        return offsets.searchsorted(starts[(before == 0) | (before == ord(" "))], side="right") - 1
 
     def like(self, phrase: str, count: int) -> list[int]:
         """The rows of a few places with similar names."""

@@ -53,9 +53,13 @@ class LayeredPlaces(Places):
         return self._rows(lambda first, places: places.named(name, brands))
 
     def named_with(self, words: str, brands: bool = False, among: Array | None = None) -> Array:
-        return self._rows(
-            lambda first, places: places.named_with(words, brands, None if among is None else among - first)
-        )
+        def find(first: int, places: Places) -> Array:
+            if among is None:
+                return places.named_with(words, brands)
+            own = among[(among >= first) & (among < first + len(places))] - first
+            return places.named_with(words, brands, own) if len(own) else own
+
+        return self._rows(find)
 
     def named_like(self, name: str, count: int) -> Array:
         return self._rows(lambda first, places: places.named_like(name, count))[:count]

@@ -62,7 +62,8 @@ class KnownDistances:
         is_exact = self._is_exact[among]
         if is_exact.all():
             return False
-        if len(origins := sites[np.triu(~(is_exact | is_exact.T)).any(axis=1)]):
+        order = np.arange(len(sites))
+        if len(origins := sites[~(is_exact | is_exact.T | (order[:, None] > order)).all(axis=1)]):
             lines = straight_lines(self._spots.space[origins], self._spots.space)
             self._fetch(origins, (lines.max(axis=0) <= _BEYOND * lines[:, sites].max()).nonzero()[0])
         # A pair's distance is the same in both of its rows, and never below its bound.
