@@ -252,6 +252,9 @@ def test_changes_need_the_token_and_reach_every_backend(client, tmp_path):
         for name in engines:
             assert [found(client, word, name) for word in ("zoo", "cafe", "garden")] == [["new"], ["4"], ["2"]]
         assert client.get("/api/complete?text=zo").json()["completions"] == ["zoo"]
+        assert client.get("/api/complete?text=park").json()["completions"] == []
+        facts = client.get("/api/info").json()
+        assert (facts["places"], facts["extent"]) == (4, engines["irtree"].places.extent.tolist())
     assert {place.id: place.lat for place in recoskq.open_index(index)}["3"] == HERE["lat"]
 
 

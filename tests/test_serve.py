@@ -38,9 +38,8 @@ def served(*words, **environment):
 def test_backends_changes_and_a_part_from_a_file(tmp_path):
     town().save(index := tmp_path / "town.recoskq")
     (part := tmp_path / "mine.py").write_text("def initial(a, b):\n    return float(a[0] == b[0])")
-    (token := tmp_path / "token").write_text(f"{TOKEN}\r\n", "utf-8-sig")
     backends = "--similarity", "exact", "--backend", "mine", f"similarity={part}:initial"
-    with served("--data", index, *backends, "--allow-changes", "--token-file", token, "--save", index) as (_, client):
+    with served("--data", index, *backends, "--allow-changes", "--save", index, RECOSKQ_TOKEN=TOKEN) as (_, client):
         changes = {"changes": [{"action": "add", "id": "new", "terms": ["zoo"], **HERE}]}
         assert client.post("/api/changes", json=changes, headers={"Authorization": f"Bearer {TOKEN}"}).json()["saved"]
         answer = client.post("/api/search", json={"keywords": "zebra", **HERE, "backend": "mine"})
@@ -71,7 +70,6 @@ def test_workers_map_one_index_which_goes_when_they_do():
         ("--allow-changes", "", "RECOSKQ_TOKEN"),
         ("--allow-changes", "short", "16 or more"),
         ("--allow-changes --workers 2", TOKEN, "only one of several workers"),
-        ("--allow-changes --token-file nowhere", TOKEN, "Cannot read the token in 'nowhere'"),
         ("--save places.recoskq", TOKEN, "--allow-changes"),
         ("--workers 0", "", "workers=0"),
         ("--port 70000", "", "port 70000"),

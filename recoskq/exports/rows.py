@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from recoskq.answer import Answer, Match
 from recoskq.errors import PartError
 from recoskq.exports.stops import tours
@@ -29,30 +31,30 @@ def to_frame(answer: Answer) -> "pandas.DataFrame":
         import pandas
     except ImportError as error:
         raise PartError("A data frame needs pandas. Install it with: pip install pandas") from error
-    columns = _columns(answer)
-    numeric = {column: kind for column, kind in columns.items() if kind is not str}
-    return pandas.DataFrame(list(_rows(answer)), columns=list(columns)).astype(numeric)
+    rows, columns = list(_rows(answer)), _columns(answer)
+    cells = {name: [row[name] for row in rows] for name in columns}
+    return pandas.DataFrame({name: np.array(cells[name], kind) for name, kind in columns.items()})
 
 
 def _columns(answer: Answer) -> dict[str, type]:
     return {
         "alternative": int,
         "stop": int,
-        "keyword": str,
-        **({"people": str} if answer.people else {}),
-        "id": str,
-        "name": str,
+        "keyword": object,
+        **({"people": object} if answer.people else {}),
+        "id": object,
+        "name": object,
         **dict.fromkeys(arguments_of(answer.planar), float),
-        "term": str,
+        "term": object,
         "similarity": float,
-        "how": str,
-        **({"hours": str} if any(match.hours for match in answer.matches) else {}),
+        "how": object,
+        **({"hours": object} if any(match.hours for match in answer.matches) else {}),
         "distance": float,
         "leg_length": float,
         "leg_seconds": float,
-        "status": str,
+        "status": object,
         "cost": float,
-        "credit": str,
+        "credit": object,
     }
 
 

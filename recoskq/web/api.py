@@ -69,7 +69,7 @@ def add_facts(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings
     @app.get("/api/complete", response_model=replies.Completions)
     async def complete(text: Annotated[str, Query(max_length=MAX_KEYWORD_LENGTH)]) -> Response:
         """The labels of the data's terms that have a word that begins with the text, commonest first."""
-        return as_json({"completions": await lanes.quick.run(backends.complete, text)})
+        return as_json({"completions": await lanes.quick.run(lambda: backends.completer.complete(text))})
 
     @app.get("/api/backdrop", response_model=replies.Backdrop)
     async def backdrop(south: _Edge, west: _Edge, north: _Edge, east: _Edge) -> Response:

@@ -34,6 +34,8 @@ def create_app(engines: Engine | Mapping[str, Engine], **options: Any) -> FastAP
         # FastAPI's pages for reading the OpenAPI document load their scripts from the network.
         docs_url=None,
         redoc_url=None,
+        # FastAPI would look for a collector at each request, and report to any that the environment names.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         responses=REFUSALS,
         exception_handlers=dict.fromkeys((RecoskqError, RequestValidationError, Overloaded), on_error),
         generate_unique_id_function=lambda route: route.name,

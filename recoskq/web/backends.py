@@ -1,7 +1,6 @@
 """The engines that a server offers by name, over the same places, and what it derives from those."""
 
 import copy
-import functools
 import logging
 import os
 import threading
@@ -11,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from recoskq.data.columns import Array
 from recoskq.data.places import Places
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
 from recoskq.evaluation.words import Words
+from recoskq.live.layered_places import LayeredPlaces
 from recoskq.text import fold, printable
 from recoskq.web.backdrop import Streets, backdrop
 from recoskq.web.completions import Completer
@@ -34,7 +35,7 @@ class Backends:
         metrics = [engine.metric for engine in engines.values()]
         self._streets = Streets(next((each for each in metrics if hasattr(each.function, "annexes")), metrics[0]))
         self._words = {engine: Words(engine.similarity) for engine in engines.values()}
-        self._completer = functools.lru_cache(maxsize=1)(Completer)
+        self._last_completer = Completer(self.first.places)
         self._changing = threading.Lock()
 
     def __getitem__(self, name: str | None) -> Engine:
@@ -44,8 +45,13 @@ class Backends:
             return engine
         raise QueryError(f"There is no backend {quoted(name)}. Choose from: {listed(self._engines)}.")
 
-    def complete(self, text: str) -> list[str]:
-        return self._completer(self.first.places).complete(text)
+    @property
+    def completer(self) -> Completer:
+        """Made anew only when a term has come or gone, since that reads every place."""
+        places = self.first.metric.places
+        if self._last_completer.vocabulary is not places.vocabulary:
+            self._last_completer = Completer(places)
+        return self._last_completer
 
     def backdrop(self, box: Sequence[float]) -> dict[str, Any]:
         return backdrop(self.first.metric.places, self._streets, box)
@@ -62,13 +68,14 @@ class Backends:
         return round(score, 6), list(dict.fromkeys(words.warnings + unknown))
 
     def describe(self) -> dict[str, Any]:
-        places = self.first.places
+        places = self.first.metric.places
+        positions, extent = _present(places)
         return {
-            "places": len(places),
+            "places": len(positions),
             "planar": places.planar,
-            "extent": places.extent.tolist(),
-            "start": _central(places),
-            "examples": self._completer(places).examples,
+            "extent": extent.tolist(),
+            "start": _central(positions),
+            "examples": self.completer.examples,
             "credit": places.credit,
             "backends": {
                 name: {kind: os.path.split(part)[1] for kind, part in engine.part_names.items()}
@@ -78,8 +85,7 @@ class Backends:
 
     def warm_up(self) -> None:
         """Compile and load now what a request would otherwise wait for."""
-        places = self.first.places
-        start, keywords = _central(places), self._completer(places).commonest[:_WARMING_KEYWORDS]
+        start, keywords = _central(self.first.places.positions), self.completer.commonest[:_WARMING_KEYWORDS]
         self.backdrop(start * 2)
         for engine in self._engines.values():
             for wanted, cost in ((keywords, "type1"), ([*keywords[:2], _STRANGE_KEYWORD], "type4:phi1=1")):
@@ -118,8 +124,16 @@ def _apply(steps: Sequence[dict[str, Any]], engine: Engine) -> None:
             getattr(changes, step["action"])(**{key: value for key, value in step.items() if key != "action"})
 
 
-def _central(places: Places) -> list[float]:
+def _present(places: Places) -> tuple[Array, Array]:
+    """The positions of the places that are not removed, and their extent. `Engine.places` would copy every column."""
+    if not isinstance(places, LayeredPlaces):
+        return places.positions, places.extent
+    axes = places.positions.T.compress(places.removed == 0, axis=1)
+    return axes.T, np.array([axes.min(axis=1), axes.max(axis=1)])
+
+
+def _central(positions: Array) -> list[float]:
     """The position of a place near the median, which unlike the middle of the extent is never in the sea."""
-    sample = places.positions[:: len(places) // 4096 + 1]
+    sample = positions[:: len(positions) // 4096 + 1]
     position: list[float] = sample[np.abs(sample - np.median(sample, axis=0)).sum(axis=1).argmin()].tolist()
     return position

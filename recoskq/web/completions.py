@@ -17,6 +17,7 @@ _INVITING = ("museum", "cafe", "park", "restaurant", "books", "playground", "pub
 
 class Completer:
     def __init__(self, places: Places) -> None:
+        self.vocabulary = places.vocabulary
         counts: Counter[str] = Counter()
         spellings: dict[str, str] = {}
         for label, count in zip(places.vocabulary.labels, np.diff(places.by_term[1]).tolist(), strict=True):

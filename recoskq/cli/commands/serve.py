@@ -37,9 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--allow-origin", action="append", metavar="URL", help="a site whose pages may call the API; repeatable")
     add("--tiles", metavar="URL", help="background tiles that a visitor may turn on, or none; default: OpenStreetMap's")
     add("--tiles-credit", metavar="TEXT", help="shown with those tiles")
-    add = parser.add_argument_group("changes to the places").add_argument
+    add = parser.add_argument_group("changes to the places and streets").add_argument
     add("--allow-changes", action="store_true", help="accept them with the token in RECOSKQ_TOKEN")
-    add("--token-file", metavar="FILE", help="read the token from this file instead")
     add("--save", metavar="INDEX", help="write a saved index after each batch; otherwise they end with the server")
     add_engine(parser)
 
@@ -92,14 +91,7 @@ def _refuse_other_index(save: str, data: str) -> None:
 def _token(arguments: Namespace) -> str | None:
     """There is no flag for the token itself, since other users of a machine can read a command line."""
     if "allow_changes" not in arguments:
-        if "token_file" in arguments:
-            raise SpecError("--token-file is for changes, which are off. Add --allow-changes, or leave it out.")
         return None
-    if "token_file" in arguments:
-        try:
-            return Path(arguments.token_file).expanduser().read_text("utf-8-sig", "replace").strip()
-        except OSError as error:
-            raise SpecError(f"Cannot read the token in {quoted(arguments.token_file)}: {error.strerror}.") from None
     if token := os.environ.get("RECOSKQ_TOKEN", "").strip():
         return token
-    raise SpecError("--allow-changes needs a token. Set RECOSKQ_TOKEN, or give --token-file.")
+    raise SpecError("--allow-changes needs a token. Set RECOSKQ_TOKEN, such as to the output of: openssl rand -hex 16")
