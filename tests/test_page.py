@@ -233,7 +233,6 @@ def test_markup_stays_text_on_the_page_in_the_file_and_in_a_notebook(page, tmp_p
         page.route("**/api/search", lambda route: route.continue_(post_data={"keywords": keywords, **HERE}))
         page.goto(link(client.base_url, q=MARKUP[0]))
         expect_markup_as_text(page, answer)
-        expect(page.locator(".map-name", has_text="<!-- {x} &amp;")).to_have_count(1)
         page.get_by_role("combobox", name="Wishes").fill("<b")
         expect(page.get_by_role("listbox")).to_have_text("<b>museum</b>")
     assert page.title() == "recoskq"
@@ -246,6 +245,15 @@ def test_markup_stays_text_on_the_page_in_the_file_and_in_a_notebook(page, tmp_p
     page.goto(notebook.as_uri())
     expect_markup_as_text(page.frame_locator("iframe >> nth=0"), answer)
     expect_stops(page.frame_locator("iframe >> nth=1"), other)
+
+
+def test_a_map_with_no_streets_names_the_places_that_no_pin_covers(page, tmp_path):
+    names = ["Stop", "<b>Bold</b>"]
+    places = recoskq.Places([(4, 4), (1, 3)], [["a"], ["b"]], names=names, planar=True)
+    answer = recoskq.Engine(places, similarity="exact").search(["a"], x=0, y=0)
+    (file := tmp_path / "answer.html").write_text(answer.to_html(), "utf-8")
+    page.goto(file.as_uri())
+    expect(page.locator(".map-name")).to_have_text(names[1:])
 
 
 def test_the_command_writes_a_file_with_streets_and_alternatives(page, cli, helsinki, tmp_path):

@@ -25,7 +25,7 @@ function clash(one, other) {
 
 export class Backdrop {
   constructor(leaflet, toLatLng, planar) {
-    Object.assign(this, { leaflet, toLatLng, planar, streets: [], names: [], lines: [] });
+    Object.assign(this, { leaflet, toLatLng, planar, streets: [], names: [], lines: [], pins: [] });
     leaflet.createPane("backdrop").style.zIndex = 250;
     leaflet.createPane("names").style.zIndex = 260;
     this.renderer = L.canvas({ pane: "backdrop", padding: 0.5 });
@@ -57,6 +57,12 @@ export class Backdrop {
     this.label();
   }
 
+  /** Keeps the names clear of pins of this width. */
+  avoid(pixels, width) {
+    this.pins = pixels.map((pixel) => ({ pixel, width }));
+    this.label();
+  }
+
   /** Names each street once, on its longest straight stretch in view, or else the places, where there is room. */
   label() {
     const view = this.leaflet.getBounds();
@@ -65,10 +71,10 @@ export class Backdrop {
       .map((street) => this.stretchOf(street))
       .filter((stretch) => stretch.length > stretch.width * 0.55)
       .sort((a, b) => b.length - a.length);
-    const placed = [];
+    const placed = [...this.pins];
     this.labels.clearLayers();
     for (const label of [...stretches, ...this.names.map((place) => this.captionOf(place))]) {
-      if (placed.length === MOST_LABELS || !view.contains(label.middle)) continue;
+      if (placed.length - this.pins.length === MOST_LABELS || !view.contains(label.middle)) continue;
       if (placed.some((other) => clash(label, other))) continue;
       placed.push(label);
       const html = element("span", { "aria-hidden": "true" }, label.name);

@@ -72,6 +72,7 @@ export class AnswerMap {
       taken.push(pixel.add(shift));
       Object.assign(pin.getElement().style, { left: `${shift.x}px`, top: `${shift.y}px` });
     }
+    this.backdrop.avoid(taken, PIN);
   }
 
   drawRoute(group, side) {
