@@ -20,7 +20,8 @@ def command(*words: object) -> list[str]:
 def process_seconds(*words: object) -> float:
     start = time.perf_counter()
     ended = subprocess.run(command(*words), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False)
-    if ended.returncode:
+    # 1 means that nothing matched.
+    if ended.returncode not in (0, 1):
         raise SystemExit(f"{ended.args} ended with {ended.returncode}. {ended.stderr}")
     return time.perf_counter() - start
 
