@@ -1,11 +1,13 @@
 """Seeded property tests: every combination of parts gives the costs that the definitions give."""
 
+import dataclasses
 import random
 
 import pytest
 
 import oracle
 from oracle import Oracle, assignment, every_cost, random_case
+from recoskq.search import gathering
 
 # The product's distance, the oracle's, and for geographic data a centre and a step of longitude.
 DISTANCES = {
@@ -53,6 +55,23 @@ def test_every_combination_follows_the_definitions(name, index, solver):
         engine = case.engine(index=index, distance=spec, solver=solver)
         for number, options in enumerate(every_cost(seed, 400.0 if centre else 1.0)):
             check(case, engine, distance, options, top=(1, 1, 2, 5)[(seed + number) % 4])
+
+
+@pytest.mark.parametrize(
+    ("name", "index"), [("manhattan", "irtree"), ("one-way, bounded", "irtree"), ("continents", "rtree")]
+)
+def test_gathering_around_the_rarest_keyword_loses_no_group(name, index, monkeypatch):
+    (spec, distance, centre), used, around = DISTANCES[name], [], gathering.Gatherer._around
+    monkeypatch.setattr(gathering, "_MANY", 0)
+    monkeypatch.setattr(gathering, "_RARE", 2)
+    monkeypatch.setattr(gathering.Gatherer, "_around", lambda *given: used.append(around(*given)) or used[-1])
+    for seed in range(8):
+        case = random_case(f"around {name} {seed}", centre=centre)
+        case = dataclasses.replace(case, origin=(case.origin[0] + 9 * (seed % 4), case.origin[1]))
+        engine = case.engine(index=index, distance=spec)
+        for number, options in enumerate(every_cost(seed, 400_000.0 if centre else 1.0)):
+            check(case, engine, distance, options, top=(1, 1, 3)[(seed + number) % 3])
+    assert sum(found is not None for found in used) >= 5
 
 
 @pytest.mark.parametrize("name", ["euclidean", "manhattan", "haversine", "one-way, bounded"])

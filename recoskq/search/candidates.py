@@ -13,9 +13,10 @@ import numpy as np
 
 from recoskq.kernels.appraise import TIE
 from recoskq.kernels.layout import Array
-from recoskq.kernels.lookup import EVERY, FOUND, collect
-from recoskq.search.distances import ROUNDING, Metric
-from recoskq.search.posing import Poser, farthest
+from recoskq.kernels.lookup import FOUND, collect
+from recoskq.search.distances import Metric
+from recoskq.search.gathering import Gatherer
+from recoskq.search.posing import Poser
 from recoskq.search.problem import Clock, Problem, Solution
 from recoskq.search.request import Request
 from recoskq.search.scouting import Scout
@@ -28,6 +29,7 @@ Lacking: TypeAlias = dict[int, str]
 class Candidates:
     def __init__(self, poser: Poser, metric: Metric, scout: Scout) -> None:
         self._poser, self._metric, self._scout = poser, metric, scout
+        self._gatherer = Gatherer(poser, metric, scout)
         self._in_place = scout.has_block and not metric.lazy
 
     def problem(
@@ -51,13 +53,7 @@ class Candidates:
                 return lacking
             ceiling = self._ceiling(request, direct, near, _groups_of(direct, near))
         ceiling = min(request.cutoff, ceiling) * (1.0 + 10 * TIE)
-        limits = farthest(request.cost, direct.view, ceiling)
-        found = self._scout.collect(request, direct, EVERY, self._metric.line_within(limits + ROUNDING))[0]
-        if self._metric.lazy:
-            found["reach"] = self._metric.reaches(request.origin, found["place"])
-            # A user's distance need not obey the triangle inequality, which bounds the smallest reach's places.
-            limit = limits[found["run"]] + ROUNDING if request.cost.phi1 > 0 else math.inf
-            found = found[np.isfinite(found["reach"]) & (found["reach"] <= np.minimum(limit, request.radius))]
+        found = self._gatherer.gather(request, wishes, direct, ceiling)
         if len(set(direct.view.runs["keyword"][found["run"]].tolist())) < len(wishes):
             if request.cutoff == math.inf:
                 raise self._scout.missed()

@@ -11,7 +11,6 @@ from recoskq.kernels.layout import NO_ROWS, NOTHING_HIDDEN, QUERY, RUN, Array, T
 from recoskq.kernels.pack import pack
 from recoskq.search.distances import Metric
 from recoskq.search.known import KnownDistances
-from recoskq.search.options import Cost
 from recoskq.search.problem import Problem
 from recoskq.search.request import Request
 from recoskq.search.wishes import Source, Wish
@@ -85,21 +84,3 @@ class Poser:
             return direct.view.runs["gap"].take(found["run"])
         terms, offsets = self._places.terms_at(found["place"])
         return np.maximum.reduceat(request.term_charges[terms], offsets[:-1])
-
-
-def farthest(cost: Cost, view: View, ceiling: float) -> Array:
-    """How far from the query each run's places can be, in a group that costs at most the ceiling.
-
-    No place is beyond the reach, unless that is the smallest distance; then none is beyond reach + spread.
-    Where the parts add up, the least semantic part that the run allows leaves that much less for distance.
-    """
-    alpha, beta, _ = cost.weights
-    gaps, keywords = view.runs["gap"], view.runs["keyword"]
-    if alpha == 0.0 or (cost.phi1 < 0 and beta == 0.0) or ceiling == math.inf:
-        return np.full(len(gaps), math.inf)
-    least = gaps[keywords.searchsorted(np.arange(keywords[-1] + 1))]
-    semantic = least.sum() - least[keywords] + gaps if cost.semantic == "mean" else np.maximum(gaps, least.max())
-    budget: Array = (ceiling - (cost.phi2 == 1.0) * view.query["omega"][0] * semantic) * cost.scale
-    if cost.phi1 > 0:
-        return budget / alpha
-    return budget / min(alpha, beta) if cost.phi2 == 1.0 else budget / alpha + budget / beta

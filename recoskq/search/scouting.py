@@ -69,7 +69,7 @@ class Scout:
             return found, cut
         parts = [found]
         for run, (_, tree, term) in enumerate(direct.sources):
-            if tree.nodes:
+            if tree.nodes or (radii is not None and radii[run] < 0.0):
                 continue
             radius = min(direct.view.query["radius"][0], math.inf if radii is None else radii[run])
             part = self._ask(request, term, most, radius)

@@ -12,8 +12,7 @@ import numpy as np
 from recoskq.kernels.appraise import TIE
 from recoskq.kernels.layout import NOTHING_HIDDEN, frozen
 from recoskq.kernels.lookup import EVERY, FOUND
-from recoskq.search.distances import ROUNDING
-from recoskq.search.posing import farthest
+from recoskq.search.gathering import farthest
 from recoskq.search.position import Origin
 from recoskq.search.problem import Problem, Solution
 from recoskq.search.request import Request
@@ -38,7 +37,7 @@ class Screen:
         request, parts = _without_gaps(request), []
         for person in people:
             direct = self._poser.direct(own := request._replace(origin=person), wishes)
-            limits = metric.line_within(farthest(own.cost, direct.view, own.cutoff * (1.0 + TIE)) + ROUNDING)
+            limits = metric.line_within(farthest(own.cost, direct.view, own.cutoff * (1.0 + TIE)))
             parts.append(snapshot.scout.collect(own, direct, EVERY, limits)[0][["place", "run"]])
         pairs = np.unique(np.concatenate(parts))
         found = np.zeros(len(pairs), FOUND)
