@@ -50,7 +50,8 @@ class NameList(NamedTuple):
         pattern = re.compile(re.escape(phrase.encode(errors="replace")) + rb"(?=[ \0])")
         starts = np.fromiter((found.start() for found in pattern.finditer(data.data)), offsets.dtype)
         before = data[starts - 1]
-        return offsets.searchsorted(starts[(before == 0) | (before == ord(" "))], side="right") - 1
+        entries: Array = offsets.searchsorted(starts[(before == 0) | (before == ord(" "))], side="right") - 1
+        return entries
 
     def like(self, phrase: str, count: int) -> list[int]:
         """The rows of a few places with similar names."""
