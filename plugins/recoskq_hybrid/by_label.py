@@ -58,7 +58,7 @@ class ByLabel:
     def _feature_and_kind(self, phrase: str) -> Reading | None:
         """A feature, such as a cuisine, a diet or wifi, before or after a kind that may have features of its own."""
         for feature, kind in halves(phrase):
-            features = self._tourism.below("FeatureOfAPlace").intersection(self._tourism.named(feature))
+            features = self._tourism.features(feature)
             one, other = (self.labelled(feature), self.known(kind)) if features else (None, None)
             if one and other and self._suits(features, other):
                 return both(one, other, self._knowledge.places)._replace(phrase=phrase)
@@ -72,7 +72,8 @@ class ByLabel:
         if not concepts:
             return False
         if features & below("Cuisine"):
-            return bool(concepts & (below("FoodAndDrink") - below("Cuisine") | below("Lunch") | below("Dinner")))
+            meals = below("FoodAndDrink") - below("Cuisine") | below("Lunch") | below("Dinner")
+            return bool(concepts & meals) or any(self._tourism.ontology.name(each) == "Cuisine" for each in concepts)
         if features & below("Diet"):
             served = concepts.union(*map(self._tourism.ontology.related, concepts))
             return bool(served & (below("FoodAndDrink") | below("Shopping")))

@@ -1,12 +1,24 @@
 """Reads a phrase as a label in other words: without what adds nothing, as a synonym, or with a typo mended."""
 
+import functools
 import itertools
+import re
 
 from recoskq import is_filler
 from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.knowledge import Knowledge
 from recoskq_hybrid.reading import LIKELY, Reading
-from recoskq_hybrid.words import forms, without_empty_head
+from recoskq_hybrid.words import MANY_SENSES, forms, goods_of, without_empty_head
+
+_HEAD_FIRST = re.compile(r"(\w+) (?:for|of) (?:the |my |our )?(\w+)")
+_SERVICE = re.compile(r"(rent|hire|fix|mend|repair|broken) (?:(?:an?|some|the|my|our|broken) )*(\w+)")
+
+# Labels whose commonest sense in WordNet is what a shop sells, and the score of what WordNet has below them.
+_GOODS = (
+    *"bread candy cheese clothing cookware fabric flower footwear furniture jewelry liquor meat medication".split(),
+    *("produce", "tool", "toy", "household appliance", "musical instrument", "sports equipment"),
+)
+_GENERALISED = 0.7
 
 
 class ByRewording:
@@ -15,21 +27,30 @@ class ByRewording:
 
     def trimmed(self, phrase: str) -> Reading | None:
         """The phrase with another word for a shop, or with no such word."""
-        if not (shorter := without_empty_head(phrase)):
-            return None
-        if phrase.removesuffix("s").endswith((" shop", " store")):
-            others = (f"{form} {head}" for form in forms(shorter) for head in ("shop", "store"))
-            if reading := next(filter(None, map(self._labelled, others)), None):
-                return reading
-            # A "zoo shop" is no zoo.
-            reading = self._known(shorter)
-            return reading if reading and self._sells(reading) else None
-        return self._known(shorter)
+        if not (goods := goods_of(phrase)):
+            return self._known(shorter) if (shorter := without_empty_head(phrase)) else None
+        others = (f"{form} {head}" for form in forms(goods) for head in ("shop", "store"))
+        if reading := next(filter(None, map(self._labelled, others)), None):
+            return reading
+        # A "zoo shop" is no zoo.
+        reading = self._known(goods)
+        return reading if reading and self._sells(reading) else None
 
     def _sells(self, reading: Reading) -> bool:
         tourism = self._knowledge.tourism
         sellers = tourism.below("Shopping") | tourism.below("Food")
-        return all(coverage is not tourism or concept in sellers for coverage, concept in reading.concepts)
+        concepts = (concept for coverage, concept in reading.concepts if coverage is tourism)
+        return all(sellers.issuperset(tourism.ontology.related(concept) or [concept]) for concept in concepts)
+
+    def turned(self, phrase: str) -> Reading | None:
+        """With the kind last: "clothes for kids" as "kids clothes", and "fix my watch" as "watch repair"."""
+        if found := _HEAD_FIRST.fullmatch(phrase):
+            kind, subject = found.groups()
+        elif found := _SERVICE.fullmatch(phrase):
+            kind, subject = "rental" if found[1] in ("rent", "hire") else "repair", found[2]
+        else:
+            return None
+        return next(filter(None, (self._labelled(f"{form} {kind}") for form in forms(subject))), None)
 
     def after_filler(self, phrase: str) -> Reading | None:
         """The wish in "something for the kids". To the model, that is much like children's clothes."""
@@ -45,6 +66,19 @@ class ByRewording:
                     if wordnet.senses(word)[:1] == [sense] and (reading := self._labelled(word)):
                         return reading.through("synonym", LIKELY)
         return None
+
+    def generalised(self, phrase: str) -> Reading | None:
+        """A thing as the goods that a shop is known by: a "cardigan" is clothing, and "ricotta" is cheese."""
+        wordnet = self._knowledge.wordnet
+        if not 0 < len(senses := wordnet.senses(phrase)) < MANY_SENSES:
+            return None
+        goods = (self._goods[each] for each in wordnet.taxonomy.climb(senses[0]) if each in self._goods)
+        reading = next(map(self._labelled, goods), None)
+        return reading and reading.through("synonym", _GENERALISED)
+
+    @functools.cached_property
+    def _goods(self) -> dict[int, str]:
+        return {self._knowledge.wordnet.senses(goods)[0]: goods for goods in _GOODS}
 
     def misspelt(self, phrase: str) -> Reading | None:
         from rapidfuzz import process

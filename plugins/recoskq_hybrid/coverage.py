@@ -57,16 +57,21 @@ class Coverage:
                     found[name].append(concept)
         return found
 
+    def kinds(self, concept: int) -> list[int]:
+        """The concepts that satisfy it, whether or not the data has them."""
+        descendants = self.ontology.taxonomy.descendants
+        return [kind for each in (concept, *self.leads_to(concept)) for kind in descendants(each).tolist()]
+
     def _accepted(self, concept: int) -> list[Accepted]:
         """The concept's own terms, those of narrower concepts, and those that its themes lead to."""
         below = self.ontology.taxonomy.descendants(concept).tolist()
         found = [each for other in below for each in self._own(other, 1.0, "label" if other == concept else "narrower")]
-        for kind in self._leads_to(concept):
+        for kind in self.leads_to(concept):
             for other in self.ontology.taxonomy.descendants(kind).tolist():
                 found += self._own(other, LIKELY, "theme")
         return found
 
-    def _leads_to(self, concept: int) -> Iterable[int]:
+    def leads_to(self, concept: int) -> Iterable[int]:
         """In a thesaurus, `skos:related` means "see also", which is no answer."""
         return ()
 
@@ -81,12 +86,13 @@ class TourismCoverage(Coverage):
         super().__init__(lexicon.ontology, [each.own for each in links], places, lexicon.wordnet)
         self._lexicon, self._links, self._numbers = lexicon, links, places.vocabulary.numbers
         self.below, self.is_tag, self.catch_alls = lexicon.below, lexicon.is_tag, lexicon.catch_alls
+        self.features = lexicon.features
         self._listed_in = _inverted(each.listed for each in links)
         self._kinds_of = _inverted(each.broader for each in links)
         self.stops = {term for concept in self.below("Transport") for term in self.terms_of.get(concept, ())}
 
     def named(self, phrase: str) -> list[int]:
-        return self._lexicon.named(phrase, irregular=True)
+        return self._lexicon.named(phrase, typed=True)
 
     def unlinked(self) -> tuple[list[int], list[int]]:
         """The free-form terms and the mappers' own tags. Any other term is reached through its kind, not its words."""
@@ -105,8 +111,14 @@ class TourismCoverage(Coverage):
         places = (self._places[row] for row in self._places.having(term).tolist())
         return all(word in (place.name or "").lower() for place in places for word in place.terms)
 
-    def _leads_to(self, concept: int) -> Iterable[int]:
+    def leads_to(self, concept: int) -> Iterable[int]:
         return self.ontology.related(concept)
+
+    def _accepted(self, concept: int) -> list[Accepted]:
+        found = super()._accepted(concept)
+        # A clinic serves for a doctor, but an "abortion clinic" does not.
+        is_theme = concept in self.below("Theme")
+        return [each for each in found if is_theme or each.how != "theme" or each.score >= LIKELY]
 
     def _own(self, concept: int, score: float, how: str) -> list[Accepted]:
         found = super()._own(concept, score, how) or [

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
+from recoskq import is_filler
 from recoskq_hybrid.by_guess import ByGuess
 from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.by_name import ByName
 from recoskq_hybrid.by_rewording import ByRewording
 from recoskq_hybrid.knowledge import Knowledge
 from recoskq_hybrid.reading import Reading
-from recoskq_hybrid.words import forms, without_empty_head
+from recoskq_hybrid.words import forms
 
 Step = Callable[[str], Reading | None]
 
@@ -19,8 +20,8 @@ class Interpreter:
         self.labels = labels = ByLabel(knowledge)
         self.guesses = ByGuess(knowledge)
         self._names = names = ByName(knowledge, labels)
-        rewording = ByRewording(knowledge, labels)
-        self._surest = labels.known, names.whole, rewording.trimmed
+        self._rewording = rewording = ByRewording(knowledge, labels)
+        self._surest = labels.known, names.whole, rewording.trimmed, rewording.turned
         self._in_list = *self._surest, rewording.misspelt, names.partial, names.foreign_landmark
         self._steps = (
             *self._surest,
@@ -30,6 +31,7 @@ class Interpreter:
             names.partial,
             names.with_kind,
             self._landmark_or_guess,
+            rewording.generalised,
         )
 
     def read(self, phrase: str) -> Reading | None:
@@ -42,9 +44,15 @@ class Interpreter:
 
     def is_phrase(self, phrase: str) -> bool:
         """Whether several words are one wish, judged without the model."""
-        known, shorter = self.labels.known, without_empty_head(phrase)
-        searched = any(map(self.knowledge.is_search_term, forms(phrase)))
-        return bool(searched or known(phrase) or self._names.has(phrase) or (shorter and known(shorter)))
+        if any(map(self.knowledge.is_search_term, forms(phrase))) or self._names.has(phrase):
+            return True
+        # Most runs of a sentence's words end here, before the slower ways to read them.
+        if is_filler(phrase.partition(" ")[0]) or is_filler(phrase.rpartition(" ")[2]):
+            return False
+        if self.labels.known(phrase) or self._rewording.trimmed(phrase) or self._rewording.turned(phrase):
+            return True
+        # A "pool table" is no pool, though no label says what it is.
+        return phrase.count(" ") == 1 and self.knowledge.wordnet.is_phrase(phrase)
 
     def has_meaning(self, phrase: str) -> bool:
         return self.knowledge.is_english(phrase) or bool(phrase and self.read(phrase))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from recoskq import fold
-from recoskq_hybrid.words import foreign_singulars, forms
+from recoskq_hybrid.words import foreign_plurals, foreign_singulars, forms, other_genders
 from recoskq_taxonomies.ontology import Ontology
 from recoskq_taxonomies.outline import HIDDEN
 from recoskq_taxonomies.wordnet import WordNet
@@ -36,17 +36,32 @@ class Lexicon:
         """Whether the term has one of OpenStreetMap's keys. Any other term is taken by its words."""
         return "=" in term and term.partition("=")[0] in self._keys
 
-    def _named(self, phrase: str, irregular: bool = False) -> list[int]:
-        """The concepts that have a form of the folded phrase as a label."""
-        if not irregular and not all(len(word) < 2 or self.may_be_word(word) for word in phrase.split()):
+    def _named(self, phrase: str, typed: bool = False) -> list[int]:
+        """The concepts that have a form of the folded phrase as a label. A typed one is worth trying more forms."""
+        if not typed and not all(len(word) < 2 or self.may_be_word(word) for word in phrase.split()):
             return []
-        return next(filter(None, self._readings(phrase, irregular)), [])
+        return next(filter(None, self._readings(phrase, typed)), [])
 
-    def _readings(self, phrase: str, irregular: bool) -> Iterator[list[int]]:
-        yield from map(self.labelled, forms(phrase, self.wordnet if irregular else None))
-        for singular, language in foreign_singulars(phrase):
-            if (concepts := self.labelled(singular, language)) and not self.wordnet.is_phrase(phrase):
+    def _readings(self, phrase: str, typed: bool) -> Iterator[list[int]]:
+        yield from map(self.labelled, forms(phrase, self.wordnet if typed else None))
+        others = (*foreign_singulars(phrase), *(foreign_plurals(phrase) if typed else ()))
+        for form, language in others:
+            if (concepts := self.labelled(form, language)) and not self.wordnet.is_phrase(phrase):
                 yield concepts
+        for form, language in other_genders(phrase) if typed else ():
+            if (concepts := self.labelled(form, language)) and self._is_rare(phrase):
+                yield [concept for concept in concepts if concept in self.below("FeatureOfAPlace")]
+
+    def features(self, phrase: str) -> set[int]:
+        """The cuisines, diets and the like that the phrase names. Splitting a sentence asks this very often."""
+        if phrase[:3] not in self._feature_starts:
+            return set()
+        return self.below("FeatureOfAPlace").intersection(self.named(phrase, typed=True))
+
+    @functools.cached_property
+    def _feature_starts(self) -> set[str]:
+        labels = (label for concept in self.below("FeatureOfAPlace") for label in self.ontology.labels(concept))
+        return {fold(text)[:3] for text, _, rank in labels if rank != HIDDEN}
 
     def labelled(self, text: str, *languages: str) -> list[int]:
         """No loose search terms. English first, and nothing else for an English word: "pain" is no bread."""
@@ -56,10 +71,13 @@ class Lexicon:
         if languages and not any(language in languages for _, language in labels):
             return []
         english = [concept for concept, language in labels if language == "en"]
-        # WordNet also has rare words, such as the tree "kino" and the verb "geld".
-        if english or not labels or len(self.wordnet.senses(text)) > 2:
+        if english or not labels or not self._is_rare(text):
             return list(dict.fromkeys(english))
         return list(dict.fromkeys(concept for concept, _ in labels))
+
+    def _is_rare(self, text: str) -> bool:
+        """Whether it is hardly English. WordNet also has the tree "kino" and the cloth "chino"."""
+        return len(self.wordnet.senses(text)) <= 2
 
     @functools.cached_property
     def visible(self) -> list[tuple[str, str]]:

@@ -11,8 +11,8 @@ from recoskq import Vocabulary, fold
 from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_hybrid.free_terms import FreeTerms
+from recoskq_hybrid.ngrams import NGrams
 from recoskq_hybrid.ranker import Ranker, Scores
-from recoskq_hybrid.trigrams import Trigrams
 from recoskq_taxonomies.ontology import Ontology
 
 # Past this many words, or other terms, one is embedded only for a phrase that it is among the closest to in spelling.
@@ -94,5 +94,5 @@ class Likeness:
         return VectorIndex(label_vectors(self._encoder, self._texts(self._embedded), "the data's terms"))
 
     @cached_property
-    def _term_trigrams(self) -> Trigrams:
-        return Trigrams([fold(label) for label in self._vocabulary.labels])
+    def _term_trigrams(self) -> NGrams:
+        return NGrams([fold(label) for label in self._vocabulary.labels], 3)

@@ -8,10 +8,14 @@ from recoskq import Label, fold
 from recoskq_hybrid.heads import Heads
 from recoskq_hybrid.lexicon import Lexicon
 from recoskq_hybrid.words import LOOSE_HEADS, MANY_SENSES, forms, without_empty_head
+from recoskq_taxonomies.outline import HIDDEN
 from recoskq_taxonomies.phrases import shorter_names
 
 # The values of these keys name kinds of place. Other keys' values only qualify one, as `clothes=children` does.
 _KIND_KEYS = {"amenity", "tourism", "shop", "leisure", "historic", "craft", "healthcare"}
+
+# A label this short, with an ending, is as likely to be some other word.
+_CLIPPED = 3
 
 
 class Links(NamedTuple):
@@ -43,7 +47,9 @@ class Linker:
             return Links(self._of_tag(label))
         phrase = fold(label)
         if own := self._of_words(phrase):
-            return Links(own, loose=" " not in phrase and self._is_loose(phrase, own[0]))
+            return Links(
+                own, loose=" " not in phrase and (self._is_loose(phrase, own[0]) or self._is_chance(label, own[0]))
+            )
         names = [*shorter_names(label), *self._synonyms(phrase)]
         listed = list(dict.fromkeys(concept for name in names for concept in self._of_words(name)))
         broader = self._heads.kinds(phrase)
@@ -94,8 +100,11 @@ class Linker:
     def _is_plain(self, term: str, concept: int) -> bool:
         """A visitor who asks for "mass" wants a church, but a place that this word describes may be anything."""
         name = self._lexicon.short_name(concept)
-        if concept in self._below("Theme") or name in forms(term):
+        if name in forms(term):
             return True
+        if concept in self._below("Theme"):
+            # "Paintings" are art, but "painting" is also a trade.
+            return not term.endswith("ing") or bool(self._lexicon.labelled(term))
         # A word that ends the name, as "church" does "christian church", may have one sense more.
         ends_name = name.split()[-1] in set(forms(term)) - LOOSE_HEADS
         return len(self._wordnet.senses(term)) < MANY_SENSES - (not ends_name)
@@ -108,6 +117,17 @@ class Linker:
             return not is_dish and not self._lexicon.names(concept).isdisjoint(forms(word))
         by_association = concept in self._below("Theme") or concept in self._below("Shopping")
         return by_association and self._lexicon.names(concept).isdisjoint(forms(word))
+
+    def _is_chance(self, word: str, concept: int) -> bool:
+        """Whether it is a label only once folded or inflected: "Montana" is no mountain, and "Unis" no university."""
+        folded = fold(word)
+        ontology = self._lexicon.ontology
+        labels = [(text.lower(), language) for text, language, rank in ontology.labels(concept) if rank != HIDDEN]
+        if not (alike := [each for each in labels if fold(each[0]) in forms(folded)]) or word.lower() in dict(alike):
+            return False
+        if any(fold(text) == folded for text, _ in alike):
+            return word.isascii() and self._wordnet.is_noun(folded)
+        return all(len(text) <= _CLIPPED for text, _ in alike) and not self._wordnet.is_word(folded)
 
     @functools.cached_property
     def _food(self) -> set[int]:

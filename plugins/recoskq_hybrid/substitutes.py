@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from recoskq_hybrid.coverage import Coverage
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.ranker import Scores
 from recoskq_hybrid.reading import Reading
@@ -14,7 +15,8 @@ _SUBSTITUTE = 0.8
 # What a kind scores for being beside or above the one asked for, if their group has at most so many kinds.
 _NEIGHBOUR, _SMALL_GROUP = 0.6, 12
 
-_CONSIDERED, _LEAST_SUGGESTED = 6, 0.45
+# So many substitutes may be suggested, if they score this much. A sibling in the ontology needs less.
+_CONSIDERED, _LEAST_SUGGESTED, _LEAST_KINDRED = 6, 0.52, 0.4
 
 
 def substitutes(reading: Reading, interpreter: Interpreter, by_name: bool = True) -> Scores:
@@ -42,15 +44,29 @@ def suggestions(reading: Reading, interpreter: Interpreter) -> Iterator[str]:
     """Keywords that have a match, the best first."""
     keyword_for = interpreter.labels.keyword_for
     yield from (part.phrase for part in reading.parts if part.accepted)
+    kindred: set[int] = set()
     for coverage, concept in reading.concepts:
-        # The nearest broader term is no match, but is where to look.
-        above = (terms for each in coverage.ontology.taxonomy.climb(concept) if (terms := coverage.terms_of.get(each)))
-        yield from map(keyword_for, next(above, [])[:1])
+        for kind in (concept, *coverage.leads_to(concept)):
+            above = coverage.ontology.taxonomy.climb(kind)
+            # The nearest broader term is no match, but is where to look.
+            yield from map(keyword_for, next(filter(None, map(coverage.terms_of.get, above)), [])[:1])
+            kindred.update(_siblings(coverage, kind))
     # Suggestions are not worth a second call of the model.
     scores = substitutes(reading, interpreter, by_name=False)
     for term in np.argsort(-scores, kind="stable")[:_CONSIDERED].tolist():
-        if scores[term] >= _LEAST_SUGGESTED:
+        if scores[term] >= (_LEAST_KINDRED if term in kindred else _LEAST_SUGGESTED):
             yield keyword_for(term)
+    tourism, restaurant = interpreter.knowledge.tourism, interpreter.labels.labelled("restaurant")
+    cuisines = [
+        concept for each, concept in reading.concepts if each is tourism and concept in tourism.below("Cuisine")
+    ]
+    if cuisines and restaurant and restaurant.accepted:
+        yield restaurant.phrase
+
+
+def _siblings(coverage: Coverage, concept: int) -> Iterator[int]:
+    parents = coverage.ontology.taxonomy.parents(concept)
+    return (each.term for parent in parents for each in coverage.accepted(parent))
 
 
 def _neighbours(reading: Reading) -> Iterator[int]:

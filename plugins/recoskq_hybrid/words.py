@@ -9,8 +9,11 @@ from recoskq_taxonomies.wordnet import WordNet
 # A last word that adds nothing to the words before it: "sushi place", "shoe store", "legal services".
 _EMPTY_HEAD = re.compile(r" (place|spot|joint|venue|facility|facilities|service|services|shop|store|centre|center)s?$")
 
+# The goods in "shoe store", "tienda de zapatos", "magasin de chaussures" and "Schuhladen".
+_SHOP = re.compile(r"(.+) (?:shop|store)s?|(?:tienda|magasin|boutique)s? de (.+)|(\w{3,})(?:laden|geschaft|handlung)")
+
 # Words that may stand between a kind and its feature: "cafe with wifi", "restaurante de sushi".
-_LINK = re.compile(r"^(with|serving|con|del|de|du|avec|mit) ")
+_LINK = re.compile(r"^(with|serving|con|del|de|du|avec|mit) ((a|an|una?|une) )?")
 _LONGEST_HALF = 4
 
 # An English word with this many senses says little by itself, as "club" and "station" do.
@@ -24,6 +27,17 @@ _SPANISH = re.compile(r"(?<=\w{2}[lnrd])es\b|(?<=\w{2}[aeiou])s\b")
 _FRENCH = re.compile(r"(?<=\w{3})s\b|(?<=eau)x\b")
 _GERMAN = {"een": "eum", "tren": "trum", "en": "", "er": "", "n": "", "e": ""}
 
+_GENDERS = [
+    (re.compile(ending), replacement, language)
+    for ending, replacement, language in (
+        ("(os?|as|(?<=es)es|(?<=es))$", "a", "es"),
+        ("(?<=ien)s?$", "ne", "fr"),
+        ("(?<![ao]i)s$|$", "e", "fr"),
+        ("(?<=ec)s?$", "que", "fr"),
+        ("e[mnrs]?$", "", "de"),
+    )
+]
+
 
 def forms(phrase: str, wordnet: WordNet | None = None) -> list[str]:
     """The phrase, then its singulars and plurals. WordNet adds the irregular ones."""
@@ -32,7 +46,10 @@ def forms(phrase: str, wordnet: WordNet | None = None) -> list[str]:
         found += [singular for singular in singulars(phrase) if len(singular) > 2]
         stem = f"{phrase[:-1]}ie" if phrase[-1] == "y" and phrase[-2] not in "aeiou" else phrase
         found.append(stem + ("es" if phrase.endswith(("s", "x", "ch", "sh")) else "s"))
-    return list(dict.fromkeys(found + wordnet.lemmas(phrase))) if wordnet else found
+    # Most longer phrases are only a run of a sentence's words, and WordNet is slow to say so.
+    if wordnet and (phrase.count(" ") < 2 or " of " in phrase):
+        return list(dict.fromkeys(found + wordnet.lemmas(phrase)))
+    return found
 
 
 def foreign_singulars(phrase: str) -> Iterator[tuple[str, str]]:
@@ -53,6 +70,19 @@ def foreign_singulars(phrase: str) -> Iterator[tuple[str, str]]:
             yield re.sub(r"(?<!e)aux\b", "al", plural.sub("", phrase)), language
 
 
+def foreign_plurals(word: str) -> Iterator[tuple[str, str]]:
+    """What the word's plural could be, and in which language. Goods are labelled in the plural."""
+    if len(word) > 3 and " " not in word:
+        yield from ((word + "es", "es"), (word + "x", "fr"), (word + "e", "de"), (word + "n", "de"))
+
+
+def other_genders(word: str) -> Iterator[tuple[str, str]]:
+    """The adjective as a cuisine is labelled: "italiana" for "italiano", "italienne" for "italien"."""
+    if len(word) > 3 and " " not in word:
+        for ending, replacement, language in _GENDERS:
+            yield ending.sub(replacement, word, count=1), language
+
+
 def endings(phrase: str) -> Iterator[str]:
     """The last words, which name what an English phrase is a kind of. Longest first."""
     words = phrase.split()
@@ -69,6 +99,11 @@ def halves(phrase: str) -> Iterator[tuple[str, str]]:
     for cut in range(1, min(len(words), _LONGEST_HALF + 1)):
         first, second = " ".join(words[:cut]), _LINK.sub("", " ".join(words[cut:]))
         yield from ((first, second), (second, first))
+
+
+def goods_of(phrase: str) -> str | None:
+    """What is sold, if the phrase names a shop."""
+    return (found := _SHOP.fullmatch(phrase)) and next(filter(None, found.groups()))
 
 
 def without_empty_head(phrase: str) -> str | None:

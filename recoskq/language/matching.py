@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import PartError, quoted
-from recoskq.language.meaning import Accepted, Meaning
-from recoskq.language.sentences import Splitter, split_sentence
+from recoskq.language.meaning import Accepted, Meaning, any_of
+from recoskq.language.sentences import Splitter, alternatives, split_sentence
 from recoskq.parts.blame import Blame
 from recoskq.parts.protocols import Scorer
 from recoskq.text import Label
@@ -90,6 +90,11 @@ class Matcher:
         return terms[order], np.minimum(scores[order], 1.0)
 
     def _meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
+        choices = alternatives(keyword, self.is_phrase)
+        meanings = [self._meaning_of_one(choice, min_similarity) for choice in choices]
+        return any_of(meanings, _SUGGESTIONS) if len(meanings) > 1 else meanings[0]
+
+    def _meaning_of_one(self, keyword: str, min_similarity: float | None) -> Meaning:
         resolve = getattr(self._scorer, "resolve", None)
         if resolve and (meaning := self._call(resolve, keyword, min_similarity)) is not None:
             return self._checked(keyword, meaning)
@@ -134,7 +139,8 @@ class Matcher:
 
     def _gaps(self, keyword: str) -> NDArray[np.float64]:
         """The keyword's gap to every term, with no threshold."""
-        terms, scores = self.scores(keyword, 0.0)
         gaps = np.ones(len(self._vocabulary))
-        gaps[terms] -= scores
+        for choice in alternatives(keyword, self.is_phrase):
+            terms, scores = self.scores(choice, 0.0)
+            gaps[terms] = np.minimum(gaps[terms], 1.0 - scores)
         return gaps

@@ -1,5 +1,6 @@
 """What a keyword means in a data set: the terms that it accepts, or why it accepts none."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,3 +27,16 @@ class Meaning(NamedTuple):
     reason: str = ""
     suggestions: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+def any_of(meanings: Sequence[Meaning], most_suggestions: int) -> Meaning:
+    """The meaning that accepts whatever one of these does, best term first."""
+    accepted: dict[tuple[int, int], Accepted] = {}
+    for each in sorted((each for one in meanings for each in one.accepted), key=lambda each: (-each.score, each.term)):
+        accepted.setdefault((each.term, id(each.only)), each)
+    warnings = tuple(dict.fromkeys(warning for each in meanings for warning in each.warnings))
+    if accepted:
+        return Meaning(tuple(accepted.values()), warnings=warnings)
+    reason = "absent" if any(each.reason == "absent" for each in meanings) else "unknown"
+    suggestions = tuple(dict.fromkeys(suggestion for each in meanings for suggestion in each.suggestions))
+    return Meaning((), reason, suggestions[:most_suggestions], warnings)

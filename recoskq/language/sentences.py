@@ -1,5 +1,6 @@
 """Splits a sentence into keywords. It knows the small words of English, Spanish, French and German."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_SENTENCE_LENGTH
 _LONGEST_PHRASE = 6
 _CLAUSE_END = re.compile(r"[,;!?¿¡\n]|\.(?:\s|$)")
 _ELISION = re.compile(r"^(?:[dljnms]|qu)['’](?=\w)", re.IGNORECASE)
+_OR = re.compile(rf"(?<=\S) (?:{'|'.join(sorted(small_words.ALTERNATIVES))}) +", re.IGNORECASE)
+_ENDS_WISH = small_words.CONJUNCTIONS | small_words.ALTERNATIVES | small_words.SEPARATORS
 
 
 class Splitter(NamedTuple):
@@ -34,6 +37,16 @@ def is_negation(word: str) -> bool:
     return _plain(word) in small_words.NEGATIONS
 
 
+def alternatives(keyword: str, is_phrase: Callable[[str], object]) -> list[str]:
+    """The choices in "pizza or sushi", or else the keyword alone. "No pizza or sushi" offers none."""
+    choices = _OR.split(keyword.strip())
+    if len(choices) == 1 or is_phrase(keyword):
+        return [keyword]
+    negated = (choice for choice in choices if any(map(is_negation, choice.split())))
+    return choices if all(map(is_phrase, negated)) else [keyword]
+
+
+@functools.lru_cache(maxsize=1 << 12)
 def _plain(word: str) -> str:
     # Accents stay, so that "thé" is not "the".
     return re.sub("['’]", "", word.casefold())
@@ -51,20 +64,27 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
     keywords: list[str] = []
     unwanted: list[str] = []
     unused: list[str] = []
+    after_wish = False
     for clause in _CLAUSE_END.split(sentence):
-        words = [word for word in (_ELISION.sub("", word.strip('"“”«»():')) for word in clause.split()) if word]
+        words = [word for word in (word.strip('"“”«»():') for word in clause.split()) if word]
+        phrases = list(_phrases(words, splitter))
         # A clause of nothing but terms is a list, in which a word like "a" is meant.
         if all(map(splitter.is_phrase, words)):
-            keywords += _phrases(words, splitter)
+            keywords += phrases
+            after_wish = after_wish or bool(phrases)
             continue
-        for wanted, wish in _wishes(list(_phrases(words, splitter))):
+        for opener, wanted, wish in _wishes(phrases):
             content = [phrase for phrase in wish if not is_filler(phrase)]
             if not wanted:
                 unwanted += content
+                after_wish = False
                 continue
             chosen = splitter.keywords_of(wish) if splitter.keywords_of and len(content) > 1 else content
-            keywords += chosen
             unused += [phrase for phrase in content if not any(f" {phrase} " in f" {each} " for each in chosen)]
+            if chosen and after_wish and _plain(opener) in small_words.ALTERNATIVES:
+                chosen = [f"{keywords.pop()} {opener} {chosen[0]}", *chosen[1:]]
+            keywords += chosen
+            after_wish = after_wish or bool(chosen)
     if not keywords and sentence.strip():
         only = f" It only says what is not wanted: {listed(unwanted)}." if unwanted else ""
         raise QueryError(f"{quoted(sentence)} asks for nothing.{only} Give at least one keyword, such as 'museum'.")
@@ -73,28 +93,28 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
 
 
 def _phrases(words: list[str], splitter: Splitter) -> Iterator[str]:
-    """The words, with the longest known phrases joined."""
-    while words:
-        lengths = range(min(len(words), _LONGEST_PHRASE), 1, -1)
-        length = next((length for length in lengths if splitter.is_phrase(" ".join(words[:length]))), 1)
-        yield " ".join(words[:length])
-        words = words[length:]
+    """The words, with the longest known phrases joined. "L'" goes from the start of one, and stays inside it."""
+    start = 0
+    while start < len(words):
+        run = [_ELISION.sub("", words[start]), *words[start + 1 : start + _LONGEST_PHRASE]]
+        lengths = range(len(run), 1, -1)
+        length = next((length for length in lengths if splitter.is_phrase(" ".join(run[:length]))), 1)
+        yield " ".join(run[:length])
+        start += length
 
 
-def _wishes(phrases: list[str]) -> Iterator[tuple[bool, list[str]]]:
-    """The stretches between words such as "and" and "near", each with whether it is wanted.
+def _wishes(phrases: list[str]) -> Iterator[tuple[str, bool, list[str]]]:
+    """The stretches between words such as "and" and "near", each with the word before it and whether it is wanted.
 
     A negation lasts until an "and" or a "but". "Not too expensive" negates that one word.
     """
-    plain, wanted, start = [_plain(phrase) for phrase in phrases], True, 0
-    for at, word in enumerate(plain):
-        negates = word in small_words.NEGATIONS or (
-            word == "but" and plain[at - 1 : at] in (["anything"], ["everything"])
-        )
-        if negates or word in small_words.CONJUNCTIONS or word in small_words.SEPARATORS:
-            yield wanted, phrases[start:at]
-            wanted, start = not negates and (wanted or word in small_words.CONJUNCTIONS), at + 1
-        elif not wanted and at == start + 1 and plain[start] in small_words.DEGREES:
-            yield False, phrases[start : at + 1]
-            wanted, start = True, at + 1
-    yield wanted, phrases[start:]
+    plain, opener, wanted, start = [_plain(phrase) for phrase in phrases], "", True, 0
+    for at, (before, word, after) in enumerate(zip(["", *plain], plain, [*plain[1:], ""], strict=False)):
+        negates = word in small_words.NEGATIONS or (word == "but" and before in ("anything", "everything"))
+        if negates or word in _ENDS_WISH or (word in small_words.WITH and after not in small_words.COMPANY):
+            yield opener, wanted, phrases[start:at]
+            opener, wanted, start = phrases[at], not negates and (wanted or word in small_words.CONJUNCTIONS), at + 1
+        elif not wanted and at == start + 1 and before in small_words.DEGREES:
+            yield opener, False, phrases[start : at + 1]
+            opener, wanted, start = "", True, at + 1
+    yield opener, wanted, phrases[start:]

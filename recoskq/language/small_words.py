@@ -20,34 +20,52 @@ CONJUNCTIONS = _words("""
     und aber sondern
 """)
 
+ALTERNATIVES = _words("or o ou oder")
+
+# These end a wish, unless company follows: "lunch with my family".
+WITH = _words("with con avec mit")
+
 # These end a wish.
 SEPARATORS = _words("""
-    or with near then after before beside next in at by also plus
-    o con cerca luego después
-    ou avec près puis
-    oder mit dann danach nahe neben
+    near then after before beside next in at by also plus
+    cerca luego después
+    près puis
+    dann danach nahe neben
 """)
 
 DEGREES = _words("too very so muy demasiado trop zu")
 
-DETERMINERS = _words("""
-    a an the my our some
-    un una el la los las mi mis
-    une le les du ma mon mes
-    ein eine einen das der die den mein meine meinen
+POSSESSIVES = _words("""
+    my our
+    mi mis
+    ma mon mes
+    mein meine meinem meinen meiner
+""")
+
+COMPANY = POSSESSIVES | _words("friends family amigos familia amis freunden")
+
+DETERMINERS = POSSESSIVES | _words("""
+    a an the some
+    un una unos unas el la los las
+    une le les du
+    ein eine einem einen einer das der die dem den
 """)
 
 _OTHERS = _words("""
-    - about afterwards am any anything are around be best buy can cheap close could day decent do does everything find
-    finally first for from get go going good grab great have hello here hi how i id ill im is it its later lets like
-    look looking love maybe me nearby nearest need nice now of on perhaps place places please really see show something
-    somewhere spot take thanks that there to today tonight town try us visit want we wed what where which would you
-    al algo busco buscar comprar de del donde dónde en es está hacer hay ir lugar más necesito para por puedo que quiero
-    quisiera sitio tengo tomar ver visitar
-    à acheter ai aimerais aller au aux besoin chose cherche des endroit est faire il je ne nous où peux pour prendre
-    proche quelque sont trouver veux visiter voir voudrais
-    besuchen bitte brauche es etwas finde für gehen gibt habe ich im ins ist kann kaufen möchte nächste nähe suche vom
-    von will wir wo zum zur
+    - about afterwards am any anything are around be best buy can cheap close closest could day decent do does either
+    everything finally find first for from get go going good got grab great has have hello here hi how i id ill im is it
+    its ive later lets like look looking love maybe me nearby nearest need needs nice now of on perhaps place places
+    please really recommend see should show something somewhere spot suggest take tell thanks that there this to today
+    tonight town try us visit visiting wanna want wants we wed were what where which will would you
+    al algo barata barato bueno buscamos buscar busco comprar de del donde dónde en encontrar es escuchar está estoy
+    favor gustaría hacer hay ir lugar más necesitamos necesito para por puedo que queremos quiero quisiera quizás
+    recomienda recomiendas sitio tengo tomar ver visitar
+    à acheter ai aimerais aimerait aimerions aller au aux besoin cherche cherchons chose des écouter endroit est faire
+    il je merci ne nous où peux pour prendre proche quelque sont sympa trouver veux visiter voir voudrais voudrions
+    voulons
+    besuchen billig bitte brauche brauchen empfehlen es etwas finde für gehen gern gerne gibt günstig gutes habe hören
+    ich im ins ist kann kaufen machen möchte möchten nächste nächsten nähe sehen suche suchen vielleicht vom von will
+    wir wo wollen zum zur
 """)
 
-ALL = NEGATIONS | CONJUNCTIONS | SEPARATORS | DEGREES | DETERMINERS | _OTHERS
+ALL = NEGATIONS | CONJUNCTIONS | ALTERNATIVES | WITH | SEPARATORS | DEGREES | DETERMINERS | _OTHERS

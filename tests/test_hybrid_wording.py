@@ -1,0 +1,118 @@
+"""How the default similarity takes the ways that people word a wish. What counts as right here is model-labelled."""
+
+import numpy as np
+import pytest
+
+import recoskq
+from conftest import ids, planar_engine
+from recoskq_hybrid import centres
+from recoskq_hybrid.ngrams import NGrams
+from recoskq_ontologies import TOURISM
+from recoskq_taxonomies.loading import load_ontology
+
+pytestmark = pytest.mark.usefixtures("model")
+
+TAGS = """amenity=restaurant amenity=cafe amenity=bar amenity=toilets amenity=clinic amenity=fountain tourism=museum
+tourism=guest_house leisure=playground leisure=swimming_pool sport=tennis shop=gift shop=toys shop=shoes shop=watches
+shop=optician shop=clothes shop=cheese shop=cosmetics shop=books craft=watchmaker""".split()
+
+
+@pytest.fixture(scope="module")
+def town(model):
+    features = [("cuisine=chinese",), ("cuisine=italian",), ("outdoor_seating=yes",)]
+    places = [*((tag,) for tag in TAGS), *(("amenity=restaurant", *each) for each in features)]
+    return planar_engine(*((step, 0, *terms) for step, terms in enumerate(places)), similarity="hybrid")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "terms"),
+    [
+        ("a present for my son", "shop=gift"),
+        ("un cadeau pour ma fille", "shop=gift"),
+        ("dinner with my family", "amenity=restaurant"),
+        ("coffee with friends", "amenity=cafe"),
+        ("something for my daughter", "leisure=playground"),
+        ("fun for the children", "leisure=playground"),
+        ("shopping for books", "shop=books"),
+        ("the kids need a toilet", "amenity=toilets"),
+        ("a cheese museum", "tourism=museum"),
+        ("cheese museum books", "shop=cheese tourism=museum shop=books"),
+        ("watch tennis", "sport=tennis"),
+        ("a glass of wine", "amenity=bar"),
+        ("a pool table", ""),
+        ("mend my watch", "craft=watchmaker"),
+        ("je cherche une chambre d'hôtes", "tourism=guest_house"),
+        ("a restaurant with a terrace", "outdoor_seating=yes"),
+        ("restaurante chino", "cuisine=chinese"),
+        ("un restaurant chinois", "cuisine=chinese"),
+        ("restaurant italien", "cuisine=italian"),
+        ("Schuhladen", "shop=shoes"),
+        ("tienda de queso", "shop=cheese"),
+        ("cardigan", "shop=clothes"),
+        ("perfume", "shop=cosmetics"),
+        ("see a doctor", "amenity=clinic"),
+    ],
+)
+def test_a_sentence_asks_for_its_wishes_and_no_more(town, sentence, terms):
+    assert [match.term for match in town.search(sentence, x=0, y=0).matches] == terms.split()
+
+
+@pytest.mark.parametrize("similarity", ["hybrid:model=none", "exact"])
+def test_or_asks_for_one_place_whichever_is_cheaper(similarity):
+    engine = planar_engine((0, 0, "pizza"), (9, 0, "sushi"), (5, 0, "park"), (20, 0, "zoo"), similarity=similarity)
+    for query in ("pizza or sushi, and a park", "pizza, or maybe sushi and a park", ["pizza or sushi", "park"]):
+        assert [ids(engine.search(query, x=x, y=0)) for x in (0, 9)] == [["1", "3"], ["2", "3"]]
+    assert ids(engine.search("cinema oder zoo", x=0, y=0, semantic="pairwise")) == ["4"]
+    assert ids(engine.search("no pizza or sushi, just a park", x=0, y=0)) == ["3"]
+    assert engine.search(["no pizza or sushi"], x=0, y=0).matches == []
+    assert [entry.keyword for entry in engine.search("bank or cinema", x=0, y=0).unmatched] == ["bank or cinema"]
+
+
+def test_a_term_with_or_in_it_is_one_keyword():
+    engine = planar_engine((0, 0, "hide"), (5, 0, "hide or seek"))
+    assert ids(engine.search(["hide or seek"], x=0, y=0)) == ["2"]
+
+
+@pytest.mark.parametrize(("keyword", "first"), [("tapas", "restaurant"), ("art", "museum"), ("pub", "bar")])
+def test_what_is_absent_suggests_where_to_look(town, keyword, first):
+    (entry,) = town.search([keyword], x=0, y=0).unmatched
+    assert first in entry.suggestions
+
+
+@pytest.mark.parametrize(
+    ("keyword", "name", "terms"),
+    [
+        ("university", "États Unis", ["états", "unis"]),
+        ("mountain", "Montana", ["montana"]),
+        ("art", "Lindgren", ["painting"]),
+        ("doctor", "Lindgren", ["cannabis_clinic"]),
+    ],
+)
+def test_a_term_that_is_a_label_by_chance_is_no_match(keyword, name, terms):
+    places = recoskq.Places([(0, 0)], [terms], names=[name], planar=True)
+    assert recoskq.Engine(places).search([keyword], x=0, y=0).matches == []
+
+
+def test_the_bundled_centres_are_those_of_the_bundled_ontology(monkeypatch):
+    """If this fails, run `python -m recoskq_hybrid.centres`."""
+    encoder, ontology = recoskq.Registry().create("similarity", "embedding").encoder, load_ontology(TOURISM)
+    fresh = centres._embedded(centres._texts(ontology)[1::80], encoder)
+    monkeypatch.delattr(centres, "_embedded")
+    assert (centres.concept_centres(ontology, encoder)[1::80] * fresh).sum(axis=1) == pytest.approx(1, abs=1e-3)
+
+
+def test_another_model_does_not_get_the_bundled_centres():
+    class Constant:
+        fingerprint = None
+
+        def encode(self, texts):
+            return np.full((len(texts), 384), 384**-0.5, np.float32)
+
+    assert centres.concept_centres(load_ontology(TOURISM), Constant())[1:] == pytest.approx(384**-0.5, rel=1e-4)
+
+
+def test_overlaps_tell_a_part_from_the_whole():
+    cosines, shares = NGrams(["schuh", "schuh laden", "bar", ""], 4).overlaps("schuh")
+    assert shares.tolist() == pytest.approx([1, 1, 0, 0])
+    assert cosines[0] == pytest.approx(1) and 0 < cosines[1] < 1
+    assert NGrams(["bar"], 4).cosines("a").tolist() == [0]
