@@ -25,7 +25,11 @@ class PartError(RecoskqError):
 
 def quoted(value: object) -> str:
     """The value as a message shows it: escaped, and without its middle if it is long."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (RecursionError, ValueError):
+        # Python will not spell out a number of thousands of digits, or a list that is nested as deep.
+        return f"<a huge {type(value).__name__}>"
     return text if len(text) <= 80 else f"{text[:37]}...{text[-40:]}"
 
 

@@ -4,6 +4,7 @@ import argparse
 import importlib
 import pkgutil
 import re
+import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -17,6 +18,11 @@ _EXAMPLE = "recoskq search sushi art kids --data helsinki --at 60.1699,24.9384"
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise QueryError(f"{message}. See: {self.prog} --help")
+
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        # A failure to write the help is then reported like any other.
+        sys.stdout.flush()
+        super().exit(status, message)
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
