@@ -5,6 +5,7 @@ import pytest
 
 import recoskq
 from conftest import ids, planar_engine
+from recoskq_embeddings.onnx_encoder import OnnxEncoder
 from recoskq_hybrid import centres
 from recoskq_hybrid.ngrams import NGrams
 from recoskq_ontologies import TOURISM
@@ -37,6 +38,13 @@ def town(model):
         ("the kids need a toilet", "amenity=toilets"),
         ("a cheese museum", "tourism=museum"),
         ("cheese museum books", "shop=cheese tourism=museum shop=books"),
+        ("I want a coffee a museum a playground", "amenity=cafe tourism=museum leisure=playground"),
+        ("a kid friendly restaurant", "amenity=restaurant"),
+        ("Kaffee trinken", "amenity=cafe"),
+        ("drink museum", "amenity=bar tourism=museum"),
+        ("ein Glas Wein", "amenity=bar"),
+        ("cofee shop", "amenity=cafe"),
+        ("tennis racket", ""),
         ("watch tennis", "sport=tennis"),
         ("a glass of wine", "amenity=bar"),
         ("a pool table", ""),
@@ -116,3 +124,12 @@ def test_overlaps_tell_a_part_from_the_whole():
     assert shares.tolist() == pytest.approx([1, 1, 0, 0])
     assert cosines[0] == pytest.approx(1) and 0 < cosines[1] < 1
     assert NGrams(["bar"], 4).cosines("a").tolist() == [0]
+
+
+@pytest.mark.parametrize("between", [" ", ", cafe "])
+def test_a_sentence_of_too_many_keywords_is_refused_before_all_are_guessed(town, monkeypatch, between):
+    texts, encode = [], OnnxEncoder.encode
+    monkeypatch.setattr(OnnxEncoder, "encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
+    with pytest.raises(recoskq.QueryError, match="past the limit of 32"):
+        town.search("cafe " + between.join(f"xq{number}z" for number in range(300)), x=0, y=0)
+    assert len(texts) < 100

@@ -3,7 +3,7 @@
 Once for each data set, `similarity` has `linker` tie the terms to the ontology's concepts. That gives `knowledge`.
 For each keyword, `scorer` asks `interpreter`, which tries the steps in `by_label`, `by_name`, `by_rewording` and
 `by_guess`. The first `reading` holds the accepted terms; if it has none, `substitutes` offers others.
-`wishes` picks the keywords of a sentence.
+`wishes` picks the keywords of a sentence, by the `roles` of its words.
 """
 
 import recoskq

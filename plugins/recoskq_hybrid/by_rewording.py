@@ -13,11 +13,13 @@ from recoskq_hybrid.words import MANY_SENSES, forms, goods_of, without_empty_hea
 _HEAD_FIRST = re.compile(r"(\w+) (?:for|of) (?:the |my |our )?(\w+)")
 _SERVICE = re.compile(r"(rent|hire|fix|mend|repair|broken) (?:(?:an?|some|the|my|our|broken) )*(\w+)")
 
-# Labels whose commonest sense in WordNet is what a shop sells, and the score of what WordNet has below them.
-_GOODS = (
-    *"bread candy cheese clothing cookware fabric flower footwear furniture jewelry liquor meat medication".split(),
-    *("produce", "tool", "toy", "household appliance", "musical instrument", "sports equipment"),
-)
+# What shops sell, as WordNet and as the ontology call it, and the score of what WordNet has below it.
+_GOODS = {
+    **{goods: goods for goods in "bread candy cheese clothing cookware fabric flower footwear furniture".split()},
+    **{goods: goods for goods in "jewelry liquor meat medication produce tool toy".split()},
+    **{goods: goods for goods in ("household appliance", "musical instrument", "sports equipment")},
+    "sports implement": "sports equipment",
+}
 _GENERALISED = 0.7
 
 
@@ -34,9 +36,9 @@ class ByRewording:
             return reading
         # A "zoo shop" is no zoo.
         reading = self._known(goods)
-        return reading if reading and self._sells(reading) else None
+        return reading if reading and self.sells(reading) else None
 
-    def _sells(self, reading: Reading) -> bool:
+    def sells(self, reading: Reading) -> bool:
         tourism = self._knowledge.tourism
         sellers = tourism.below("Shopping") | tourism.below("Food")
         concepts = (concept for coverage, concept in reading.concepts if coverage is tourism)
@@ -78,7 +80,7 @@ class ByRewording:
 
     @functools.cached_property
     def _goods(self) -> dict[int, str]:
-        return {self._knowledge.wordnet.senses(goods)[0]: goods for goods in _GOODS}
+        return {self._knowledge.wordnet.senses(goods)[0]: label for goods, label in _GOODS.items()}
 
     def misspelt(self, phrase: str) -> Reading | None:
         from rapidfuzz import process

@@ -30,8 +30,7 @@ class Interpreter:
             rewording.misspelt,
             names.partial,
             names.with_kind,
-            self._landmark_or_guess,
-            rewording.generalised,
+            self._best_guess,
         )
 
     def read(self, phrase: str) -> Reading | None:
@@ -52,13 +51,24 @@ class Interpreter:
         if self.labels.known(phrase) or self._rewording.trimmed(phrase) or self._rewording.turned(phrase):
             return True
         # A "pool table" is no pool, though no label says what it is.
-        return phrase.count(" ") == 1 and self.knowledge.wordnet.is_phrase(phrase)
+        return phrase.count(" ") == 1 and not self._is_list(phrase) and self.knowledge.wordnet.is_phrase(phrase)
+
+    def is_misspelt_phrase(self, phrase: str) -> bool:
+        """Whether several words are one label with a typo, as "cofee shop" is."""
+        return not self._is_list(phrase) and bool(self._rewording.misspelt(phrase))
 
     def has_meaning(self, phrase: str) -> bool:
         return self.knowledge.is_english(phrase) or bool(phrase and self.read(phrase))
 
-    def _landmark_or_guess(self, phrase: str) -> Reading | None:
-        return self._names.rather_than(self.guesses.read(phrase), phrase)
+    def _is_list(self, phrase: str) -> bool:
+        return all(map(self.labels.known, phrase.split()))
+
+    def _best_guess(self, phrase: str) -> Reading | None:
+        guessed, goods = self.guesses.read(phrase), self._rewording.generalised(phrase)
+        # To the model, a "tennis racket" is much like a tennis court.
+        if goods and not (guessed and self._rewording.sells(guessed)):
+            guessed = goods
+        return self._names.rather_than(guessed, phrase)
 
 
 def _first(steps: Iterable[Step], phrase: str) -> Reading | None:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.language import small_words
-from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_SENTENCE_LENGTH
+from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_SENTENCE_LENGTH
+from recoskq.text import fold
 
 _LONGEST_PHRASE = 6
 _CLAUSE_END = re.compile(r"[,;!?¿¡\n]|\.(?:\s|$)")
@@ -21,6 +22,13 @@ class Splitter(NamedTuple):
 
     is_phrase: Callable[[str], object]
     keywords_of: Callable[[list[str]], list[str]] | None = None
+
+
+class _Stretch(NamedTuple):
+    opener: str  # the word that began it, such as "or"
+    wanted: bool
+    phrases: list[str]
+    is_list: bool = False
 
 
 def is_filler(word: str) -> bool:
@@ -65,31 +73,37 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
     unwanted: list[str] = []
     unused: list[str] = []
     after_wish = False
-    for clause in _CLAUSE_END.split(sentence):
-        words = [word for word in (word.strip('"“”«»():') for word in clause.split()) if word]
-        phrases = list(_phrases(words, splitter))
-        # A clause of nothing but terms is a list, in which a word like "a" is meant.
-        if all(map(splitter.is_phrase, words)):
-            keywords += phrases
-            after_wish = after_wish or bool(phrases)
+    for opener, wanted, wish, is_list in _stretches(sentence, splitter):
+        content = wish if is_list else [phrase for phrase in wish if not is_filler(phrase)]
+        if not wanted:
+            unwanted += content
+            after_wish = False
             continue
-        for opener, wanted, wish in _wishes(phrases):
-            content = [phrase for phrase in wish if not is_filler(phrase)]
-            if not wanted:
-                unwanted += content
-                after_wish = False
-                continue
-            chosen = splitter.keywords_of(wish) if splitter.keywords_of and len(content) > 1 else content
-            unused += [phrase for phrase in content if not any(f" {phrase} " in f" {each} " for each in chosen)]
-            if chosen and after_wish and _plain(opener) in small_words.ALTERNATIVES:
-                chosen = [f"{keywords.pop()} {opener} {chosen[0]}", *chosen[1:]]
-            keywords += chosen
-            after_wish = after_wish or bool(chosen)
+        chosen = splitter.keywords_of(wish) if splitter.keywords_of and len(content) > 1 and not is_list else content
+        unused += [phrase for phrase in content if not any(f" {phrase} " in f" {each} " for each in chosen)]
+        if chosen and after_wish and _plain(opener) in small_words.ALTERNATIVES:
+            chosen = [f"{keywords.pop()} {opener} {chosen[0]}", *chosen[1:]]
+        keywords += chosen
+        after_wish = after_wish or bool(chosen)
+        # Each further stretch may cost a call of a model.
+        if len(keywords) > MAX_KEYWORDS and len(set(map(fold, set(keywords)))) > MAX_KEYWORDS:
+            raise QueryError(f"The sentence has too many keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
     if not keywords and sentence.strip():
         only = f" It only says what is not wanted: {listed(unwanted)}." if unwanted else ""
         raise QueryError(f"{quoted(sentence)} asks for nothing.{only} Give at least one keyword, such as 'museum'.")
     notes = {"Taken as not wanted, and ignored": unwanted, "Not taken as a wish of its own, and ignored": unused}
     return keywords, [f"{note}: {listed(words)}." for note, words in notes.items() if words]
+
+
+def _stretches(sentence: str, splitter: Splitter) -> Iterator[_Stretch]:
+    for clause in _CLAUSE_END.split(sentence):
+        words = [word for word in (word.strip('"“”«»():') for word in clause.split()) if word]
+        phrases = list(_phrases(words, splitter))
+        # A clause of nothing but terms is a list, in which a word like "a" is meant.
+        if all(map(splitter.is_phrase, words)):
+            yield _Stretch("", True, phrases, is_list=True)
+        else:
+            yield from _wishes(phrases)
 
 
 def _phrases(words: list[str], splitter: Splitter) -> Iterator[str]:
@@ -103,8 +117,8 @@ def _phrases(words: list[str], splitter: Splitter) -> Iterator[str]:
         start += length
 
 
-def _wishes(phrases: list[str]) -> Iterator[tuple[str, bool, list[str]]]:
-    """The stretches between words such as "and" and "near", each with the word before it and whether it is wanted.
+def _wishes(phrases: list[str]) -> Iterator[_Stretch]:
+    """The stretches between words such as "and" and "near".
 
     A negation lasts until an "and" or a "but". "Not too expensive" negates that one word.
     """
@@ -112,9 +126,9 @@ def _wishes(phrases: list[str]) -> Iterator[tuple[str, bool, list[str]]]:
     for at, (before, word, after) in enumerate(zip(["", *plain], plain, [*plain[1:], ""], strict=False)):
         negates = word in small_words.NEGATIONS or (word == "but" and before in ("anything", "everything"))
         if negates or word in _ENDS_WISH or (word in small_words.WITH and after not in small_words.COMPANY):
-            yield opener, wanted, phrases[start:at]
+            yield _Stretch(opener, wanted, phrases[start:at])
             opener, wanted, start = phrases[at], not negates and (wanted or word in small_words.CONJUNCTIONS), at + 1
         elif not wanted and at == start + 1 and before in small_words.DEGREES:
-            yield opener, False, phrases[start : at + 1]
+            yield _Stretch(opener, False, phrases[start : at + 1])
             opener, wanted, start = "", True, at + 1
-    yield opener, wanted, phrases[start:]
+    yield _Stretch(opener, wanted, phrases[start:])

@@ -1,0 +1,70 @@
+"""The words of a stretch that could be wishes, but play another part there. Words are in lower case, by position."""
+
+import itertools
+
+from recoskq import fold, is_determiner
+from recoskq_hybrid.knowledge import Knowledge
+from recoskq_hybrid.reading import Reading
+
+_VERBS = frozenset("watch play book".split())
+_CONSUMING = frozenset("eat drink comer beber manger boire essen trinken".split())
+_WISHING = frozenset("need needs want wants are".split())
+_SERVICES = frozenset("fix mend repair rent hire arreglar reparar alquilar réparer louer reparieren mieten".split())
+_MEASURES = frozenset("glass cup bottle bowl plate bag box copa vaso taza verre tasse glas flasche".split())
+_DESCRIBING = frozenset("for of with para de del con pour du à avec für mit".split())
+_ONE = frozenset("a an un una une".split())
+
+
+def no_wishes(words: list[str], content: list[int]) -> set[int]:
+    """The verbs in "watch a film" and "watch football", and the measure in "a glass of wine"."""
+    found = set()
+    for at in content[:-1]:
+        is_noun = at > 0 and is_determiner(words[at - 1])
+        takes_object = is_determiner(words[at + 1]) and words[at + 1] not in _DESCRIBING
+        is_verb = not is_noun and (takes_object or (words[at] in _VERBS and len(content) == 2))
+        if is_verb or (words[at] in _MEASURES and (is_noun or words[at + 1] in ("of", "de"))):
+            found.add(at)
+    return found
+
+
+def asks_for_service(words: list[str]) -> bool:
+    """Whether a thing is to be mended or hired, so that its shop is no answer."""
+    return not _SERVICES.isdisjoint(words)
+
+
+def trailing(words: list[str], wish: int) -> set[int]:
+    """What only says more about the wish, from a word such as "for" on."""
+    start = next((at for at in range(wish, len(words)) if words[at] in _DESCRIBING), len(words))
+    return set(range(start, len(words)))
+
+
+def descriptions(words: list[str], known: dict[int, Reading], knowledge: Knowledge) -> set[int]:
+    """The known words that say more about a neighbour, and are no stop of their own."""
+
+    def kinds(at: int) -> set[int]:
+        concepts = (concept for coverage, concept in known[at].concepts if coverage is knowledge.tourism)
+        return {kind for concept in concepts for kind in knowledge.tourism.kinds(concept)}
+
+    found = set()
+    for first, second in itertools.pairwise(known):
+        after = words[first + 1]
+        if after in _DESCRIBING:
+            # "A gift for my daughter", but "shopping for shoes".
+            found.add(first if _narrows(kinds(second), kinds(first)) else second)
+        elif after in _WISHING or words[first].endswith(" friendly"):
+            # "The kids need a toilet", "a family friendly hotel".
+            found.add(first)
+        elif second == first + 1 and first > 0 and words[first - 1] in _ONE and second + 1 not in known:
+            # One article, one thing. English names it last ("a wine museum"), Spanish and French first.
+            found.add(first if knowledge.is_english(fold(words[second])) else second)
+        elif len(known) == 2 and (words[first] in _CONSUMING) != (words[second] in _CONSUMING):
+            # "Kaffee trinken" needs no bar.
+            verb, other = (first, second) if words[first] in _CONSUMING else (second, first)
+            if kinds(other) & knowledge.tourism.below("FoodAndDrink"):
+                found.add(verb)
+    return found
+
+
+def _narrows(few: set[int], many: set[int]) -> bool:
+    """Whether the first kinds mostly pick from the second."""
+    return len(few) < len(many) and 2 * len(few & many) > len(few)
