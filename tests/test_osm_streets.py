@@ -71,8 +71,22 @@ def steps(distance, origin, target):
         ("highway=trunk motorroad=yes vehicle=yes", "..="),
         ("highway=residential oneway=yes motor_vehicle:backward=destination", "=>="),
         ("highway=construction foot=yes", "..."),
-        ("route=ferry", "==."),
-        ("route=ferry motorcar=yes", "==="),
+        ("route=ferry", "==="),
+        ("route=ferry foot=yes", "==."),
+        ("route=ferry foot=yes motorcar=yes oneway=yes", ">>>"),
+        ("highway=service service=emergency_access", "==."),
+        ("highway=track", "==."),
+        ("highway=track access=permissive", "==="),
+        ("highway=trunk motorroad=yes sidewalk=right", "=.="),
+        ("highway=trunk motorroad=yes sidewalk=separate", "..="),
+        ("highway=steps oneway=yes motor_vehicle=yes", ">.."),
+        ("highway=pedestrian oneway=yes", "=.."),
+        ("highway=residential oneway=yes bicycle=dismount", "==>"),
+        ("highway=residential oneway=yes cycleway:both=lane", "==>"),
+        ("highway=residential oneway=yes cycleway:both=no", "=>>"),
+        ("highway=residential status=impassable", "..."),
+        ("highway=busway", "..."),
+        ("highway=trail foot=yes", "=.."),
     ],
 )
 def test_who_may_go_which_way(text, ways):
@@ -95,11 +109,31 @@ def test_one_way_streets_and_the_way_to_the_street(tmp_path):
 
 @pytest.mark.parametrize(
     ("barrier", "expected"),
-    [("barrier=gate", [20, 20]), ("barrier=bollard", [20, 380]), ("barrier=gate access=private", [380, 380])],
+    [
+        *((barrier, [20, 20]) for barrier in ("barrier=gate", "barrier=bollard access=yes", "entrance=main")),
+        *((barrier, [20, 380]) for barrier in ("barrier=bollard", "barrier=stone", "barrier=gate vehicle=no")),
+        *(
+            (barrier, [380, 380])
+            for barrier in ("barrier=gate access=private", "barrier=yes", "entrance=yes access=no")
+        ),
+    ],
 )
 def test_barriers(tmp_path, barrier, expected):
     file = extract(tmp_path / "a.osm", SQUARE | {5: (50, 0, barrier)}, {1: ([1, 5, 2, 3, 4, 1], ROAD)})
     assert [steps(streets(file, spec=f"network:mode={m}"), (40, 0), (60, 0)) for m in ("walk", "drive")] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "mode", "expected"),
+    [
+        ("highway=service service=emergency_access", "drive", 300),
+        ("highway=motorway sidewalk:left=yes", "walk", 100),
+        (f"{ROAD} status=impassable", "walk", 300),
+    ],
+)
+def test_the_rules_get_their_tags_from_the_file(tmp_path, text, mode, expected):
+    file = extract(tmp_path / "a.osm", SQUARE, {1: ([1, 2], text), 2: ([2, 3, 4, 1], ROAD)})
+    assert steps(streets(file, spec=f"network:mode={mode}"), (0, 0), (100, 0)) == expected
 
 
 def test_what_an_editor_deleted_is_gone(tmp_path):

@@ -2,6 +2,7 @@
 
 A specific access key overrides a general one: `motorcar`, `motor_vehicle`, `vehicle`, `access`. Without any, the kind
 of way decides. Conditions (`*:conditional`) and turn restrictions are not read.
+Where OpenStreetMap's wiki leaves a case open, the rules follow OSRM and GraphHopper.
 """
 
 import re
@@ -24,9 +25,9 @@ OTHER_STREETS = (
 
 # The keys that the rules read.
 KEYS = (
-    r"highway|route|railway|public_transport|man_made|junction|motorroad|area|tunnel|conveying|maxspeed|impassable"
-    r"|disused|abandoned|(?:oneway|cycleway)(?::\w+)*|(?:access|foot|bicycle|vehicle|motor_vehicle|motorcar)"
-    r"(?::forward|:backward)?"
+    r"highway|route|railway|public_transport|man_made|junction|motorroad|service|tunnel|conveying|maxspeed"
+    r"|impassable|status|disused|abandoned|(?:oneway|cycleway|sidewalk)(?::\w+)*"
+    r"|(?:access|foot|bicycle|vehicle|motor_vehicle|motorcar)(?::forward|:backward)?"
 )
 
 # The usual speed of a car in town, in km/h, on each kind of road that is open to one.
@@ -44,8 +45,10 @@ _ROADS = {
 _MOTORWAYS = {"motorway", "motorway_link"}
 _FOR_BIKES = {"cycleway", "path", "track"}
 _FOR_FEET = {"footway", "pedestrian", "steps", "corridor", "platform", "elevator", "bridleway", "crossing", "pier"}
-# Open only to the modes that their tags name.
-_RESERVED = {"busway", "bus_guideway"}
+# Any other kind, such as a busway, is open only to the modes that its tags name. These are not, even then.
+_NO_WAYS = set(
+    "construction proposed planned abandoned disused razed demolished no raceway via_ferrata rest_area services".split()
+)
 
 _OPEN = set(
     "yes designated official permissive public destination customers dismount discouraged optional_sidepath".split()
@@ -59,14 +62,14 @@ _ONE_WAY = {
     "reversible": 0,
 }
 
-# The modes that a barrier stops unless its tags say otherwise. A gate, a kerb or a toll booth stops none.
+# The modes that a barrier stops unless its tags say otherwise. Any that is not listed stops cars, as a bollard does.
 _BARRIERS = {
-    **dict.fromkeys(("wall", "fence", "hedge", "retaining_wall", "city_wall", "ditch"), (_WALK, _BIKE, _DRIVE)),
-    **dict.fromkeys(("stile", "turnstile", "full-height_turnstile", "kissing_gate"), (_BIKE, _DRIVE)),
+    **dict.fromkeys("yes wall fence hedge retaining_wall city_wall ditch".split(), (_WALK, _BIKE, _DRIVE)),
+    **dict.fromkeys("stile turnstile full-height_turnstile kissing_gate".split(), (_BIKE, _DRIVE)),
     **dict.fromkeys(
-        "bollard block cycle_barrier motorcycle_barrier chain rope jersey_barrier planter log debris bus_trap "
-        "sump_buster wicket_gate horse_stile".split(),
-        (_DRIVE,),
+        "no gate lift_gate swing_gate sliding_gate sliding_beam bump_gate hampshire_gate entrance arch sally_port kerb "
+        "cattle_grid toll_booth border_control checkpoint height_restrictor spikes".split(),
+        (),
     ),
 }
 
@@ -77,7 +80,8 @@ _SPEED_LIMIT = re.compile(r"(\d{1,3})(?:\.\d+)? ?(mph|km/h)?")
 def passes(tags: Tags) -> int:
     """The way's `Network.passes`, or 0 if nobody can use it."""
     kind = _kind(tags)
-    if kind is None or any(tags.get(key, "no") != "no" for key in ("disused", "abandoned", "impassable")):
+    is_closed = any(tags.get(key, "no") != "no" for key in ("disused", "abandoned", "impassable"))
+    if kind is None or is_closed or tags.get("status") == "impassable":
         return 0
     bits = sum(_directions(tags, kind, mode) << 2 * mode for mode in (_WALK, _BIKE, _DRIVE))
     is_sealed = kind == "ferry" or kind in _MOTORWAYS or (kind in _ROADS and tags.get("tunnel") == "yes")
@@ -101,10 +105,9 @@ def barred(tags: Tags) -> int:
     """The node's `Network.barriers`."""
     bits = 0
     for mode, keys in enumerate(_KEYS):
-        allowed = _allows(tags, keys)
+        allowed = _allows(tags, (*keys, "access"))
         if allowed is None:
-            is_in_the_way = mode in _BARRIERS.get(tags.get("barrier", ""), ()) or tags.get("locked") == "yes"
-            allowed = not is_in_the_way and _allows(tags, ("access",)) is not False
+            allowed = mode not in _BARRIERS.get(tags.get("barrier", "no"), (_DRIVE,)) and tags.get("locked") != "yes"
         bits |= (not allowed) << mode
     return bits
 
@@ -113,7 +116,7 @@ def _kind(tags: Tags) -> str | None:
     """None for what is no street, or not yet or no longer one, such as `highway=construction`."""
     if (kind := tags.get("highway")) is None:
         return next((value for key, value in OTHER_STREETS if tags.get(key) == value), None)
-    return kind if any(kind in kinds for kinds in (_ROADS, _FOR_BIKES, _FOR_FEET, _RESERVED)) else None
+    return None if kind in _NO_WAYS else kind
 
 
 def _allows(tags: Tags, keys: tuple[str, ...]) -> bool | None:
@@ -128,15 +131,27 @@ def _is_for_motors(tags: Tags, kind: str) -> bool:
     return kind in _MOTORWAYS or tags.get("motorroad") == "yes"
 
 
+def _has_sidewalk(tags: Tags) -> bool:
+    sides = ("sidewalk", "sidewalk:both", "sidewalk:left", "sidewalk:right")
+    return any(tags.get(side) in ("yes", "both", "left", "right") for side in sides)
+
+
 def _is_usual(tags: Tags, kind: str, mode: int) -> bool:
     if mode == _DRIVE:
-        return kind in _ROADS
+        if kind == "ferry":
+            # One that names its passengers, and not cars, takes none.
+            return "foot" not in tags and "bicycle" not in tags
+        if kind == "track":
+            return bool(_allows(tags, ("access",)))
+        return kind in _ROADS and tags.get("service") != "emergency_access"
     if _is_for_motors(tags, kind):
-        return False
+        return mode == _WALK and _has_sidewalk(tags)
     return kind in _ROADS or kind in _FOR_BIKES or kind == "ferry" or (mode == _WALK and kind in _FOR_FEET)
 
 
 def _directions(tags: Tags, kind: str, mode: int) -> int:
+    if mode == _DRIVE and kind == "steps":
+        return 0
     keys, usual = _KEYS[mode], _is_usual(tags, kind, mode)
     flow, directions = _flow(tags, kind, mode), 0
     for way, suffix in ((FORWARD, ":forward"), (BACKWARD, ":backward")):
@@ -156,11 +171,15 @@ def _flow(tags: Tags, kind: str, mode: int) -> int:
     for key in _KEYS[mode]:
         if (own := _ONE_WAY.get(tags.get(f"oneway:{key}", ""))) is not None:
             return own
-    if mode == _WALK:
-        return {"forward": FORWARD, "backward": BACKWARD}.get(tags.get("conveying", ""), BOTH)
+    if mode == _WALK or (mode == _BIKE and tags.get("bicycle") == "dismount"):
+        # `oneway` is about vehicles, except where there are none, or all are aboard one.
+        flow = _ONE_WAY.get(tags.get("oneway", ""), BOTH) if kind in ("steps", "ferry") else BOTH
+        return {"forward": FORWARD, "backward": BACKWARD}.get(tags.get("conveying", ""), flow or BOTH)
     is_implied = kind == "motorway" or tags.get("junction") in ("roundabout", "circular")
     flow = _ONE_WAY.get(tags.get("oneway", ""), FORWARD if is_implied else BOTH)
     if mode == _BIKE:
+        if tags.get("cycleway:both") in ("lane", "track") and "cycleway:both:oneway" not in tags:
+            return BOTH
         for side in ("cycleway", "cycleway:left", "cycleway:right", "cycleway:both"):
             if tags.get(side, "").startswith("opposite"):
                 return BOTH

@@ -40,9 +40,8 @@ class _Street(NamedTuple):
 
 
 def read_streets(file: OsmFile) -> Network:
-    barriers = {
-        node.id: access.barred(dict(node.tags)) for node in file.read(NODE, file.locations, KeyFilter("barrier"))
-    }
+    gates = file.read(NODE, file.locations, KeyFilter("barrier", "entrance"))
+    barriers = {node.id: access.barred(dict(node.tags)) for node in gates}
     streets: list[_Street] = []
     counts, points = [], [np.empty((0, 3))]
     for batch in _batches(file):
