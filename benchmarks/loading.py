@@ -1,123 +1,150 @@
-"""Times `recoskq build` on generated files, and a search on the saved index beside Helsinki, as whole processes.
+"""Times every reader on generated files, at a usual size and at ten times that, as whole processes.
 
-python benchmarks/loading.py --rows 100000 1000000 10000000 --format-rows 100000
+    python benchmarks/loading.py [--only CSV Parquet] [--csv-rows 100000 1000000 10000000]
+
+A file of places goes through `recoskq build`, a frame through `recoskq.load` and `save`, and a file of streets through a
+search along them. Then CSV is built at larger sizes, and each index searched.
 """
 
 import argparse
-import csv
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-TITLES = ("id", "name", "lat", "lon", "keywords", "wheelchair")
-KINDS = ["cafe", "park", "museum", *(f"kind {number}" for number in range(3, 2_000))]
-SEARCH = ("cafe", "park", "museum", "--at", "60.1699,24.9384", "--similarity", "exact")
+import place_files
+import street_files
+from timing import figure, print_row
 
+RECOSKQ = ("-m", "recoskq")
+SEARCH = (*RECOSKQ, "search", "cafe", "park", "museum", "--at", "60.1699,24.9384", "--similarity", "exact")
 
-def rows(count: int) -> Iterator[tuple[Any, ...]]:
-    """Places around Helsinki, each with 1 to 3 keywords that follow Zipf's law."""
-    import numpy as np
-
-    random, weights = np.random.default_rng(0), 1 / np.arange(1, len(KINDS) + 1)
-    for start in range(0, count, 100_000):
-        size = min(100_000, count - start)
-        positions = random.normal((60.17, 24.94), (0.5, 1.0), (size, 2)).round(6).tolist()
-        kinds = random.choice(KINDS, (size, 3), p=weights / weights.sum()).tolist()
-        for row, (used, access) in enumerate(random.integers(0, 3, (size, 2)).tolist()):
-            keywords = ";".join(dict.fromkeys(kinds[row][: used + 1]))
-            yield f"{start + row:09}", f"Café {start + row}", *positions[row], keywords, ("yes", "no", "")[access]
+# The frame is read from Parquet, and that counts.
+FRAME = "import sys, recoskq, {0}; recoskq.load({1}).save(sys.argv[2])"
+POINTS = (
+    "(table := pandas.read_parquet(sys.argv[1])), geometry=geopandas.points_from_xy(table.lon, table.lat), crs=4326"
+)
 
 
-def write_csv(file: Path, count: int) -> None:
-    with file.open("w", encoding="utf-8", newline="") as text:
-        writer = csv.writer(text)
-        writer.writerow(TITLES)
-        writer.writerows(rows(count))
+def build(file: Path) -> tuple[object, ...]:
+    return *RECOSKQ, "build", file, "--output", file.with_name("built.recoskq")
 
 
-def write_json_lines(file: Path, count: int) -> None:
-    with file.open("w", encoding="utf-8") as text:
-        text.writelines(json.dumps(dict(zip(TITLES, row, strict=True))) + "\n" for row in rows(count))
+def search_along(file: Path) -> tuple[object, ...]:
+    places = file.with_name("places.csv")
+    places.write_text("lat,lon,keywords\n60.171,24.941,cafe\n60.172,24.943,park;museum\n", encoding="utf-8")
+    return *SEARCH, "--data", places, "--distance", f"network:file={file}"
 
 
-def write_with_pandas(file: Path, count: int) -> None:
-    import pandas
-
-    frame = pandas.DataFrame(rows(count), columns=TITLES)
-    (frame.to_excel if file.suffix == ".xlsx" else frame.to_parquet)(file, index=False)
+def frame(modules: str, made: str) -> Callable[[Path], tuple[object, ...]]:
+    return lambda file: ("-c", FRAME.format(modules, made), file, file.with_name("built.recoskq"))
 
 
-def write_with_gdal(file: Path, count: int) -> None:
-    import numpy as np
-    import pyogrio
-    import shapely
-
-    columns = dict(zip(TITLES, map(np.array, zip(*rows(count), strict=True)), strict=True))
-    points = shapely.to_wkb(shapely.points(columns.pop("lon"), columns.pop("lat")))
-    pyogrio.raw.write(file, points, list(columns.values()), list(columns), geometry_type="Point", crs="EPSG:4326")
+class Format(NamedTuple):
+    suffix: str
+    write: Callable[[Path, int], None]
+    command: Callable[[Path], tuple[object, ...]] = build
+    usual: int = 20_000  # places, or edges
 
 
-WRITERS: dict[str, Callable[[Path, int], None]] = {
-    "csv": write_csv,
-    "jsonl": write_json_lines,
-    "parquet": write_with_pandas,
-    "xlsx": write_with_pandas,
-    "geojson": write_with_gdal,
-    "gpkg": write_with_gdal,
-    "shp": write_with_gdal,
+FORMATS = {
+    "CSV": Format("csv", place_files.write_csv),
+    "CSV, gzip": Format("csv.gz", place_files.write_csv),
+    "xlsx": Format("xlsx", place_files.write_xlsx),
+    "ods": Format("ods", place_files.write_ods),
+    "JSON": Format("json", place_files.write_json),
+    "JSON Lines": Format("jsonl", place_files.write_json_lines),
+    "GeoJSON": Format("geojson", place_files.write_geojson),
+    "Parquet": Format("parquet", place_files.write_parquet),
+    "Overture": Format("parquet", place_files.write_overture),
+    "GeoPackage": Format("gpkg", place_files.write_with_gdal),
+    "Shapefile": Format("shp", place_files.write_with_gdal),
+    "FlatGeobuf": Format("fgb", place_files.write_with_gdal),
+    "KML": Format("kml", place_files.write_kml),
+    "GPX": Format("gpx", place_files.write_gpx),
+    "pandas": Format("parquet", place_files.write_parquet, frame("pandas", "pandas.read_parquet(sys.argv[1])")),
+    "Polars": Format("parquet", place_files.write_parquet, frame("polars", "polars.read_parquet(sys.argv[1])")),
+    "GeoPandas": Format(
+        "parquet", place_files.write_parquet, frame("geopandas, pandas", f"geopandas.GeoDataFrame({POINTS})")
+    ),
+    "OSM PBF, with streets": Format("osm.pbf", street_files.write_osm),
+    "OSM XML, with streets": Format("osm", street_files.write_osm),
+    "Turtle": Format("ttl", place_files.write_rdf, usual=5_000),
+    "N-Triples": Format("nt", place_files.write_rdf, usual=5_000),
+    "JSON-LD": Format("jsonld", place_files.write_rdf, usual=5_000),
+    "RDF/XML": Format("rdf", place_files.write_rdf, usual=5_000),
+    "Edge list": Format("csv", street_files.write_edge_list, search_along),
+    "GraphML": Format("graphml", street_files.write_graphml, search_along),
+    "Saved index": Format("recoskq", place_files.write_index),
 }
 
 
-def run(*words: object) -> tuple[float, float, float]:
-    """A command's wall seconds, processor seconds and peak megabytes."""
+class Run(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+
+
+def run(*words: object) -> Run:
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "recoskq", *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
+    with subprocess.Popen(
+        [sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
+        said = process.stderr.read().strip() if process.stderr else ""
+        _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"recoskq {' '.join(map(str, words))} failed.")
+        raise RuntimeError(said.rpartition("\n")[2])
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
+    return Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 
 
-def search_seconds(data: object) -> float:
-    return min(run("search", *SEARCH, "--data", data)[0] for _ in range(3))
+def measure(kind: Format, count: int, folder: str) -> Run:
+    file = Path(folder, f"data.{kind.suffix}")
+    # A child's peak memory starts from its parent's, so this process stays small.
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(kind.write, file, count).result()
+    return run(*kind.command(file))
 
 
-def measure(suffix: str, count: int) -> str:
+def measure_alone(kind: Format, count: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        file, index = Path(folder, f"places.{suffix}"), Path(folder, "places.recoskq")
-        # A child's peak memory starts from its parent's, so this process stays small.
-        with ProcessPoolExecutor(1) as pool:
-            try:
-                pool.submit(WRITERS[suffix], file, count).result()
-            except ImportError as error:
-                return f"{suffix:8}skipped: {error}"
-        wall, processor, megabytes = run("build", file, "--output", index)
-        search = f"{search_seconds(index):10.2f}" if suffix == "csv" else ""
-        return f"{suffix:8}{count:12,}{wall:9.2f}{processor:8.2f}{megabytes:9.0f}{search}"
+        return measure(kind, count, folder)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000], help="the sizes of CSV")
-    parser.add_argument("--format-rows", type=int, default=100_000, help="the size of each other format, or 0")
-    arguments = parser.parse_args()
-    # These runs also compile the kernels.
-    print(f"search on Helsinki: {search_seconds('helsinki'):.2f} s")
-    print(f"{'format':8}{'rows':>12}{'build s':>9}{'CPU s':>8}{'peak MB':>9}{'search s':>10}")
-    others = [(suffix, arguments.format_rows) for suffix in WRITERS if suffix != "csv" and arguments.format_rows]
-    for suffix, count in [*(("csv", count) for count in arguments.rows), *others]:
-        print(measure(suffix, count), flush=True)
+def search_seconds(data: object) -> str:
+    return f"{min(run(*SEARCH, '--data', data).seconds for _ in range(3)):.2f}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", nargs="*", choices=FORMATS, default=list(FORMATS), metavar="FORMAT")
+    parser.add_argument("--csv-rows", type=int, nargs="*", default=[100_000, 1_000_000])
+    given, failed = parser.parse_args(), False
+    # These runs compile the kernels.
+    measure_alone(FORMATS["Edge list"], 100)
+    print(f"A build of 100 places takes {measure_alone(FORMATS['CSV'], 100).seconds:.2f} s.")
+    print_row("Format", "Rows", "s", "Peak MB", "Ten times the rows, s", "CPU s", "Peak MB", header=True)
+    for name in given.only:
+        try:
+            usual, large = (measure_alone(FORMATS[name], FORMATS[name].usual * times) for times in (1, 10))
+        except (ImportError, RuntimeError) as error:
+            print(f"{name} was not timed: {error}", file=sys.stderr)
+            failed = True
+        else:
+            print_row(name, f"{FORMATS[name].usual:,}", *map(figure, (usual.seconds, usual.megabytes, *large)))
+    print(f"\n`recoskq search` on Helsinki takes {search_seconds('helsinki')} s.")
+    print_row("CSV rows", "`recoskq build`, s", "CPU s", "Peak MB", "`recoskq search` on the index, s", header=True)
+    for count in given.csv_rows:
+        with tempfile.TemporaryDirectory() as folder:
+            built = measure(FORMATS["CSV"], count, folder)
+            print_row(f"{count:,}", *map(figure, built), search_seconds(Path(folder, "built.recoskq")))
+    return int(failed)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())
