@@ -2,8 +2,8 @@
 
     python benchmarks/loading.py [--only CSV Parquet] [--csv-rows 100000 1000000 10000000]
 
-A file of places goes through `recoskq build`, a frame through `recoskq.load` and `save`, and a file of streets through a
-search along them. Then CSV is built at larger sizes, and each index searched.
+A file of places goes through `recoskq build`, a frame through `recoskq.load` and `save`, and a file of streets through
+a search along them. Then CSV is built at larger sizes, and each index searched.
 """
 
 import argparse

@@ -13,6 +13,7 @@ import numpy as np
 TITLES = ("id", "name", "lat", "lon", "keywords", "wheelchair")
 KINDS = ["cafe", "park", "museum", *(f"kind_{number}" for number in range(3, 2_000))]
 
+_XLSX = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _ODS = "urn:oasis:names:tc:opendocument:xmlns"
 _SPREADSHEET = "application/vnd.oasis.opendocument.spreadsheet"
 
@@ -66,13 +67,21 @@ def write_geojson(file: Path, count: int) -> None:
 
 
 def write_xlsx(file: Path, count: int) -> None:
-    import openpyxl
+    def cell(value: object) -> str:
+        return f"<c><v>{value}</v></c>" if isinstance(value, float) else f'<c t="inlineStr"><is><t>{value}</t></is></c>'
 
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
-    for row in (TITLES, *rows(count)):
-        sheet.append(row)
-    book.save(file)
+    def link(kind: str, target: str) -> str:
+        return f'<Relationships><Relationship Id="a" Type="{_XLSX}/{kind}" Target="{target}"/></Relationships>'
+
+    table = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in (TITLES, *rows(count)))
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("_rels/.rels", link("officeDocument", "xl/workbook.xml"))
+        archive.writestr("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml"))
+        archive.writestr(
+            "xl/workbook.xml",
+            f'<workbook xmlns:r="{_XLSX}"><sheets><sheet name="places" r:id="a"/></sheets></workbook>',
+        )
+        archive.writestr("xl/worksheets/sheet1.xml", f"<worksheet><sheetData>{table}</sheetData></worksheet>")
 
 
 def write_ods(file: Path, count: int) -> None:

@@ -110,6 +110,17 @@ def test_a_workbook(tmp_path):
     assert places(file, sheet="sights copy")[1].terms == ["cafe", "ice cream"]
 
 
+def test_an_open_document_spreadsheet(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    rows = [COLUMNS, *([value or "" for value in record.values()] for record in RECORDS)]
+    table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "p.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<office:body><table:table table:name="A">{table}</table:table></office:body>')
+    assert places(tmp_path / "p.ods") == EXPECTED
+
+
 def workbook(file, **sheets):
     book = pytest.importorskip("openpyxl").Workbook()
     book.remove(book.active)
@@ -222,7 +233,6 @@ def test_a_geopackage_keeps_its_key_and_its_short_numbers(tmp_path, frame):
 
 
 def test_the_folders_of_a_kmz_file(tmp_path):
-    pytest.importorskip("pyogrio")
     point = "<Point><coordinates>24,60,0</coordinates></Point>"
     mark = ("<Folder><name>{}</name><Placemark><name>{}</name>" + point + "</Placemark></Folder>").format
     with zipfile.ZipFile(tmp_path / "map.kmz", "w") as archive:
@@ -234,7 +244,6 @@ def test_the_folders_of_a_kmz_file(tmp_path):
 
 
 def test_a_map_with_categories_in_one_layer(tmp_path):
-    pytest.importorskip("pyogrio")
     mark = "<Folder><name>{}</name><Placemark><name>{}</name>{}<Point><coordinates>24,60</coordinates></Point>"
     kind = '<ExtendedData><Data name="Categoría"><value>Hotel</value></Data></ExtendedData>'
     folders = [("Museos.csv", "Prado", ""), ("Untitled layer", "Zoo", ""), ("Otros", "Ritz", kind)]
@@ -243,8 +252,40 @@ def test_a_map_with_categories_in_one_layer(tmp_path):
     assert [place.terms for place in places(tmp_path / "p.kml")] == [["prado", "museos"], ["zoo"], ["Hotel"]]
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "<Point><coordinates>\n 24, 60, 5 </coordinates></Point>",
+        "<LineString><coordinates>23,60 25,60</coordinates></LineString>",
+        "<MultiGeometry><Polygon><outerBoundaryIs><LinearRing><coordinates>23,59 25,59 25,61 23,61</coordinates>"
+        "</LinearRing></outerBoundaryIs></Polygon><Point><coordinates>24,60</coordinates></Point></MultiGeometry>",
+        "<gx:Track><gx:coord>23 60 0</gx:coord><gx:coord>25 60 0</gx:coord></gx:Track>",
+    ],
+)
+def test_placemarks(tmp_path, shape):
+    data = '<SimpleData name="NAME">Café</SimpleData><SimpleData name="type">bar</SimpleData>'
+    mark = f'<Placemark id="a"><name>Café</name><ExtendedData><SchemaData>{data}</SchemaData></ExtendedData>{shape}'
+    split = "<Placemark><name>B</name><Point><coordinates>24,5,60,5</coordinates></Point></Placemark>"
+    folders = f"<Folder><name>Near</name>{mark}</Placemark><Folder><name>Far</name>{split}</Folder></Folder>"
+    (tmp_path / "p.kml").write_text(f'<?xml version="1.0" encoding="latin1"?><kml>{folders}</kml>', encoding="latin1")
+    assert places(tmp_path / "p.kml", layer="near") == [recoskq.Place("a", "Café", ["bar"], 60, 24)]
+    assert recoskq.load(tmp_path / "p.kml").reports[0].skipped["unreadable position"].where == [2]
+
+
+def test_the_layers_of_a_gpx_file(tmp_path, caplog):
+    link, kind = '<link href="a.html"><type>text/html</type></link>', "<x:Categories><x:Category>inn</x:Category>"
+    point = f'<wpt lat="1" lon="2"><name>A</name>{link}<extensions>{kind}</x:Categories></extensions></wpt>'
+    track = '<trk><name>Walk</name><trkseg><trkpt lat="1" lon="2"/><trkpt lat="3" lon="2"/></trkseg></trk>'
+    (tmp_path / "p.gpx").write_text(f"<gpx>{point}{track}</gpx>")
+    assert places(tmp_path / "p.gpx") == [recoskq.Place("1", "A", ["inn"], 1, 2, attributes={"link": "a.html"})]
+    assert "--layer tracks" in caplog.text
+    assert places(tmp_path / "p.gpx", layer="tracks") == [recoskq.Place("1", "Walk", ["walk"], 2, 2)]
+    (tmp_path / "p.gpx").write_text(f"<gpx>{point}")
+    with pytest.raises(recoskq.DataError, match="whole"):
+        places(tmp_path / "p.gpx")
+
+
 def test_careless_waypoints(tmp_path):
-    pytest.importorskip("pyogrio")
     points = '<wpt lat="-21,5" lon="-64,5"><name>Valley</name></wpt><wpt lat="36" lon="243"><name>Ranch</name></wpt>'
     (tmp_path / "p.gpx").write_text(f'<gpx version="1.1">{points}</gpx>')
     assert [(place.lat, place.lon) for place in places(tmp_path / "p.gpx")] == [(-21.5, -64.5), (36, -117)]
@@ -332,7 +373,3 @@ def test_overture(tmp_path, categories):
 
 class TestGis(ReaderKit):
     part, source, count = "gis", EXAMPLES / "walk.gpx", 3
-
-    @pytest.fixture(autouse=True)
-    def needs_gdal(self):
-        pytest.importorskip("pyogrio")

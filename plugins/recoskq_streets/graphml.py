@@ -42,11 +42,8 @@ def read_graphml(file: str, planar: bool) -> Network:
 
 
 def _elements(file: TextFile) -> Iterator[ElementTree.Element]:
-    parser: ElementTree.XMLPullParser[ElementTree.Element] = ElementTree.XMLPullParser()
-    for block in file.blocks():
-        parser.feed(block)
-        yield from (event[-1] for event in parser.read_events() if isinstance(event[-1], ElementTree.Element))
-    parser.close()
+    with file.text() as text:
+        yield from (element for _, element in ElementTree.iterparse(text))
 
 
 def _parse(file: TextFile) -> tuple[_Fields, list[_Fields], list[_Fields]]:

@@ -31,19 +31,19 @@ class TableReader(Choices):
 
 @dataclass(frozen=True, kw_only=True)
 class GisReader(Choices):
-    """A GeoPackage, shapefile, FlatGeobuf, GPX or KML file, zipped or not, through GDAL."""
+    """A GeoPackage, shapefile, FlatGeobuf, GPX or KML file, zipped or not."""
 
     layer: str | Sequence[str] = ()
 
     def accepts(self, source: object) -> bool:
-        return _exists(source) and formats.is_for_gdal(formats.path_of(source))
+        return _exists(source) and formats.is_gis(formats.path_of(source))
 
     def read(self, source: object, planar: bool) -> "recoskq.Places":
-        from recoskq_tables.gdal import open_layers
+        from recoskq_tables.gis_files import open_gis
         from recoskq_tables.loading import load
 
         path, layers = formats.path_of(source), each_of(self.layer) or [""]
-        return load({layer: open_layers(path, layer or None, self.encoding) for layer in layers}, self, planar)
+        return load({layer: open_gis(path, layer or None, self.encoding) for layer in layers}, self, planar)
 
 
 def _exists(source: object) -> bool:

@@ -78,7 +78,8 @@ def text_of(cell: object) -> str:
 
 def filled(column: Any, most: int = 200) -> list[Any]:
     """The column's first values."""
-    return list(itertools.islice(filter(_is_value, listed_cells(column)), most))
+    cells = column if getattr(column, "dtype", None) == "O" else listed_cells(column)
+    return list(itertools.islice(filter(_is_value, cells), most))
 
 
 def _is_value(cell: object) -> bool:

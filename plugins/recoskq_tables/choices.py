@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from recoskq import SpecError, quoted
+from recoskq import DataError, SpecError, fold, listed, quoted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +38,18 @@ class Choices:
         """The columns that the user gave a role. An empty title gives it none."""
         titles = each_of(getattr(self, f"{role}_column", None))
         return list(filter(None, titles)) if titles else None
+
+
+def chosen(path: str, names: list[str], wanted: str | None, what: str = "layer") -> str:
+    """The layer or the sheet that the user means."""
+    same = [name for name in names if wanted is not None and fold(name) == fold(wanted)]
+    if same:
+        return wanted if wanted in same else same[0]
+    raise unchosen(path, f"several {what}s" if wanted is None else f"no {what} {quoted(wanted)}", names, what)
+
+
+def unchosen(path: str, problem: str, names: list[str], what: str) -> DataError:
+    return DataError(f"{quoted(path)} has {problem}. Choose some with --{what}: {listed(map(quoted, names))}.")
 
 
 def each_of(given: object) -> list[str]:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from recoskq import DataError, quoted
 from recoskq_tables.formats import extra
-from recoskq_tables.positions import Floats
+from recoskq_tables.positions import Floats, Mask
 
 # WGS84 in its usual spellings, and ETRS89, which PROJ takes to be the same.
 _DEGREES = re.compile(r"(.*(epsg|ogc)\b.*[:/])?(4326|4979|4258|crs84h?)|wgs ?84", re.IGNORECASE)
@@ -44,7 +43,7 @@ class Projection:
         self.takes_degrees: bool = system.is_geographic
         self._area = system.area_of_use.bounds if system.area_of_use else (-180, -90, 180, 90)
 
-    def covers(self, found: Floats) -> NDArray[np.bool_]:
+    def covers(self, found: Floats) -> Mask:
         """Which `(lat, lon)` lie where the system is used."""
         west, south, east, north = self._area
         width = east - west + 360 * (east < west) + 2 * _MARGIN

@@ -14,7 +14,7 @@ from recoskq_tables.choices import Choices
 if TYPE_CHECKING:
     from recoskq_tables.source import Source
 
-GDAL_NAME = re.compile(r"\.(gpkg|shp|fgb|gpx|kml)$", re.IGNORECASE)
+GIS_SUFFIXES = (".gpkg", ".shp", ".fgb", ".gpx", ".kml")
 
 _WORKBOOK = re.compile(r"\.(xls[xmb]?|ods)$", re.IGNORECASE)
 _PARQUET = re.compile(r"\.(geoparquet|parquet|parq|pq)$", re.IGNORECASE)
@@ -34,12 +34,16 @@ def _is_frame(source: object) -> bool:
     return any(kind.__name__ in ("DataFrame", "LazyFrame") for kind in type(source).__mro__)
 
 
-def is_for_gdal(path: str) -> bool:
+def is_gis_name(name: str) -> bool:
+    return name.lower().endswith(GIS_SUFFIXES)
+
+
+def is_gis(path: str) -> bool:
     if not path.lower().endswith((".zip", ".kmz")):
-        return bool(GDAL_NAME.search(path))
+        return is_gis_name(path)
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
-            return any(map(GDAL_NAME.search, archive.namelist()))
+            return any(map(is_gis_name, archive.namelist()))
     except (OSError, zipfile.BadZipFile):
         return False
 

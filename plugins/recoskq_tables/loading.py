@@ -16,10 +16,15 @@ from recoskq_tables import osm_export, overture
 from recoskq_tables.access import answers
 from recoskq_tables.cells import Text, flattened, listed_cells, texts, values_of
 from recoskq_tables.choices import Choices
-from recoskq_tables.locator import Locator, Mask
-from recoskq_tables.roles import Chooser
+from recoskq_tables.locator import Locator
+from recoskq_tables.positions import Mask, holds_shapes
+from recoskq_tables.roles import roles_of
+from recoskq_tables.sample import Sample
 from recoskq_tables.source import Batch, Source
 from recoskq_tables.terms import Splitter, folder_names, words_of
+
+# Columns are judged by this many batches.
+_SAMPLED = 4
 
 _PLAIN = {"id", "name", "lat", "lon", "x", "y", "keywords"}
 
@@ -48,38 +53,39 @@ def _in_folder(source: Source, name: str) -> Iterator[Batch]:
 
 def _load(source: Source, choices: Choices, planar: bool) -> Places:
     batches = (batch._replace(columns=flattened(batch.columns)) for batch in source.batches if len(batch.lines))
-    head = list(itertools.islice(batches, 2))
+    head = list(itertools.islice(batches, _SAMPLED + 1))
     if not head:
         raise DataError(f"{quoted(source.name)} has no places. It needs at least one, with a position and a keyword.")
-    loader = _Loader(source, head, choices, planar)
+    if is_overture := overture.is_overture(head[0].columns):
+        head, batches = list(map(overture.tidied, head)), (overture.tidied(batch) for batch in batches)
+    loader = _Loader(Sample(source, head[:_SAMPLED], len(head) <= _SAMPLED, choices), is_overture, planar)
     for batch in itertools.chain(head, batches):
         loader.add(batch)
     return loader.finish()
 
 
 class _Loader:
-    def __init__(self, source: Source, head: list[Batch], choices: Choices, planar: bool) -> None:
-        self._is_overture = overture.is_overture(head[0].columns)
-        sample = overture.tidied(head[0].columns) if self._is_overture else head[0].columns
-        self._source, self._choices, self._split = source, choices, Splitter(choices.separators)
-        self._chooser = Chooser(source, sample, len(head) == 1, choices)
-        self._roles = roles = self._chooser.roles(planar)
-        self._locator = Locator(source, roles, sample, choices, planar)
+    def __init__(self, sample: Sample, is_overture: bool, planar: bool) -> None:
+        source, choices = sample.source, sample.choices
+        self._sample, self._is_overture, self._split = sample, is_overture, Splitter(choices.separators)
+        self._roles = roles = roles_of(sample, planar)
+        self._locator = Locator(sample, roles, planar)
         self._used = [title for titles in roles.used.values() for title in titles]
-        self._unused = self._chooser.shapes() - set(self._used)
+        self._unused = {title for title, values in sample.values.items() if holds_shapes(values)} - set(self._used)
         self._intake, self._termless = Intake(source.name, planar=planar, unit=source.unit), 0
         self._named_only = 0
         report = self._intake.report
-        report.columns = roles.used | ({"terms": [key for key in sample if key in KINDS]} if roles.is_osm else {})
+        report.columns = roles.used | (
+            {"terms": [key for key in sample.columns if key in KINDS]} if roles.is_osm else {}
+        )
         report.guessed = bool(set(map(str.lower, self._used)) - _PLAIN) or not roles.keywords
-        is_plain = not report.guessed and len(sample) == len(self._used)
+        is_plain = not report.guessed and len(sample.columns) == len(self._used)
         if not (roles.name or roles.is_osm or is_plain) and choices.named("name") is None:
             report.notes.append("no column of names was found. If there is one, name it with --name-column.")
 
     def add(self, batch: Batch) -> None:
         roles, count = self._roles, len(batch.lines)
-        columns = overture.tidied(batch.columns) if self._is_overture else batch.columns
-        columns = {title: Text([""] * count) for title in self._used if title not in columns} | columns
+        columns = {title: Text([""] * count) for title in self._used if title not in batch.columns} | batch.columns
         lines = (
             np.arange(batch.lines[0], batch.lines[-1] + 1) if isinstance(batch.lines, range) else np.array(batch.lines)
         )
@@ -156,7 +162,9 @@ class _Loader:
         parts = [texts(columns[title]) for title in self._roles.id]
         ids = parts[0] if len(parts) == 1 else list(map("/".join, zip(*parts, strict=True)))
         return (
-            [id_ or f"{self._source.unit} {line}" for id_, line in zip(ids, lines, strict=True)] if "" in ids else ids
+            [id_ or f"{self._intake.report.unit} {line}" for id_, line in zip(ids, lines, strict=True)]
+            if "" in ids
+            else ids
         )
 
     def _attributes(self, others: dict[str, Any]) -> dict[str, list[str]]:
@@ -165,14 +173,14 @@ class _Loader:
         return {title: cells for title, cells in attributes.items() if any(cells)}
 
     def finish(self) -> Places:
-        self._locator.check()
-        report, shown = self._intake.report, quoted(self._source.name)
+        self._locator.tally.check()
+        report, shown = self._intake.report, quoted(self._sample.source.name)
         if self._termless == report.places > 0:
             raise DataError(
                 f"{shown} has {report.places:,} points, but nothing to search by: no categories and no names. "
-                f"Add them, or name a column with --keywords-column or --text-column. {self._chooser.columns()}"
+                f"Add them, or name a column with --keywords-column or --text-column. {self._sample.listing()}"
             )
-        report.notes += self._source.notes + self._locator.notes()
+        report.notes += self._sample.source.notes + self._locator.notes()
         if self._named_only:
             report.notes.append(f"{self._named_only:,} of the places have no category, so their names give terms.")
         if self._termless:
@@ -181,7 +189,7 @@ class _Loader:
             report.columns[f"position in {projection.name}"] = report.columns.pop("position")
         credit = overture.CREDIT if self._is_overture else osm_export.CREDIT if self._roles.is_osm else None
         try:
-            return self._intake.finish(credit=self._choices.credit or credit)
+            return self._intake.finish(credit=self._sample.choices.credit or credit)
         except DataError as error:
             if report.places and self._roles.id:
                 raise DataError(f"{error} Or choose another --id-column, or --id-column '' to number them.") from None

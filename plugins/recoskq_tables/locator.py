@@ -1,36 +1,28 @@
-"""Gives each row its position, and tells a faulty row from a fault of the whole source."""
+"""Gives each row its position in degrees, or the reason why it has none."""
 
-from collections import Counter
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from recoskq import DataError, quoted
 from recoskq_tables import positions
 from recoskq_tables.cells import LISTS, filled, listed_cells, text_of
-from recoskq_tables.choices import Choices
 from recoskq_tables.crs import Projection, is_wgs84, name_of
 from recoskq_tables.doubts import Doubts
-from recoskq_tables.positions import Floats
+from recoskq_tables.positions import Floats, Mask
 from recoskq_tables.roles import Roles
-from recoskq_tables.source import Source
+from recoskq_tables.sample import Sample
+from recoskq_tables.tally import Tally
 from recoskq_tables.titles import key_of, lat_first, ranked
-
-Mask: TypeAlias = NDArray[np.bool_]
-
-# No land lies within this many degrees of 0,0, so only made-up data has places there.
-_OPEN_SEA = 4
 
 
 class Locator:
-    def __init__(self, source: Source, roles: Roles, sample: dict[str, Any], choices: Choices, planar: bool) -> None:
+    def __init__(self, sample: Sample, roles: Roles, planar: bool) -> None:
+        source, choices = sample.source, sample.choices
         self._titles, self._planar, self._shown = roles.position, planar, quoted(source.name)
-        self._counts: Counter[str] = Counter()
-        self._examples: dict[str, str] = {}
         self._unit, self._doubts, self._notes = source.unit, Doubts(source.unit), list[str]()
         first = self._titles[0]
-        values = filled(sample[first])
+        values = sample.values[first]
         self._shapes = len(self._titles) == 1 and (first == source.geometry or positions.holds_shapes(values))
         declared = source.crs or (positions.srid_of(values) if self._shapes and values else None)
         self._is_declared = bool(declared) and not choices.force_crs
@@ -47,11 +39,20 @@ class Locator:
             )
         self.projection = Projection(crs, source.name) if crs and not planar and not is_wgs84(crs) else None
         may_be_degrees = not (self._is_declared or choices.force_crs or roles.grid)
-        if self.projection and not self.projection.takes_degrees and may_be_degrees and self._holds_degrees(sample):
+        if (
+            self.projection
+            and not self.projection.takes_degrees
+            and may_be_degrees
+            and self._holds_degrees(sample.columns)
+        ):
             self._notes.append(f"read as degrees, since its numbers are too small for {self.projection.name}.")
             self.projection = None
         self._degrees = self.projection.takes_degrees if self.projection else not planar
         self._north_first = len(self._titles) == 2 or self._order(values, choices.axis_order)
+        swap = f"Add --axis-order {'lon,lat' if self._north_first else 'lat,lon'}."
+        if len(self._titles) == 2:
+            swap = f"Add --lat-column {quoted(self._titles[1])} --lon-column {quoted(first)}."
+        self.tally = Tally(self._shown, self.projection, self._is_declared, swap)
 
     def _holds_degrees(self, sample: dict[str, Any]) -> bool:
         written = self._read([sample[title] for title in self._titles], degrees=True)
@@ -102,16 +103,14 @@ class Locator:
             found[(found[:, 1] > 180) & (found[:, 1] <= 360) & (np.abs(found[:, 0]) <= 90), 1] -= 360
         outside: Any = ~unread & ~(np.abs(found) <= (90, 180)).all(axis=1)
         zero: Any = (written == 0).all(axis=1)
-        kept = ~(unread | zero | outside)
+        kept, strays = ~(unread | zero | outside), np.zeros(len(found), bool)
         if self.projection and not self._is_declared:
             strays = kept & ~self.projection.covers(found)
-            self._counts["strays"] += int(strays.sum())
             self._doubts.add(f"beyond the area of {self.projection.name}", lines[strays])
         elif not self._shapes:
             self._doubts.find_swapped(lines[kept], found[kept])
-        self._tally(written, found, ~unread & ~zero, outside)
-        placed = self._counts["placed"]
-        if self._counts["at sea"] < placed / 100 if placed else zero.sum() > 9:
+        self.tally.add(written, found, ~unread & ~zero, outside, strays)
+        if self.tally.is_stand_in(zero):
             faults["0,0 in place of a position"] = zero
         return found, faults | {"position out of range": outside & ~zero}
 
@@ -135,64 +134,3 @@ class Locator:
 
     def notes(self) -> list[str]:
         return self._notes + self._doubts.notes()
-
-    def _tally(self, written: Floats, found: Floats, placed: Mask, outside: Mask) -> None:
-        size = np.abs(written)
-        kinds = {
-            "placed": placed,
-            "outside": outside,
-            "swapped": outside & (size <= (180, 90)).all(axis=1),
-            "far east or west": placed & ~outside & (size[:, 1] > 90),
-            "split": outside & (size.min(axis=1) <= 180) & (np.floor(size) == size).all(axis=1),
-            "at sea": placed & (np.abs(found) < _OPEN_SEA).all(axis=1),
-            "small": placed & (size <= (90, 180)).all(axis=1),
-        }
-        for kind, rows in kinds.items():
-            self._counts[kind] += int(rows.sum())
-            if rows.any() and kind not in self._examples:
-                north, east = written[rows.argmax()]
-                self._examples[kind] = f"{north:.10g} north, {east:.10g} east"
-        if self._counts["outside"] == self._counts["placed"] > 1000:
-            self.check()
-
-    def check(self) -> None:
-        """Raises if the positions so far are wrong as a whole."""
-        counts, examples = self._counts, self._examples
-        half, force = counts["placed"] / 2, " --force-crs" * self._is_declared
-        if self.projection:
-            if counts["outside"] > half:
-                raise DataError(
-                    f"{self._shown} has positions that do not fit {self.projection.name}, "
-                    f"such as {examples['outside']}. Name their system, like --crs EPSG:25830{force}."
-                )
-            if counts["small"] > half and not self.projection.takes_degrees:
-                raise DataError(
-                    f"{self._shown} has positions such as {examples['small']}, which look like degrees and not like "
-                    f"{self.projection.name}. If they are, give --crs EPSG:4326{force}."
-                )
-            if counts["strays"] > half:
-                raise DataError(
-                    f"{self._shown} has positions beyond the area where {self.projection.name} is used, such as "
-                    f"{examples['placed']}. Check --crs, the order of the axes, and the marks in the numbers."
-                )
-            return
-        if counts["split"] - counts["swapped"] > half:
-            raise DataError(
-                f"{self._shown} has positions such as {examples['split']}, as if decimal commas had split them. "
-                "Save it with semicolons between the cells, or with decimal points."
-            )
-        # Of swapped places around the world, only those far east or west show it.
-        is_common = counts["swapped"] > max(2, counts["placed"] / 20) and not counts["far east or west"]
-        if counts["swapped"] > half or is_common:
-            if len(self._titles) == 2:
-                fix = f"Add --lat-column {quoted(self._titles[1])} --lon-column {quoted(self._titles[0])}."
-            else:
-                fix = f"Add --axis-order {'lon,lat' if self._north_first else 'lat,lon'}."
-            raise DataError(
-                f"{self._shown} seems to have latitude and longitude swapped, as in {examples['swapped']}. {fix}"
-            )
-        if counts["outside"] > half:
-            raise DataError(
-                f"{self._shown} has positions that are not degrees, such as {examples['outside']}. Name their system, "
-                f"like --crs EPSG:25830{force}, or add --planar (planar=True) if they are on a plane."
-            )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from recoskq_tables.cells import LISTS, columns_of, decoded, listed_cells, texts
+from recoskq_tables.source import Batch
 
 CREDIT = "Overture Maps Foundation"
 
@@ -30,16 +31,16 @@ def is_needed(title: str) -> bool:
     return not _UNNEEDED.fullmatch(title)
 
 
-def tidied(columns: Mapping[str, Any]) -> dict[str, Any]:
+def tidied(batch: Batch) -> Batch:
     """The columns with the main category first, and with OpenStreetMap's names for attributes."""
-    tidy: dict[str, Any] = {}
+    columns, tidy = batch.columns, dict[str, Any]()
     for title in sorted(filter(is_needed, columns), key=lambda title: title not in _CATEGORIES[:3]):
         if title == "addresses":
             parts = columns_of([_first(decoded(cell)) for cell in listed_cells(columns[title])])
             tidy |= {name: parts[part] for part, name in _ADDRESS.items() if part in parts}
         else:
             tidy[_RENAMED.get(title, title.replace("names.common.", "name:"))] = columns[title]
-    return tidy
+    return batch._replace(columns=tidy)
 
 
 def _first(addresses: Any) -> Mapping[str, Any]:

@@ -12,6 +12,7 @@ from recoskq import read_coordinate
 from recoskq_tables.cells import LISTS, MISSING, Text, decoded, is_geojson, listed_cells, text_of, texts
 
 Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
 
 _WKT = re.compile(r"(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)[\sZM]*(\(|EMPTY)", re.I)
 _HEX_WKB = re.compile(r"0[01][0-9a-f]{40,}", re.IGNORECASE)
@@ -56,7 +57,7 @@ def _as_written(cells: list[str], degrees: bool, among: str) -> Floats:
     return np.array([read_coordinate(cell, degrees=degrees, among=among) for cell in cells], np.float64)
 
 
-def in_degrees(numbers: Floats) -> NDArray[np.bool_]:
+def in_degrees(numbers: Floats) -> Mask:
     """The rows that are small enough to be degrees, in either order."""
     return np.asarray((np.abs(numbers) <= 180).all(axis=1) & numbers.any(axis=1))
 
@@ -127,19 +128,9 @@ def points(column: Any) -> Floats:
             return np.array([cell["coordinates"] for cell in cells], np.float64)[:, [0, 1]]
     except (TypeError, KeyError, ValueError, IndexError):
         pass
-    import shapely
+    from recoskq_osm.shapes import middles
 
-    shapes = _shapes(cells)
-    shapes[shapely.is_empty(shapes)] = None
-    kinds = shapely.get_type_id(shapes)
-    lines, others = np.isin(kinds, (1, 2, 5)), np.isin(kinds, (3, 4, 6, 7))
-    with np.errstate(invalid="ignore"):
-        shapes[lines] = shapely.line_interpolate_point(shapes[lines], 0.5, normalized=True)
-        # A C-shaped park or a building with a courtyard does not contain its own centre.
-        areas = shapely.make_valid(shapes[others])
-        centres = shapely.centroid(areas)
-        shapes[others] = np.where(shapely.intersects(areas, centres), centres, shapely.point_on_surface(areas))
-    return np.column_stack([shapely.get_x(shapes), shapely.get_y(shapes)])
+    return middles(_shapes(cells))
 
 
 def _shapes(cells: Sequence[Any]) -> NDArray[np.object_]:

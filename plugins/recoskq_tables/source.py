@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 # Enough rows to make the work on each column pay, and few enough to stay in the processor's cache.
-BATCH = 1 << 13
+BATCH = 1 << 11
 
 
 class Batch(NamedTuple):

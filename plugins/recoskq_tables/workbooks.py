@@ -5,13 +5,13 @@ import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import python_calamine as calamine
 
-from recoskq import HEADER_WITHIN, DataError, Header, Rows, fold, listed, quoted
+from recoskq import HEADER_WITHIN, DataError, Header, Rows, listed, quoted
 from recoskq_tables.cells import texts
-from recoskq_tables.choices import Choices
+from recoskq_tables.choices import Choices, chosen, unchosen
 from recoskq_tables.formats import extra
 from recoskq_tables.sheets import titled
 from recoskq_tables.source import BATCH, Source
@@ -30,17 +30,16 @@ def open_workbook(path: str, choices: Choices, wanted: list[str]) -> dict[str, S
         with Path(path).expanduser().open("rb") as file:
             book = calamine.CalamineWorkbook.from_filelike(file)
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
-        named = [_find(path, book.sheet_names, name) for name in wanted if name != "*"]
-        has_merges = not path.lower().endswith(".ods")
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in named or visible}
+        named = [chosen(path, book.sheet_names, name, "sheet") for name in wanted if name != "*"]
+        sheets = {name: _sheet(book, name) for name in named or visible}
     except calamine.CalamineError as error:
         raise DataError(f"Cannot read {quoted(path)} as a workbook: {error}. Save it again as .xlsx or CSV.") from None
     headers = {name: _header_of(sheet, choices) for name, sheet in sheets.items()}
     names = [name for name in sheets if named or len(sheets) == 1 or names_position(headers[name].titles, choices)]
     if not names:
-        raise _error(path, "no sheet with positions", book.sheet_names)
+        raise unchosen(path, "no sheet with positions", book.sheet_names, "sheet")
     if len(names) > 1 and not wanted:
-        raise _error(path, "several sheets of places, which --sheet '*' reads together", names)
+        raise unchosen(path, "several sheets of places, which --sheet '*' reads together", names, "sheet")
     widths = _padded_widths(path, names)
     sources = {
         name: Source(path, "row", titled(headers[name], _rows_of(sheets[name], headers[name], widths.get(name, {}))))
@@ -51,20 +50,22 @@ def open_workbook(path: str, choices: Choices, wanted: list[str]) -> dict[str, S
     return sources
 
 
-def _error(path: str, problem: str, names: list[str]) -> DataError:
-    return DataError(f"{quoted(path)} has {problem}. Choose some with --sheet: {listed(map(quoted, names))}.")
+class _Sheet(NamedTuple):
+    rows: list[list[Any]]
+    merged: list[Any]
 
 
-def _find(path: str, names: list[str], wanted: str) -> str:
-    for name in [wanted] if wanted in names else names:
-        if fold(name) == fold(wanted):
-            return name
-    raise _error(path, f"no sheet {quoted(wanted)}", names)
+def _sheet(book: Any, name: str) -> _Sheet:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges or []
+    except calamine.MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    return _Sheet(sheet.to_python(skip_empty_area=False) if sheet.height else [], merged)
 
 
-def _header_of(sheet: Any, choices: Choices) -> Header:
-    head = sheet.to_python(skip_empty_area=False, nrows=HEADER_WITHIN) if sheet.height else []
-    candidates = [Header(texts(cells), row) for row, cells in enumerate(head, 1)]
+def _header_of(sheet: _Sheet, choices: Choices) -> Header:
+    candidates = [Header(texts(cells), row) for row, cells in enumerate(sheet.rows[:HEADER_WITHIN], 1)]
     return Header.best(candidates, functools.partial(header_fit, choices=choices))
 
 
@@ -88,10 +89,10 @@ def _padded_widths(path: str, names: list[str]) -> dict[str, dict[int, int]]:
         }
 
 
-def _rows_of(sheet: Any, header: Header, widths: dict[int, int]) -> Iterator[Rows]:
-    rows = sheet.to_python(skip_empty_area=False) if sheet.height else []
+def _rows_of(sheet: _Sheet, header: Header, widths: dict[int, int]) -> Iterator[Rows]:
+    rows = sheet.rows
     # A cell that is merged down over several rows, as a category often is, holds for them all.
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in sheet.merged:
         for row in rows[top + 1 : bottom + 1] if top >= header.line and column < len(header.titles) else ():
             row[column] = rows[top][column]
     for column, width in widths.items():

@@ -166,9 +166,10 @@ class Lists(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Lists"]) -> "Lists":
-        numbering: dict[str, int] = defaultdict(itertools.count().__next__)
-        numbers = [np.fromiter(map(numbering.__getitem__, part.words), np.int32)[part.numbers] for part in parts]
-        return cls(list(numbering), _joined_offsets(part.offsets for part in parts), np.concatenate(numbers))
+        words, renumbered = numbered(itertools.chain.from_iterable(part.words for part in parts))
+        starts = offsets_of([len(part.words) for part in parts])
+        numbers = [renumbered[start:][part.numbers] for start, part in zip(starts, parts, strict=False)]
+        return cls(words, _joined_offsets(part.offsets for part in parts), np.concatenate(numbers))
 
     def take(self, rows: Array) -> "Lists":
         """These rows, less the words that none of them has."""

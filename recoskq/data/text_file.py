@@ -2,6 +2,8 @@
 
 import bz2
 import codecs
+import contextlib
+import functools
 import gzip
 import io
 import itertools
@@ -11,7 +13,6 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -31,15 +32,11 @@ _CELL_ENDS = bytes.maketrans(b";\t\r\n", b",,,,")
 
 
 class TextFile:
-    """A file that is read once, from its start, so it may be a pipe. `content` stands in for its bytes.
-
-    `encoding` is found when the first letter beyond ASCII is read, unless it is given.
-    """
+    """A file, or the `content` that stands in for it. Unless it is given, `encoding` is found as the text is opened."""
 
     def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, content: bytes | None = None) -> None:
         self.path, self.shown = Path(path).expanduser(), quoted(os.fspath(path))
-        self.encoding, self._content = encoding, content
-        self._lines = itertools.chain.from_iterable(io.StringIO(text, newline="") for text in self._whole_lines())
+        self.encoding, self._content, self._lines = encoding, content, self._all_lines()
         try:
             "".encode(encoding or "utf-8")
         except (LookupError, ValueError):
@@ -63,53 +60,54 @@ class TextFile:
                 raise DataError(f"{self.shown} holds {listed(map(quoted, tables)) or 'nothing'}. Unpack one table.")
             return archive.open(tables[0])
 
-    def blocks(self) -> Iterator[str]:
-        """The text in pieces of any length. Use these or the lines, not both."""
-        decoder = None
+    @contextlib.contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
+        """The unpacked bytes. A failure to read them becomes a `DataError`."""
         try:
             with self._open() as file:
-                while block := file.read(_BLOCK):
-                    if not self.encoding and not block.isascii():
-                        block += file.read(_BLOCK)
-                        self.encoding = _encoding_of(block)
-                    if self.encoding and not decoder:
-                        decoder = codecs.getincrementaldecoder(self.encoding)()
-                    # Files that were joined have a byte-order mark before each part.
-                    yield (decoder.decode(block) if decoder else block.decode()).replace("\ufeff", "")
-                yield decoder.decode(b"", final=True) if decoder else ""
-        except UnicodeError as error:
-            raise DataError(
-                f"{self.shown} is not {self.encoding} text ({getattr(error, 'reason', error)}). Save it in UTF-8, "
-                "or name the encoding of a table of places with --encoding."
-            ) from None
+                yield file
         except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             cause = getattr(error, "strerror", None) or error
             raise DataError(f"Cannot read {self.shown}: {cause}. Check the path, and that the file is whole.") from None
 
-    @cached_property
+    @contextlib.contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        with self.binary() as opened:
+            file = opened if opened.seekable() else io.BytesIO(opened.read())
+            self.encoding = self.encoding or _encoding_of(file)
+            try:
+                yield io.TextIOWrapper(file, self.encoding, newline="")
+            except UnicodeError as error:
+                raise DataError(
+                    f"{self.shown} is not {self.encoding} text ({getattr(error, 'reason', error)}). Save it in UTF-8, "
+                    "or name the encoding of a table of places with --encoding."
+                ) from None
+
+    @functools.cached_property
     def head(self) -> list[str]:
         """The first lines."""
         return list(itertools.islice(self._lines, HEADER_WITHIN))
 
     def lines(self, after: int = 0) -> Iterator[str]:
-        """Each line, with its ending. `after` leaves out some of the head."""
+        """Each line, with its ending, once. `after` leaves out some of the head."""
         return itertools.chain(self.head[after:], self._lines)
 
-    def _whole_lines(self) -> Iterator[str]:
-        begun: list[str] = []
-        for block in self.blocks():
-            # A carriage return at the very end may be the first half of a line's ending.
-            if end := max(block.rfind("\n"), block.rfind("\r", 0, -1)) + 1:
-                yield "".join([*begun, block[:end]])
-                begun = []
-            begun.append(block[end:])
-        yield "".join(begun)
+    def _all_lines(self) -> Iterator[str]:
+        with self.text() as text:
+            # Files that were joined have a byte-order mark before each part.
+            yield from map(str.lstrip, text, itertools.repeat("\ufeff"))
 
 
-def _encoding_of(block: bytes) -> str:
+def _encoding_of(file: IO[bytes]) -> str:
+    """As chardet rates the first cells that are not ASCII, however far into the file they are."""
+    block = next(itertools.filterfalse(bytes.isascii, iter(lambda: file.read(_BLOCK), b"")), b"") + file.read(_BLOCK)
+    file.seek(0)
+    if not block:
+        return "utf-8"
     import chardet
 
-    sample = b" ".join(cell for cell in block.translate(_CELL_ENDS).split(b",") if not cell.isascii())
+    cells = block.translate(_CELL_ENDS).split(b",")
+    sample = b" ".join(cell for cell in cells if not cell.isascii())
     found = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=20_000)
     confidence = {codecs.lookup(guess["encoding"] or "utf-8").name: guess["confidence"] for guess in found}
     return max(confidence, key=lambda name: confidence[name] + _HEAD_START.get(name, 0))
