@@ -140,8 +140,9 @@ def test_what_an_editor_deleted_is_gone(tmp_path):
     ways = {1: ([1, 2], ROAD), 2: ([2, 3, 4, 1], ROAD), 3: ([1, 2, 3, 1], "leisure=park")}
     file = extract(tmp_path / "a.osm", SQUARE | {5: (0, 0, "amenity=cafe"), 6: (0, 0, "amenity=bar")}, ways)
     text = re.sub('(way id="[13]"|node id="5")', r"\1 action='delete'", file.read_text())
+    text = text.replace('node id="999"', 'node id="999" visible="false"')
     file.write_text(text.replace('node id="6"', 'node id="6" action="modify"'))
-    assert [place.id for place in recoskq.load(file)] == ["node/999", "node/6"]
+    assert [place.id for place in recoskq.load(file)] == ["node/6"]
     assert steps(streets(file), (0, 0), (100, 0)) == 300
 
 

@@ -208,6 +208,33 @@ def test_refusals(load, content, message):
         load(content)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        ":a :p " + "<<( :a :p " * 50_000 + "1" + " )>>" * 50_000 + " .",
+        {"@context": {f"t{number}": f"t{number + 1}:x" for number in range(20_000)}, "t0": 1},
+    ],
+    ids=["triple terms", "context"],
+)
+def test_what_would_exhaust_the_parsers_stack(load, content):
+    with pytest.raises(recoskq.DataError, match="cannot be read"):
+        load(content)
+
+
+def test_rdf_xml_that_is_cut_short(tmp_path):
+    text = rdflib.Graph().parse(data=PREFIXES + TOWN).serialize(format="xml")
+    (tmp_path / "a.rdf").write_text(text.removesuffix("</rdf:RDF>\n"), encoding="utf-8")
+    with pytest.raises(recoskq.DataError, match="cannot be read as RDF/XML"):
+        recoskq.load(tmp_path / "a.rdf")
+
+
+def test_json_numbers_stay_as_written(load):
+    place = {"@context": {"@version": 1.1, "@vocab": T}, "@type": "Inn", "lat": 60.17, "lon": 24, "stars": 4.5}
+    assert list(load(place, "a.jsonld")) == [
+        recoskq.Place("1", None, [T + "Inn"], 60.17, 24, attributes={"stars": "4.5"})
+    ]
+
+
 @pytest.fixture(scope="module")
 def engines(tmp_path_factory):
     folder = tmp_path_factory.mktemp("town")

@@ -3,12 +3,10 @@
 Nodes are read before ways, in a pass of their own, because Overpass writes ways first.
 """
 
-import bz2
-import gzip
 import re
-import zlib
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,27 +14,36 @@ import osmium
 from osmium.filter import IdFilter
 from osmium.osm import NODE, WAY
 
-from recoskq import DataError
+from recoskq import DataError, TextFile
 from recoskq_osm.shapes import LonLat
 
 # A way's nodes: each one's id, and its position if the file has it.
 Way = list[tuple[int, LonLat | None]]
 
-_XML_OPENERS: dict[str, Any] = {"osm": open, "xml": open, "gz": gzip.open, "bz2": bz2.open}
+_XML = re.compile(r"(osm|xml|osm\.xml)(\.gz|\.bz2)?")
+
+# Every field that XML may hold and that is read here.
+_COPY = "osh.pbf,pbf_compression=none,add_metadata=false,locations_on_ways=true"
 _DELETED = re.compile(rb"""<([nwr])(?=[^<>]*\saction=["']delete["'])[^<>]*?\sid=["'](-?\d+)""")
 
 
 class OsmFile:
     """`locations` is a filter that remembers the nodes that pass it, and gives ways their positions.
 
-    `deleted` holds the objects that an editor has marked so, such as `("w", 123)`.
+    `deleted` holds the objects that an editor has marked so, such as `("w", 123)`. `folder` is for temporary files.
     """
 
-    def __init__(self, path: Path, file_format: str) -> None:
-        self.file = osmium.io.File(str(path), file_format)
+    def __init__(self, path: Path, file_format: str, folder: Path) -> None:
+        self.file, self.folder = osmium.io.File(str(path), file_format), folder
         self.locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
         self.locations.ignore_errors()
-        self.deleted = _deleted(path, file_format)
+        self.deleted: set[tuple[str, int]] = set()
+        if _XML.fullmatch(file_format):
+            # A pass over XML takes ten times as long as one over this copy.
+            original, self.file = self.file, osmium.io.File(str(folder / "copy.pbf"), _COPY)
+            with osmium.io.Reader(original) as reader, osmium.SimpleWriter(self.file) as writer:
+                osmium.apply(reader, writer)
+            self.deleted = _deleted(path)
 
     def read(self, entities: Any, *filters: Any) -> Iterator[Any]:
         processor: Any = osmium.FileProcessor(self.file, entities)
@@ -63,15 +70,13 @@ class OsmFile:
         return {way: [(node, point or late.get(node)) for node, point in nodes] for way, nodes in ways.items()}
 
 
-def _deleted(path: Path, file_format: str) -> set[tuple[str, int]]:
+def _deleted(path: Path) -> set[tuple[str, int]]:
     """JOSM saves a deleted object with its tags and `action='delete'`, which osmium does not read."""
     found: set[tuple[str, int]] = set()
-    if opener := _XML_OPENERS.get(file_format.rpartition(".")[2]):
-        # osmium says what is wrong with a damaged file.
-        with suppress(OSError, EOFError, zlib.error), opener(path, "rb") as stream:
-            while text := stream.read(1 << 22) + stream.readline():
-                if b"action=" in text:
-                    found.update((kind.decode(), int(id_)) for kind, id_ in _DELETED.findall(text))
+    with TextFile(path).binary() as stream:
+        while text := stream.read(1 << 22) + stream.readline():
+            if b"action=" in text:
+                found.update((kind.decode(), int(id_)) for kind, id_ in _DELETED.findall(text))
     return found
 
 
@@ -80,7 +85,10 @@ def opened(shown: str, path: Path, file_format: str) -> Iterator[OsmFile]:
     """`path` is absolute, since osmium would hand a name that looks like a URL to curl."""
     try:
         path.open("rb").close()
-        yield OsmFile(path, file_format)
+        with tempfile.TemporaryDirectory() as folder:
+            yield OsmFile(path, file_format, Path(folder))
+    except DataError:
+        raise
     except OSError as error:
         raise DataError(f"Cannot read {shown!r}: {error.strerror or error}. Check the path and the file.") from None
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:

@@ -6,9 +6,7 @@ lines of text (OPL), and NumPy reads the numbers from those.
 
 import functools
 import re
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +21,6 @@ from recoskq_streets.network import MODES, Array, Network, plain_network
 
 _RULED = re.compile(rf",(?:{access.KEYS})=[^,]*")
 _NAMED = re.compile(r",name(?::[a-z]{2,3})?=([^,]+)")
-_ESCAPE = re.compile(r"%([0-9a-f]+)%")
 _UNPLACED = re.compile(r"xy(?=,|$)")
 _MARKS = str.maketrans("nxy,", "    ")
 
@@ -49,7 +46,7 @@ def read_streets(file: OsmFile) -> Network:
         counts += [street.nodes.count(",") + 1 for street in batch]
         text = _UNPLACED.sub("xNANyNAN", ",".join(street.nodes for street in batch)).translate(_MARKS)
         points.append(np.fromstring(text, sep=" ").reshape(-1, 3))
-        streets += [street._replace(nodes="") for street in batch]
+        streets += [_Street(*street[:-1], "") for street in batch]
     ids, lon, lat = np.concatenate(points).T
     # A way is cut where the file lacks a node. A straight line over the gap might cross anything.
     of_point, is_placed = np.repeat(np.arange(len(streets)), counts), np.isfinite(lat)
@@ -103,16 +100,14 @@ def _batches(file: OsmFile) -> Iterator[list[_Street]]:
 
 
 def _as_text(file: OsmFile) -> Iterator[list[str]]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "streets.opl")
-        target = osmium.io.File(str(path), "opl,add_metadata=false,locations_on_ways=true")
-        with osmium.SimpleWriter(target) as writer:
-            for streets in (KeyFilter("highway"), TagFilter(*access.OTHER_STREETS)):
-                with osmium.io.Reader(file.file, WAY) as reader:
-                    osmium.apply(reader, streets, file.locations, writer)
-        with path.open(encoding="utf-8", errors="replace", newline="\n") as text:
-            while lines := text.readlines(_BATCH):
-                yield lines
+    path = file.folder / "streets.opl"
+    with osmium.SimpleWriter(osmium.io.File(str(path), "opl,add_metadata=false,locations_on_ways=true")) as writer:
+        for streets in (KeyFilter("highway"), TagFilter(*access.OTHER_STREETS)):
+            with osmium.io.Reader(file.file, WAY) as reader:
+                osmium.apply(reader, streets, file.locations, writer)
+    with path.open(encoding="utf-8", errors="replace", newline="\n") as text:
+        while lines := text.readlines(_BATCH):
+            yield lines
 
 
 def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
@@ -133,7 +128,14 @@ def _rules(ruled: str) -> tuple[int, tuple[int, int, int]]:
 def _unescaped(text: str) -> str:
     if "%" not in text:
         return text
-    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    parts = text.split("%")
+    parts[1::2] = map(_letter, parts[1::2])
+    return "".join(parts)
+
+
+@functools.cache
+def _letter(code: str) -> str:
+    return chr(int(code, 16))
 
 
 def _written(nodes: Way) -> str:

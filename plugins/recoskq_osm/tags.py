@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 _ANY = None
@@ -68,18 +69,19 @@ class Description(NamedTuple):
 
 def describe(tags: Mapping[str, str]) -> Description | None:
     """The place that the tags describe, or None if a visitor cannot use one here."""
-    kinds = [
-        f"{key}={value}"
-        for key, allowed in KINDS.items()
-        if key in tags
-        for value in _values(tags[key])
-        if allowed is _ANY or value in allowed
-    ]
+    kind_keys, detail_keys, attribute_keys = _roles(tuple(tags))
+    kinds = [term for key in kind_keys for term in _terms(key, tags[key])]
     if not kinds or obstacle(tags):
         return None
-    details = [f"{key}={value}" for key in sorted(filter(_DETAILS.fullmatch, tags)) for value in _values(tags[key])]
-    attributes = {key: tags[key] for key in sorted(filter(_ATTRIBUTES.fullmatch, tags))}
-    return Description(tags.get("name"), kinds + details, attributes)
+    details = [term for key in detail_keys for term in _terms(key, tags[key])]
+    return Description(tags.get("name"), kinds + details, {key: tags[key] for key in attribute_keys})
+
+
+@lru_cache(1 << 14)
+def _roles(keys: tuple[str, ...]) -> tuple[list[str], ...]:
+    """Those that give kinds, further terms, and attributes."""
+    kinds = [key for key in KINDS if key in keys]
+    return kinds, sorted(filter(_DETAILS.fullmatch, keys)), sorted(filter(_ATTRIBUTES.fullmatch, keys))
 
 
 def obstacle(tags: Mapping[str, str]) -> str | None:
@@ -95,10 +97,14 @@ def is_name(key: str) -> bool:
     return bool(_NAMES.fullmatch(key))
 
 
-def _values(text: str) -> list[str]:
+@lru_cache(1 << 14)
+def _terms(key: str, text: str) -> list[str]:
     # Lists are meant to use semicolons, but mappers also type commas.
     values = (value.strip() for value in re.split("[;,]", text))
-    return [value for value in values if value.lower() not in _ABSENT]
+    allowed = KINDS.get(key, _ANY)
+    return [
+        f"{key}={value}" for value in values if value.lower() not in _ABSENT and (allowed is _ANY or value in allowed)
+    ]
 
 
 def _is_private(tags: Mapping[str, str]) -> bool:
@@ -112,4 +118,4 @@ def _is_private(tags: Mapping[str, str]) -> bool:
 def _is_disused(tags: Mapping[str, str]) -> bool:
     """A prefixed tag such as `disused:shop` needs no check: it is not among the kinds."""
     closed = tags.get("opening_hours") in ("closed", "off") or tags.get("shop") == "vacant"
-    return closed or any(tags.get(key, "no") != "no" for key in ("disused", "abandoned"))
+    return closed or tags.get("disused", "no") != "no" or tags.get("abandoned", "no") != "no"

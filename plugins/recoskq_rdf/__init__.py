@@ -16,7 +16,7 @@ _SIGNS = {
 _BEGINNING = 1 << 16
 
 
-@recoskq.requires("rdflib", "shapely", install="pip install rdflib shapely")
+@recoskq.requires("pyoxigraph", "shapely", install="pip install pyoxigraph shapely")
 class RdfReader:
     """Places in JSON-LD, Turtle, RDF/XML or N-Triples: schema.org, DATAtourisme, WGS84 or GeoSPARQL."""
 

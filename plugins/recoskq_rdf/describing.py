@@ -101,6 +101,8 @@ class Describer:
 
     def _preferred(self, texts: list[Text]) -> list[str]:
         """Those in the best of their languages."""
+        if len(texts) == 1:
+            return [texts[0].words]
         best = min((text.language for text in texts), key=lambda each: (self._ranks.get(each, len(self._ranks)), each))
         return [text.words for text in texts if text.language == best]
 

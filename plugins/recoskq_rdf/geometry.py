@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from recoskq import DataError, quoted
+from recoskq_osm.shapes import middles
 
 Position = tuple[float, float]  # (lat, lon), or (y, x) on planar data
 
@@ -92,8 +93,8 @@ def _inside(shape: Any, degrees: bool) -> tuple[float, float]:
         shape = shapely.transform(
             shape, lambda points: np.where(points[:, :1] < 0, points + np.array([360, 0]), points)
         )
-    point = shape.interpolate(0.5, normalized=True) if shape.geom_type == "LineString" else shape.point_on_surface()
-    return point.x - 360 * (wraps and point.x > 180), point.y
+    x, y = middles(np.array([shape]))[0].tolist()
+    return x - 360 * (wraps and x > 180), y
 
 
 @cache

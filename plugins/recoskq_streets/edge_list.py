@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from recoskq import DataError, Delimited, Places, TextFile, fold, listed, quoted, read_coordinate
-from recoskq_streets.network import BACKWARD, BOTH, EVERY_MODE, FORWARD, LARGEST, Network, are_placed, plain_network
+from recoskq_streets.network import BACKWARD, BOTH, EVERY_MODE, FORWARD, LARGEST, Network, plain_network
 
 _FROM, _TO = "from|source|start|u", "to|target|end|v"
 _AXES = {"x": "x", "y": "y", "lat": "lat|latitude", "lon": "lon|lng|long|longitude"}
@@ -40,19 +40,20 @@ def read_edge_list(file: str, places: Places) -> Network:
     table = Delimited(TextFile(file), _fit)
     columns, nodes = _columns(table, places.planar), _Nodes(places)
     ends, weights, passes, labels = [], [], [], []
-    for lines, cells, faults in table.batches(4096):
-        for line, *values in zip(lines, *(cells[column] for column in columns.values()), strict=True):
-            row = dict(zip(columns, values, strict=True))
+    roles = ("from", "to", *_position_roles(places.planar), "weight", "oneway", "id", "name")
+    for lines, cells, faults in table.batches(2048):
+        given = (cells[columns[role]] if role in columns else [""] * len(lines) for role in roles)
+        for line, start, end, *at, weight, oneway, id_, name in zip(lines, *given, strict=True):
             try:
                 if line in faults:
                     raise DataError(f"{faults[line]}. Quote any value that holds {table.header.delimiter!r}")
-                ends += [nodes.number(row, "from"), nodes.number(row, "to")]
-                weights.append(_weight(row.get("weight", "")))
-                passes.append(_directions(row.get("oneway", "")) * EVERY_MODE)
+                ends += nodes.number("from", start, *at[:2]), nodes.number("to", end, *at[2:])
+                weights.append(_weight(weight))
+                passes.append(_directions(oneway) * EVERY_MODE)
             except DataError as error:
                 raise table.error(line, str(error)) from None
-            id_ = row.get("id") or (f"{row['from']}-{row['to']}" if row.get("from") and row.get("to") else len(passes))
-            labels.append([str(id_), *filter(None, [row.get("name")])])
+            id_ = id_ or (f"{start}-{end}" if start and end else str(len(passes)))
+            labels.append((id_, name) if name else (id_,))
     positions, offsets = np.array(nodes.positions).reshape(-1, 2), np.arange(0, len(ends) + 1, 2)
     network = plain_network(positions, offsets, np.array(ends, np.intp), np.array(passes), labels, places.planar)
     return network._replace(weights=np.array(weights)).tidied()
@@ -77,7 +78,7 @@ def _columns(table: Delimited, planar: bool) -> dict[str, int]:
         if roles.count(role) > 1:
             same = [quoted(title) for title in titles if _role(title) == role]
             raise DataError(f"{table.shown} has several columns for {role}: {listed(same)}. Rename all but one.")
-    wanted = [f"{end}_{axis}" for end, axis in itertools.product(("from", "to"), _axes(planar))]
+    wanted = _position_roles(planar)
     is_given = {"from": columns.keys() >= set(wanted[:2]), "to": columns.keys() >= set(wanted[2:])}
     # Positions that cannot be used must not be passed over in silence.
     has_strays = not any(is_given.values()) and any("_" in role for role in columns)
@@ -107,6 +108,10 @@ def _axes(planar: bool) -> tuple[str, str]:
     return ("x", "y") if planar else ("lat", "lon")
 
 
+def _position_roles(planar: bool) -> list[str]:
+    return [f"{end}_{axis}" for end, axis in itertools.product(("from", "to"), _axes(planar))]
+
+
 class _Nodes:
     """A node is known by its name if it has one, and otherwise by its position."""
 
@@ -116,8 +121,7 @@ class _Nodes:
         self._numbers: dict[Hashable, int] = {}
         self._standing: dict[_Position, tuple[int, str]] = {}
 
-    def number(self, row: dict[str, str], end: str) -> int:
-        name, texts = row.get(end, ""), [row.get(f"{end}_{axis}", "") for axis in _axes(self._places.planar)]
+    def number(self, end: str, name: str, *texts: str) -> int:
         if any(texts):
             position = self._position(texts)
             number = self._add(name or position, position)
@@ -134,10 +138,11 @@ class _Nodes:
             self.positions.append(position)
         return self._numbers[key]
 
-    def _position(self, texts: list[str]) -> _Position:
+    def _position(self, texts: tuple[str, ...]) -> _Position:
         planar = self._places.planar
-        first, second = (read_coordinate(text, degrees=not planar) for text in texts)
-        if first is None or second is None or not are_placed(np.array([first, second]), planar).all():
+        first, second = read_coordinate(texts[0], degrees=not planar), read_coordinate(texts[1], degrees=not planar)
+        limits = (LARGEST, LARGEST) if planar else (90, 180)
+        if first is None or second is None or not (abs(first) <= limits[0] and abs(second) <= limits[1]):
             example = "3.5, 4" if planar else "60.1699, 24.9384"
             raise DataError(f"{listed(map(quoted, texts))} is not a position. Write it like {example}")
         return first, second

@@ -1,9 +1,9 @@
 """A street graph in GraphML, as OSMnx saves it. Its edges and their directions hold for every mode."""
 
 import ast
+import functools
 import math
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -15,7 +15,6 @@ from recoskq_streets.network import BOTH, EVERY_MODE, FORWARD, LARGEST, Network,
 
 _DEGREES = re.compile(r"4326|longlat|latlong|crs84", re.IGNORECASE)
 _LINE = re.compile(r"\s*LINESTRING\s*\((.*)\)\s*", re.IGNORECASE | re.DOTALL)
-
 _Position = tuple[float, float]
 _Fields = dict[str, str]
 
@@ -41,23 +40,19 @@ def read_graphml(file: str, planar: bool) -> Network:
         ) from None
 
 
-def _elements(file: TextFile) -> Iterator[ElementTree.Element]:
-    with file.text() as text:
-        yield from (element for _, element in ElementTree.iterparse(text))
-
-
 def _parse(file: TextFile) -> tuple[_Fields, list[_Fields], list[_Fields]]:
     """The fields of the graph, of each node and of each edge. XML attributes begin with `@`."""
     names: _Fields = {}
     found: dict[str, list[_Fields]] = {"graph": [], "node": [], "edge": []}
-    for element in _elements(file):
-        tag = element.tag.rpartition("}")[2]
-        if tag == "key":
-            names[element.attrib["id"]] = element.get("attr.name", "")
-        elif tag in found:
-            fields = {names[data.attrib["key"]]: data.text or "" for data in element if "key" in data.attrib}
-            found[tag].append(fields | {f"@{name}": value for name, value in element.items()})
-            element.clear()
+    bare = functools.cache(lambda tag: tag.rpartition("}")[2])
+    with file.text() as text:
+        for _, element in ElementTree.iterparse(text):
+            if (tag := bare(element.tag)) in found:
+                fields = {names[key]: data.text or "" for data in element if (key := data.get("key"))}
+                found[tag].append(fields | {f"@{name}": value for name, value in element.items()})
+                element.clear()
+            elif tag == "key":
+                names[element.attrib["id"]] = element.get("attr.name", "")
     if not found["graph"]:
         raise KeyError("graph")
     return found["graph"][-1], found["node"], found["edge"]

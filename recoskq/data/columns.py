@@ -188,8 +188,12 @@ class Attributes(Sequence[dict[str, str]]):
 
     @classmethod
     def of(cls, rows: Iterable[Mapping[Any, object]]) -> "Attributes":
-        kept = [{str(key): text for key, value in row.items() if (text := as_text(value))} for row in rows]
-        return cls(Lists.of(kept), Texts.of(value for row in kept for value in row.values()))
+        kept: list[Any] = list(rows)
+        values = list(itertools.chain.from_iterable(row.values() for row in kept))
+        if not ({str}.issuperset(map(type, itertools.chain(values, *kept))) and all(values)):
+            kept = [{str(key): text for key, value in row.items() if (text := as_text(value))} for row in kept]
+            values = [value for row in kept for value in row.values()]
+        return cls(Lists.of(kept), Texts.of(values))
 
     @classmethod
     def of_columns(cls, columns: Mapping[str, Sequence[str]], count: int) -> "Attributes":

@@ -1,0 +1,93 @@
+"""A file's statements, through Oxigraph, which parses some twenty times as fast as rdflib."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+from xml.parsers.expat import ExpatError
+
+from pyoxigraph import Quad, RdfFormat, parse
+
+from recoskq import DataError, Report, TextFile, quoted
+from recoskq_taxonomies.plain_xml import expand_entities, root_element
+
+_Node = dict[str, Any]
+
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
+_QUADS = re.compile(r"\.(nq|nquads)(\.gz|\.bz2)?$", re.IGNORECASE)
+_SCHEMA_ORG = re.compile(r"(https?:)?(//)?(www\.)?schema\.org(/.*)?")
+
+# The parsers recurse in native code, where running out of stack would end the process.
+_DEEPEST = 500
+
+
+def statements(file: Path, report: Report) -> Iterator[Quad]:
+    """The syntax is told by the content, since `.owl` files come in several."""
+    with TextFile(report.source).binary() as opened:
+        content = opened.read()
+    # N-Triples is a subset of Turtle, and Turtle of TriG.
+    syntax, name = (RdfFormat.N_QUADS, "N-Quads") if _QUADS.search(file.name) else (RdfFormat.TRIG, "Turtle")
+    try:
+        if root_element(content):
+            syntax, name = RdfFormat.RDF_XML, "RDF/XML"
+            text = expand_entities(content, _DEEPEST)
+        elif _JSON.match(text := content.decode("utf-8-sig")):
+            syntax, name = RdfFormat.JSON_LD, "JSON-LD"
+            text = _self_contained(text, file.parent, report)
+        elif text.count("<<(") > _DEEPEST:
+            raise ValueError(f"it has over {_DEEPEST} triple terms")
+        del content
+        yield from parse(text, syntax, base_iri=file.as_uri(), lenient=True)
+    except (SyntaxError, ValueError, LookupError, ExpatError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else getattr(error, "msg", str(error))
+        raise DataError(
+            f"{quoted(report.source)} cannot be read as {name} ({cause[:200]}). "
+            "Correct it, or export it again as Turtle, JSON-LD, RDF/XML or N-Triples, in UTF-8."
+        ) from None
+
+
+def _self_contained(text: str, folder: Path, report: Report) -> str:
+    """The JSON-LD with no context that is given by its address, and with its decimals as they are written."""
+    stand_in = cache(lambda address: _context_at(address, folder, report))
+
+    def spelled_out(node: _Node) -> _Node:
+        node.pop("@version", None)
+        if "@import" in node:
+            node = stand_in(str(node.pop("@import"))) | node
+        if "@context" in node:
+            given = node["@context"] if isinstance(node["@context"], list) else [node["@context"]]
+            node["@context"] = [stand_in(each) if isinstance(each, str) else each for each in given]
+            if any(_references(each) > _DEEPEST for each in node["@context"] if isinstance(each, dict)):
+                raise RecursionError
+        return node
+
+    return json.dumps(json.loads(text, object_hook=spelled_out, parse_float=str))
+
+
+def _references(context: _Node) -> int:
+    """How many of a context's terms serve to define others."""
+    definitions = json.dumps([*context.values(), *(term for term in context if ":" in term)], ensure_ascii=False)
+    words = re.findall(r'"([^":]+)', definitions)
+    return len(context.keys() & words)
+
+
+def _context_at(address: str, folder: Path, report: Report) -> _Node:
+    if _SCHEMA_ORG.fullmatch(address):
+        return _vocabulary("http://schema.org/") | {"schema": "http://schema.org/"}
+    if ":" not in address and not address.startswith(("/", "\\")) and os.path.isfile(folder / address):
+        document = json.loads((folder / address).read_bytes())
+        context = document.get("@context") if isinstance(document, dict) else None
+        # One that names further addresses would need them too.
+        if isinstance(context, dict) and not re.search('"@(import|context)"', json.dumps(context)):
+            return context
+    report.notes.append(
+        f"the JSON-LD context {quoted(address)} was not fetched, so keys and types are taken as they are spelled."
+    )
+    return _vocabulary(address.rstrip("#") + "#" if "://" in address else "context://local/")
+
+
+def _vocabulary(namespace: str) -> _Node:
+    return {"@vocab": namespace, "id": "@id", "type": "@type"}
