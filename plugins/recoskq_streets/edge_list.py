@@ -39,7 +39,7 @@ _Position = tuple[float, float]
 def read_edge_list(file: str, places: Places) -> Network:
     table = Delimited(TextFile(file), _fit)
     columns, nodes = _columns(table, places.planar), _Nodes(places)
-    ends, weights, passes, labels = [], [], [], []
+    ends, weights, passes, labels = list[int](), [], [], []
     roles = ("from", "to", *_position_roles(places.planar), "weight", "oneway", "id", "name")
     for lines, cells, faults in table.batches(2048):
         given = (cells[columns[role]] if role in columns else [""] * len(lines) for role in roles)
