@@ -12,7 +12,7 @@ from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import Annex, DataError, Intake, Places, Report
 from recoskq_osm.doubles import Drawn, doubles, merged
-from recoskq_osm.file import OsmFile, Way, nodes_of, opened, position_of
+from recoskq_osm.file import OsmFile, Way, nodes_of, opened, position_of, tags_of
 from recoskq_osm.shapes import LonLat, shapes_of
 from recoskq_osm.tags import KINDS, Description, describe, obstacle
 from recoskq_streets.network import ANNEX, Array
@@ -98,7 +98,7 @@ def _described(file: OsmFile, entities: Any, report: Report) -> Iterator[tuple[s
             id_ = f"{_TYPES[item.type_str()]}/{item.id}"
             if id_ not in seen:
                 seen.add(id_)
-                tags = dict(item.tags)
+                tags = tags_of(item)
                 if place := describe(tags):
                     yield id_, item, place
                 elif reason := obstacle(tags):

@@ -3,6 +3,7 @@
 Nodes are read before ways, in a pass of their own, because Overpass writes ways first.
 """
 
+import itertools
 import re
 import tempfile
 from collections.abc import Iterator
@@ -96,6 +97,11 @@ def opened(shown: str, path: Path, file_format: str) -> Iterator[OsmFile]:
             f"{shown!r} cannot be read as OpenStreetMap data ({error}). Check that the file is whole, and that "
             "its name ends as its format does: .osm.pbf, .osm, .osm.gz or .osm.bz2."
         ) from None
+
+
+def tags_of(item: Any) -> dict[str, str]:
+    # Running off the end of the tags throws an exception in C++, which takes longer than reading them.
+    return dict(itertools.islice(item.tags, len(item.tags)))
 
 
 def position_of(node: Any) -> LonLat | None:

@@ -7,7 +7,7 @@ lines of text (OPL), and NumPy reads the numbers from those.
 import functools
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import osmium
@@ -16,7 +16,7 @@ from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import offsets_of
 from recoskq_osm import access
-from recoskq_osm.file import OsmFile, Way, nodes_of
+from recoskq_osm.file import OsmFile, Way, nodes_of, tags_of
 from recoskq_streets.network import MODES, Array, Network, plain_network
 
 _RULED = re.compile(rf",(?:{access.KEYS})=[^,]*")
@@ -38,7 +38,7 @@ class _Street(NamedTuple):
 
 def read_streets(file: OsmFile) -> Network:
     gates = file.read(NODE, file.locations, KeyFilter("barrier", "entrance"))
-    barriers = {node.id: access.barred(dict(node.tags)) for node in gates}
+    barriers = {node.id: access.barred(tags_of(node)) for node in gates}
     streets: list[_Street] = []
     counts, points = [], [np.empty((0, 3))]
     for batch in _batches(file):
@@ -113,7 +113,7 @@ def _as_text(file: OsmFile) -> Iterator[list[str]]:
 def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
     """The rings of squares that are drawn as multipolygons, which have no tags of their own."""
     for relation in file.read(RELATION, TagFilter(("highway", "pedestrian"), ("highway", "footway"))):
-        tags: dict[str, Any] = dict(relation.tags)
+        tags = tags_of(relation)
         if tags.get("type") == "multipolygon":
             names = [f"relation/{relation.id}", *filter(None, [tags.get("name")])]
             for way in (member.ref for member in relation.members if member.type == "w"):

@@ -87,6 +87,8 @@ def _as_terms(terms: Iterable[Any]) -> Lists:
         lists = Lists.of(rows)
     except TypeError as error:
         raise DataError(f"Terms must be strings: {error}.") from None
+    if {str}.issuperset(map(type, lists.words)) and all(map(str.strip, lists.words)):
+        return lists
     for term in lists.words:
         if not isinstance(term, str) or not term.strip():
             raise DataError(f"The term {quoted(term)} is not a word. Terms must be strings that are not blank.")
