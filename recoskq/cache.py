@@ -36,4 +36,10 @@ def drafted(target: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=prefix) as scratch:
         draft = Path(scratch, target.name)
         yield draft
+        # Otherwise a power cut can leave a file of the right name and size that is full of zeros.
+        for path in filter(Path.is_file, (draft, *draft.rglob("*"))):
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
+        if os.path.isfile(target):
+            shutil.copymode(target, draft)
         draft.replace(target)

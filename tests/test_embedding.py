@@ -1,6 +1,8 @@
 """The `embedding` similarity, with the real model."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -66,6 +68,10 @@ def test_terms_are_embedded_once_and_damaged_caches_are_replaced(tmp_path, monke
     expected = search("bikes")
     assert search("bikes") == expected
     assert sorted(texts) == ["bicycle", "bikes", "bikes", "museum", "pharmacy"]
+    (store,) = tmp_path.glob("vectors/*")
+    with closing(sqlite3.connect(store)) as database, database:
+        database.execute("UPDATE terms SET vector = zeroblob(length(vector))")
+    assert search("bikes") == expected
     for file in (*tmp_path.glob("vectors/*"), *tmp_path.glob("networks/*/model.onnx")):
         file.write_bytes(b"damaged" * 1000)
     assert search("bikes").cost == pytest.approx(expected.cost)

@@ -140,6 +140,15 @@ def test_the_download_command_waits_for_a_hub_that_a_search_would_give_up(tmp_pa
     assert str(network.parents[1]) in result.stdout
 
 
+def test_the_download_command_replaces_half_a_model(tmp_path):
+    with serving(Hub, mood="well", asked=[]) as hub:
+        fetch(hub.url, tmp_path)
+        (network,) = tmp_path.glob("hub/*/snapshots/*/onnx/model.onnx")
+        network.write_bytes(b"wei")
+        result = python("-m", "recoskq", "models", "download", **hub_settings(hub.url, tmp_path))
+    assert (result.returncode, network.read_bytes()) == (0, b"weights")
+
+
 def test_offline_mode_asks_nothing(tmp_path):
     with serving(Hub, mood="well", asked=[]) as hub:
         result = python("-c", FETCH, **{**hub_settings(hub.url, tmp_path), "HF_HUB_OFFLINE": "1"})

@@ -234,8 +234,24 @@ def test_a_file_is_converted_again_only_when_it_changes_or_its_table_is_damaged(
         for _ in range(2):
             assert encode(similarity, "art") == unit(VECTORS["art"])
     assert len(reads) == 4
+    whole = table.read_bytes()
+    for filling in (b"\0", b"U"):
+        table.unlink()
+        table.write_bytes(whole[:200].ljust(len(whole), filling))
+        assert encode(similarity, "art", "museum", "gelato") == unit(*map(VECTORS.get, ("art", "museum", "gelato")))
     assert encode(spec(b"art 1 2\n"), "art") == unit([1, 2])
     assert len(list(cache.iterdir())) == 1
+
+
+@pytest.mark.parametrize("start", [GLOVE, binary()[:-20]], ids=["text", "binary"])
+def test_a_file_that_unpacks_to_a_gigabyte_is_refused(start, spec):
+    with pytest.raises(recoskq.DataError, match="over 20 times its size"):
+        search("art", spec(gzip.compress(start) + gzip.compress(b"a" * 10**6) * 1000, "vectors.gz"))
+
+
+def test_a_packed_file_that_is_cut_short_is_refused(spec):
+    with pytest.raises(recoskq.DataError, match="file is whole"):
+        search("art", spec(gzip.compress(GLOVE)[:-12], "vectors.gz"))
 
 
 @pytest.mark.parametrize("folder", [None, Path("no such folder")])

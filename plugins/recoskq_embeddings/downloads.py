@@ -1,5 +1,6 @@
 """What the models' downloads share: a quick test of the network, and their messages."""
 
+import errno
 import logging
 import queue
 import threading
@@ -54,8 +55,11 @@ def announce(model: str) -> None:
 def failure(model: str, error: Exception, folder_variable: str) -> PartError:
     """`folder_variable` is the environment variable that says where downloads go."""
     cause = str(error).strip().partition("\n")[0].rstrip(".")[:160] or type(error).__name__
-    unwritable = isinstance(error, PermissionError)
-    fix = f"Set {folder_variable} to a writable folder" if unwritable else "Check the name and the network"
+    fix = "Check the name and the network"
+    if getattr(error, "errno", None) in (errno.EACCES, errno.EPERM, errno.EROFS):
+        fix = f"Set {folder_variable} to a writable folder"
+    elif getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        fix = f"Make room, or set {folder_variable} to a folder on another disk,"
     return PartError(
         f"The model {model!r} is not on this machine, and downloading it failed ({cause}). "
         f"{fix} and run `recoskq models download {model}`, or search without a model: --similarity exact."

@@ -1,5 +1,7 @@
 """The Hugging Face hub: what its cache holds, and how a download from it starts and fails."""
 
+import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +18,14 @@ def cached_snapshot(repository: str) -> Path | None:
         return folder / "snapshots" / (folder / "refs" / "main").read_text().strip()
     except OSError:
         return None
+
+
+def is_damaged(file: Path) -> bool:
+    """Where the cache can use links, a file leads to one that is named by its SHA-256, or if small by its id in Git."""
+    name, content = file.resolve().name, file.read_bytes()
+    if re.fullmatch("[0-9a-f]{40}", name):
+        return name != hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+    return bool(re.fullmatch("[0-9a-f]{64}", name)) and name != hashlib.sha256(content).hexdigest()
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recoskq import SpecError
-from recoskq_embeddings.hub import cached_snapshot, downloading
+from recoskq_embeddings.hub import cached_snapshot, downloading, is_damaged
 from recoskq_models import CATALOGUE, names_for
 
 _TOKENIZER, _NETWORK = "tokenizer.json", "onnx/model.onnx"
@@ -32,16 +32,18 @@ def check_model(model: str) -> None:
 
 
 def model_files(model: str, patient: bool = False) -> ModelFiles:
-    """Unless `patient`, gives up within seconds on a network that does not answer."""
+    """Unless `patient`, gives up within seconds on a network that does not answer, and trusts the cache."""
     if model not in _NAMES and (files := _in_folder(Path(model).expanduser())):
         return files
     repository = CATALOGUE[model].source
-    if (snapshot := cached_snapshot(repository)) and (files := _in_folder(snapshot)):
+    files = _in_folder(snapshot) if (snapshot := cached_snapshot(repository)) else None
+    if files and not (patient and any(map(is_damaged, files))):
         return files
     with downloading(model, repository, _NETWORK, patient):
         from huggingface_hub import hf_hub_download
 
-        return ModelFiles(*(Path(hf_hub_download(repository, name)) for name in (_TOKENIZER, _NETWORK)))
+        names = _TOKENIZER, _NETWORK
+        return ModelFiles(*(Path(hf_hub_download(repository, name, force_download=bool(files))) for name in names))
 
 
 def _in_folder(folder: Path) -> ModelFiles | None:

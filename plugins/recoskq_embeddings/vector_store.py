@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 
@@ -23,21 +24,22 @@ class VectorStore:
     def load(self, labels: Iterable[str]) -> dict[str, Vectors]:
         found = {}
         with suppress(sqlite3.Error), self._open() as database:
-            wanted = "SELECT label, vector FROM vectors WHERE label IN (SELECT value FROM json_each(?))"
-            for label, vector in database.execute(wanted, (json.dumps(sorted(labels)),)):
-                found[label] = np.frombuffer(vector, np.float32)
+            wanted = "SELECT label, vector, checksum FROM terms WHERE label IN (SELECT value FROM json_each(?))"
+            for label, vector, checksum in database.execute(wanted, (json.dumps(sorted(labels)),)):
+                if isinstance(label, str) and isinstance(vector, bytes) and checksum == _checksum(label, vector):
+                    found[label] = np.frombuffer(vector, np.float32)
         return found
 
     def save(self, vectors: Mapping[str, Vectors]) -> None:
         with suppress(sqlite3.Error), self._open() as database:
-            rows = ((label, vector.tobytes()) for label, vector in vectors.items())
-            database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+            rows = ((label, vector.tobytes(), _checksum(label, vector.tobytes())) for label, vector in vectors.items())
+            database.executemany("INSERT OR REPLACE INTO terms VALUES (?, ?, ?)", rows)
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
         try:
             with closing(sqlite3.connect(self._file or ":memory:")) as database, database:
-                database.execute("CREATE TABLE IF NOT EXISTS vectors (label TEXT PRIMARY KEY, vector BLOB)")
+                database.execute("CREATE TABLE IF NOT EXISTS terms (label TEXT PRIMARY KEY, vector BLOB, checksum INT)")
                 database.execute("BEGIN")
                 yield database
         except sqlite3.DatabaseError as error:
@@ -45,3 +47,8 @@ class VectorStore:
             if self._file and not isinstance(error, sqlite3.OperationalError):
                 self._file.unlink(missing_ok=True)
             raise
+
+
+def _checksum(label: str, vector: bytes) -> int:
+    """SQLite notices damage only to its own structure."""
+    return zlib.crc32(vector, zlib.crc32(label.encode()))

@@ -11,7 +11,7 @@ import numpy as np
 from recoskq import SpecError
 from recoskq_embeddings.gensim_data import check_name, model_file
 from recoskq_embeddings.vector_store import Vectors
-from recoskq_embeddings.word_table import WordTable, open_table
+from recoskq_embeddings.word_table import DamagedTableError, WordTable, open_table
 from recoskq_models import names_for, threshold_of
 
 # Not `\w+`, which splits Devanagari and Thai words at their vowel marks.
@@ -58,8 +58,15 @@ class WordEncoder:
     def knows(self, keyword: str) -> bool:
         return bool(self._known(keyword))
 
+    def _find(self, text: str) -> Vectors | None:
+        try:
+            return self._table.find(text)
+        except DamagedTableError:
+            self._table = open_table(self._path(patient=False), self._allow_pickle, afresh=True)
+            return self._table.find(text)
+
     def _known(self, text: str) -> list[Vectors]:
         """The phrase's own vector, or else those of its words. Many models lack "of" and "and", so gaps are let by."""
-        if (whole := self._table.find(text)) is not None:
+        if (whole := self._find(text)) is not None:
             return [whole]
-        return [vector for vector in map(self._table.find, _WORD.findall(text)) if vector is not None]
+        return [vector for vector in map(self._find, _WORD.findall(text)) if vector is not None]

@@ -29,6 +29,10 @@ _LARGE_BYTES = 20_000_000
 _MARKUP = re.compile(r"^/c/en/|_(NOUN|PROPN|VERB|ADJ|ADV)$")
 
 
+class DamagedTableError(Exception):
+    pass
+
+
 class WordTable:
     def __init__(self, rows: NDArray[np.void]) -> None:
         self._hashes, self._vectors = rows["hash"], rows["vector"]
@@ -36,15 +40,19 @@ class WordTable:
 
     def find(self, text: str) -> Vectors | None:
         """Accents tell words apart where the table has both, as in "año" and "ano"."""
-        for wanted in map(_hash, (_lowered(text), fold(text))):
+        for wanted in map(_hash, dict.fromkeys((_lowered(text), fold(text)))):
             # NumPy's own search would first copy the column, and so read the whole file.
             row = bisect_left(self._hashes, wanted)
+            # So would a checksum. A look-up rests only on the rows between which it ends.
+            for vector in self._vectors[max(row - 1, 0) : row + 1].astype(np.float64):
+                if not abs(vector @ vector - 1) < 1e-5:
+                    raise DamagedTableError
             if row < len(self._hashes) and self._hashes[row] == wanted:
                 return np.asarray(self._vectors[row], np.float32)
         return None
 
 
-def open_table(path: Path, allow_pickle: bool) -> WordTable:
+def open_table(path: Path, allow_pickle: bool, afresh: bool = False) -> WordTable:
     """The file's table from the cache. It is converted if it is new, has changed, or its table is damaged."""
     try:
         size = path.stat().st_size
@@ -55,7 +63,7 @@ def open_table(path: Path, allow_pickle: bool) -> WordTable:
         raise unreadable(repr(str(path)), error) from None
     cache = cache_folder("words")
     copy = cache and cache / f"{digest(path.resolve())}-{digest((state, allow_pickle, _VERSION))}.npy"
-    if copy:
+    if copy and not afresh:
         # NumPy raises several kinds of error for a damaged header.
         with suppress(Exception):
             return _mapped(copy)

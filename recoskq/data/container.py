@@ -8,7 +8,6 @@ at the next multiple of ALIGNMENT, as does each array. Numbers are little-endian
 import json
 import mmap
 import os
-import shutil
 import struct
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -67,10 +66,7 @@ def write_container(path: str | os.PathLike[str], facts: Mapping[str, Any], arra
             for piece in pieces:
                 for start in range(0, len(piece), CHUNK):
                     bar.update(file.write(piece[start : start + CHUNK].data))
-            file.flush()
-            os.fsync(file.fileno())
-            if os.path.exists(check_target(path)):
-                shutil.copymode(target, draft)
+            check_target(path)
     except OSError as error:
         raise DataError(
             f"Cannot write {quoted(os.fspath(path))}, which needs {size / 1e6:,.1f} MB: {error.strerror or error}. "
