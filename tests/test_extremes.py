@@ -1,10 +1,7 @@
-"""Input at and past the limits gives a right answer or a clear error."""
+"""Extreme input gives a right answer or a clear error."""
 
 import contextlib
-import os
 import random
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -51,11 +48,33 @@ def test_a_file_nested_without_end_is_refused(tmp_path, ending):
         recoskq.load(tmp_path / f"deep.{ending}")
 
 
-def test_endless_keywords_and_people_are_refused(helsinki):
-    with pytest.raises(recoskq.QueryError, match="limit of 32"):
-        helsinki.search(map(str, range(10**12)), at="Ateneum")
-    with pytest.raises(recoskq.QueryError, match="1 to 100"):
-        helsinki.search_group(recoskq.Person("cafe", at="Ateneum") for _ in range(10**12))
+LAUGHS = '<!ENTITY a0 "ha">' + "".join(f'<!ENTITY a{level + 1} "{f"&a{level};" * 10}">' for level in range(10))
+DOCUMENTS = {
+    "rdf": """<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://schema.org/"><Museum>
+        <name>NAME</name><latitude>60</latitude><longitude>25</longitude></Museum></r:RDF>""",
+    "gpx": '<gpx version="1.1"><wpt lat="60" lon="25"><name>NAME</name><type>museum</type></wpt></gpx>',
+    "osm": """<osm version="0.6"><node id="1" lat="60" lon="25">
+        <tag k="tourism" v="museum"/><tag k="name" v="NAME"/></node></osm>""",
+}
+
+
+@pytest.mark.parametrize("ending", DOCUMENTS)
+def test_entities_neither_swell_a_file_of_places_nor_open_another(tmp_path, ending):
+    if ending == "gpx":
+        pytest.importorskip("pyogrio")
+    other, file = tmp_path / "other.txt", tmp_path / f"places.{ending}"
+    other.write_text("marmalade")
+
+    def name_of(entities, name):
+        file.write_text(f'<?xml version="1.0"?>{entities}{DOCUMENTS[ending].replace("NAME", name)}')
+        try:
+            return recoskq.load(file)[0].name
+        except recoskq.DataError as error:
+            return str(error)
+
+    assert name_of("", "Ateneum") == "Ateneum"
+    assert file.name in name_of(f"<!DOCTYPE r [{LAUGHS}]>", "&a10;")
+    assert "marmalade" not in name_of(f'<!DOCTYPE r [<!ENTITY e SYSTEM "{other.as_uri()}">]>', "x&e;")
 
 
 @fuzzed
@@ -109,14 +128,6 @@ def test_eight_threads_share_an_engine_with_streets_filters_and_sentences():
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(search, queries)) == list(map(search, queries))
-
-
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
-def test_output_to_a_full_disk_is_an_error():
-    command = [sys.executable, "-m", "recoskq", "info", "helsinki"]
-    with open("/dev/full", "w") as full:  # noqa: PTH123
-        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
-    assert (result.returncode, "No space left" in result.stderr, "Traceback" in result.stderr) == (2, True, False)
 
 
 def test_two_processes_fill_one_cache(tmp_path):

@@ -1,12 +1,14 @@
 """`recoskq group`: one group of places for several people."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import islice
 from typing import Any
 
 from recoskq.cli import NO_MATCH
 from recoskq.cli.options import STATUSES, add_engine, add_search, given, make_engine, search_options
 from recoskq.cli.output import add_output, write_answer
 from recoskq.errors import QueryError, quoted
+from recoskq.limits import MAX_PEOPLE
 
 SUMMARY = "Find one group of places for several people."
 USAGE = "recoskq group [PEOPLE] [--person '[NAME: ]WISHES @ WHERE']... --data DATA [options]"
@@ -50,8 +52,10 @@ def _from_table(path: str, planar: bool) -> list[dict[str, Any]]:
     from recoskq.space import arguments_of
 
     table = Table(path, planar)
-    axes = arguments_of(planar, table.planar)
+    axes, rows = arguments_of(planar, table.planar), list(islice(table, MAX_PEOPLE + 1))
+    if len(rows) > MAX_PEOPLE:
+        raise QueryError(f"{table.shown} has more people than the limit of {MAX_PEOPLE}. Drop some.")
     return [
         {"name": row.name or row.id, "keywords": row.keywords, **dict(zip(axes, table.position(row), strict=True))}
-        for row in table
+        for row in rows
     ]
