@@ -8,7 +8,6 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +27,7 @@ EXPORT = (
 Context = dict[str, Any]
 
 # N-Quads is no Turtle, and its parser reads N-Triples faster than Turtle's does.
-_LINES = re.compile(r"\.(nt|nq|nquads)(\.gz|\.bz2)?$", re.IGNORECASE)
+_LINES = re.compile(r"\.(nt|nq|nquads)$", re.IGNORECASE)
 
 # The OWL/XML parser recurses in native code, which has little stack.
 _OWL_XML_NESTING = 100
@@ -63,15 +62,8 @@ class Statements(Store):
         pass
 
 
-def parse_rdf(
-    content: bytes,
-    file: Path,
-    statements: Store,
-    skipped: list[str],
-    advice: str = EXPORT,
-    stand_in: Callable[[str], Context | None] = lambda address: None,
-) -> None:
-    """`stand_in` gives what to use for a JSON-LD context at an address. Those that it lacks are named in `skipped`."""
+def parse_rdf(content: bytes, file: Path, statements: Statements, skipped: list[str]) -> None:
+    """JSON-LD contexts that are given by their address are named in `skipped`."""
     syntax = "text"
     try:
         root = root_element(content)
@@ -83,7 +75,7 @@ def parse_rdf(
             text, parser = expand_entities(content), "xml"
         elif re.match(r'\s*(\[\s*)?\{\s*["}]', text := io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()):
             syntax = "JSON-LD"
-            document = json.loads(text, object_hook=lambda node: _without_addresses(node, skipped, stand_in))
+            document = json.loads(text, object_hook=lambda node: _without_addresses(node, skipped))
             text, parser = _with_spaces_escaped(document), "json-ld"
         elif _LINES.search(file.name):
             syntax, parser = "N-Triples or N-Quads", "nquads"
@@ -93,7 +85,7 @@ def parse_rdf(
         Graph(statements, bind_namespaces="none").parse(data=text, format=parser, publicID=file.as_uri())
     # The parsers raise all kinds of errors on a malformed file.
     except Exception as error:
-        raise DataError(f"{str(file)!r} cannot be read as {syntax} ({_fault(error)}). {advice}") from None
+        raise DataError(f"{str(file)!r} cannot be read as {syntax} ({_fault(error)}). {EXPORT}") from None
 
 
 def _fault(error: Exception) -> str:
@@ -113,15 +105,14 @@ def _owl_to_rdf(text: str) -> str:
     return result.stdout.decode()
 
 
-def _without_addresses(node: Context, skipped: list[str], stand_in: Callable[[str], Context | None]) -> Context:
+def _without_addresses(node: Context, skipped: list[str]) -> Context:
     """The JSON object with no context that is given by its address, which rdflib would fetch."""
 
     def spelled_out(context: object) -> Context | None:
         if isinstance(context, dict | None):
             return context
-        if (found := stand_in(str(context))) is None:
-            skipped.append(f"the JSON-LD context {context}")
-        return found or {}
+        skipped.append(f"the JSON-LD context {context}")
+        return {}
 
     if "@import" in node:
         node = (spelled_out(node.pop("@import")) or {}) | node
