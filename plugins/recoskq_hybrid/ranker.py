@@ -55,9 +55,10 @@ class Ranker:
         log_odds = (_ENGLISH if english else _FOREIGN) @ evidence
         behind = log_odds - log_odds.max()
         meaning, spelling = evidence[:2, behind.argmax()]
+        # A centre lies a little farther from a phrase than the nearest of its texts.
         # To the model, nonsense and foreign words look like any text that shares a fragment with them.
         # And English words that are spelled alike, as "bear" and "beer" are, need not mean alike.
-        level = max(meaning, spelling**2) if english else max(0.9 * meaning, spelling)
+        level = max(1.04 * meaning, spelling**2) if english else max(0.9 * meaning, spelling)
         level *= _CONTESTED + (_UNRIVALLED - _CONTESTED) / np.exp(behind).sum()
         scores = np.zeros(self._size)
         scores[self._concepts] = min(level, 1.0) * np.exp(_FALL * behind)
