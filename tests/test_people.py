@@ -117,6 +117,9 @@ def test_someone_with_no_match_is_not_counted_as_served():
     assert [visit.served for visit in answer.people] == [True, False, True]
     assert [entry.keyword for entry in answer.people[1].unmatched] == ["opera"]
     assert "Only 2 of the people" in engine.search_group(people, at_least=3).warnings[0]
+    far = engine.search_group([people[0], Person(["park"], x=99, y=0, name="Cy")], at_least=2, radius=5)
+    assert [entry.reason for entry in far.people[1].unmatched] == ["filtered"]
+    assert "Cy (filtered)" in far.warnings[0]
 
 
 def test_under_the_mean_one_person_may_be_beyond_the_radius():

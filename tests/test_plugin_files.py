@@ -97,6 +97,23 @@ def test_a_file_imports_its_neighbours_and_hides_no_library():
     assert terms(similarity="sub/json.py:score") == ["zoo"]
 
 
+def test_two_folders_with_the_same_file_names_keep_their_own():
+    for folder, score in (("a", 0.9), ("b", 0.0)):
+        Path(folder, "tables").mkdir(parents=True)
+        Path(folder, "tables/scores.py").write_text(f"SCORE = {score}")
+        Path(folder, "helper.py").write_text("from tables.scores import SCORE")
+        Path(folder, "sim.py").write_text("import helper\ndef score(a, b): return helper.SCORE")
+    assert [terms(similarity=f"{folder}/sim.py:score") for folder in "aba"] == [["zoo"], [], ["zoo"]]
+
+
+def test_a_failure_in_a_search_gives_the_line():
+    Path("my.py").write_text("def score(a, b):\n    return look_up(a)\ndef look_up(a):\n    return {}[a]")
+    with pytest.raises(recoskq.PartError, match=r"KeyError.* at line 4 of my\.py"):
+        terms(similarity="my.py:score")
+    with pytest.raises(recoskq.SpecError, match="plain function, so it has no option 'n'"):
+        terms(similarity="my.py:score:n=4")
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [

@@ -159,6 +159,8 @@ def test_the_engine_applies_the_tie_rule_to_any_solver():
         ({"similarity": types.SimpleNamespace(prepare=abs)}, "similarity .* failed to prepare"),
         ({"distance": types.SimpleNamespace(prepare=abs)}, "distance .* failed to prepare"),
         ({"solver": types.SimpleNamespace(solve=abs, is_quick=True), "distance": "manhattan"}, "solver .* failed"),
+        ({"solver": types.SimpleNamespace(solve=lambda _: recoskq.Solution([0], True))}, r"Solution\(\[group\]"),
+        ({"solver": types.SimpleNamespace(solve=lambda problem: problem.candidates("a"))}, "keyword 'a'. Give 0 to 0"),
     ],
 )
 def test_a_part_that_crashes_is_named(parts, message):
@@ -231,3 +233,8 @@ def test_a_pickled_engine_finds_its_files_from_another_folder(tmp_path, monkeypa
 
 def test_every_kind_of_search_has_the_same_defaults():
     assert recoskq.Engine.search.__kwdefaults__ == dict.fromkeys(POSITION) | DEFAULTS
+
+
+def test_a_class_in_place_of_its_object_is_named():
+    with pytest.raises(recoskq.SpecError, match=r"Give FaultyIndex\(\)"):
+        planar_engine((0, 0, "a"), index=FaultyIndex)

@@ -109,6 +109,15 @@ def test_a_leg_is_as_long_as_its_geometry(helsinki):
             assert slowest <= length / seconds * 3.6 <= fastest
 
 
+@pytest.mark.parametrize("cost", ["type1", "type3"])
+def test_half_fetched_rows_do_not_make_the_search_thrash(cost):
+    engine = recoskq.Engine("helsinki", similarity="exact", distance="network:mode=drive")
+    words = "cafe restaurant museum park sushi bar pub hotel bakery pizza clothes books".split()
+    for step in range(6):
+        answer = engine.search(words, lat=60.1732 - step / 1000, lon=24.9432, cost=cost, time_limit=20)
+        assert (answer.status, answer.statistics.nodes < 20_000) == ("optimal", True)
+
+
 def test_the_museums_halls(tmp_path):
     engine = recoskq.Engine(HALLS, similarity="exact", distance=CORRIDORS)
     # The Dutch masters are nearer in a straight line, but up the stairs.

@@ -28,10 +28,12 @@ def straight(query: Record, x: float, y: float, z: float, piece: Record) -> floa
 def apart(query: Record, row_of: Array, rows: Array, place: Record, piece: Record) -> float:
     """The distance between a place and a piece in the longer direction, or else a lower bound on it."""
     if query.lazy and piece.place >= 0 and piece.place != place.place:
-        if row_of[place.site] >= 0:
-            return float(rows[row_of[place.site], piece.site])
-        if row_of[piece.site] >= 0:
-            return float(rows[row_of[piece.site], place.site])
+        one, other = row_of[place.site], row_of[piece.site]
+        # Either row may hold only a bound. A search that saw two values for one pair could not prune by it.
+        if one >= 0 and other >= 0:
+            return float(max(rows[one, piece.site], rows[other, place.site]))
+        if one >= 0 or other >= 0:
+            return float(rows[one, piece.site] if one >= 0 else rows[other, place.site])
     distance: float = query.factor * straight(query, place.x0, place.y0, place.z0, piece)
     return distance
 

@@ -87,7 +87,9 @@ class Changes:
         if not (isinstance(street, str) or hasattr(street, "__index__")):
             raise QueryError(f"{quoted(street)} is not a street. Give its id or its name.")
         if not isinstance(factor, numbers.Real) or not (0 < factor < 1e300 or factor == math.inf):
-            raise QueryError(f"Cannot reweight {quoted(street)} by {quoted(factor)}. Give a number above 0.")
+            raise QueryError(
+                f"Cannot reweight {quoted(street)} by {quoted(factor)}. Give a number above 0, below 1e300."
+            )
         self._streets.append(StreetChange(str(street), float(factor)))
 
     def close_street(self, street: str) -> None:

@@ -1,9 +1,12 @@
 """Names the part whose own code failed."""
 
+from pathlib import Path
+from traceback import extract_tb
 from types import TracebackType
 
 from recoskq.errors import PartError, RecoskqError, cause
 
+_CORE = Path(__file__).parents[1]
 _FAULTS, _EXPLAINED = (Exception, SystemExit), (RecoskqError, MemoryError)
 
 
@@ -23,4 +26,18 @@ class Blame:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         if isinstance(error, _FAULTS) and not isinstance(error, _EXPLAINED):
-            raise PartError(f"{self._failure} ({cause(error)}). {self._fix}".rstrip()) from error
+            raise PartError(f"{self._failure} ({cause(error)}{_origin(error)}). {self._fix}".rstrip()) from error
+
+
+def line_in(error: BaseException, file: Path) -> str:
+    """Words for the last line of that file that the error passed, if any."""
+    lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(file)]
+    return f" at line {lines[-1]}" if lines else ""
+
+
+def _origin(error: BaseException) -> str:
+    """Where in the part's own file it happened. That is the first one that the core called."""
+    for frame in extract_tb(error.__traceback__):
+        if not (file := Path(frame.filename)).is_relative_to(_CORE):
+            return f",{line_in(error, file)} of {file.name}"
+    return ""

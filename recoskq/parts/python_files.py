@@ -4,11 +4,13 @@ import hashlib
 import os
 import sys
 import threading
-import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
 from recoskq.errors import PartError, SpecError, cause, listed, quoted
+from recoskq.parts.blame import line_in
 
 _loading = threading.RLock()
 
@@ -28,21 +30,39 @@ def load_file(path: str | os.PathLike[str]) -> ModuleType:
     name = f"recoskq_file_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
     with _loading:
         if name not in sys.modules:
-            # As a script can, it may import its neighbours. They come last, so that they hide nothing installed.
-            if str(file.parent) not in sys.path:
-                sys.path.append(str(file.parent))
             module = sys.modules[name] = ModuleType(name)
             module.__file__ = str(file)
             try:
-                exec(compile(source, file, "exec"), vars(module))
+                with _neighbours(file.parent):
+                    exec(compile(source, file, "exec"), vars(module))
             except BaseException as error:
                 del sys.modules[name]
                 if isinstance(error, KeyboardInterrupt):
                     raise
-                lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)]
-                where = f" at line {lines[-1]}" if lines else ""
-                raise PartError(f"The plugin {shown} failed to load{where}: {cause(error)}") from error
+                raise PartError(f"The plugin {shown} failed to load{line_in(error, file)}: {cause(error)}") from error
         return sys.modules[name]
+
+
+@contextmanager
+def _neighbours(folder: Path) -> Iterator[None]:
+    """Let the folder's files be imported, after all that is installed. Another folder may have the same names."""
+    is_new, before = str(folder) not in sys.path, set(sys.modules)
+    sys.path += [str(folder)] * is_new
+    try:
+        yield
+    finally:
+        if is_new:
+            added = sys.modules.keys() - before
+            own = {name for name in added if "." not in name and _lies_in(sys.modules[name], folder)}
+            for name in added:
+                if name.partition(".")[0] in own:
+                    del sys.modules[name]
+            sys.path.remove(str(folder))
+
+
+def _lies_in(module: ModuleType, folder: Path) -> bool:
+    places = vars(module).get("__path__") or [vars(module).get("__file__") or ""]
+    return any(Path(place).parent == folder for place in places)
 
 
 def load_name(path: str, name: str) -> object:

@@ -143,6 +143,8 @@ class Registry:
         `given` are further options, for values that a spec cannot spell, such as some paths.
         """
         part = self._from_spec(kind, spec, given) if isinstance(spec, str) else spec
+        if isinstance(part, type) and any(hasattr(part, method) for method in _METHODS[kind]):
+            raise SpecError(f"{part.__name__} is a class, and the {kind} must be an object. Give {part.__name__}().")
         if not _is_part(kind, part):
             raise SpecError(
                 f"{quoted(spec)} is not a usable {kind}. Give a name ({listed(self.names(kind))}), "
@@ -155,8 +157,13 @@ class Registry:
         entry, title = self.entry(kind, name), f"{kind} {name!r}"
         if obstacle := self.obstacle(entry):
             raise PartError(f"The {title} cannot load: {obstacle}")
-        arguments = bind_options(title, {**options, **given}, entry.options)
         parameters = parameters_of(entry.factory)
+        if parameters is None and options and inspect.isfunction(entry.factory):
+            raise SpecError(
+                f"The {title} is a plain function, so it has no option {quoted(next(iter(options)))}. "
+                "To take options, name a class, or a function with only those as parameters that returns the part."
+            )
+        arguments = bind_options(title, {**options, **given}, entry.options)
         if parameters is None:
             return entry.factory
         if "parts" in parameters:

@@ -60,10 +60,11 @@ class Candidates:
             return None
         return self._poser.packed(request, direct, found)
 
-    def has_usable(self, request: Request, wishes: Sequence[Wish]) -> bool:
-        """Whether any of the wishes has a place to take."""
+    def lacking(self, request: Request, wishes: Sequence[Wish]) -> dict[str, str]:
+        """The reason of each folded keyword that has matches, but none to take."""
         wishes = [wish for wish in wishes if wish.sources]
-        return bool(wishes) and len(self._scout.nearest(request, self._poser.direct(request, wishes), 1)[0]) > 0
+        reasons = self._scout.nearest(request, self._poser.direct(request, wishes), 1)[1] if wishes else {}
+        return {wishes[number].folded: reason for number, reason in reasons.items()}
 
     def least_distance(self, request: Request, wish: Wish) -> float:
         """The distance to the wish's usable match that is nearest in a straight line."""

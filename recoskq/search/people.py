@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recoskq.answer import Answer, Visit
+from recoskq.answer import Answer, Unmatched, Visit
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.filters.sieve import Sifted
 from recoskq.limits import MAX_KEYWORDS, MAX_PEOPLE, MAX_PEOPLE_TO_CHOOSE_FROM
@@ -78,6 +78,7 @@ class JointVisit:
             statistics,
         )
         self._members: list[_Member] = []
+        self._lost: dict[int, list[Unmatched]] = {}  # with `at_least`: what each could not get even alone
         notes: list[tuple[str, str]] = []
         for number, person in enumerate(_people(people), 1):
             name = f"person {number}" if person.name in (None, "") else str(person.name)
@@ -146,10 +147,17 @@ class JointVisit:
         size = int(at_least)
         # Under the mean, one person may be beyond the radius if the others are well within it.
         alone = request._replace(radius=request.radius * (size if self._averaged else 1))
-        usable = self._snapshot.candidates.has_usable
-        able = [n for n in everyone if usable(alone._replace(origin=members[n].origin), members[n].wishes)]
+        for number, (_, origin, wishes) in enumerate(members):
+            lacking = self._snapshot.candidates.lacking(alone._replace(origin=origin), wishes)
+            self._lost[number] = unmatched_of(
+                [wish for wish in wishes if wish.folded in lacking or not wish.sources], Outcome([], [], lacking)
+            )
+        able = [n for n in everyone if len(self._lost[n]) < len(members[n].wishes)]
         if len(able) < size:
-            self.warnings.append(f"Only {len(able)} of the people have a matched keyword, so {size} cannot be served.")
+            unable = (f"{members[n].name} ({self._lost[n][0].reason})" for n in everyone if n not in able)
+            self.warnings.append(
+                f"Only {len(able)} of the people can be served, not {size}. There is no match for {listed(unable)}."
+            )
         # Whatever the place, two people's distances from it add up to at least their own distance.
         weight = request.cost.weights[0] / request.cost.scale * self._snapshot.metric.factor / 2 * (1.0 - 1e-9)
         apart = {pair: math.dist(*(members[n].origin.point for n in pair)) for pair in itertools.combinations(able, 2)}
@@ -222,7 +230,7 @@ class JointVisit:
         for number, (name, origin, wishes) in enumerate(self._members):
             position = dict(zip(axes, origin.coordinates[0], strict=True))
             if number not in party or not stops:
-                lost = unmatched_of([wish for wish in wishes if number in party or not wish.sources], outcome)
+                lost = unmatched_of(wishes, outcome) if number in party else list(self._lost[number])
                 answer.people.append(Visit(name, position, False, None, [], lost))
                 continue
             distances = own[party.index(number)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from recoskq.errors import PartError
+from recoskq.errors import PartError, quoted
 from recoskq.kernels.appraise import MOVED, NO_MATCH, STOP, appraise
 from recoskq.kernels.jit import Direct, working_time
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
@@ -114,6 +114,8 @@ class Problem:
 
     def matches(self, keyword: int) -> tuple[Array, Array, Array]:
         """The keyword's candidates, their distances from the query, and the gaps that the cost charges for them."""
+        if keyword not in range(self.keywords):
+            raise PartError(f"A solver asked for the keyword {quoted(keyword)}. Give 0 to {self.keywords - 1}.")
         found = collect(self.view, EVERY, np.where(self.view.runs["keyword"] == keyword, np.inf, -1.0))
         # A place's first run is its best match.
         places, first = np.unique(found["place"], return_index=True)
@@ -139,6 +141,8 @@ class Problem:
 
     def appraise(self, places: Sequence[int], settle: bool) -> Priced:
         """The group's cost and its parts. With `settle`, after applying the tie rule."""
+        if not hasattr(places, "__len__"):
+            raise PartError(f"The group {places} must be a list of rows. Give one group as Solution([group], ...).")
         if len(places) != self.keywords:
             raise PartError(f"The group {list(places)} must have one place for each of {self.keywords} keywords.")
         stops, rows, pieces = _scratch.arrays[self.keywords]
