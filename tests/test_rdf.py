@@ -228,6 +228,19 @@ def test_rdf_xml_that_is_cut_short(tmp_path):
         recoskq.load(tmp_path / "a.rdf")
 
 
+@pytest.mark.parametrize(
+    ("members", "id_", "attributes"),
+    [
+        ({"id": 7}, "1", {"id": "7"}),
+        ({"@id": T + "a", "id": "7"}, T + "a", {"id": "7"}),
+        ({"id": None, "type": None}, "1", {}),
+    ],
+)
+def test_ids_that_json_ld_forbids(load, members, id_, attributes):
+    (place,) = load({"@context": "https://schema.org", "@type": "Inn", "lat": 1, "lon": 2, **members}, "a.jsonld")
+    assert (place.id, place.attributes) == (id_, attributes)
+
+
 def test_json_numbers_stay_as_written(load):
     place = {"@context": {"@version": 1.1, "@vocab": T}, "@type": "Inn", "lat": 60.17, "lon": 24, "stars": 4.5}
     assert list(load(place, "a.jsonld")) == [

@@ -16,6 +16,8 @@ from recoskq_taxonomies.plain_xml import expand_entities, root_element
 
 _Node = dict[str, Any]
 
+_LOCAL = "context://local/"
+
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
 _QUADS = re.compile(r"\.(nq|nquads)(\.gz|\.bz2)?$", re.IGNORECASE)
 _SCHEMA_ORG = re.compile(r"(https?:)?(//)?(www\.)?schema\.org(/.*)?")
@@ -55,6 +57,7 @@ def _self_contained(text: str, folder: Path, report: Report) -> str:
 
     def spelled_out(node: _Node) -> _Node:
         node.pop("@version", None)
+        _set_aside_misfits(node)
         if "@import" in node:
             node = stand_in(str(node.pop("@import"))) | node
         if "@context" in node:
@@ -65,6 +68,17 @@ def _self_contained(text: str, folder: Path, report: Report) -> str:
         return node
 
     return json.dumps(json.loads(text, object_hook=spelled_out, parse_float=str))
+
+
+def _set_aside_misfits(node: _Node) -> None:
+    """Portals write `"id": 7`, or `id` beside `@id`, which JSON-LD forbids. Such a member becomes a plain property."""
+    for key in filter(node.__contains__, ("@id", "id", "@type", "type")):
+        value = node[key]
+        is_object = isinstance(value, dict) and not all(member.startswith("@") for member in value)
+        if is_object or isinstance(value, int | None) or (key == "id" and "@id" in node):
+            del node[key]
+            if value is not None:
+                node[_LOCAL + key.lstrip("@")] = value
 
 
 def _references(context: _Node) -> int:
@@ -86,7 +100,7 @@ def _context_at(address: str, folder: Path, report: Report) -> _Node:
     report.notes.append(
         f"the JSON-LD context {quoted(address)} was not fetched, so keys and types are taken as they are spelled."
     )
-    return _vocabulary(address.rstrip("#") + "#" if "://" in address else "context://local/")
+    return _vocabulary(address.rstrip("#") + "#" if "://" in address else _LOCAL)
 
 
 def _vocabulary(namespace: str) -> _Node:

@@ -28,7 +28,8 @@ def coordinates(columns: Sequence[Any], degrees: bool) -> Floats:
     """The numbers of a pair of columns, which are taken to be written in one way."""
     plain = [numbers for numbers in map(_plain, columns) if numbers is not None]
     if len(plain) == len(columns):
-        return np.column_stack(plain)
+        # With each axis in one piece, tests over both run several times as fast.
+        return np.array(plain).T
     cells = list(map(texts, columns))
     among = "\n".join(map("\n".join, cells))
     return np.column_stack([_as_written(column, degrees, among) for column in cells])

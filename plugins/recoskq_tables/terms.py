@@ -50,7 +50,8 @@ class Splitter:
         if not (others or missing):
             # The usual case: one separator, with a word right on each side of it.
             edged = f"{mark}{text}{mark}".replace("\0", mark)
-            if not any(mark + space in edged or space + mark in edged for space in (mark, " ", "\t", "\xa0")):
+            spaces = [space for space in " \t\xa0" if space in text]
+            if not (mark * 2 in edged or any(mark + space in edged or space + mark in edged for space in spaces)):
                 return list(map(str.split, cells, itertools.repeat(mark)))
         return list(map(self._plain, cells))
 

@@ -29,8 +29,8 @@ class Row(NamedTuple):
 class Table:
     """A CSV file, compressed or not. Iterating gives its rows; `planar` says whether they hold x and y."""
 
-    def __init__(self, path: str | os.PathLike[str], planar: bool, encoding: str | None = None) -> None:
-        self._file = Delimited(TextFile(path, encoding), _is_header)
+    def __init__(self, path: str | os.PathLike[str], planar: bool) -> None:
+        self._file = Delimited(TextFile(path), _is_header)
         self.shown, self._titles = self._file.shown, self._file.header.titles
         if not self._file.header.fit:
             raise DataError(
