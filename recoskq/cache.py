@@ -14,9 +14,13 @@ from platformdirs import user_cache_path
 _ABANDONED_AFTER = 3600.0
 
 
+def cache_home() -> Path:
+    return Path(os.environ.get("RECOSKQ_CACHE") or user_cache_path("recoskq"))
+
+
 def cache_folder(*names: str) -> Path | None:
     """A folder under `RECOSKQ_CACHE` or the user's cache, or None if it cannot be written."""
-    folder = Path(os.environ.get("RECOSKQ_CACHE") or user_cache_path("recoskq"), *names)
+    folder = cache_home().joinpath(*names)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError:

@@ -48,7 +48,7 @@ class Folder:
         except (OSError, sqlite3.Error) as error:
             why = getattr(error, "strerror", None) or error
             raise DataError(
-                f"Cannot keep {quoted(str(self.path / JOURNAL))}: {why}. Empty the folder, or choose another --output."
+                f"Cannot keep {quoted(str(self.path / JOURNAL))}: {why}. Make room, or choose another --output."
             ) from None
 
     def _check(self, name: str, has_journal: bool = True) -> None:

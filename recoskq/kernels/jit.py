@@ -1,30 +1,22 @@
-"""How kernels are compiled and cached.
+"""How kernels are compiled.
 
 Kernels allocate nothing, so Numba's reference counting is off: it would cost an atomic operation for
 each array at each call. They must not recurse, since a recursive function crashes when it is loaded
 from Numba's cache. A step is compiled again for each integer literal that it is called with.
 """
 
-import functools
-import hashlib
-import inspect
 import logging
-import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from recoskq.cache import cache_folder
+from recoskq.kernels.store import Store
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -66,16 +58,8 @@ def inlined(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    folder = _folder_for(Path(inspect.getfile(function)).parent)
     compiled = numba.njit(function, nogil=True, **_OPTIONS)
-    if folder:
-        # Numba reads its cache folder once, when a function's cache is made.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            compiled._cache = _Cache(function)
-        finally:
-            numba.config.CACHE_DIR = usual
-    _notice.kernels[compiled] = folder is not None
+    compiled._cache = _notice.kernels[compiled] = Store(function)
     return cast(Function, compiled)
 
 
@@ -102,48 +86,19 @@ class Direct:
         return self.call(*arguments)
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """Numba's cache, except that a damaged file or a full disk only means compiling again."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # Numba would first import its whole compiler, and SciPy: half a second that loading does not need.
-        rtsys.initialize(context)
-        try:
-            return self._load_overload(signature, context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, compiled)
-
-
-@functools.cache
-def _folder_for(package: Path) -> Path | None:
-    """A cache folder named after the source of the package and of the core's kernels.
-
-    Numba notices a change only in a kernel's own file, and would keep the old code of its callees.
-    """
-    digest = hashlib.sha256()
-    for source in sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")}):
-        digest.update(source.read_bytes())
-    return cache_folder("kernels", digest.hexdigest()[:16])
-
-
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Tells the user, once, why the first search is slow."""
 
     def __init__(self) -> None:
-        self.kernels: dict[object, bool] = {}
+        self.kernels: dict[object, Store] = {}
         self.told = False
 
     def on_start(self, compilation: Any) -> None:
-        cached = self.kernels.get(compilation.data["dispatcher"])
-        if cached is None or self.told:
+        store = self.kernels.get(compilation.data["dispatcher"])
+        if store is None or self.told:
             return
         self.told = True
+        cached = cache_folder(*store.folder)
         later = "Later runs skip this." if cached else "To do it only once, set RECOSKQ_CACHE to a writable folder."
         logging.getLogger("recoskq").warning("Compiling the search for this machine, which can take 10 s. %s", later)
 
@@ -153,36 +108,3 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
 _notice = _CompileNotice()
 event.register("numba:compile", _notice)
-
-
-class _WorkingClock(event.Listener):  # type: ignore[misc]
-    """It stands still for every thread while any compiles, since that holds up all of them."""
-
-    def __init__(self) -> None:
-        self._lock, self._holders = threading.Lock(), 0
-        # The seconds for which it has stood still before, and when it stopped if it stands still now.
-        self.state: tuple[float, float | None] = 0.0, None
-
-    def on_start(self, hold: Any) -> None:
-        with self._lock:
-            self._holders += 1
-            paused, stopped = self.state
-            self.state = paused, stopped or time.perf_counter()
-
-    def on_end(self, hold: Any) -> None:
-        with self._lock:
-            self._holders -= 1
-            paused, stopped = self.state
-            if stopped and not self._holders:
-                self.state = paused + time.perf_counter() - stopped, None
-
-
-# Numba holds this lock while it compiles, and while it loads from its cache.
-_clock = _WorkingClock()
-event.register("numba:compiler_lock", _clock)
-
-
-def working_time() -> float:
-    """Seconds on a clock that does not count compiling and loading kernels."""
-    paused, stopped = _clock.state
-    return (stopped or time.perf_counter()) - paused

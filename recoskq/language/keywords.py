@@ -7,7 +7,7 @@ from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS
 from recoskq.text import fold
 
-# Past the limit, keywords are counted only this far.
+# Keywords, repeated ones included, are read only this far.
 _COUNTED = 1_000
 
 
@@ -16,18 +16,17 @@ def distinct_keywords(keywords: Iterable[str]) -> dict[str, str]:
     if not hasattr(keywords, "__iter__") or isinstance(keywords, bytes):
         raise QueryError(f"The keywords {quoted(keywords)} must be a list of strings, or one sentence.")
     distinct: dict[str, str] = {}
-    for keyword in keywords:
+    for count, keyword in enumerate(keywords):
         if not isinstance(keyword, str):
             raise QueryError(f"The keyword {quoted(keyword)} is not a string. Give words, such as 'museum'.")
+        if count == _COUNTED:
+            raise QueryError(f"There are over {_COUNTED:,} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
         if folded := _folded(keyword):
             distinct.setdefault(folded, keyword.strip())
-            if len(distinct) > _COUNTED:
-                break
     if not distinct:
         raise QueryError("There are no keywords. Give at least one, such as 'museum'.")
     if len(distinct) > MAX_KEYWORDS:
-        count = f"over {_COUNTED:,}" if len(distinct) > _COUNTED else len(distinct)
-        raise QueryError(f"There are {count} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
+        raise QueryError(f"There are {len(distinct)} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
     return distinct
 
 

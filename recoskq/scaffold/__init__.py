@@ -43,9 +43,15 @@ def write_package(name: str, kind: str, folder: Path | None = None) -> tuple[Pat
     if kind == "reader":
         texts[f"tests/town.{name}.txt"] = _template("town.starter.txt")
     (folder / "tests").mkdir(parents=True)
-    for path, text in texts.items():
-        with (folder / path).open("x", encoding="utf-8") as file:
-            file.write(text)
+    try:
+        for path, text in texts.items():
+            (folder / path).write_text(text, encoding="utf-8")
+    except OSError:
+        # Half a package would stand in the way of the next try.
+        for path in texts:
+            (folder / path).unlink(missing_ok=True)
+        (folder / "tests").rmdir()
+        raise
     return folder, commands
 
 

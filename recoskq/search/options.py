@@ -1,6 +1,7 @@
 """A search's options, checked: the cost function, and what else shapes the answer."""
 
 import functools
+import itertools
 import math
 import numbers
 from collections.abc import Iterable, Mapping
@@ -131,7 +132,7 @@ def _real(value: Any) -> float:
 
 
 def _weights(weights: Any) -> tuple[float, float, float]:
-    given = list(weights) if isinstance(weights, Iterable) else []
+    given = list(itertools.islice(weights, 4)) if isinstance(weights, Iterable) else []
     values = [float(weight) for weight in given if isinstance(weight, numbers.Real) and 0 <= _real(weight) < math.inf]
     if not (len(given) == len(values) == 3 and any(values)):
         raise QueryError(

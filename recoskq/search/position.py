@@ -10,6 +10,7 @@ import numpy as np
 from recoskq.data.columns import Array
 from recoskq.data.places import Places
 from recoskq.errors import QueryError, listed, quoted
+from recoskq.limits import MAX_SENTENCE_LENGTH
 from recoskq.parts.protocols import Point
 from recoskq.space import arguments_of, embed, position_fault
 from recoskq.text import printable
@@ -95,6 +96,8 @@ class Locator:
     def _read(self, at: object) -> tuple[str, str] | tuple[float, float]:
         if not isinstance(at, str):
             raise QueryError(f"at={quoted(at)} must be a string: a place's name or id, or {self._form}.")
+        if len(at) > MAX_SENTENCE_LENGTH:
+            raise QueryError(f"at={quoted(at)} is past the limit of {MAX_SENTENCE_LENGTH:,} characters. Shorten it.")
         if parts := _DECIMAL_COMMAS.fullmatch(at):
             return f"{parts[1]}.{parts[2]}", f"{parts[3]}.{parts[4]}"
         if pair := _PAIR.fullmatch(at.replace("−", "-")):

@@ -8,7 +8,8 @@ import numpy as np
 
 from recoskq.errors import PartError, quoted
 from recoskq.kernels.appraise import MOVED, NO_MATCH, STOP, appraise
-from recoskq.kernels.jit import Direct, working_time
+from recoskq.kernels.clock import working_time
+from recoskq.kernels.jit import Direct
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
 from recoskq.kernels.lookup import EVERY, collect
 from recoskq.limits import MAX_KEYWORDS

@@ -1,0 +1,40 @@
+"""The clock of time limits, which leaves out compiling and loading."""
+
+import threading
+import time
+from typing import Any
+
+from numba.core import event
+
+
+class _WorkingClock(event.Listener):  # type: ignore[misc]
+    """It stands still for every thread while any compiles, since that holds up all of them."""
+
+    def __init__(self) -> None:
+        self._lock, self._holders = threading.Lock(), 0
+        # The seconds for which it has stood still before, and when it stopped if it stands still now.
+        self.state: tuple[float, float | None] = 0.0, None
+
+    def on_start(self, hold: Any) -> None:
+        with self._lock:
+            self._holders += 1
+            paused, stopped = self.state
+            self.state = paused, stopped or time.perf_counter()
+
+    def on_end(self, hold: Any) -> None:
+        with self._lock:
+            self._holders -= 1
+            paused, stopped = self.state
+            if stopped and not self._holders:
+                self.state = paused + time.perf_counter() - stopped, None
+
+
+# Numba holds this lock while it compiles, and while it loads from its cache.
+_clock = _WorkingClock()
+event.register("numba:compiler_lock", _clock)
+
+
+def working_time() -> float:
+    """Seconds on a clock that does not count compiling and loading kernels."""
+    paused, stopped = _clock.state
+    return (stopped or time.perf_counter()) - paused
