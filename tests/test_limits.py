@@ -1,5 +1,6 @@
 """Each stated limit can be reached, and is refused just past it and far past it, in little memory and time."""
 
+import itertools
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -72,3 +73,19 @@ def test_a_table_of_people_is_read_only_as_far_as_the_limit(cli, tmp_path):
     (tmp_path / "people.csv").write_text("name,lat,lon,keywords\n" + "Ana,60.17,24.94,cafe\n" * 200 + "Ben,x,y,bar\n")
     status, _, errors = cli("group", tmp_path / "people.csv", "--data", "helsinki")
     assert (status, "limit of 100" in errors) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        {"keywords": itertools.repeat("a")},
+        {"weights": range(10**12)},
+        {"exclude": itertools.repeat("1")},
+        {"at": "a" * 10**7, "x": None, "y": None},
+    ],
+    ids=lambda given: next(iter(given)),
+)
+def test_an_argument_without_end_is_refused(endless):
+    town = recoskq.Engine(recoskq.Places([(0, 0)], [["a"]], planar=True), similarity="exact")
+    with pytest.raises(recoskq.QueryError, match=r"past the limit|three numbers"):
+        town.search(**{"keywords": ["a"], **HERE, **endless})

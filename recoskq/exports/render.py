@@ -72,7 +72,8 @@ def route_line(route: Route, metres: bool) -> str:
     if gaps := [_short_title(leg.end) for leg in route.legs if leg.length == math.inf]:
         return f"Route: {order} (no way on to {' or '.join(gaps)})"
     time = "" if route.seconds is None else f", {_duration(route.seconds)}"
-    return f"Route: {order} ({length_text(route.length, metres)}{time})"
+    doubt = "" if route.status == "optimal" else ", perhaps not the shortest"
+    return f"Route: {order} ({length_text(route.length, metres)}{time}{doubt})"
 
 
 def _summary(answer: Answer) -> str:

@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from recoskq.errors import QueryError, quoted
+from recoskq.limits import MAX_EXCLUDED
 from recoskq.text import fold
 
 if TYPE_CHECKING:
@@ -84,7 +86,10 @@ def _is_value(value: object) -> bool:
 def _texts(name: str, given: Any) -> tuple[str, ...]:
     if given is None:
         return ()
-    values = list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) else [given]
+    is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+    values = list(itertools.islice(given, MAX_EXCLUDED + 1)) if is_list else [given]
+    if len(values) > MAX_EXCLUDED:
+        raise QueryError(f"{name} is past the limit of {MAX_EXCLUDED:,} entries. Remove such places from the data.")
     for value in values:
         if isinstance(value, bool) or not (isinstance(value, str) or hasattr(value, "__index__")):
             raise QueryError(f"{name} holds {quoted(value)}. It must be a string or a list of strings.")
