@@ -72,6 +72,11 @@ def test_terms_are_embedded_once_and_damaged_caches_are_replaced(tmp_path, monke
     with closing(sqlite3.connect(store)) as database, database:
         database.execute("UPDATE terms SET vector = zeroblob(length(vector))")
     assert search("bikes") == expected
+    (weights,) = tmp_path.glob("networks/*/weights")
+    content = weights.read_bytes()
+    weights.unlink()
+    weights.write_bytes(content[: -len(content) // 4].ljust(len(content), b"\0"))
+    assert search("bikes").cost == pytest.approx(expected.cost)
     for file in (*tmp_path.glob("vectors/*"), *tmp_path.glob("networks/*/model.onnx")):
         file.write_bytes(b"damaged" * 1000)
     assert search("bikes").cost == pytest.approx(expected.cost)

@@ -9,6 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import xxhash
+
 from recoskq import cache_folder, drafted
 
 # Official builds report usage to Microsoft unless this is set before they load.
@@ -28,7 +31,9 @@ def open_session(network: Path, fingerprint: str) -> Any:
         with suppress(Exception):
             if not copy.exists():
                 _optimise(network, copy)
-            return _session(copy / "model.onnx", _options(_LEVELS.ORT_DISABLE_ALL))
+            # Damaged weights would load, and give wrong scores.
+            if (copy / "checksum").read_text() == _checksum(copy):
+                return _session(copy / "model.onnx", _options(_LEVELS.ORT_DISABLE_ALL))
         shutil.rmtree(copy, ignore_errors=True)
     return _session(network, _options(_LEVELS.ORT_ENABLE_EXTENDED))
 
@@ -42,6 +47,14 @@ def _optimise(network: Path, copy: Path) -> None:
         options.optimized_model_filepath = str(draft / "model.onnx")
         options.add_session_config_entry("session.optimized_model_external_initializers_file_name", "weights")
         _session(network, options)
+        (draft / "checksum").write_text(_checksum(draft))
+
+
+def _checksum(copy: Path) -> str:
+    digest = xxhash.xxh3_64()
+    for name in ("model.onnx", "weights"):
+        digest.update(np.memmap(copy / name, mode="r").data)
+    return digest.hexdigest()
 
 
 def _options(level: Any) -> Any:

@@ -12,14 +12,21 @@ from xml.parsers.expat import ExpatError
 from pyoxigraph import Quad, RdfFormat, parse
 
 from recoskq import DataError, Report, TextFile, quoted
-from recoskq_taxonomies.plain_xml import expand_entities, root_element
+from recoskq_taxonomies.plain_xml import expand_entities
+from recoskq_taxonomies.syntaxes import syntax_of
 
 _Node = dict[str, Any]
 
 _LOCAL = "context://local/"
 
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
-_QUADS = re.compile(r"\.(nq|nquads)(\.gz|\.bz2)?$", re.IGNORECASE)
+# TriG's parser serves for the rest: N-Triples is a subset of Turtle, and Turtle of TriG.
+_FORMATS = {
+    "OWL/XML": RdfFormat.RDF_XML,
+    "RDF/XML": RdfFormat.RDF_XML,
+    "JSON-LD": RdfFormat.JSON_LD,
+    "N-Quads": RdfFormat.N_QUADS,
+}
+
 _SCHEMA_ORG = re.compile(r"(https?:)?(//)?(www\.)?schema\.org(/.*)?")
 
 # The parsers recurse in native code, where running out of stack would end the process.
@@ -27,22 +34,18 @@ _DEEPEST = 500
 
 
 def statements(file: Path, report: Report) -> Iterator[Quad]:
-    """The syntax is told by the content, since `.owl` files come in several."""
     with TextFile(report.source).binary() as opened:
         content = opened.read()
-    # N-Triples is a subset of Turtle, and Turtle of TriG.
-    syntax, name = (RdfFormat.N_QUADS, "N-Quads") if _QUADS.search(file.name) else (RdfFormat.TRIG, "Turtle")
+    name = "text"
     try:
-        if root_element(content):
-            syntax, name = RdfFormat.RDF_XML, "RDF/XML"
-            text = expand_entities(content, _DEEPEST)
-        elif _JSON.match(text := content.decode("utf-8-sig")):
-            syntax, name = RdfFormat.JSON_LD, "JSON-LD"
+        name = syntax_of(content, file.name)
+        text = expand_entities(content, _DEEPEST) if name.endswith("XML") else content.decode("utf-8-sig")
+        if name == "JSON-LD":
             text = _self_contained(text, file.parent, report)
         elif text.count("<<(") > _DEEPEST:
             raise ValueError(f"it has over {_DEEPEST} triple terms")
         del content
-        yield from parse(text, syntax, base_iri=file.as_uri(), lenient=True)
+        yield from parse(text, _FORMATS.get(name, RdfFormat.TRIG), base_iri=file.as_uri(), lenient=True)
     except (SyntaxError, ValueError, LookupError, ExpatError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else getattr(error, "msg", str(error))
         raise DataError(

@@ -1,4 +1,4 @@
-"""From a file's bytes to RDF statements. The syntax is told by the content, since `.owl` files come in four."""
+"""From a file's bytes to RDF statements."""
 
 import io
 import json
@@ -11,13 +11,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from rdflib import OWL, Graph
+from rdflib import Graph
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.store import Store
 from rdflib.term import Node
 
 from recoskq import DataError
-from recoskq_taxonomies.plain_xml import expand_entities, root_element
+from recoskq_taxonomies.plain_xml import expand_entities
+from recoskq_taxonomies.syntaxes import syntax_of
 
 EXPORT = (
     "Export the ontology as Turtle, RDF/XML, JSON-LD, N-Triples or OWL/XML (in Protégé: File > Save as > Turtle "
@@ -26,8 +27,16 @@ EXPORT = (
 
 Context = dict[str, Any]
 
-# N-Quads is no Turtle, and its parser reads N-Triples faster than Turtle's does.
-_LINES = re.compile(r"\.(nt|nq|nquads)$", re.IGNORECASE)
+# The N-Quads parser reads N-Triples faster than Turtle's does.
+_PARSERS = {
+    "OWL/XML": "xml",
+    "RDF/XML": "xml",
+    "JSON-LD": "json-ld",
+    "N-Triples": "nquads",
+    "N-Quads": "nquads",
+    "TriG": "trig",
+    "Turtle": "turtle",
+}
 
 # The OWL/XML parser recurses in native code, which has little stack.
 _OWL_XML_NESTING = 100
@@ -66,23 +75,16 @@ def parse_rdf(content: bytes, file: Path, statements: Statements, skipped: list[
     """JSON-LD contexts that are given by their address are named in `skipped`."""
     syntax = "text"
     try:
-        root = root_element(content)
-        if root == f"{OWL}Ontology":
-            syntax = "OWL/XML"
-            text, parser = _owl_to_rdf(expand_entities(content, _OWL_XML_NESTING)), "xml"
-        elif root:
-            syntax = "RDF/XML"
-            text, parser = expand_entities(content), "xml"
-        elif re.match(r'\s*(\[\s*)?\{\s*["}]', text := io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()):
-            syntax = "JSON-LD"
-            document = json.loads(text, object_hook=lambda node: _without_addresses(node, skipped))
-            text, parser = _with_spaces_escaped(document), "json-ld"
-        elif _LINES.search(file.name):
-            syntax, parser = "N-Triples or N-Quads", "nquads"
+        syntax = syntax_of(content, file.name)
+        if syntax == "OWL/XML":
+            text = _owl_to_rdf(expand_entities(content, _OWL_XML_NESTING))
+        elif syntax == "RDF/XML":
+            text = expand_entities(content)
         else:
-            # N-Triples is a subset of Turtle, and Turtle of TriG.
-            syntax, parser = "Turtle", "trig" if ".trig" in file.name.lower() else "turtle"
-        Graph(statements, bind_namespaces="none").parse(data=text, format=parser, publicID=file.as_uri())
+            text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        if syntax == "JSON-LD":
+            text = _with_spaces_escaped(json.loads(text, object_hook=lambda node: _without_addresses(node, skipped)))
+        Graph(statements, bind_namespaces="none").parse(data=text, format=_PARSERS[syntax], publicID=file.as_uri())
     # The parsers raise all kinds of errors on a malformed file.
     except Exception as error:
         raise DataError(f"{str(file)!r} cannot be read as {syntax} ({_fault(error)}). {EXPORT}") from None
