@@ -268,12 +268,14 @@ def test_a_street_is_changed_in_the_backends_that_follow_streets(helsinki, tmp_p
     steps = [{"action": "reweight_street", "street": "Kaivokatu", "factor": 3}]
     steps.append({"action": "close_street", "street": "Mannerheimintie"})
     engines = {"walk": walking(helsinki.places), "line": recoskq.Engine(helsinki.places, similarity="exact")}
+    (tmp_path / "other.csv").write_text("lat1,lon1,lat2,lon2\n60.17,24.94,60.17,24.95\n")
+    other = recoskq.Engine(helsinki.places, similarity="exact", distance=f"network:file={tmp_path / 'other.csv'}")
     before = engines["walk"].search(**SUSHI).cost
-    with client_of(engines, token=TOKEN, save=tmp_path / "saved") as client:
+    with client_of(engines | {"other": other}, token=TOKEN, save=tmp_path / "saved") as client:
         assert change(*steps, {"action": "close_street", "street": "Nowhere"}).status_code == 422
         assert change(*steps).json() == {"version": 1, "saved": True}
         after = client.post("/api/search", json=SUSHI).json()["cost"]
-        assert list(client.get("/api/info").json()["backends"]) == ["walk", "line"]
+        assert list(client.get("/api/info").json()["backends"]) == ["walk", "line", "other"]
     assert before < after == walking(tmp_path / "saved").search(**SUSHI).cost
     with client_of(dict(reversed(engines.items())), token=TOKEN) as client:
         assert "has no streets to change" in change(*steps).json()["detail"]

@@ -198,3 +198,10 @@ def test_filters_on_the_command_line(cli):
     assert (status, len(matches)) == (0, 2)
     assert {(match["place"]["attributes"]["wheelchair"], match["hours"]) for match in matches} == {("yes", "open")}
     assert cli(*query, "--radius", 1)[0] == 1
+
+
+def test_the_hour_that_comes_twice_in_autumn():
+    search = street({"opening_hours": "Mo-Su 02:30-03:30"}, {"opening_hours": "24/7"})
+    # In Helsinki these are 03:15 and 03:30 in summer time, then both again in winter time.
+    times = ("00:15", "00:30", "01:15", "01:30")
+    assert [ids(search(open_at=f"2027-10-31T{time}Z", top=1)) for time in times] == [["1"], ["2"], ["1"], ["2"]]

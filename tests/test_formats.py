@@ -373,3 +373,11 @@ def test_overture(tmp_path, categories):
 
 class TestGis(ReaderKit):
     part, source, count = "gis", EXAMPLES / "walk.gpx", 3
+
+
+def test_odd_markup_loses_no_position(tmp_path):
+    line = "<LineString><coordinates>2,1,0, 2,3,0</coordinates></LineString>"
+    (tmp_path / "p.kml").write_text(f"<kml><Placemark><name>Walk</name>{line}</Placemark></kml>")
+    point = '<wpt lat="2" lon="2"><name>Inn</name><extensions><geometry>round</geometry></extensions></wpt>'
+    (tmp_path / "p.gpx").write_text(f"<gpx>{point}</gpx>")
+    assert [(place.lat, place.lon) for name in ("p.kml", "p.gpx") for place in places(tmp_path / name)] == [(2, 2)] * 2

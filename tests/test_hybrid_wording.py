@@ -70,6 +70,8 @@ def test_or_asks_for_one_place_whichever_is_cheaper(similarity):
     engine = planar_engine((0, 0, "pizza"), (9, 0, "sushi"), (5, 0, "park"), (20, 0, "zoo"), similarity=similarity)
     for query in ("pizza or sushi, and a park", "pizza, or maybe sushi and a park", ["pizza or sushi", "park"]):
         assert [ids(engine.search(query, x=x, y=0)) for x in (0, 9)] == [["1", "3"], ["2", "3"]]
+    for query in ("sushi, then a good or cheap park", "sushi and one or two park, today or tomorrow"):
+        assert ids(engine.search(query, x=0, y=0)) == ["2", "3"]
     assert ids(engine.search("cinema oder zoo", x=0, y=0, semantic="pairwise")) == ["4"]
     assert ids(engine.search("no pizza or sushi, just a park", x=0, y=0)) == ["3"]
     assert engine.search(["no pizza or sushi"], x=0, y=0).matches == []

@@ -110,6 +110,9 @@ def test_a_failure_in_a_search_gives_the_line():
     Path("my.py").write_text("def score(a, b):\n    return look_up(a)\ndef look_up(a):\n    return {}[a]")
     with pytest.raises(recoskq.PartError, match=r"KeyError.* at line 4 of my\.py"):
         terms(similarity="my.py:score")
+    Path("late.py").write_text("def score(a, b):\n    import my")
+    with pytest.raises(recoskq.PartError, match="import it at the top"):
+        terms(similarity="late.py:score")
     with pytest.raises(recoskq.SpecError, match="plain function, so it has no option 'n'"):
         terms(similarity="my.py:score:n=4")
 

@@ -1,5 +1,8 @@
 import gzip
+import os
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
@@ -259,3 +262,25 @@ def test_a_truncated_archive_is_named(tmp_path):
 def test_bad_columns_are_named(arguments, message):
     with pytest.raises(recoskq.DataError, match=message):
         recoskq.Places(*arguments)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("name", ["pipe.csv", "pipe.csv.gz"])
+def test_a_pipe_gives_its_first_lines_before_its_end(tmp_path, name):
+    os.mkfifo(pipe := tmp_path / name)
+    rows, seen = (
+        "".join(f"{Random(row).random()},Café Øst\n" for row in range(1000)).encode("cp1252"),
+        threading.Event(),
+    )
+
+    def produce():
+        with pipe.open("wb") as file:
+            for _ in range(100):
+                file.write(gzip.compress(rows, 1) if name.endswith(".gz") else rows)
+            return seen.wait(20)
+
+    with ThreadPoolExecutor(1) as pool:
+        producer, lines = pool.submit(produce), recoskq.TextFile(pipe).lines()
+        assert next(lines).endswith("Café Øst\n")
+        seen.set()
+        assert (sum(1 for _ in lines), producer.result()) == (99_999, True)

@@ -84,9 +84,10 @@ def _improve(problem: Problem, choices: Choices, pool: Pool) -> tuple[bool, floa
         bound = bound if rank else outcome.lower_bound
         if outcome.group is not None:
             pool.add(outcome.group)
-            programme.forbid(outcome.group)
+        # A programme that did not finish may still be running, and must not be touched.
         if outcome.group is None or not outcome.finished:
             return outcome.finished, bound
+        programme.forbid(outcome.group)
     return True, bound
 
 

@@ -31,7 +31,7 @@ def open_gpx(path: str, file: Path, layer: str | None, encoding: str | None) -> 
         found[element.tag] += 1
         if element.tag == wanted:
             line = [[_degrees(each.get("lon", "")), _degrees(each.get("lat", ""))] for each in element.iter(point)]
-            records.append({"geometry": _line(line)} | _gpx_fields(element))
+            records.append(_gpx_fields(element) | {"geometry": _line(line)})
         element.clear()
     source = _source(path, records)
     if layer is None and found.keys() - {"wpt"}:
@@ -97,7 +97,10 @@ def _placemark(mark: Element) -> _Record:
 
 def _points(text: str) -> list[list[float]]:
     """From `lon,lat` or `lon,lat,height`, with spaces between the points."""
-    points = (point.split(",") for point in _SPACED_COMMA.sub(",", text).split())
+    points = [point.split(",") for point in _SPACED_COMMA.sub(",", text).split()]
+    if any(len(point) > 3 for point in points):
+        # Some programs put a comma before that space too.
+        points = [point.strip(",").split(",") for point in text.split()]
     return [[_degrees(point[0]), _degrees(point[1])] if len(point) in (2, 3) else [math.nan] * 2 for point in points]
 
 

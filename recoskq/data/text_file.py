@@ -14,7 +14,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from recoskq.errors import DataError, listed, quoted
 
@@ -73,8 +73,14 @@ class TextFile:
     @contextlib.contextmanager
     def text(self) -> Iterator[IO[str]]:
         with self.binary() as opened:
-            file = opened if opened.seekable() else io.BytesIO(opened.read())
-            self.encoding = self.encoding or _encoding_of(file)
+            if self._content is not None or self.path.is_file():
+                file: IO[bytes] = opened
+                self.encoding = self.encoding or _encoding_of(file)
+            else:
+                # A pipe cannot be read twice, and may have no end, so its first whole lines decide.
+                file = ahead = io.BufferedReader(cast(io.RawIOBase, opened), _BLOCK)
+                start = ahead.peek()
+                self.encoding = self.encoding or _encoding_of(io.BytesIO(start[: start.rfind(b"\n") + 1] or start))
             try:
                 yield io.TextIOWrapper(file, self.encoding, newline="")
             except UnicodeError as error:

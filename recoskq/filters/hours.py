@@ -3,6 +3,7 @@
 import datetime
 import functools
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -28,7 +29,7 @@ _CELLS, _BLOCK = 2000, 100
 _TUESDAY = re.compile(r"\bmar\b", re.IGNORECASE)
 _ENGLISH = re.compile(r"\b(Mo|Tu|We|Th|Fr|Sa|Su|PH|Jan|Feb|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)", re.IGNORECASE)
 
-_DAY, _MINUTES = datetime.timedelta(days=1), 24 * 60
+_DAY, _MINUTE, _MINUTES = datetime.timedelta(days=1), datetime.timedelta(minutes=1), 24 * 60
 
 _STATES = {State.OPEN: OPEN, State.CLOSED: CLOSED}
 
@@ -103,6 +104,7 @@ def _has_border(lat: int, lon: int) -> bool:
     return len(set(map(_zone, [(lat, lon), *corners]))) > 1
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def _zone(cell: tuple[int, int]) -> datetime.tzinfo | None:
     """The library tells its zone only as part of a time."""
     hours = OpeningHours("10:00-12:00", coords=(cell[0] / _CELLS, cell[1] / _CELLS), auto_country=False)
@@ -133,14 +135,26 @@ def _as_written(text: str, cell: tuple[int, int] | None, day: datetime.datetime)
     if not (hours := _parsed(text, cell)):
         return [(0, UNKNOWN)]
     day = day if cell else day.replace(tzinfo=None)
-    changes: Changes = []
-    for start, _, state, comment in hours.intervals(day, day + _DAY):
+    states = {0: UNKNOWN}
+    for rank, (start, state) in enumerate(_intervals(hours, text, day)):
+        states[_minute(start.astimezone(day.tzinfo) if day.tzinfo else start) if rank else 0] = state
+    zone = _zone(cell) if cell and day.tzinfo else None
+    if zone and day.astimezone(zone).utcoffset() != (day + _DAY).astimezone(zone).utcoffset():
+        # The library lists an hour that comes twice only once, so ask wherever the state could change.
+        minutes = {
+            *range(0, _MINUTES, 30),
+            *((minute + shift) % _MINUTES for minute in states for shift in (-60, 0, 60)),
+        }
+        states = {minute: next(_intervals(hours, text, day + minute * _MINUTE))[1] for minute in minutes}
+    return sorted(states.items())
+
+
+def _intervals(hours: OpeningHours, text: str, begin: datetime.datetime) -> Iterator[tuple[datetime.datetime, int]]:
+    for start, _, state, comment in hours.intervals(begin, begin + _DAY):
         # In OpenStreetMap's syntax, a rule with a comment such as "by appointment" is open only if it says so.
         if state == State.OPEN and comment and not re.search(rf'open\s*"{re.escape(comment)}"', text, re.IGNORECASE):
             state = State.UNKNOWN
-        minute = _minute(start.astimezone(day.tzinfo) if day.tzinfo else start) if changes else 0
-        changes.append((minute, _STATES.get(state, UNKNOWN)))
-    return sorted(dict(changes).items()) or [(0, UNKNOWN)]
+        yield start, _STATES.get(state, UNKNOWN)
 
 
 @functools.lru_cache(maxsize=1 << 16)

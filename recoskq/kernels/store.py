@@ -4,7 +4,6 @@ Numba's own cache misses a change in a kernel's callees, runs damaged machine co
 only read. It also imports the whole compiler, which takes half a second.
 """
 
-import functools
 import inspect
 import pickle
 import sys
@@ -55,7 +54,6 @@ class Store(NullCache):  # type: ignore[misc]
                 draft.write_bytes(zlib.compress(dumps(compiled._reduce()), 0))
 
 
-@functools.cache
 def _digest_of(package: Path) -> str:
     """Of the source of the package and of the core's kernels, which hold all that a kernel may call."""
     sources = sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")}, key=lambda path: path.parts[-2:])

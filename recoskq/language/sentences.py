@@ -84,7 +84,8 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
         if chosen and after_wish and _plain(opener) in small_words.ALTERNATIVES:
             chosen = [f"{keywords.pop()} {opener} {chosen[0]}", *chosen[1:]]
         keywords += chosen
-        after_wish = after_wish or bool(chosen)
+        # In "sushi and a good or cheap hotel", the choice is between two fillers.
+        after_wish = bool(chosen) or (after_wish and not wish)
         # Each further stretch may cost a call of a model.
         if len(keywords) > MAX_KEYWORDS and len(set(map(fold, set(keywords)))) > MAX_KEYWORDS:
             raise QueryError(f"The sentence has too many keywords, past the limit of {MAX_KEYWORDS}. Drop some.")

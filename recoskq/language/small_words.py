@@ -51,12 +51,19 @@ DETERMINERS = POSSESSIVES | _words("""
     ein eine einem einen einer das der die dem den
 """)
 
+_COUNTS = _words("""
+    one two three four five few several other another
+    dos tres cuatro varios
+    deux trois quatre quelques
+    zwei drei vier paar
+""")
+
 _OTHERS = _words("""
     - about afterwards am any anything are around be best buy can cheap close closest could day decent do does either
     everything finally find first for from get go going good got grab great has have hello here hi how i id ill im is it
     its ive later lets like look looking love maybe me nearby nearest need needs nice now of on perhaps place places
     please really recommend see should show something somewhere spot suggest take tell thanks that there this to today
-    tonight town try us visit visiting wanna want wants we wed were what where which will would you
+    tomorrow tonight town try us visit visiting wanna want wants we wed were what where which will would you
     al algo barata barato bueno buscamos buscar busco comprar de del donde dónde en encontrar es escuchar está estoy
     favor gustaría hacer hay ir lugar más necesitamos necesito para por puedo que queremos quiero quisiera quizás
     recomienda recomiendas sitio tengo tomar ver visitar
@@ -68,4 +75,4 @@ _OTHERS = _words("""
     wir wo wollen zum zur
 """)
 
-ALL = NEGATIONS | CONJUNCTIONS | ALTERNATIVES | WITH | SEPARATORS | DEGREES | DETERMINERS | _OTHERS
+ALL = NEGATIONS | CONJUNCTIONS | ALTERNATIVES | WITH | SEPARATORS | DEGREES | DETERMINERS | _COUNTS | _OTHERS

@@ -39,5 +39,6 @@ def _origin(error: BaseException) -> str:
     """Where in the part's own file it happened. That is the first one that the core called."""
     for frame in extract_tb(error.__traceback__):
         if not (file := Path(frame.filename)).is_relative_to(_CORE):
-            return f",{line_in(error, file)} of {file.name}"
+            is_beside = isinstance(error, ModuleNotFoundError) and (file.parent / f"{error.name}.py").exists()
+            return f",{line_in(error, file)} of {file.name}" + "; import it at the top of the file" * is_beside
     return ""

@@ -16,6 +16,7 @@ from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
 from recoskq.evaluation.words import Words
 from recoskq.live.layered_places import LayeredPlaces
+from recoskq.live.street_change import StreetChange
 from recoskq.text import fold, printable
 from recoskq.web.backdrop import Streets, backdrop
 from recoskq.web.completions import Completer
@@ -98,9 +99,8 @@ class Backends:
         with self._changing:
             for name, engine in self._engines.items():
                 try:
-                    # The first is the one that is saved, so it must refuse a street if it has none.
-                    takes_streets = engine is self.first or hasattr(engine.metric.function, "changed")
-                    _apply([step for step in steps if takes_streets or "street" not in step], engine)
+                    # The first is the one that is saved, so it must refuse a street that it lacks.
+                    _apply([step for step in steps if engine is self.first or _concerns(step, engine)], engine)
                 except Exception as error:
                     if engine is self.first:
                         raise
@@ -116,6 +116,16 @@ class Backends:
             _log.error("%s", printable(str(error)))
             return False
         return True
+
+
+def _concerns(step: dict[str, Any], engine: Engine) -> bool:
+    """False for a change to a street that this backend does not have."""
+    try:
+        if "street" in step:
+            engine.metric.with_streets([StreetChange(str(step["street"]), 1.0)])
+    except RecoskqError:
+        return False
+    return True
 
 
 def _apply(steps: Sequence[dict[str, Any]], engine: Engine) -> None:
