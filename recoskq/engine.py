@@ -14,7 +14,7 @@ from recoskq.data.sources import load_places
 from recoskq.errors import QueryError, quoted
 from recoskq.filters.conditions import check_conditions
 from recoskq.language.matching import Matcher
-from recoskq.live.changes import Changes, refuse_if_swapped
+from recoskq.live.changes import Changes, refuse_if_misplaced
 from recoskq.live.follower import Follower
 from recoskq.live.layers import Stack
 from recoskq.parts.protocols import Distance, Index, Reader, Similarity, Solver
@@ -199,7 +199,7 @@ class Engine:
         """A batch of changes to the places and the streets, made when the `with` block ends.
 
         A search sees all of the batch or none of it. If the block or a change fails, none is made.
-        `allow_far` accepts a position that looks swapped.
+        `allow_far` accepts a distant position that looks swapped, or is 0,0.
         """
         return Changes(self._planar, functools.partial(self._make, allow_far=allow_far))
 
@@ -209,7 +209,7 @@ class Engine:
             effect, streets = changes.effects(snapshot.places)
             stack, matcher = snapshot.stack, snapshot.matcher
             if effect.added and not (allow_far or self._planar):
-                refuse_if_swapped(effect.added, stack.layers[0].places.extent)
+                refuse_if_misplaced(effect.added, stack.layers[0].places.extent)
             metric = snapshot.metric.with_streets(streets) if streets else snapshot.metric
             if effect.gone or effect.added:
                 stack = stack.after(*effect)

@@ -234,6 +234,8 @@ def test_a_place_that_looks_swapped_is_refused():
     engine = recoskq.Engine(recoskq.Places([(60.17, 24.94)], [["a"]]), similarity="exact")
     with pytest.raises(recoskq.DataError, match=r"'b'.*looks swapped"), engine.changes() as changes:
         changes.add("b", ["a"], lat=24.94, lon=60.17)
+    with pytest.raises(recoskq.DataError, match="missing position"), engine.changes() as changes:
+        changes.move("1", lat=0, lon=0)
     with engine.changes(allow_far=True) as changes:
         changes.add("b", ["a"], lat=24.94, lon=60.17)
     assert len(engine.places) == 2

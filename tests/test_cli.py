@@ -181,3 +181,11 @@ def test_a_stray_quotation_mark_spoils_only_its_own_row_of_a_batch(cli, tmp_path
 
 def test_a_position_with_decimal_commas(helsinki):
     assert helsinki.search(["cafe"], at="60,17 24,94") == helsinki.search(["cafe"], lat=60.17, lon=24.94)
+
+
+def test_a_batch_reads_standard_input_and_names_the_columns_that_are_no_options_there():
+    command = [sys.executable, "-m", "recoskq", "batch", "-", "--data", "helsinki", "--similarity", "exact"]
+    table = "lat,lon,keywords,Open at,note\n60.17,24.94,museum,noon,x\n"
+    done = subprocess.run([*command, "--workers", "1"], input=table, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["status"] == "optimal"
+    assert "ignored the columns Open at of" in done.stderr

@@ -31,13 +31,13 @@ class Table:
 
     def __init__(self, path: str | os.PathLike[str], planar: bool) -> None:
         self._file = Delimited(TextFile(path), _is_header)
-        self.shown, self._titles = self._file.shown, self._file.header.titles
+        self.shown, self.titles = self._file.shown, self._file.header.titles
         if not self._file.header.fit:
             raise DataError(
                 f"{self.shown} {self._file.beginning}. "
                 "It needs a header with the columns lat, lon (or x, y) and keywords."
             )
-        self._columns = self._name_columns(self._titles)
+        self._columns = self._name_columns(self.titles)
         has_degrees, has_plane = (
             {first, second} <= self._columns.keys() for first, second in (("lat", "lon"), ("x", "y"))
         )
@@ -60,7 +60,7 @@ class Table:
         roles = ("id", "name", *(("x", "y") if self.planar else ("lat", "lon")), "keywords")
         # A column that the file lacks reads the cell that is added to each row: its number for the id, or a blank.
         used = [self._columns.get(role, -2 if role == "id" else -1) for role in roles]
-        others = [(column, title) for column, title in enumerate(self._titles) if title and column not in used]
+        others = [(column, title) for column, title in enumerate(self.titles) if title and column not in used]
         advice, count = f"Quote any value that holds {self._file.header.delimiter!r}", 0
         for lines, columns, faults in self._file.row_by_row(256, self._columns["keywords"]):
             for line, *cells in zip(lines, *columns, strict=True):

@@ -145,17 +145,19 @@ class Changes:
         return Places.of_columns(columns, self._planar)
 
 
-def refuse_if_swapped(added: Places, extent: Array) -> None:
-    """Refuse a place that is far outside the extent, though it would be inside with its coordinates swapped."""
+def refuse_if_misplaced(added: Places, extent: Array) -> None:
+    """Refuse a place far outside the extent that would be inside with its coordinates swapped, or that is at 0,0."""
 
     def is_inside(positions: Array, margin: float) -> Any:
         return ((positions >= extent[0] - margin) & (positions <= extent[1] + margin)).all(axis=1)
 
-    for row in (~is_inside(added.positions, 1.0) & is_inside(added.positions[:, ::-1], 0.05)).nonzero()[0][:1]:
-        lat, lon = added.positions[row]
+    is_missing = ~added.positions.any(axis=1)
+    is_suspect = is_missing | is_inside(added.positions[:, ::-1], 0.05)
+    for row in (~is_inside(added.positions, 1.0) & is_suspect).nonzero()[0][:1]:
+        (lat, lon), fault = added.positions[row], "like a missing position" if is_missing[row] else "swapped"
         raise DataError(
             f"The place {quoted(added.ids[row])} at lat={lat:.12g}, lon={lon:.12g} is far from all others, and looks "
-            "swapped. No change was made. Swap them, or in Python insist with changes(allow_far=True)."
+            f"{fault}. No change was made. Correct it, or in Python insist with changes(allow_far=True)."
         )
 
 

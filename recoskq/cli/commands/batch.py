@@ -14,8 +14,9 @@ from recoskq.cli.options import (
     search_options,
     worker_options,
 )
-from recoskq.errors import DataError
-from recoskq.text import printable
+from recoskq.errors import DataError, listed
+from recoskq.search.options import DEFAULTS
+from recoskq.text import fold, printable
 
 SUMMARY = "Answer a table of queries, with one JSON line each."
 USAGE = "recoskq batch QUERIES --data DATA [options]"
@@ -23,7 +24,9 @@ USAGE = "recoskq batch QUERIES --data DATA [options]"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = STATUSES
-    parser.add_argument("queries", metavar="QUERIES", help="a CSV file with id, lat and lon (or x and y), and keywords")
+    parser.add_argument(
+        "queries", metavar="QUERIES", help="a CSV file with id, lat, lon (or x, y) and keywords, or - for stdin"
+    )
     add_workers(parser)
     add_engine(parser)
     add_search(parser)
@@ -34,7 +37,10 @@ def run(arguments: Namespace) -> int:
     from recoskq.parallel.batch import answer_table
 
     options, where = search_options(arguments), worker_options(arguments)
-    table = Table(arguments.queries, "planar" in arguments)
+    table = Table("/dev/stdin" if arguments.queries == "-" else arguments.queries, "planar" in arguments)
+    if ignored := [title for title in table.titles if fold(title).replace(" ", "_") in DEFAULTS]:
+        note = f"ignored the columns {listed(ignored)} of {table.shown}. Options are flags, and apply to every row."
+        print("recoskq:", printable(note), file=sys.stderr)
     rows = answered = failed = 0
     with closing(answer_table(table, engine_options(arguments), options, **where)) as results:
         for lines in results:
