@@ -151,7 +151,7 @@ def refuse_if_misplaced(added: Places, extent: Array) -> None:
     def is_inside(positions: Array, margin: float) -> Any:
         return ((positions >= extent[0] - margin) & (positions <= extent[1] + margin)).all(axis=1)
 
-    is_missing = ~added.positions.any(axis=1)
+    is_missing: Any = ~added.positions.any(axis=1)
     is_suspect = is_missing | is_inside(added.positions[:, ::-1], 0.05)
     for row in (~is_inside(added.positions, 1.0) & is_suspect).nonzero()[0][:1]:
         (lat, lon), fault = added.positions[row], "like a missing position" if is_missing[row] else "swapped"

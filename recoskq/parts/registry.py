@@ -1,11 +1,13 @@
 """Finds the plugins, and makes parts from specs."""
 
+import functools
 import inspect
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from importlib.util import find_spec
+from operator import attrgetter
 from typing import Any
 
 import pluggy
@@ -63,8 +65,10 @@ class Registry:
         self.registrations: list[Registration] = []
         manager = pluggy.PluginManager("recoskq")
         manager.add_hookspecs(hookspecs)
+        # Each look at a distribution's name parses its metadata again.
+        name_of_dist = functools.cache(attrgetter("name"))
         for entry in sorted(entry_points(group="recoskq"), key=lambda entry: entry.value):
-            package = f"{entry.module} ({entry.dist.name})" if entry.dist else entry.module
+            package = f"{entry.module} ({name_of_dist(entry.dist)})" if entry.dist else entry.module
             self._add(manager, package, entry.load)
         for plugin in [plugins] if isinstance(plugins, str | os.PathLike) else plugins:
             if isinstance(plugin, str | os.PathLike):
