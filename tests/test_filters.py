@@ -122,6 +122,13 @@ def test_opening_hours():
         ("Mar 10:00-18:00", (40.42, -3.7), "2027-03-02T12:00", "open"),
         ("mar 10-18", (40.42, -3.7), "2027-01-05T12:00", "unknown"),
         ("Mar-Oct 10:00-18:00", (40.42, -3.7), "2027-01-05T12:00", "closed"),
+        ("Fr 10:00-14:00; ", (60.17, 24.94), FRIDAY_NOON, "open"),
+        ("Mo – Fr 10:00–14:00", (60.17, 24.94), FRIDAY_NOON, "open"),
+        ("Monday,Friday 09:00-17:00", (60.17, 24.94), FRIDAY_NOON, "open"),
+        ("MON-THURS: 9:00 - 17:00; Friday: closed", (60.17, 24.94), FRIDAY_NOON, "closed"),
+        ("Fr, Sa 18:00-22:00", (60.17, 24.94), FRIDAY_NOON, "closed"),
+        ("Monday-Friday", (60.17, 24.94), FRIDAY_NOON, "unknown"),
+        ("Mon-Fri 9:00-5:00", (60.17, 24.94), FRIDAY_NOON, "unknown"),
         ("Sunrise-Sunset", (60.17, 24.94), "2027-01-08T16:30", "closed"),
         # Valença in Portugal is an hour behind Tui in Spain, across the river.
         ("10:00-12:00", (42.03, -8.645), "2027-01-08T11:30Z", "open"),

@@ -114,11 +114,21 @@ def test_an_open_document_spreadsheet(tmp_path):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
     rows = [COLUMNS, *([value or "" for value in record.values()] for record in RECORDS)]
     table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-    with zipfile.ZipFile(tmp_path / "p.ods", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<office:body><table:table table:name="A">{table}</table:table></office:body>')
-    assert places(tmp_path / "p.ods") == EXPECTED
+    spaces = " ".join(f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"' for x in ("office", "table", "text"))
+
+    def read(table):
+        blank = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+        with zipfile.ZipFile(tmp_path / "p.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+            sheet = f'<table:table table:name="A">{blank}{table}</table:table>'
+            archive.writestr("content.xml", f"<office:body {spaces}>{sheet}</office:body>")
+        return places(tmp_path / "p.ods")
+
+    assert read(table) == EXPECTED
+    assert read(table.replace('"string"><text:p>007', '"float" office:value="7"><text:p>007')) == EXPECTED
+    merged = table.replace("><text:p>cafe", ' table:number-rows-spanned="2"><text:p>cafe')
+    assert read(merged.replace(cell("park"), "<table:covered-table-cell/>"))[1].terms == ["cafe", "ice cream"]
 
 
 def workbook(file, **sheets):
@@ -268,8 +278,58 @@ def test_placemarks(tmp_path, shape):
     split = "<Placemark><name>B</name><Point><coordinates>24,5,60,5</coordinates></Point></Placemark>"
     folders = f"<Folder><name>Near</name>{mark}</Placemark><Folder><name>Far</name>{split}</Folder></Folder>"
     (tmp_path / "p.kml").write_text(f'<?xml version="1.0" encoding="latin1"?><kml>{folders}</kml>', encoding="latin1")
-    assert places(tmp_path / "p.kml", layer="near") == [recoskq.Place("a", "Café", ["bar"], 60, 24)]
-    assert recoskq.load(tmp_path / "p.kml").reports[0].skipped["unreadable position"].where == [2]
+    assert places(tmp_path / "p.kml", layer="near") == [
+        recoskq.Place("a", "Café", ["bar"], 60, 24, attributes={"folder": "Near"})
+    ]
+    (report,) = recoskq.load(tmp_path / "p.kml").reports
+    assert (report.skipped["unreadable position"].where, "'24,5,60,5'" in report.notes[0]) == ([2], True)
+
+
+def test_every_folder_around_a_place_gives_terms(tmp_path):
+    text = "<Placemark><name>Lion</name><Point><coordinates>1,2</coordinates></Point></Placemark>"
+    for name in ("Harbour", "Untitled folder", "Restaurants", "My Places"):
+        text = f"<Folder><name>{name}</name>{text}</Folder>"
+    (tmp_path / "p.kml").write_text(f"<kml><Document><name>Trip</name>{text}</Document></kml>")
+    for layer in ((), "Restaurants"):
+        assert places(tmp_path / "p.kml", layer=layer)[0].terms == ["lion", "restaurants", "harbour"]
+
+
+def test_a_symbol_stands_in_for_a_category(tmp_path):
+    fields = ["<sym>Restaurant</sym>", "<sym>Flag, Blue</sym>", "<sym>Restaurant</sym><type>pub</type>"]
+    points = "".join(f'<wpt lat="1" lon="2"><name>Lion</name>{each}</wpt>' for each in fields)
+    (tmp_path / "p.gpx").write_text(f"<gpx>{points}</gpx>")
+    assert [place.terms for place in places(tmp_path / "p.gpx")] == [["lion", "restaurant"], ["lion"], ["pub"]]
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "name"),
+    [
+        ("UTF-8", "cp1252", "Chez Léa"),
+        ("UTF-8", "utf-8-sig", "Chez Léa"),
+        ("UTF-16", "utf-16", "Chez Léa"),
+        ("Shift_JIS", "shift_jis", "東京"),
+        ("ISO-8859-2", "iso-8859-2", "Łódź"),
+    ],
+)
+def test_gpx_as_it_is_saved(tmp_path, declared, encoding, name):
+    text = f'\n<?xml version="1.0" encoding="{declared}"?><gpx><wpt lat="1" lon="2"><name>{name}</name></wpt></gpx>'
+    (tmp_path / "p.gpx.gz").write_bytes(gzip.compress(text.encode(encoding)))
+    assert places(tmp_path / "p.gpx.gz")[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("p.gpx", "<gpx><trk/></gpx>", "no waypoints.*--layer tracks"),
+        ("p.gpx", "\n<gpx>\n<wpt><name>B&B </name></wpt></gpx>", "line 3.*&amp;"),
+        ("p.kml", "<kml><NetworkLink/></kml>", "only a NetworkLink"),
+        ("p.csv", "name,lat,lon", "no rows below"),
+    ],
+)
+def test_a_refusal_names_its_cause(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(recoskq.DataError, match=cause):
+        places(tmp_path / name)
 
 
 def test_the_layers_of_a_gpx_file(tmp_path, caplog):

@@ -1,6 +1,7 @@
 import gzip
 import json
 import socket
+import zipfile
 
 import pytest
 import rdflib
@@ -164,8 +165,36 @@ def test_a_venue_is_a_place_and_a_mere_location_is_not(load):
     places = load("""
         :gig a s:Event ; s:location :hall . :hall a s:MusicVenue ; s:name "Hall" ; wgs:lat 1 ; wgs:long 2 .
         :fair a s:Event ; s:location :green . :green a s:Place ; s:name "Green" ; wgs:lat 3 ; wgs:long 4 .
+        :inn a s:Hotel ; s:name "Sol" ; s:location [ a s:Place ; s:name "SOL" ; wgs:lat 5 ; wgs:long 6 ] .
     """)
-    assert list(by_id(places)) == ["gig", "hall", "fair"]
+    assert list(by_id(places)) == ["gig", "hall", "fair", "green", "inn"]
+    assert places.reports[0].losses() == []
+
+
+def test_a_borrowed_position_is_reported_and_a_citys_is_not_used(load):
+    places = load("""
+        :city a s:City ; s:name "City" ; wgs:lat 1 ; wgs:long 2 . :art a s:Museum ; s:location :city .
+        :mall s:name "Mall" ; wgs:lat 3 ; wgs:long 4 . :toys a s:Store ; s:location :mall .
+    """)
+    assert list(by_id(places)) == ["city", "mall", "toys"]
+    assert places.reports[0].skipped["located only by its town or region"].where == [f"{T}art"]
+    assert f"that of its location is used for {T}toys" in places.reports[0].notes[0]
+
+
+def test_entities_of_html(load):
+    name, url = "Caf&eacute; &amp; Bar&#39;s R&D &notes;", "https://example.org/?a=1&copy=2"
+    (place,) = load({"@context": "https://schema.org", "name": name, "url": url, "lat": 1, "lon": 2}, "a.jsonld")
+    assert (place.name, place.attributes) == ("Café & Bar's R&D &notes;", {"url": url})
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_other_encodings_and_a_zip_archive(load, tmp_path, encoding):
+    record = {"@context": "https://schema.org", "name": "Musée du Château", "lat": 1, "lon": 2}
+    (tmp_path / "a.jsonld").write_text(json.dumps(record, ensure_ascii=False), encoding=encoding)
+    assert recoskq.load(tmp_path / "a.jsonld")[0].name == record["name"]
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.ttl", (PREFIXES + TOWN).encode(encoding))
+    assert list(recoskq.load(tmp_path / "a.zip")) == list(load(TOWN))
 
 
 @pytest.mark.parametrize(
@@ -321,8 +350,11 @@ def test_a_portals_plain_records(load):
     ("period", "hours"),
     [
         ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "12:00"', "Mo,Tu 10:00-20:00, Su 09:00-12:00"),
-        ('s:dayOfWeek s:Sunday ; s:opens "00:00" ; s:closes "00:00"', "Mo,Tu 10:00-20:00"),
-        ('s:validFrom "2020-01-01" ; s:opens "09:00" ; s:closes "12:00"', "Mo,Tu 10:00-20:00"),
+        ('s:dayOfWeek s:Sunday ; s:opens "00:00" ; s:closes "00:00"', "Mo,Tu 10:00-20:00; Su off"),
+        ('s:dayOfWeek "Sun" ; s:opens "12 a.m." ; s:closes "5:30 PM"', "Mo,Tu 10:00-20:00, Su 00:00-17:30"),
+        ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "5:00"', None),
+        ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "17:00 in summer"', None),
+        ('s:validFrom "Easter" ; s:opens "09:00" ; s:closes "12:00"', None),
         ('s:dayOfWeek s:Sunday ; s:opens "dawn"', None),
     ],
 )
@@ -330,6 +362,38 @@ def test_specified_opening_hours(load, period, hours):
     usual = 's:dayOfWeek s:Tuesday, s:Monday ; s:opens "10:00:00" ; s:closes "20:00:00"'
     (place,) = load(f":a a s:Museum ; wgs:lat 1 ; wgs:long 2 ; s:openingHoursSpecification [{usual}], [{period}] .")
     assert place.attributes.get("opening_hours") == hours
+
+
+def hours(opens, closes, days=(), first=None, last=None):
+    return {"opens": opens, "closes": closes, "dayOfWeek": days, "validFrom": first, "validThrough": last}
+
+
+REGULAR, SPECIAL = "openingHoursSpecification", "specialOpeningHoursSpecification"
+MONDAYS, SHUT = hours("09:00", "12:00", "Monday"), hours("00:00", "00:00", (), "2027-01-04", "2027-01-04")
+WINTER = hours("09:00", "12:00", ["Monday", "Tuesday"], "2026-11-01", "2027-01-10")
+
+
+@pytest.mark.parametrize(
+    ("members", "expected"),
+    [
+        ({REGULAR: [MONDAYS, hours("09:00", "12:00", "Tuesday", "2027-01-01", "2027-01-31")]}, "open open closed open"),
+        ({REGULAR: [MONDAYS, hours("14:00", "18:00", "Monday", last="2027-01-10")]}, "closed closed closed open"),
+        ({REGULAR: [MONDAYS, SHUT]}, "closed closed closed open"),
+        ({REGULAR: MONDAYS, SPECIAL: SHUT}, "closed closed closed open"),
+        ({"openingHours": "Mo-We 09:00-12:00", SPECIAL: SHUT}, "closed open open open"),
+        ({REGULAR: [WINTER, SHUT]}, "closed open closed unknown"),
+        ({REGULAR: [WINTER, WINTER | {"opens": "14:00", "closes": "18:00"}]}, "open open closed unknown"),
+        ({SPECIAL: SHUT}, "closed unknown unknown unknown"),
+        ({REGULAR: MONDAYS, SPECIAL: "Closed at Easter"}, "unknown unknown unknown unknown"),
+        ({REGULAR: [hours("09:00", "12:00"), hours("00:00", "00:00", "PublicHolidays")]}, "open open closed open"),
+    ],
+)
+def test_dated_opening_hours(load, members, expected):
+    """From Monday to Wednesday, which is a holiday in Spain, and on the next Monday."""
+    places = load({"@context": "https://schema.org", "name": "bar", "lat": 40.4, "lon": -3.7, **members}, "a.jsonld")
+    engine = recoskq.Engine(places, similarity="exact")
+    answers = [engine.search(["bar"], lat=40.4, lon=-3.7, open_at=f"2027-01-{day:02} 10:00") for day in (4, 5, 6, 11)]
+    assert [answer.matches[0].hours if answer.matches else "closed" for answer in answers] == expected.split()
 
 
 def test_rdf_named_xml_is_not_taken_for_openstreetmap(tmp_path):

@@ -2,11 +2,12 @@
 
 import os
 import re
+import zipfile
 from pathlib import Path
 
 import recoskq
 
-_RDF_NAME = re.compile(r"\.(jsonld|json-ld|ttl|turtle|trig|n3|nt|nq|nquads|rdf|owl|rdf\.xml)(\.gz|\.bz2)?$", re.I)
+_RDF_NAME = re.compile(r"\.(jsonld|json-ld|ttl|turtle|trig|n3|nt|nq|nquads|rdf|owl|rdf\.xml)(\.gz|\.bz2|\.xz)?$", re.I)
 
 # Other formats share these endings, so the file's beginning decides. GeoJSON may have a context too.
 _SIGNS = {
@@ -14,6 +15,18 @@ _SIGNS = {
     ".xml": re.compile(rb"(?s).*<(\w+:)?RDF\s"),
 }
 _BEGINNING = 1 << 16
+
+
+def inner_name(file: Path) -> str:
+    """The file's name, or that of the one file in a zip archive."""
+    if file.suffix.lower() != ".zip":
+        return file.name
+    try:
+        with zipfile.ZipFile(file) as archive:
+            (name,) = recoskq.TextFile.members(archive)
+    except (OSError, ValueError, zipfile.BadZipFile):
+        return file.name
+    return name
 
 
 @recoskq.requires("pyoxigraph", "shapely", install="pip install pyoxigraph shapely")
@@ -24,7 +37,7 @@ class RdfReader:
         if not isinstance(source, str | os.PathLike):
             return False
         file = Path(os.path.expanduser(source))
-        if _RDF_NAME.search(file.name):
+        if _RDF_NAME.search(inner_name(file)):
             return True
         sign = _SIGNS.get(file.suffix.lower())
         if not sign or not os.path.isfile(file) or not os.access(file, os.R_OK):

@@ -88,7 +88,7 @@ class Describer:
             for each in sources
             for key in each.texts.keys() - _USED
         }
-        values.setdefault("opening_hours", opening_hours(place))
+        values["opening_hours"] = opening_hours(place, values.get("opening_hours", []))
         names = [text for source in NAMES for text in place.said(source)]
         for words, language in names:
             if language:
@@ -96,8 +96,7 @@ class Describer:
         shown = {name, *(values[f"name:{language}"][0] for _, language in names if language)}
         aliases = [words for words, _ in names + place.said("alternateName") + place.said("altLabel")]
         values["alt_name"] = list(dict.fromkeys(words for words in aliases if words not in shown))
-        # In opening hours, a rule after ";" replaces those before it, and one after "," adds to them.
-        return {k: (", " if k == "opening_hours" else ";").join(values[k]) for k in sorted(values) if values[k]}
+        return {key: ";".join(values[key]) for key in sorted(values) if values[key]}
 
     def _preferred(self, texts: list[Text]) -> list[str]:
         """Those in the best of their languages."""

@@ -1,6 +1,7 @@
 """Where a thing is: as it says itself, or as its geometry or location does."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,6 +27,12 @@ GEOMETRIES = ("geo", "geoMidpoint", "hasCentroid", "hasDefaultGeometry", "defaul
 LOCATIONS = ("isLocatedAt", "location", "hasLocation", "spatial", "address")
 PROPERTIES = {*_LATITUDES, *_LONGITUDES, *_SHAPES, *GEOMETRIES, *LOCATIONS}
 
+# The middle of one of these says little of where a place in it is.
+_AREA = re.compile(
+    "City|Town|Village|Settlement|PopulatedPlace|Municipality|Commune|(City)?District|County|Department|Province|State"
+    "|Country|Continent|(Administrative)?Region|AdministrativeArea"
+)
+
 _MOST_LINKS = 3
 
 # Positions within this many degrees, about 100 m, are two ways to write one.
@@ -36,6 +43,10 @@ class Found(NamedTuple):
     position: Position
     path: str  # the properties that lead to it
     several: bool = False  # whether the thing is said to be elsewhere too
+
+
+def _is_area(thing: Thing) -> bool:
+    return any(map(_AREA.fullmatch, thing.kinds))
 
 
 class Locator:
@@ -69,7 +80,10 @@ class Locator:
                 yield [self._shape(name, text.words) for text in thing.texts[name]]
         for name in (*GEOMETRIES, *LOCATIONS) if links else ():
             if name in thing.links:
-                results = [self.find(other, links - 1) for other in thing.links[name]]
+                results = [
+                    "located only by its town or region" if _is_area(other) else self.find(other, links - 1)
+                    for other in thing.links[name]
+                ]
                 yield [r._replace(path=f"{name}/{r.path}") if isinstance(r, Found) else r for r in results]
 
     def _coordinates(self, thing: Thing) -> Found | str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from recoskq import DataError, Intake, Places, Report, is_filler, listed, quoted
+from recoskq import DataError, Intake, Places, Report, fold, is_filler, listed, quoted
 from recoskq_rdf.describing import FORMAL, NAMES, Describer
 from recoskq_rdf.positions import GEOMETRIES, LOCATIONS, PROPERTIES, Found, Locator
 from recoskq_rdf.things import Thing, read_things
@@ -21,7 +21,8 @@ def read_rdf(source: str, planar: bool) -> Places:
     report, file = intake.report, Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100
     things = read_things(file, report)
     _link_locations(things)
-    things, locator = list(filter(_may_be_a_place, things)), Locator(planar)
+    venues = {venue for thing in things for venue in _venues(thing)}
+    things, locator = [thing for thing in things if _may_be_a_place(thing, thing in venues)], Locator(planar)
     results = {thing: locator.find(thing) for thing in things}
     found = {thing: result for thing, result in results.items() if isinstance(result, Found)}
     places, describer = list(found), Describer(list(found))
@@ -61,14 +62,24 @@ def _link_locations(things: Sequence[Thing]) -> None:
                     thing.links["location"] = {node: None}
 
 
-def _may_be_a_place(thing: Thing) -> bool:
-    """Another thing's geometry is no place. Nor is its location, unless that has a name and a kind of its own."""
+def _venues(thing: Thing) -> list[Thing]:
+    """Its locations that have names of their own."""
+    named = [other for other in thing.linked(*LOCATIONS) if other.said(*NAMES) and "address" not in other.referrers]
+    return [other for other in named if _names(other).isdisjoint(_names(thing))]
+
+
+def _names(thing: Thing) -> set[str]:
+    return {fold(text.words) for text in thing.said(*NAMES)}
+
+
+def _may_be_a_place(thing: Thing, is_venue: bool) -> bool:
+    """Another thing's geometry is no place. Nor is its location, unless that has a name or a kind of its own."""
     if not (thing.texts or thing.links) or not thing.referrers.isdisjoint(GEOMETRIES):
         return False
     kinds = thing.kinds
     if kinds and all(_ABOUT_THE_FILE.fullmatch(kind) for kind in kinds):
         return False
-    return thing.referrers.isdisjoint(LOCATIONS) or bool(kinds - FORMAL and thing.said(*NAMES))
+    return is_venue or thing.referrers.isdisjoint(LOCATIONS) or bool(kinds - FORMAL and thing.said(*NAMES))
 
 
 def _unplaced(things: Sequence[Thing], results: dict[Thing, Found | str | None]) -> Iterator[Thing]:
@@ -87,6 +98,9 @@ def _record(report: Report, found: dict[Thing, Found], describer: Describer) -> 
     report.columns |= {role: list(properties) for role, properties in describer.used.items() if properties}
     if several := [_shown(thing) for thing, each in found.items() if each.several]:
         report.notes.append(f"of several positions, the southernmost is used for {listed(several, 5)}.")
+    guests = [thing for thing, each in found.items() if each.path.startswith(LOCATIONS) and _venues(thing)]
+    if shown := [_shown(thing) for thing in guests if not any(kind.endswith("Event") for kind in thing.kinds)]:
+        report.notes.append(f"with no position of its own, that of its location is used for {listed(shown, 5)}.")
 
 
 def _shown(thing: Thing) -> str:

@@ -12,6 +12,7 @@ from xml.parsers.expat import ExpatError
 from pyoxigraph import Quad, RdfFormat, parse
 
 from recoskq import DataError, Report, TextFile, quoted
+from recoskq_rdf import inner_name
 from recoskq_taxonomies.plain_xml import expand_entities
 from recoskq_taxonomies.syntaxes import syntax_of
 
@@ -39,7 +40,11 @@ def statements(file: Path, report: Report) -> Iterator[Quad]:
     name = "text"
     try:
         name = syntax_of(content, file.name)
-        text = expand_entities(content, _DEEPEST) if name.endswith("XML") else content.decode("utf-8-sig")
+        if name.endswith("XML"):
+            text = expand_entities(content, _DEEPEST)
+        else:
+            text = _decoded(content, report)
+            name = syntax_of(text.encode(), inner_name(file))
         if name == "JSON-LD":
             text = _self_contained(text, file.parent, report)
         elif text.count("<<(") > _DEEPEST:
@@ -52,6 +57,15 @@ def statements(file: Path, report: Report) -> Iterator[Quad]:
             f"{quoted(report.source)} cannot be read as {name} ({cause[:200]}). "
             "Correct it, or export it again as Turtle, JSON-LD, RDF/XML or N-Triples, in UTF-8."
         ) from None
+
+
+def _decoded(content: bytes, report: Report) -> str:
+    file = TextFile(report.source, content=content)
+    with file.text() as opened:
+        text = opened.read().lstrip("\ufeff")
+    if not str(file.encoding).startswith("utf"):
+        report.notes.append(f"read as {file.encoding}. If accents look wrong, save it in UTF-8.")
+    return text
 
 
 def _self_contained(text: str, folder: Path, report: Report) -> str:

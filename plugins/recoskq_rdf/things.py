@@ -4,9 +4,11 @@ A property is known by its local name alone. The same ones recur under `http` an
 new hosts, and in teams' own vocabularies.
 """
 
+import html
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from html.entities import html5
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +22,7 @@ CLASS = "@type"
 
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _LANGUAGE = re.compile(r"[a-z]{2}(-\w+)?")
+_ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w+;)")
 
 
 class Text(NamedTuple):
@@ -79,6 +82,13 @@ def short(iri: str) -> str:
     return local_name(iri).lstrip("#")
 
 
+def _unescaped(text: str) -> str:
+    """Web pages leave HTML's entities in their data. Only whole ones count, since an address may hold `&copy=1`."""
+    if "&" not in text:
+        return text
+    return _ENTITY.sub(lambda m: html.unescape(m[0]) if m[1][0] == "#" else html5.get(m[1], m[0]), text)
+
+
 def read_things(file: Path, report: Report) -> list[Thing]:
     """Everything that the file mentions, in its order."""
     things, name_of = _Things(file), cache(lambda known: CLASS if known.value == _TYPE else short(known.value))
@@ -89,6 +99,6 @@ def read_things(file: Path, report: Report) -> list[Thing]:
             thing.links.setdefault(name, {})[other] = None
             if other is not thing:
                 other.referrers.add(name)
-        elif words := " ".join(value.value.split()):
+        elif words := " ".join(_unescaped(value.value).split()):
             thing.texts.setdefault(name, {})[Text(words, (value.language or "").lower())] = None
     return list(things.values())

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 GIS_SUFFIXES = (".gpkg", ".shp", ".fgb", ".gpx", ".kml")
 
+MARKUP = re.compile(r"\.(gpx|kml)(\.gz|\.bz2|\.xz)?$", re.IGNORECASE)
+
 _WORKBOOK = re.compile(r"\.(xls[xmb]?|ods)$", re.IGNORECASE)
 _PARQUET = re.compile(r"\.(geoparquet|parquet|parq|pq)$", re.IGNORECASE)
 
@@ -40,7 +42,7 @@ def is_gis_name(name: str) -> bool:
 
 def is_gis(path: str) -> bool:
     if not path.lower().endswith((".zip", ".kmz")):
-        return is_gis_name(path)
+        return is_gis_name(path) or bool(MARKUP.search(path))
     try:
         with zipfile.ZipFile(Path(path).expanduser()) as archive:
             return any(map(is_gis_name, archive.namelist()))

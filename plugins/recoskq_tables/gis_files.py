@@ -9,7 +9,7 @@ from pathlib import Path
 
 from recoskq import DataError, TextFile, listed, quoted
 from recoskq_tables.choices import chosen
-from recoskq_tables.formats import GIS_SUFFIXES, is_gis_name
+from recoskq_tables.formats import GIS_SUFFIXES, MARKUP, is_gis_name
 from recoskq_tables.gdal import open_layer
 from recoskq_tables.markup import open_gpx, open_kml
 from recoskq_tables.source import Source
@@ -25,14 +25,16 @@ def open_gis(path: str, layer: str | None, encoding: str | None) -> Source:
     with tempfile.TemporaryDirectory() as folder:
         if file.suffix.lower() in (".zip", ".kmz"):
             file, layer = _unpacked(path, file, layer, Path(folder))
-        elif not is_gis_name(file.name):
+        if markup := MARKUP.search(file.name):
+            return (open_gpx if markup[1].lower() == "gpx" else open_kml)(path, file, layer, encoding)
+        if not is_gis_name(file.name):
             raise DataError(f"{quoted(path)} is not one of {listed(GIS_SUFFIXES)}. Leave out --reader, or convert it.")
-        elif re.search("[!;]", str(file)):
+        if re.search("[!;]", str(file)):
             # pyogrio takes what follows these marks for a file in an archive, or for an address's parameters.
             for part in filter(Path.exists, map(file.with_suffix, _suffixes(file))):
                 shutil.copyfile(part, _copy_of(part, Path(folder)))
             file = _copy_of(file, Path(folder))
-        return {".gpx": open_gpx, ".kml": open_kml}.get(file.suffix.lower(), open_layer)(path, file, layer, encoding)
+        return open_layer(path, file, layer, encoding)
 
 
 def _suffixes(file: Path) -> set[str]:

@@ -21,7 +21,7 @@ from recoskq_tables.positions import Mask, holds_shapes
 from recoskq_tables.roles import roles_of
 from recoskq_tables.sample import Sample
 from recoskq_tables.source import Batch, Source
-from recoskq_tables.terms import Splitter, folder_names, words_of
+from recoskq_tables.terms import Splitter, meant, words_of
 
 # Columns are judged by this many batches.
 _SAMPLED = 4
@@ -55,7 +55,8 @@ def _load(source: Source, choices: Choices, planar: bool) -> Places:
     batches = (batch._replace(columns=flattened(batch.columns)) for batch in source.batches if len(batch.lines))
     head = list(itertools.islice(batches, _SAMPLED + 1))
     if not head:
-        raise DataError(f"{quoted(source.name)} has no places. It needs at least one, with a position and a keyword.")
+        cause = f"no {source.unit}s" if source.unit in ("feature", "record") else "no rows below a table's header"
+        raise DataError(f"{quoted(source.name)} has no places: it holds {cause}. Check that it is the right file.")
     if is_overture := overture.is_overture(head[0].columns):
         head, batches = list(map(overture.tidied, head)), (overture.tidied(batch) for batch in batches)
     loader = _Loader(Sample(source, head[:_SAMPLED], len(head) <= _SAMPLED, choices), is_overture, planar)
@@ -136,7 +137,7 @@ class _Loader:
         )
 
     def _words(self, title: str, column: Any) -> list[Sequence[str]]:
-        return words_of(folder_names(column) if title == "folder" else column, prose=title not in self._roles.labels)
+        return words_of(meant(title, column), prose=title not in self._roles.labels)
 
     def _totals(self, columns: dict[str, Any], bare: list[int]) -> list[int]:
         """Of the rows with no terms, those that say only "Total". A filling station may be called that too."""

@@ -50,7 +50,7 @@ def roles_of(sample: Sample, planar: bool) -> Roles:
     ids, name = _id(sample, free, is_osm), _name(sample, free, is_osm)
     if keywords is None:
         keywords = [] if is_osm else _keywords(sample, [title for title in free if title not in ids + name])
-    labels = name + [title for title in free if title == "folder"]
+    labels = name + [title for title in free if title in ("folder", "sym")]
     if not (any(map(sample.values.get, keywords)) or text or is_osm):
         text = labels
     filtered = {key: title for role, key in _FILTERED.items() for title in _filtered(sample, free, role)[:1]}

@@ -24,8 +24,15 @@ _MARKUP = re.compile(r"<[^<>]*>|&\w+;|https?://\S+")
 # What programs call a sheet, layer or folder that has no name yet, and the ending of an imported file.
 _UNTITLED = re.compile(
     r".*\b(untitled|sin título|sans (titre|nom)|unbenannte?|ohne titel)\b.*"
+    r"|^(my|temporary) places$"
     r"|^(sheet|hoja|feuille|feuil|tabelle|layer|capa|calque|ebene)[ _]?\d*$|\.(csv|xlsx?|km[lz]|gpx)$",
     re.IGNORECASE,
+)
+
+# GPX symbols that only mark a spot.
+_MARKER = re.compile(
+    r"(?i)^(waypoint|wpt|default|generic|none|navaid|(\w+ )?(flag|pin|dot|block|circle|diamond|square|triangle|star))"
+    r"\b.*"
 )
 
 
@@ -85,16 +92,20 @@ def _terms_of(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, reversed(re.split(" >>? ", text)))))
 
 
-def folder_names(column: Any) -> list[str]:
-    return list(map(functools.cache(functools.partial(_UNTITLED.sub, "")), values_of(column)))
+def meant(title: str, column: Any) -> Any:
+    """A column of folders or of GPX symbols, less the names that a program gave. Any other is as it was."""
+    if not (unmeant := {"folder": _UNTITLED, "sym": _MARKER}.get(title)):
+        return column
+    cleaned = functools.cache(lambda path: " ".join(unmeant.sub("", step) for step in path.split(" > ")))
+    return list(map(cleaned, values_of(column)))
 
 
 def words_of(column: Any, prose: bool) -> list[Sequence[str]]:
     """The words that mean something. In prose, those that follow a negation in their clause do not count."""
     cells = values_of(column)
     rows = list(map(_affirmed if prose else _WORD.findall, map(str.lower, cells)))
-    meant = {word for word in set().union(*rows) if not is_filler(word)}.__contains__
-    return [list(dict.fromkeys(filter(meant, row))) for row in rows]
+    is_kept = {word for word in set().union(*rows) if not is_filler(word)}.__contains__
+    return [list(dict.fromkeys(filter(is_kept, row))) for row in rows]
 
 
 def _affirmed(text: str) -> list[str]:

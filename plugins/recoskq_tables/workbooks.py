@@ -6,10 +6,12 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import ParseError
 
 import python_calamine as calamine
 
 from recoskq import HEADER_WITHIN, DataError, Header, Rows, listed, quoted
+from recoskq_tables import ods
 from recoskq_tables.cells import texts
 from recoskq_tables.choices import Choices, chosen, unchosen
 from recoskq_tables.formats import extra
@@ -17,7 +19,7 @@ from recoskq_tables.sheets import titled
 from recoskq_tables.source import BATCH, Source
 from recoskq_tables.titles import header_fit, names_position
 
-_STYLES = "xl/styles.xml"
+_STYLES, _ODS_CONTENT = "xl/styles.xml", "content.xml"
 
 # A column's number format is looked for in this many rows.
 _FORMAT_WITHIN = 200
@@ -32,7 +34,8 @@ def open_workbook(path: str, choices: Choices, wanted: list[str]) -> dict[str, S
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
         named = [chosen(path, book.sheet_names, name, "sheet") for name in wanted if name != "*"]
         sheets = {name: _sheet(book, name) for name in named or visible}
-    except calamine.CalamineError as error:
+        _add_ods_layout(path, sheets)
+    except (calamine.CalamineError, ParseError) as error:
         raise DataError(f"Cannot read {quoted(path)} as a workbook: {error}. Save it again as .xlsx or CSV.") from None
     headers = {name: _header_of(sheet, choices) for name, sheet in sheets.items()}
     names = [name for name in sheets if named or len(sheets) == 1 or names_position(headers[name].titles, choices)]
@@ -69,14 +72,28 @@ def _header_of(sheet: _Sheet, choices: Choices) -> Header:
     return Header.best(candidates, functools.partial(header_fit, choices=choices))
 
 
+def _member(path: str, name: str) -> bytes:
+    """A part of a zipped workbook, if it has it."""
+    if not zipfile.is_zipfile(file := Path(path).expanduser()):
+        return b""
+    with zipfile.ZipFile(file) as archive:
+        return archive.read(name) if name in archive.namelist() else b""
+
+
+def _add_ods_layout(path: str, sheets: dict[str, _Sheet]) -> None:
+    for name, row, column, height, digits in ods.layout(_member(path, _ODS_CONTENT)):
+        rows, merged = sheets.get(name, _Sheet([], []))
+        if row < len(rows) and column < len(rows[row]):
+            merged.append(((row, column), (row + height - 1, column)))
+            if digits and rows[row][column] == float(digits):
+                rows[row][column] = digits
+
+
 def _padded_widths(path: str, names: list[str]) -> dict[str, dict[int, int]]:
     """By sheet and column, the digits that a format such as 00000 shows. Calamine reads no formats, but is faster."""
+    if not re.search(rb'formatCode="00+"', _member(path, _STYLES)):
+        return {}
     with Path(path).expanduser().open("rb") as file:
-        if not zipfile.is_zipfile(file):
-            return {}
-        with zipfile.ZipFile(file) as archive:
-            if _STYLES not in archive.namelist() or not re.search(rb'formatCode="00+"', archive.read(_STYLES)):
-                return {}
         book = extra("openpyxl", "to read its number formats", path).load_workbook(file, read_only=True)
         return {
             name: {

@@ -29,6 +29,16 @@ _CELLS, _BLOCK = 2000, 100
 _TUESDAY = re.compile(r"\bmar\b", re.IGNORECASE)
 _ENGLISH = re.compile(r"\b(Mo|Tu|We|Th|Fr|Sa|Su|PH|Jan|Feb|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)", re.IGNORECASE)
 
+# How people type hours, and how the syntax has them. The library would take "Mo, Tu 09:00-17:00" as all of Monday.
+_WEEKDAY = "(?:Mo|Tu|We|Th|Fr|Sa|Su|PH)"
+_DAY_NAME = re.compile(r"(?i)\b(?=(..))(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(days?)?\b")
+_SPELLINGS = {
+    "[\u2010-\u2015\u2212]": "-",
+    r"\s+": " ",
+    rf"(?i)\b({_WEEKDAY}) ?([,-]) ?(?={_WEEKDAY}\b)": r"\1\2",
+    rf"(?i)\b({_WEEKDAY}): ?(?=\d|closed|off)": r"\1 ",
+}
+
 _DAY, _MINUTE, _MINUTES = datetime.timedelta(days=1), datetime.timedelta(minutes=1), 24 * 60
 
 _STATES = {State.OPEN: OPEN, State.CLOSED: CLOSED}
@@ -119,6 +129,7 @@ def _state(changes: Changes, minute: int) -> int:
 @functools.lru_cache(maxsize=1 << 12)
 def _changes(text: str, cell: tuple[int, int] | None, day: datetime.datetime) -> Changes:
     """Where the text can be read in two ways, the state is unknown unless they agree."""
+    text = _respelled(text)
     changes = _as_written(text, cell, day)
     # The library knows of no school holidays, so any day may be one.
     other = text.replace("SH", "Mo-Su")
@@ -129,6 +140,16 @@ def _changes(text: str, cell: tuple[int, int] | None, day: datetime.datetime) ->
     others = _as_written(other, cell, day)
     states = {minute: {_state(changes, minute), _state(others, minute)} for minute, _ in sorted(changes + others)}
     return [(minute, both.pop() if len(both) == 1 else UNKNOWN) for minute, both in states.items()]
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _respelled(text: str) -> str:
+    # Beside a day's name, no time does not mean all day, and 9:00-5:00 may end in the afternoon.
+    if re.search(r"\d:\d\d", text) and not re.search(r":\d\d\W+\d:", text):
+        text = _DAY_NAME.sub(r"\1", text)
+    for typed, proper in _SPELLINGS.items():
+        text = re.sub(typed, proper, text)
+    return text.strip("; ")
 
 
 def _as_written(text: str, cell: tuple[int, int] | None, day: datetime.datetime) -> Changes:
