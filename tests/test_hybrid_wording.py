@@ -15,7 +15,8 @@ pytestmark = pytest.mark.usefixtures("model")
 
 TAGS = """amenity=restaurant amenity=cafe amenity=bar amenity=toilets amenity=clinic amenity=fountain tourism=museum
 tourism=guest_house leisure=playground leisure=swimming_pool sport=tennis shop=gift shop=toys shop=shoes shop=watches
-shop=optician shop=clothes shop=cheese shop=cosmetics shop=books craft=watchmaker""".split()
+shop=optician shop=clothes shop=cheese shop=cosmetics shop=books craft=watchmaker
+amenity=theatre amenity=pharmacy amenity=bicycle_rental shop=bicycle shop=kiosk""".split()
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +60,46 @@ def town(model):
         ("cardigan", "shop=clothes"),
         ("perfume", "shop=cosmetics"),
         ("see a doctor", "amenity=clinic"),
+        ("We are a family of four looking for a museum", "tourism=museum"),
+        ("We're a family with two kids, and we want a museum", "tourism=museum"),
+        ("Somos una familia de cuatro y buscamos un museo", "tourism=museum"),
+        ("Nous sommes une famille et cherchons un musée", "tourism=museum"),
+        ("Ich bin Arzt und suche ein Museum", "tourism=museum"),
+        ("I'm a doctor and I need a toilet", "amenity=toilets"),
+        ("I am at the museum and need a toilet", "amenity=toilets"),
+        ("my son is sick", "amenity=clinic"),
+        ("mein Sohn ist krank", "amenity=clinic"),
+        ("I have kids, what can we do?", "leisure=playground"),
+        ("a cafe, and the kids need something to do", "amenity=cafe leisure=playground"),
+        ("neither a bar nor a cafe, just a museum", "tourism=museum"),
+        ("weder Bar noch Cafe, sondern ein Museum", "tourism=museum"),
+        ("instead of a bar, a cafe", "amenity=cafe"),
+        ("instead of a bar I want a cafe", "amenity=cafe"),
+        ("a cafe rather than a bar", "amenity=cafe"),
+        ("I'd rather have a cafe than a bar", "amenity=cafe"),
+        ("un café en vez de un bar", "amenity=cafe"),
+        ("un café plutôt qu'un bar", "amenity=cafe"),
+        ("lieber ein Cafe als eine Bar", "amenity=cafe"),
+        ("a restaurant that isn't a bar", "amenity=restaurant"),
+        ("non alcoholic drinks", "amenity=cafe"),
+        ("non italian restaurant", "amenity=restaurant"),
+        ("I don't know where to find a pharmacy", "amenity=pharmacy"),
+        ("no encuentro una farmacia", "amenity=pharmacy"),
+        ("je ne trouve pas de pharmacie", "amenity=pharmacy"),
+        ("ich finde keine Apotheke", "amenity=pharmacy"),
+        ("Isn't there a pharmacy nearby?", "amenity=pharmacy"),
+        ("a cafe not far from a museum", "amenity=cafe tourism=museum"),
+        ("museum/playground", "tourism=museum leisure=playground"),
+        ("cheese+beer", "shop=cheese amenity=bar"),
+        ("no bar/cafe, a museum", "tourism=museum"),
+        ("watch a play", "amenity=theatre"),
+        ("a play area", "leisure=playground"),
+        ("my bike has a flat tyre", "shop=bicycle"),
+        ("mein Fahrrad ist kaputt", "shop=bicycle"),
+        ("farmacy", "amenity=pharmacy"),
+        ("cigarettes", "shop=kiosk"),
+        ("book a table for two", "amenity=restaurant"),
+        ("book a table at an italian restaurant", "cuisine=italian"),
     ],
 )
 def test_a_sentence_asks_for_its_wishes_and_no_more(town, sentence, terms):
@@ -76,6 +117,31 @@ def test_or_asks_for_one_place_whichever_is_cheaper(similarity):
     assert ids(engine.search("no pizza or sushi, just a park", x=0, y=0)) == ["3"]
     assert engine.search(["no pizza or sushi"], x=0, y=0).matches == []
     assert [entry.keyword for entry in engine.search("bank or cinema", x=0, y=0).unmatched] == ["bank or cinema"]
+
+
+@pytest.mark.parametrize("sentence", ["What's the best museum?", "Isn't there a museum?", "Was ist das beste museum?"])
+def test_a_question_leaves_only_its_wish(town, sentence):
+    answer = town.search(sentence, x=0, y=0)
+    assert ([match.keyword for match in answer.matches], answer.unmatched) == (["museum"], [])
+
+
+def test_what_the_speakers_say_of_themselves_is_named(town):
+    assert "We are a family" in town.search("We are a family looking for a museum", x=0, y=0).warnings[0]
+
+
+@pytest.mark.parametrize("similarity", ["hybrid:model=none", "exact"])
+def test_a_term_with_a_slash_or_an_idiom_is_one_keyword(similarity):
+    engine = planar_engine((0, 0, "bar"), (1, 0, "bar/cafe"), (2, 0, "why not"), (3, 0, "zoo"), similarity=similarity)
+    assert ids(engine.search("a bar/cafe and a zoo, why not", x=0, y=0)) == ["2", "4", "3"]
+
+
+@pytest.mark.parametrize(
+    ("keyword", "place"), [("canoe", "2"), ("louer un vélo", "4"), ("bike rental", "4"), ("rent a canoe", "5")]
+)
+def test_a_rental_may_be_one_term_and_its_goods_another(keyword, place):
+    terms = [("rental",), ("Canoé kayak",), ("cycling",), ("cycling", "rental"), ("Canoé kayak", "rental")]
+    engine = planar_engine(*((step, 0, *each) for step, each in enumerate(terms)), similarity="hybrid")
+    assert ids(engine.search(keyword, x=0, y=0)) == [place]
 
 
 def test_a_term_with_or_in_it_is_one_keyword():

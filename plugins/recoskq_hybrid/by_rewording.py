@@ -4,14 +4,26 @@ import functools
 import itertools
 import re
 
-from recoskq import is_filler
+from recoskq import fold, is_filler
 from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.knowledge import Knowledge
-from recoskq_hybrid.reading import LIKELY, Reading
+from recoskq_hybrid.reading import LIKELY, Reading, both
 from recoskq_hybrid.words import MANY_SENSES, forms, goods_of, without_empty_head
+from recoskq_taxonomies.outline import HIDDEN
 
 _HEAD_FIRST = re.compile(r"(\w+) (?:for|of) (?:the |my |our )?(\w+)")
 _SERVICE = re.compile(r"(rent|hire|fix|mend|repair|broken) (?:(?:an?|some|the|my|our|broken) )*(\w+)")
+_HIRED = re.compile(
+    r"(?:rent|hire|louer|location|alquilar|alquiler) (?:(?:an?|un[ae]?|des?) )?(\w+)"
+    r"|(\w{3,}?) ?(?:rentals?|hire|mieten|verleih)"
+)
+_FAULT = r"(?:broken|flat(?: t[iy]re)?|puncture|pinchazo|rot[oa]|(?:pneu )?creve|cassee?|en panne|platten|kaputt)"
+_FAULTY = re.compile(
+    rf"(\w+) (?:(?:is|has|got|with|a|esta|tiene|est|un|ist|hat|einen) )+{_FAULT}|{_FAULT} on (?:my|our|the) (\w+)"
+)
+
+# Initials that sound alike.
+_INITIALS = {"f": "ph", "k": "c", "s": "c"}
 
 # What shops sell, as WordNet and as the ontology call it, and the score of what WordNet has below it.
 _GOODS = {
@@ -50,9 +62,27 @@ class ByRewording:
             kind, subject = found.groups()
         elif found := _SERVICE.fullmatch(phrase):
             kind, subject = "rental" if found[1] in ("rent", "hire") else "repair", found[2]
+        elif found := _FAULTY.fullmatch(phrase):
+            kind, subject = "repair", found[1] or found[2]
         else:
+            # With an article, "play" is not what children do.
+            return self._labelled("drama") if phrase == "a play" else None
+        subjects = (*forms(subject), *(self._in_english(subject) if kind == "repair" else ()))
+        return next(filter(None, (self._labelled(f"{form} {kind}") for form in subjects)), None)
+
+    def _in_english(self, word: str) -> list[str]:
+        tourism = self._knowledge.tourism
+        labels = (label for concept in tourism.named(word) for label in tourism.ontology.labels(concept))
+        return [fold(text) for text, language, rank in labels if language == "en" and rank != HIDDEN]
+
+    def hired(self, phrase: str) -> Reading | None:
+        """The places that have a thing and are rentals, for data that says each with a term of its own."""
+        if not (found := _HIRED.fullmatch(phrase)) or not (rentals := self._labelled("rental")):
             return None
-        return next(filter(None, (self._labelled(f"{form} {kind}") for form in forms(subject))), None)
+        subject = found[1] or found[2]
+        thing = self._labelled(subject) or Reading(self._knowledge.free.narrower(subject))
+        accepted = both(thing, rentals, self._knowledge.places).accepted
+        return Reading(accepted) if accepted else None
 
     def after_filler(self, phrase: str) -> Reading | None:
         """The wish in "something for the kids". To the model, that is much like children's clothes."""
@@ -89,7 +119,9 @@ class ByRewording:
         knowledge = self._knowledge
         if len(phrase) < 4 or knowledge.is_english(phrase) or knowledge.is_search_term(phrase):
             return None
-        # People rarely get the first letter wrong, and nonsense comes close to fewer words this way.
+        if phrase[0] in _INITIALS and (reading := self._labelled(_INITIALS[phrase[0]] + phrase[1:])):
+            return reading.through("spelling", LIKELY)
+        # People rarely get the first letter wrong otherwise, and nonsense comes close to fewer words this way.
         choices = knowledge.likeness.by_initial.get(phrase[0], [])
         found = process.extract(
             phrase, choices, scorer=OSA.distance, score_cutoff=1 if len(phrase) < 9 else 2, limit=20

@@ -34,7 +34,9 @@ class FreeTerms:
                 continue
             self._labels[term] = label
             if " " in label:
-                self._by_first[label.partition(" ")[0]].append(term)
+                first, is_accented = label.partition(" ")[0], not vocabulary.labels[term].split()[0].isascii()
+                # An accent shows that "canoé kayak" is not English, though its words are.
+                (self._by_ending if is_accented else self._by_first)[first].append(term)
             for name in broader:
                 self._by_ending[name].append(term)
             for name in parts:

@@ -8,7 +8,7 @@ from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.by_name import ByName
 from recoskq_hybrid.by_rewording import ByRewording
 from recoskq_hybrid.knowledge import Knowledge
-from recoskq_hybrid.reading import Reading
+from recoskq_hybrid.reading import LIKELY, Reading
 from recoskq_hybrid.words import forms
 
 Step = Callable[[str], Reading | None]
@@ -35,6 +35,8 @@ class Interpreter:
 
     def read(self, phrase: str) -> Reading | None:
         reading = _first(self._steps, phrase)
+        if not (reading and any(each.score >= LIKELY for each in reading.accepted)):
+            reading = self._rewording.hired(phrase) or reading
         return reading and reading._replace(phrase=phrase)
 
     def sure(self, phrase: str, in_list: bool) -> Reading | None:
@@ -48,7 +50,8 @@ class Interpreter:
         # Most runs of a sentence's words end here, before the slower ways to read them.
         if is_filler(phrase.partition(" ")[0]) or is_filler(phrase.rpartition(" ")[2]):
             return False
-        if self.labels.known(phrase) or self._rewording.trimmed(phrase) or self._rewording.turned(phrase):
+        rewording = self._rewording
+        if _first((self.labels.known, rewording.trimmed, rewording.turned, rewording.hired), phrase):
             return True
         # A "pool table" is no pool, though no label says what it is.
         return phrase.count(" ") == 1 and not self._is_list(phrase) and self.knowledge.wordnet.is_phrase(phrase)

@@ -2,13 +2,14 @@
 
 import itertools
 
-from recoskq import fold, is_determiner
+from recoskq import fold, is_determiner, is_filler
 from recoskq_hybrid.knowledge import Knowledge
 from recoskq_hybrid.reading import Reading
 
 _VERBS = frozenset("watch play book".split())
 _CONSUMING = frozenset("eat drink comer beber manger boire essen trinken".split())
 _WISHING = frozenset("need needs want wants are".split())
+_SEEKING = _WISHING | {"looking"}
 _SERVICES = frozenset("fix mend repair rent hire arreglar reparar alquilar réparer louer reparieren mieten".split())
 _MEASURES = frozenset("glass cup bottle bowl plate bag box copa vaso taza verre tasse glas flasche".split())
 _DESCRIBING = frozenset("for of with para de del con pour du à avec für mit".split())
@@ -25,6 +26,11 @@ def no_wishes(words: list[str], content: list[int]) -> set[int]:
         if is_verb or (words[at] in _MEASURES and (is_noun or words[at + 1] in ("of", "de"))):
             found.add(at)
     return found
+
+
+def is_stage_play(words: list[str], at: int) -> bool:
+    """Whether the word is the noun "play", and describes no other, as it does in "a play room"."""
+    return words[at] == "play" and words[at - 1 : at] == ["a"] and all(map(is_filler, words[at + 1 : at + 2]))
 
 
 def asks_for_service(words: list[str]) -> bool:
@@ -48,7 +54,7 @@ def descriptions(words: list[str], known: dict[int, Reading], knowledge: Knowled
     found = set()
     for first, second in itertools.pairwise(known):
         after = words[first + 1]
-        if after in _DESCRIBING:
+        if after in _DESCRIBING and _SEEKING.isdisjoint(words[first:second]):
             # "A gift for my daughter", but "shopping for shoes".
             found.add(first if _narrows(kinds(second), kinds(first)) else second)
         elif after in _WISHING or words[first].endswith(" friendly"):

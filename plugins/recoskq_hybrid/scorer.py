@@ -14,6 +14,7 @@ from recoskq_hybrid.substitutes import substitutes, suggestions
 from recoskq_hybrid.wishes import keywords_of
 
 _TAG = re.compile(r"[\w:.-]+=.+")
+_SEVERAL_WORDS = re.compile(r"\S[\s/+&|]+\S")
 _SUGGESTIONS = 3
 
 
@@ -24,7 +25,7 @@ class HybridScorer:
         self._read = functools.lru_cache(maxsize=64)(self._read_anew)
 
     def is_phrase(self, text: str) -> bool:
-        return len(text.split()) > 1 and self._interpreter.is_phrase(fold(text))
+        return bool(_SEVERAL_WORDS.search(text)) and self._interpreter.is_phrase(fold(text))
 
     def keywords_of(self, words: list[str]) -> list[str]:
         return keywords_of(words, self._interpreter)

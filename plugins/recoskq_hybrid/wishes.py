@@ -7,7 +7,7 @@ keyword as a whole, or its known words alone, less those that only describe anot
 from recoskq import fold, is_filler
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.reading import Reading
-from recoskq_hybrid.roles import asks_for_service, descriptions, no_wishes, trailing
+from recoskq_hybrid.roles import asks_for_service, descriptions, is_stage_play, no_wishes, trailing
 
 # How sure a guess at the whole must be to overrule a known word in it: one that is the object of a verb, as in
 # "leave my luggage", or one that other words only describe, as in "dog friendly cafe".
@@ -18,10 +18,13 @@ _MOST_UNKNOWN = 40
 
 
 def keywords_of(words: list[str], interpreter: Interpreter) -> list[str]:
+    plain = [word.lower() for word in words]
+    words = [f"a {word}" if is_stage_play(plain, at) else word for at, word in enumerate(words)]
     content = [at for at, word in enumerate(words) if not is_filler(word)]
     inner = words[content[0] : content[-1] + 1]
     whole, is_list = " ".join(inner), len(inner) == len(content)
-    plain = [word.lower() for word in words]
+    if len(content) == 1:
+        return [whole]
     candidates = sorted(set(content) - no_wishes(plain, content))
     known = {at: reading for at in candidates if (reading := _word(words[at], is_list, interpreter))}
     if not known or (is_list and interpreter.is_misspelt_phrase(fold(whole))):

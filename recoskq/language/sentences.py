@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.language import small_words
+from recoskq.language.idioms import plainer, without_oneself
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_SENTENCE_LENGTH
 from recoskq.text import fold
 
 _LONGEST_PHRASE = 6
 _CLAUSE_END = re.compile(r"[,;!?¿¡\n]|\.(?:\s|$)")
 _ELISION = re.compile(r"^(?:[dljnms]|qu)['’](?=\w)", re.IGNORECASE)
+_JOINT = re.compile(r"(?<=[^\W\d]{3})(?:[/+&|—…]|\.{2,})(?=[^\W\d]{2})")
 _OR = re.compile(rf"(?<=\S) (?:{'|'.join(sorted(small_words.ALTERNATIVES))}) +", re.IGNORECASE)
 _ENDS_WISH = small_words.CONJUNCTIONS | small_words.ALTERNATIVES | small_words.SEPARATORS
 
@@ -22,6 +24,9 @@ class Splitter(NamedTuple):
 
     is_phrase: Callable[[str], object]
     keywords_of: Callable[[list[str]], list[str]] | None = None
+
+    def is_whole(self, text: str) -> bool:
+        return len(text.strip()) <= MAX_KEYWORD_LENGTH and bool(self.is_phrase(text))
 
 
 class _Stretch(NamedTuple):
@@ -67,19 +72,23 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
             f"The sentence has {len(sentence)} characters, past the limit of {MAX_SENTENCE_LENGTH}. Shorten it."
         )
     sentence = sentence.replace("\0", " ")
-    if len(sentence.strip()) <= MAX_KEYWORD_LENGTH and splitter.is_phrase(sentence):
+    if splitter.is_whole(sentence):
         return [sentence], []
     keywords: list[str] = []
     unwanted: list[str] = []
-    unused: list[str] = []
+    clauses, unused = _clauses(sentence, splitter)
     after_wish = False
-    for opener, wanted, wish, is_list in _stretches(sentence, splitter):
+    for opener, wanted, wish, is_list in _stretches(clauses, splitter):
         content = wish if is_list else [phrase for phrase in wish if not is_filler(phrase)]
         if not wanted:
             unwanted += content
             after_wish = False
             continue
-        chosen = splitter.keywords_of(wish) if splitter.keywords_of and len(content) > 1 and not is_list else content
+        chosen = (
+            splitter.keywords_of(wish)
+            if splitter.keywords_of and content and len(wish) > 1 and not is_list
+            else content
+        )
         unused += [phrase for phrase in content if not any(f" {phrase} " in f" {each} " for each in chosen)]
         if chosen and after_wish and _plain(opener) in small_words.ALTERNATIVES:
             chosen = [f"{keywords.pop()} {opener} {chosen[0]}", *chosen[1:]]
@@ -96,9 +105,34 @@ def split_sentence(sentence: str, splitter: Splitter) -> tuple[list[str], list[s
     return keywords, [f"{note}: {listed(words)}." for note, words in notes.items() if words]
 
 
-def _stretches(sentence: str, splitter: Splitter) -> Iterator[_Stretch]:
+def _clauses(sentence: str, splitter: Splitter) -> tuple[list[str], list[str]]:
+    """The clauses in plain words, and what the speakers say of themselves."""
+    clauses, about = [], []
     for clause in _CLAUSE_END.split(sentence):
-        words = [word for word in (word.strip('"“”«»():') for word in clause.split()) if word]
+        if splitter.is_whole(clause := " ".join(clause.split())):
+            clauses.append(clause)
+        else:
+            rest, said = without_oneself(clause)
+            clauses += plainer(rest).split(",")
+            about += said
+    # "I have kids, what can we do?" has no other wish.
+    if about and all(is_filler(word) for clause in clauses for word in clause.split()):
+        return about, []
+    return clauses, about
+
+
+def _words(clause: str, splitter: Splitter) -> Iterator[str]:
+    """Its words. "Museum/park" is two wishes, unless it is a term, a name, a tag or an IRI."""
+    for word in (word.strip('"“”«»():') for word in clause.split()):
+        if _JOINT.search(word) and not ("=" in word or ":" in word or splitter.is_whole(word)):
+            yield from _JOINT.sub(lambda mark: " & " if mark[0] == "&" else " plus ", word).split()
+        elif word:
+            yield word
+
+
+def _stretches(clauses: list[str], splitter: Splitter) -> Iterator[_Stretch]:
+    for clause in clauses:
+        words = list(_words(clause, splitter))
         phrases = list(_phrases(words, splitter))
         # A clause of nothing but terms is a list, in which a word like "a" is meant.
         if all(map(splitter.is_phrase, words)):
@@ -112,7 +146,8 @@ def _phrases(words: list[str], splitter: Splitter) -> Iterator[str]:
     start = 0
     while start < len(words):
         run = [_ELISION.sub("", words[start]), *words[start + 1 : start + _LONGEST_PHRASE]]
-        lengths = range(len(run), 1, -1)
+        # "Non vegetarian restaurant" has no vegetarian restaurant in it.
+        lengths = () if start and _plain(words[start - 1]) == "non" else range(len(run), 1, -1)
         length = next((length for length in lengths if splitter.is_phrase(" ".join(run[:length]))), 1)
         yield " ".join(run[:length])
         start += length
@@ -121,15 +156,15 @@ def _phrases(words: list[str], splitter: Splitter) -> Iterator[str]:
 def _wishes(phrases: list[str]) -> Iterator[_Stretch]:
     """The stretches between words such as "and" and "near".
 
-    A negation lasts until an "and" or a "but". "Not too expensive" negates that one word.
+    A negation lasts until an "and" or a "but". "Not too" and "non" negate one word.
     """
     plain, opener, wanted, start = [_plain(phrase) for phrase in phrases], "", True, 0
     for at, (before, word, after) in enumerate(zip(["", *plain], plain, [*plain[1:], ""], strict=False)):
-        negates = word in small_words.NEGATIONS or (word == "but" and before in ("anything", "everything"))
+        negates = is_negation(word) or word == "non" or (word == "but" and before in ("anything", "everything"))
         if negates or word in _ENDS_WISH or (word in small_words.WITH and after not in small_words.COMPANY):
             yield _Stretch(opener, wanted, phrases[start:at])
             opener, wanted, start = phrases[at], not negates and (wanted or word in small_words.CONJUNCTIONS), at + 1
-        elif not wanted and at == start + 1 and before in small_words.DEGREES:
+        elif not wanted and ((at == start + 1 and before in small_words.DEGREES) or before == "non"):
             yield _Stretch(opener, False, phrases[start : at + 1])
             opener, wanted, start = "", True, at + 1
     yield _Stretch(opener, wanted, phrases[start:])
