@@ -125,6 +125,11 @@ def test_a_question_leaves_only_its_wish(town, sentence):
     assert ([match.keyword for match in answer.matches], answer.unmatched) == (["museum"], [])
 
 
+def test_a_play_is_on_stage_in_a_list_too(town):
+    matches = town.search(["watch a play", "play"], x=0, y=0).matches
+    assert matches[0].term == "amenity=theatre" != matches[1].term
+
+
 def test_what_the_speakers_say_of_themselves_is_named(town):
     assert "We are a family" in town.search("We are a family looking for a museum", x=0, y=0).warnings[0]
 

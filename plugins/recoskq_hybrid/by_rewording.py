@@ -17,6 +17,7 @@ _HIRED = re.compile(
     r"(?:rent|hire|louer|location|alquilar|alquiler) (?:(?:an?|un[ae]?|des?) )?(\w+)"
     r"|(\w{3,}?) ?(?:rentals?|hire|mieten|verleih)"
 )
+_STAGE_PLAY = re.compile(r"(?:(?:see|watch|catch|go to) )?a play")
 _FAULT = r"(?:broken|flat(?: t[iy]re)?|puncture|pinchazo|rot[oa]|(?:pneu )?creve|cassee?|en panne|platten|kaputt)"
 _FAULTY = re.compile(
     rf"(\w+) (?:(?:is|has|got|with|a|esta|tiene|est|un|ist|hat|einen) )+{_FAULT}|{_FAULT} on (?:my|our|the) (\w+)"
@@ -66,7 +67,7 @@ class ByRewording:
             kind, subject = "repair", found[1] or found[2]
         else:
             # With an article, "play" is not what children do.
-            return self._labelled("drama") if phrase == "a play" else None
+            return self._labelled("drama") if _STAGE_PLAY.fullmatch(phrase) else None
         subjects = (*forms(subject), *(self._in_english(subject) if kind == "repair" else ()))
         return next(filter(None, (self._labelled(f"{form} {kind}") for form in subjects)), None)
 
