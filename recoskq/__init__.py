@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from recoskq.parts.registry import Registry
     from recoskq.progress import progress_bar
     from recoskq.routes.route import Leg, Route
-    from recoskq.search.people import Person
+    from recoskq.search.person import Person
     from recoskq.search.problem import Problem, Solution
     from recoskq.search.statistics import Statistics
     from recoskq.space import EARTH_RADIUS, in_space
@@ -75,7 +75,7 @@ _HOMES = {
     "parts.registry": ("Registry",),
     "progress": ("progress_bar",),
     "routes.route": ("Leg", "Route"),
-    "search.people": ("Person",),
+    "search.person": ("Person",),
     "search.problem": ("Problem", "Solution"),
     "search.statistics": ("Statistics",),
     "space": ("EARTH_RADIUS", "in_space"),

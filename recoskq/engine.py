@@ -23,7 +23,8 @@ from recoskq.parts.specs import anchored, anchored_spec, without_option
 from recoskq.search.answering import answer_of, check_distances, mark_hours
 from recoskq.search.distances import Metric
 from recoskq.search.options import POSITION, check_options, options_of
-from recoskq.search.people import JointVisit, Person
+from recoskq.search.people import JointVisit
+from recoskq.search.person import Person
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.statistics import Statistics
 from recoskq.text import Label

@@ -6,8 +6,7 @@ import itertools
 import math
 import numbers
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,10 +14,11 @@ import numpy as np
 from recoskq.answer import Answer, Unmatched, Visit
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.filters.sieve import Sifted
-from recoskq.limits import MAX_KEYWORDS, MAX_PEOPLE, MAX_PEOPLE_TO_CHOOSE_FROM
+from recoskq.limits import MAX_KEYWORDS, MAX_PEOPLE_TO_CHOOSE_FROM
 from recoskq.search.answering import answer_of, check_distances, unmatched_of
 from recoskq.search.groups import Group, Outcome
 from recoskq.search.options import Options
+from recoskq.search.person import checked_people
 from recoskq.search.position import Origin
 from recoskq.search.request import Request
 from recoskq.search.screening import Screen
@@ -30,20 +30,6 @@ from recoskq.space import arguments_of
 AGGREGATES = ("max", "mean")
 
 _WORTH_SCREENING = 5
-
-
-@dataclass(frozen=True)
-class Person:
-    """One of several visitors. Keywords and position are as `Engine.search` takes them."""
-
-    keywords: str | Iterable[str]
-    _: KW_ONLY
-    lat: float | None = None
-    lon: float | None = None
-    x: float | None = None
-    y: float | None = None
-    at: str | None = None
-    name: str | None = None
 
 
 class _Member(NamedTuple):
@@ -80,7 +66,7 @@ class JointVisit:
         self._members: list[_Member] = []
         self._lost: dict[int, list[Unmatched]] = {}  # with `at_least`: what each could not get even alone
         notes: list[tuple[str, str]] = []
-        for number, person in enumerate(_people(people), 1):
+        for number, person in enumerate(checked_people(people), 1):
             name = f"person {number}" if person.name in (None, "") else str(person.name)
             try:
                 origin = snapshot.locator.origin(person.lat, person.lon, person.x, person.y, person.at)
@@ -241,19 +227,3 @@ class JointVisit:
             ]
             answer.people.append(Visit(name, position, True, max(distances), matches, unmatched_of(wishes, outcome)))
         return answer
-
-
-def _people(given: Any) -> list[Person]:
-    people = list(itertools.islice(given, MAX_PEOPLE + 1)) if isinstance(given, Iterable) else []
-    if not 1 <= len(people) <= MAX_PEOPLE or isinstance(given, str | Mapping):
-        raise QueryError(f"The people {quoted(given)} must be a list of 1 to {MAX_PEOPLE}, each a recoskq.Person.")
-    fields = [field.name for field in dataclasses.fields(Person)]
-    for person in people:
-        if not (
-            isinstance(person, Person) or (isinstance(person, Mapping) and {"keywords"} <= person.keys() <= set(fields))
-        ):
-            raise QueryError(
-                f"{quoted(person)} is not a person. Give a recoskq.Person, or a dictionary with keywords and a "
-                f"position. Its keys may be: {listed(fields)}."
-            )
-    return [person if isinstance(person, Person) else Person(**person) for person in people]
