@@ -1,11 +1,9 @@
 """Answers a table of queries as lines of JSON, some rows at a time, in any process."""
 
 import json
-import os
 import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, nullcontext
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from recoskq.answer import Answer
@@ -14,6 +12,7 @@ from recoskq.engine import Engine
 from recoskq.errors import DataError, QueryError
 from recoskq.parallel import spread
 from recoskq.parallel.sharing import shared
+from recoskq.parts.specs import anchored
 from recoskq.space import arguments_of
 
 # A task should take about this many seconds: long beside the cost of sending it, short for whoever reads the lines.
@@ -88,8 +87,8 @@ def answer_table(
     table: Table, recipe: dict[str, Any], options: dict[str, Any], workers: int | None, scheduler: str | None
 ) -> Generator[Lines, None, None]:
     """`recipe` holds the arguments of `Engine`, and `options` those of each search."""
-    if os.path.exists(recipe["data"]) and scheduler:
-        recipe = recipe | {"data": Path(recipe["data"]).absolute()}
+    if scheduler:
+        recipe = recipe | {"data": anchored(recipe["data"])}
     arguments = recipe, options, table.shown, table.planar
     work: Any = _Remote(arguments) if scheduler else _Answerer(*arguments)
     size, fault = 1, None

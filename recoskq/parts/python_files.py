@@ -46,18 +46,20 @@ def load_file(path: str | os.PathLike[str]) -> ModuleType:
 @contextmanager
 def _neighbours(folder: Path) -> Iterator[None]:
     """Let the folder's files be imported, after all that is installed. Another folder may have the same names."""
-    is_new, before = str(folder) not in sys.path, set(sys.modules)
-    sys.path += [str(folder)] * is_new
+    if str(folder) in sys.path:
+        yield
+        return
+    before = set(sys.modules)
+    sys.path.append(str(folder))
     try:
         yield
     finally:
-        if is_new:
-            added = sys.modules.keys() - before
-            own = {name for name in added if "." not in name and _lies_in(sys.modules[name], folder)}
-            for name in added:
-                if name.partition(".")[0] in own:
-                    del sys.modules[name]
-            sys.path.remove(str(folder))
+        added = sys.modules.keys() - before
+        own = {name for name in added if "." not in name and _lies_in(sys.modules[name], folder)}
+        for name in added:
+            if name.partition(".")[0] in own:
+                del sys.modules[name]
+        sys.path.remove(str(folder))
 
 
 def _lies_in(module: ModuleType, folder: Path) -> bool:

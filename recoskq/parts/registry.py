@@ -147,7 +147,7 @@ class Registry:
         `given` are further options, for values that a spec cannot spell, such as some paths.
         """
         part = self._from_spec(kind, spec, given) if isinstance(spec, str) else spec
-        if isinstance(part, type) and any(hasattr(part, method) for method in _METHODS[kind]):
+        if isinstance(part, type) and _has_methods(kind, part):
             raise SpecError(f"{part.__name__} is a class, and the {kind} must be an object. Give {part.__name__}().")
         if not _is_part(kind, part):
             raise SpecError(
@@ -177,7 +177,11 @@ class Registry:
 
 
 def _is_part(kind: str, part: object) -> bool:
-    return not isinstance(part, type) and any(hasattr(part, method) for method in _METHODS[kind])
+    return not isinstance(part, type) and _has_methods(kind, part)
+
+
+def _has_methods(kind: str, part: object) -> bool:
+    return any(hasattr(part, method) for method in _METHODS[kind])
 
 
 def name_of(part: object) -> str:

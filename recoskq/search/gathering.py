@@ -16,7 +16,7 @@ from recoskq.search.request import Request
 from recoskq.search.scouting import Scout
 from recoskq.search.wishes import Wish
 
-# Looking around a keyword's places pays if all keywords have this many matches, and it has under this share of them.
+# Looking around a keyword's places pays if there are this many matches in all, and it has under this share of them.
 _MANY, _RARE = 4096, 0.02
 
 
@@ -29,7 +29,8 @@ class Gatherer:
         limits = farthest(request.cost, direct.view, ceiling)
         lines, found = self._metric.line_within(limits), None
         rarest = min(range(len(wishes)), key=lambda number: wishes[number].size)
-        if direct.size >= _MANY and wishes[rarest].size < _RARE * direct.size:
+        limits_spread = request.cost.weights[1] and self._metric.factor and ceiling < math.inf
+        if limits_spread and direct.size >= _MANY and wishes[rarest].size < _RARE * direct.size:
             own = np.where(direct.view.runs["keyword"] == rarest, lines, -1.0)
             pivots = self._measured(request, self._scout.collect(request, direct, EVERY, own)[0], limits)
             found = self._around(request, wishes, direct, pivots, ceiling, lines) if len(pivots) else pivots
@@ -55,8 +56,6 @@ class Gatherer:
         """
         cost, metric, row = request.cost, self._metric, pivots["place"][pivots["reach"].argmin()]
         alpha, beta, _ = cost.weights
-        if not (beta and metric.factor and ceiling < math.inf):
-            return None
         centre = Origin((tuple(metric.places.positions[row]),), tuple(metric.places.space[row]))
         spent = pivots["reach"] * (alpha if cost.phi1 > 0 and cost.phi2 == 1.0 else 0.0)
         rate = 1.0 / (beta * metric.factor)
