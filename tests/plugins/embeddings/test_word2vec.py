@@ -14,12 +14,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from test_models import serving
 
 import recoskq
 import recoskq.testing
 from conftest import planar_engine, python
 from recoskq_embeddings import word_table
-from test_models import serving
 
 gensim = pytest.importorskip("gensim", reason="gensim is not installed")
 

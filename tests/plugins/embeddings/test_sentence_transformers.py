@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
 import pytest
+from test_models import Hub, hub_settings, serving
 
 import recoskq
 import recoskq.testing
@@ -12,7 +13,6 @@ from conftest import planar_engine, python
 from recoskq_embeddings.onnx_encoder import OnnxEncoder
 from recoskq_embeddings.transformer_encoder import TransformerEncoder
 from recoskq_models import DEFAULT_MODEL, DEFAULT_TRANSFORMER
-from test_models import Hub, hub_settings, serving
 
 PLACES = [(0, 0, "amenity=pharmacy"), (0, 1, "tourism=museum"), (0, 2, "shop=bicycle")]
 TEXTS = ["art", "somewhere to buy a bicycle", "Café"]

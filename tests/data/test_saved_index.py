@@ -3,16 +3,15 @@ import pickle
 import random
 import signal
 import struct
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import recoskq
-from conftest import EXAMPLES, ids, python
+from conftest import EXAMPLES, ROOT, ids, python
 from recoskq.data import container, saved
 
-FORMATS = Path(__file__).parent / "formats"
+FORMATS = ROOT / "tests" / "formats"
 
 
 def sample(count=40):

@@ -1,12 +1,11 @@
 """Every bundled part passes the public kit."""
 
 import importlib
-from pathlib import Path
 
 import pytest
 
 import recoskq
-from conftest import EXAMPLES
+from conftest import EXAMPLES, ROOT
 from recoskq.testing import DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit
 
 
@@ -56,15 +55,16 @@ class TestOsm(ReaderKit):
 
 
 class TestSavedIndex(ReaderKit):
-    part, source, count = "index", Path(__file__).parent / "formats" / "format-1.recoskq", 8
+    part, source, count = "index", ROOT / "tests" / "formats" / "format-1.recoskq", 8
 
 
 class TestCity(ReaderKit):
     part, source, count = "city", "helsinki", 2037
 
 
-def test_no_bundled_part_escapes_the_kit():
-    for module in Path(__file__).parent.glob("test_*.py"):
+def test_no_bundled_part_escapes_the_kit(monkeypatch):
+    for module in (ROOT / "tests").rglob("test_*.py"):
+        monkeypatch.syspath_prepend(module.parent)
         importlib.import_module(module.stem)
     kits = [
         kit for base in (DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit) for kit in base.__subclasses__()

@@ -6,11 +6,11 @@ import threading
 import highspy
 import numpy as np
 import pytest
+from test_optimality import DISTANCES, check, close
 
 import recoskq
 from oracle import every_cost, random_case
 from recoskq.testing import SolverKit
-from test_optimality import DISTANCES, check, close
 
 WORDS = [f"k{number}" for number in range(12)]
 
