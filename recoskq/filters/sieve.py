@@ -1,6 +1,5 @@
 """From conditions to the mask of the places that they hide."""
 
-import datetime
 import functools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,7 +14,7 @@ from recoskq.kernels.layout import frozen
 from recoskq.text import fold
 
 if TYPE_CHECKING:
-    from recoskq.filters.hours import Timetable
+    from recoskq.hours import Hours
     from recoskq.live.layers import Stack
 
 
@@ -30,8 +29,8 @@ class Sieve:
     def __init__(self, places: Places) -> None:
         self._places = places
         self.column = functools.lru_cache(maxsize=16)(functools.partial(_column, places))
-        timetable = functools.lru_cache(maxsize=8)(functools.partial(_timetable, places, self.column))
-        self.passing = functools.lru_cache(maxsize=8)(functools.partial(_passing, places, self.column, timetable))
+        hours = functools.cache(functools.partial(_hours, places))
+        self.passing = functools.lru_cache(maxsize=8)(functools.partial(_passing, places, self.column, hours))
 
     @functools.cached_property
     def keys(self) -> dict[str, str]:
@@ -89,17 +88,16 @@ def _column(places: Places, key: str) -> _Column:
     return _Column(rows, *numbered(values))
 
 
-def _timetable(places: Places, column_of: Callable[[str], _Column], day: datetime.datetime) -> "Timetable":
-    from recoskq.filters.hours import Timetable
+def _hours(places: Places) -> "Hours":
+    from recoskq.hours import Hours
 
-    rows, texts, codes = column_of(HOURS)
-    return Timetable(texts, codes, None if places.planar else places.positions[rows], day)
+    return Hours(places)
 
 
 def _passing(
     places: Places,
     column_of: Callable[[str], _Column],
-    timetable_of: Callable[[datetime.datetime], "Timetable"],
+    hours: Callable[[], "Hours"],
     conditions: Conditions,
 ) -> Array:
     area, where, _, _, open_at, keep_unknown = conditions
@@ -107,11 +105,10 @@ def _passing(
     for key, wanted in where:
         passing &= _having(places, column_of(key), fold(key), wanted)
     if open_at:
-        from recoskq.filters import hours
+        from recoskq.hours import CLOSED, OPEN
 
-        states = np.full(len(places), hours.UNKNOWN, np.uint8)
-        states[column_of(HOURS).rows] = timetable_of(hours.day_of(open_at)).states(open_at)
-        passing &= states != hours.CLOSED if keep_unknown else states == hours.OPEN
+        states = hours().states(open_at)
+        passing &= states != CLOSED if keep_unknown else states == OPEN
     return passing
 
 

@@ -95,7 +95,7 @@ def _is_near(snapshot: Snapshot, request: Request, group: Group) -> bool:
 def mark_hours(answer: Answer, conditions: Conditions) -> None:
     """Say of each match whether it is known to be open at the time asked for."""
     if conditions.open_at is not None:
-        from recoskq.filters.hours import state_of
+        from recoskq.hours import state_of
 
         for match in (match for group in (answer, *answer.alternatives) for match in group.matches):
             match.hours = state_of(match.place, conditions.open_at)

@@ -9,11 +9,11 @@ from typing import Literal
 import numpy as np
 from opening_hours import OpeningHours, ParserError, State  # type: ignore[attr-defined]
 
-from recoskq.data.columns import Array
-from recoskq.data.places import Place
-from recoskq.filters.conditions import HOURS
+from recoskq.data.columns import Array, numbered
+from recoskq.data.places import Place, Places
 from recoskq.text import fold
 
+HOURS = "opening_hours"
 OPEN, CLOSED, UNKNOWN = 0, 1, 2
 
 Changes = list[tuple[int, int]]  # the minutes of a day, from 0 and in order, each with the state that then begins
@@ -42,6 +42,24 @@ _SPELLINGS = {
 _DAY, _MINUTE, _MINUTES = datetime.timedelta(days=1), datetime.timedelta(minutes=1), 24 * 60
 
 _STATES = {State.OPEN: OPEN, State.CLOSED: CLOSED}
+
+
+class Hours:
+    """The opening hours of places that never change. The last few days' timetables are remembered."""
+
+    def __init__(self, places: Places) -> None:
+        self._count, self._rows, texts = len(places), np.empty(0, np.intp), []
+        if attributes := places.attributes:
+            self._rows, values = attributes.column(*filter(_is_hours, attributes.keys.words))
+            texts = list(values)
+        positions = None if places.planar else places.positions[self._rows]
+        self._timetable = functools.lru_cache(maxsize=8)(functools.partial(Timetable, *numbered(texts), positions))
+
+    def states(self, time: datetime.datetime) -> Array:
+        """`OPEN`, `CLOSED` or `UNKNOWN` for every row. A time with no zone is each place's local time."""
+        states = np.full(self._count, UNKNOWN, np.uint8)
+        states[self._rows] = self._timetable(day_of(time)).states(time)
+        return states
 
 
 class Timetable:
