@@ -29,8 +29,11 @@ def cache_folder(*names: str) -> Path | None:
 
 
 @contextmanager
-def drafted(target: Path) -> Iterator[Path]:
-    """A path at which to write a file or a folder. It becomes `target` in one step, and only if all went well."""
+def drafted(target: Path, *, durable: bool = False) -> Iterator[Path]:
+    """A path at which to write a file or a folder. It becomes `target` in one step, and only if all went well.
+
+    After a power cut, `target` is whole, but may be the earlier one. A `durable` file is sure to be the new one.
+    """
     prefix = f".{target.name[:100]}.draft-"
     for abandoned in target.parent.glob(glob.escape(prefix) + "*"):
         # A process that was killed could not clear up after itself.
@@ -46,4 +49,29 @@ def drafted(target: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
         if os.path.isfile(target):
             shutil.copymode(target, draft)
+        # Windows has no way to flush a folder.
+        if durable and os.name == "posix":
+            _replace_durably(draft, target)
+        else:
+            draft.replace(target)
+
+
+def _replace_durably(draft: Path, target: Path) -> None:
+    """The new name is on disk only once its folder is flushed. If that fails, the earlier file is put back."""
+    earlier = draft.with_name(f"{draft.name[:100]}.earlier")
+    existed, folder = target.exists(), os.open(target.parent, os.O_RDONLY)
+    try:
+        # Some file systems have no hard links, which must not stop a save.
+        with suppress(OSError):
+            earlier.hardlink_to(target)
         draft.replace(target)
+        try:
+            os.fsync(folder)
+        except BaseException:
+            if existed:
+                earlier.replace(target)
+            else:
+                target.unlink()
+            raise
+    finally:
+        os.close(folder)

@@ -9,7 +9,9 @@ from time import perf_counter
 from typing import Any
 
 from recoskq.answer import Answer
+from recoskq.data.editions import Editions
 from recoskq.data.places import Places
+from recoskq.data.saved import save_index
 from recoskq.data.sources import load_places
 from recoskq.errors import QueryError, quoted
 from recoskq.filters.conditions import check_conditions
@@ -76,7 +78,7 @@ class Engine:
         self._specs = {kind: anchored_spec(spec) for kind, spec in specs.items()}
         self._specs["plugins"] = list(map(anchored, plugins))
         self._writing = threading.Lock()
-        self.version = 0
+        self.version, self.editions = 0, Editions(places.editions)
         self.followers: set[Follower] = set()
 
     def __repr__(self) -> str:
@@ -196,15 +198,16 @@ class Engine:
         answer.statistics, statistics.total = statistics, perf_counter() - start
         return answer
 
-    def changes(self, *, allow_far: bool = False) -> Changes:
+    def changes(self, *, allow_far: bool = False, save: str | os.PathLike[str] | None = None) -> Changes:
         """A batch of changes to the places and the streets, made when the `with` block ends.
 
         A search sees all of the batch or none of it. If the block or a change fails, none is made.
         `allow_far` accepts a distant position that looks swapped, or is 0,0.
+        With `save`, the result is first written to that index, and if it cannot be, no change is made.
         """
-        return Changes(self._planar, functools.partial(self._make, allow_far=allow_far))
+        return Changes(self._planar, functools.partial(self._make, allow_far=allow_far, save=save))
 
-    def _make(self, changes: Changes, allow_far: bool) -> None:
+    def _make(self, changes: Changes, allow_far: bool, save: str | os.PathLike[str] | None) -> None:
         with self._writing:
             snapshot, names = self._snapshot, self._names
             effect, streets = changes.effects(snapshot.places)
@@ -217,7 +220,11 @@ class Engine:
                 if stack.is_stale:
                     stack = stack.rebuilt(self._parts["index"], names["index"])
                 matcher = matcher.with_places(stack.places)
-            self._snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts["solver"], names)
+                stack.places.editions = self.editions
+            snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts["solver"], names)
+            if save is not None:
+                self._save(snapshot, save)
+            self._snapshot = snapshot
             self.version += 1
         for follower in list(self.followers):
             follower.refresh()
@@ -240,5 +247,12 @@ class Engine:
         return follower
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a saved index of the places and the streets as they are now."""
-        self._snapshot.current(with_streets=True).save(path)
+        """Write a saved index of the places and the streets as they are now.
+
+        If this engine read or wrote that index, and another has written it since, it is refused.
+        """
+        with self._writing:
+            self._save(self._snapshot, path)
+
+    def _save(self, snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
+        save_index(snapshot.current(with_streets=True), path, editions=self.editions)

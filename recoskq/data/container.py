@@ -1,4 +1,4 @@
-"""A file of named arrays, memory-mapped, with a checksum over every byte.
+"""A file of named arrays, with a checksum over every byte.
 
 The file begins with MAGIC, the format's version, and the length and XXH3 checksum of a JSON header. The header
 lists each array's type, shape and place in the body, and the checksum of each CHUNK of the body. The body starts
@@ -6,7 +6,6 @@ at the next multiple of ALIGNMENT, as does each array. Numbers are little-endian
 """
 
 import json
-import mmap
 import os
 import struct
 from collections.abc import Iterator, Mapping
@@ -20,6 +19,8 @@ from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from recoskq.cache import drafted
 from recoskq.data.chunks import in_chunks
 from recoskq.data.columns import Array
+from recoskq.data.editions import Editions, NotSaved, locked, real_path
+from recoskq.data.file_bytes import file_bytes
 from recoskq.errors import DataError, quoted
 from recoskq.progress import progress_bar
 
@@ -41,17 +42,23 @@ def check_target(path: str | os.PathLike[str]) -> Path:
     """The file that writing to this path would replace, if it may."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise DataError(f"{quoted(path)} is not a path. Give one such as city.recoskq.")
-    target, shown = Path(os.path.realpath(os.path.expanduser(path))), quoted(os.fspath(path))
+    target, shown = real_path(path), quoted(os.fspath(path))
     is_empty = os.path.isfile(target) and not target.stat().st_size
     if os.path.exists(target) and not (is_empty or (os.access(target, os.R_OK) and is_index(target))):
-        raise DataError(f"{shown} exists and is not a saved index, so it is left alone. Choose another name.")
+        raise NotSaved(f"{shown} exists and is not a saved index, so it is left alone. Choose another name.")
     if not (os.path.isdir(target.parent) and os.access(target.parent, os.W_OK)):
-        raise DataError(f"Cannot write {shown}: its folder is missing or read-only. Choose another.")
+        raise NotSaved(f"Cannot write {shown}: its folder is missing or read-only. Choose another.")
     return target
 
 
-def write_container(path: str | os.PathLike[str], facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
-    target = check_target(path)
+def write_container(
+    path: str | os.PathLike[str],
+    facts: Mapping[str, Any],
+    arrays: Mapping[str, Array],
+    editions: Editions | None = None,
+) -> None:
+    """On return the file is on disk. It replaces only the edition that `editions` knows, if that knows one."""
+    target, editions = check_target(path), Editions() if editions is None else editions
     pieces, table, size = [], {}, 0
     for name, array in arrays.items():
         table[name] = dtype_to_descr(array.dtype), array.shape, size
@@ -60,18 +67,32 @@ def write_container(path: str | os.PathLike[str], facts: Mapping[str, Any], arra
         size += array.nbytes + padding
     header = json.dumps({**facts, "arrays": table, "size": size, "checksums": list(_checksums(pieces))}).encode()
     header += b" " * (-(_START.size + len(header)) % ALIGNMENT)
+    start = _START.pack(MAGIC, VERSION, len(header), xxhash.xxh3_64_intdigest(header))
     try:
-        with drafted(target) as draft, draft.open("wb") as file, progress_bar("Writing", total=size, unit="B") as bar:
-            file.write(_START.pack(MAGIC, VERSION, len(header), xxhash.xxh3_64_intdigest(header)) + header)
-            for piece in pieces:
-                for start in range(0, len(piece), CHUNK):
-                    bar.update(file.write(piece[start : start + CHUNK].data))
-            check_target(path)
+        with locked(path):
+            editions.check(path)
+            with drafted(target, durable=True) as draft:
+                _write(draft, start + header, pieces, size)
+                # Programs such as `cp` take no lock.
+                check_target(path)
+                editions.check(path)
+            editions.note(path, start)
     except OSError as error:
-        raise DataError(
+        raise NotSaved(
             f"Cannot write {quoted(os.fspath(path))}, which needs {size / 1e6:,.1f} MB: {error.strerror or error}. "
             "Any earlier index there is unchanged. Make room, or choose another folder."
         ) from None
+
+
+def _write(draft: Path, head: bytes, pieces: list[Array], size: int) -> None:
+    with draft.open("wb") as file, progress_bar("Writing", total=size, unit="B") as bar:
+        file.write(head)
+        for piece in pieces:
+            for start in range(0, len(piece), CHUNK):
+                bar.update(file.write(piece[start : start + CHUNK].data))
+        file.flush()
+        # Waiting for the disk here leaves the least time between the last look at the target and its replacement.
+        os.fsync(file.fileno())
 
 
 def _checksums(pieces: list[Array]) -> Iterator[int]:
@@ -92,15 +113,18 @@ def damaged(path: str | os.PathLike[str], fault: str) -> DataError:
     return DataError(f"The saved index {quoted(os.fspath(path))} {fault}. Copy it again, or rebuild it: recoskq build.")
 
 
-def read_container(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, Array]]:
-    """The header's facts and the arrays, once every byte has passed its checksum."""
-    with Path(path).expanduser().open("rb") as file:
-        start = file.read(_START.size)
-        if not start or not MAGIC.startswith(start[: len(MAGIC)]):
-            raise damaged(path, "does not begin as one must" if start else "is empty")
-        if len(start) < _START.size:
-            raise damaged(path, "is cut short")
-        content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+def read_container(
+    path: str | os.PathLike[str], editions: Editions | None = None
+) -> tuple[dict[str, Any], dict[str, Array]]:
+    """The header's facts and the arrays, once every byte has passed its checksum. `editions` notes what was read."""
+    file = Path(path).expanduser()
+    # A large file of another kind is refused without being read.
+    with file.open("rb") as opened:
+        _check_start(path, opened.read(_START.size))
+    content = file_bytes(file)
+    _check_start(path, start := bytes(content[: _START.size]))
+    if editions is not None:
+        editions.note(path, start)
     _, version, length, checksum = _START.unpack(start)
     if version > VERSION:
         raise DataError(
@@ -123,6 +147,13 @@ def read_container(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[s
         raise
     except (ArithmeticError, AttributeError, LookupError, RecursionError, SyntaxError, TypeError, ValueError):
         raise damaged(path, "is corrupt") from None
+
+
+def _check_start(path: str | os.PathLike[str], start: bytes) -> None:
+    if not start or not MAGIC.startswith(start[: len(MAGIC)]):
+        raise damaged(path, "does not begin as one must" if start else "is empty")
+    if len(start) < _START.size:
+        raise damaged(path, "is cut short")
 
 
 def _array(body: memoryview, description: Any, shape: list[int], offset: int) -> Array:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
+from recoskq.data.editions import Editions
 from recoskq.data.names import NameList, list_brands, list_names
 from recoskq.data.place_columns import Columns
 from recoskq.data.report import Report
@@ -162,6 +163,11 @@ class Places:
         return Place(id_, name, terms, first, second, None, None, attributes)
 
     @cached_property
+    def editions(self) -> Editions:
+        """What these places were read from or saved as, so that `save` can tell if another has written since."""
+        return Editions()
+
+    @cached_property
     def _cells(self) -> tuple[Any, Any, Any, Callable[[int], str]]:
         """Memory views, which give one cell faster than arrays do."""
         return (
@@ -241,14 +247,14 @@ class Places:
             return self
         columns = self.columns._replace(positions=self.positions[:, ::-1].copy())
         planar = Places.of_columns(columns, True, self.credit, reports=self.reports)
-        planar.numbered = self.numbered
+        planar.numbered, planar.editions = self.numbered, self.editions
         return planar
 
     def with_annexes(self, annexes: Iterable[Annex]) -> "Places":
         """The same places, with these annexes in place of any of the same kinds."""
         new = tuple(annexes)
         places = object.__new__(Places)
-        vars(places).update(vars(self))
+        vars(places).update(vars(self), editions=self.editions)
         places.annexes = (*(old for old in self.annexes if all(old.kind != annex.kind for annex in new)), *new)
         return places
 
@@ -259,7 +265,10 @@ class Places:
         return overview(self, terms)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a saved index, in one step. It replaces no file but another saved index."""
+        """Write a saved index, in one step. It replaces no file but another saved index.
+
+        If these places were read from that index or saved to it, and another has written it since, it is refused.
+        """
         from recoskq.data.saved import save_index
 
         save_index(self, path)

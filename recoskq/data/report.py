@@ -1,11 +1,16 @@
 """What a load used and what it left out."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from recoskq.errors import listed, quoted
 
 # Of the rows skipped for one reason, this many are remembered by their line or id.
 _REMEMBERED = 1_000
+
+# The folder of a path that starts at a root, a drive, a home or a parent. A source may name a part of its file after
+# a comma, as in "/maps/trip.kml, Food/Drink", and a slash there is not the path's.
+_FOLDER = re.compile(r"(?=[/\\~]|\.\.[/\\]|[A-Za-z]:[/\\])(?:(?!\.\w+, ).)*[/\\]", re.DOTALL)
 
 
 @dataclass
@@ -35,6 +40,26 @@ class Report:
             skipped = self.skipped.setdefault(reason, Skipped())
             skipped.count += len(where)
             skipped.where += where[: _REMEMBERED - len(skipped.where)]
+
+    def without_folder(self) -> "Report":
+        """The report as a saved index keeps it. An index is passed on, and should not tell where its source lay."""
+        found = _FOLDER.match(self.source)
+        if not found:
+            return self
+        source = self.source[found.end() :]
+        path = found[0] + source.partition(", ")[0]
+
+        def short(text: str) -> str:
+            name = path[found.end() :]
+            text = text.replace(quoted(path), quoted(name)).replace(path, name)
+            # Any other slash would pass for the root folder.
+            return text.replace(found[0], "") if len(found[0]) > 1 else text
+
+        skipped = {
+            short(reason): Skipped(rows.count, [short(row) if isinstance(row, str) else row for row in rows.where])
+            for reason, rows in self.skipped.items()
+        }
+        return replace(self, source=source, skipped=skipped, notes=list(map(short, self.notes)))
 
     def summary(self) -> str:
         used = "; ".join(f"{role} from {listed(map(quoted, titles), 8)}" for role, titles in self.columns.items())

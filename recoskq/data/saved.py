@@ -14,6 +14,7 @@ import numpy as np
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Attributes, Lists, Texts
 from recoskq.data.container import check_target, damaged, read_container, write_container
+from recoskq.data.editions import Editions
 from recoskq.data.names import NameList
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Places
@@ -28,8 +29,13 @@ DERIVATION = 1
 _NAME_LISTS = ("name_list", "brand_list")
 
 
-def save_index(places: Places, path: str | os.PathLike[str], derived: bool = True) -> None:
-    """Without `derived`, the file is a fraction of the size, and opening it takes time in proportion."""
+def save_index(
+    places: Places, path: str | os.PathLike[str], derived: bool = True, *, editions: Editions | None = None
+) -> None:
+    """Without `derived`, the file is a fraction of the size, and opening it takes time in proportion.
+
+    `editions` is what the writer has read and written so far, if it does not leave that to the places to remember.
+    """
     check_target(path)
     positions, terms, ids, names, attributes = places.columns
     arrays = {"positions": positions, **_of_lists("terms", terms), **_of_texts("ids", ids), **_of_texts("names", names)}
@@ -43,11 +49,11 @@ def save_index(places: Places, path: str | os.PathLike[str], derived: bool = Tru
         "planar": places.planar,
         "numbered": places.numbered,
         "credit": places.credit,
-        "reports": list(map(dataclasses.asdict, places.reports)),
+        "reports": [dataclasses.asdict(report.without_folder()) for report in places.reports],
         "annexes": [annex.kind for annex in places.annexes],
         "derivation": DERIVATION if derived else None,
     }
-    write_container(path, facts, arrays)
+    write_container(path, facts, arrays, places.editions if editions is None else editions)
 
 
 def _of_texts(name: str, texts: Texts | None) -> dict[str, Array]:
@@ -74,7 +80,7 @@ def _derived(places: Places) -> dict[str, Array]:
 
 
 def open_index(path: str | os.PathLike[str]) -> Places:
-    facts, arrays = read_container(path)
+    facts, arrays = read_container(path, editions := Editions())
     try:
         places = _places(facts, _Shelf(arrays))
         if facts["derivation"] == DERIVATION:
@@ -83,6 +89,7 @@ def open_index(path: str | os.PathLike[str]) -> Places:
             places.check_positions()
     except (AttributeError, LookupError, TypeError, ValueError):
         raise damaged(path, "is corrupt") from None
+    places.editions = editions
     return places
 
 

@@ -123,7 +123,7 @@ def test_a_build_that_fails_leaves_the_earlier_index(file, mishap, status):
     program = f"import os, resource, signal, sys, recoskq.cli; {mishap}; sys.exit(recoskq.cli.run())"
     assert python("-c", program, "build", EXAMPLES / "places.csv", "--output", file).returncode == status
     assert file.read_bytes() == before
-    assert status == -9 or list(file.parent.iterdir()) == [file]
+    assert status == -9 or not list(file.parent.glob(".*draft*"))
 
 
 def test_a_build_overwrites_nothing_else(cli, tmp_path):

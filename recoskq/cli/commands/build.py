@@ -20,11 +20,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from recoskq.data.container import check_target
+    from recoskq.data.editions import Editions, edition_at
 
-    target = check_target(arguments.output)
+    target, editions = check_target(arguments.output), Editions()
+    # Reading the sources may take minutes, and what another writer saves meanwhile must not be erased.
+    editions.note(arguments.output, edition_at(target))
     logging.getLogger("recoskq").setLevel(logging.DEBUG)
     places = recoskq.load(*arguments.words, prefix_ids="prefix_ids" in arguments, **reading_options(arguments))
-    places.save(arguments.output)
+    recoskq.save_index(places, arguments.output, editions=editions)
     size = f"{len(places):,} places, {len(places.vocabulary):,} terms, {target.stat().st_size / 1e6:,.1f} MB"
     print(printable(f"{arguments.output}: {size}"))
     return 0
