@@ -121,9 +121,10 @@ class TourismCoverage(Coverage):
         return [each for each in found if is_theme or each.how != "theme" or each.score >= LIKELY]
 
     def _own(self, concept: int, score: float, how: str) -> list[Accepted]:
-        found = super()._own(concept, score, how) or [
-            Accepted(term, score * LIKELY, how) for term in self._listed_in.get(concept, ())
-        ]
+        found = super()._own(concept, score, how)
+        # A "park and garden" serves for a park only if no category is "park" alone.
+        if concept in self._listed_in and all(self.is_name_word(each.term) for each in found):
+            found += [Accepted(term, score * LIKELY, how) for term in self._listed_in[concept]]
         narrower = "narrower" if how == "label" else how
         found += [Accepted(term, score * LIKELY, narrower) for term in self._kinds_of.get(concept, ())]
         if how != "label" or concept not in self.below("Cuisine"):

@@ -39,16 +39,17 @@ def best_of(accepted: Iterable[Accepted]) -> list[Accepted]:
     return kept
 
 
+def rows_of(accepted: Accepted, places: Places) -> NDArray[np.int32]:
+    """The rows of the places that a match holds for."""
+    return places.having(accepted.term) if accepted.only is None else accepted.only
+
+
 def both(feature: Reading, kind: Reading, places: Places) -> Reading:
     """The places that are both. Each is shown by its feature's term, and scores as the weaker of the two."""
-
-    def rows(accepted: Accepted) -> NDArray[np.int32]:
-        return places.having(accepted.term) if accepted.only is None else accepted.only
-
     found = []
     for score in {each.score for each in kind.accepted}:
-        of_kind = np.concatenate([rows(each) for each in kind.accepted if each.score == score])
+        of_kind = np.concatenate([rows_of(each, places) for each in kind.accepted if each.score == score])
         for each in feature.accepted:
-            if len(shared := np.intersect1d(rows(each), of_kind)):
+            if len(shared := np.intersect1d(rows_of(each, places), of_kind)):
                 found.append(Accepted(each.term, min(score, each.score), each.how, shared))
     return Reading(found, parts=(feature, kind))

@@ -25,7 +25,7 @@ class HybridScorer:
         self._read = functools.lru_cache(maxsize=64)(self._read_anew)
 
     def is_phrase(self, text: str) -> bool:
-        return bool(_SEVERAL_WORDS.search(text)) and self._interpreter.is_phrase(fold(text))
+        return bool(_SEVERAL_WORDS.search(text)) and self._interpreter.is_phrase(text)
 
     def keywords_of(self, words: list[str]) -> list[str]:
         return keywords_of(words, self._interpreter)
@@ -37,7 +37,7 @@ class HybridScorer:
             return Reading([Accepted(term, 1.0, "label") for term in exact], phrase=phrase.rpartition("=")[2])
         if not phrase or (is_filler(keyword) and not self._vocabulary.spelled(keyword)):
             return None
-        reading = self._interpreter.read(phrase)
+        reading = self._interpreter.read(keyword)
         if reading and reading.concepts and not reading.accepted:
             return reading._replace(accepted=self._interpreter.guesses.other_words_for(phrase))
         return reading and reading._replace(accepted=best_of(reading.accepted))
@@ -47,7 +47,7 @@ class HybridScorer:
         words = keyword.split()
         at = next((at for at, word in enumerate(words[:-1]) if is_negation(word)), None)
         # "Sin gluten" and a place called "No Name Bar" are meant as they stand.
-        if at is None or self._interpreter.sure(fold(keyword), in_list=True):
+        if at is None or self._interpreter.sure(keyword, in_list=True):
             return keyword, ""
         return " ".join(words[:at]), " ".join(words[at:])
 

@@ -37,13 +37,13 @@ def keywords_of(words: list[str], interpreter: Interpreter) -> list[str]:
     wished = known.keys() - descriptions(plain, known, interpreter.knowledge)
     # A word that means nothing at all stays, so that the answer reports it as unmatched.
     others = sorted(set(candidates) - known.keys() - trailing(plain, min(known)))[:_MOST_UNKNOWN]
-    meaningless = {at for at in others if not interpreter.has_meaning(fold(words[at]))}
+    meaningless = {at for at in others if not interpreter.has_meaning(words[at])}
     return [words[at] for at in sorted(wished | meaningless)]
 
 
 def _word(word: str, in_list: bool, interpreter: Interpreter) -> Reading | None:
     """An ordinary word needs a capital to be a name: a "power outlet" is no shop called Power."""
-    reading = interpreter.sure(fold(word), in_list)
+    reading = interpreter.sure(word, in_list)
     is_name = reading and reading.accepted and reading.accepted[0].how == "name"
     return None if is_name and word.islower() and interpreter.knowledge.is_english(fold(word)) else reading
 

@@ -1,7 +1,7 @@
 """Finds places by name, without a Python object for each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ _COMPARED = 100_000
 
 
 class NameList(NamedTuple):
-    """Folded names, each with its place's row, by row."""
+    """Folded names and the row of each one's place, sorted by row. A place may have several names."""
 
     names: Texts
     rows: Array
@@ -77,6 +77,12 @@ def list_names(names: Texts | None, attributes: Attributes | None) -> NameList:
 
 def list_brands(attributes: Attributes | None) -> NameList:
     return NameList.of(attributes.column("brand") if attributes else (np.arange(0), Texts.blank(0)))
+
+
+def names_of(name: str | None, attributes: Mapping[str, str], brands: bool) -> list[str]:
+    """One place's names as the data spells them. They are those that `list_names` and `list_brands` fold."""
+    others = [part for key, value in attributes.items() if _NAME_KEY.fullmatch(key) for part in value.split(";")]
+    return [name or "", *others, attributes.get("brand", "") if brands else ""]
 
 
 def _folded(texts: Texts) -> Iterator[str]:

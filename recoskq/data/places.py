@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
 from recoskq.data.editions import Editions
-from recoskq.data.names import NameList, list_brands, list_names
+from recoskq.data.names import NameList, list_brands, list_names, names_of
 from recoskq.data.place_columns import Columns
 from recoskq.data.report import Report
+from recoskq.data.spellings import closest_spelled, folded_forms
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import DataError, listed, quoted
 from recoskq.space import axes, in_space, position_fault
@@ -222,9 +223,26 @@ class Places:
     def brand_list(self) -> NameList:
         return list_brands(self.attributes)
 
-    def named(self, name: str, brands: bool = False) -> Array:
-        """The rows of the places with this name after folding, counting `alt_name`, `name:sv` and the like."""
-        name = fold(name)
+    @property
+    def layers(self) -> Sequence[tuple[int, "Places"]]:
+        """The unchanging parts that hold the places, each with its first row. Changed places have several."""
+        return [(0, self)]
+
+    def named(self, name: str, brands: bool = False, partly: bool = False) -> Array:
+        """The rows of the places with this name, or with `partly` these words in a name, in the closest spelling.
+
+        `alt_name`, `name:sv` and the like count too.
+        """
+        find = self.named_with if partly else self._with_folded_name
+        found = {form: find(form, brands).tolist() for form in folded_forms(name)}
+        rows = sorted(set().union(*found.values()))
+        # One name that folds like the typed one has no rival, and needs no closer look.
+        if len(rows) > 1 or rows != found[fold(name)]:
+            names = {row: names_of((place := self[row]).name, place.attributes, brands) for row in rows}
+            rows = closest_spelled(name, names, partly)
+        return np.array(rows, np.int32)
+
+    def _with_folded_name(self, name: str, brands: bool) -> Array:
         rows = self.name_list.equal_to(name) | (self.brand_list.equal_to(name) if brands else set())
         return np.array(sorted(rows), np.int32)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from recoskq.data.spellings import closest_spelled, folded_forms
 from recoskq.text import Label, fold
 
 
@@ -32,8 +33,13 @@ class Vocabulary:
         return {term: number for number, term in enumerate(self.terms)}
 
     def spelled(self, keyword: str) -> Sequence[int]:
-        """The terms that equal the keyword after folding, or whose label does."""
-        return self._spellings.get(fold(keyword), ())
+        """The terms that equal the keyword after folding, or whose label does. Failing those, "oe" stands for "ö"."""
+        if terms := self._spellings.get(fold(keyword)):
+            return terms
+        terms = sorted({term for form in folded_forms(keyword) for term in self._spellings.get(form, ())})
+        return (
+            closest_spelled(keyword, {term: (self.labels[term], self.terms[term]) for term in terms}) if terms else ()
+        )
 
     def look_alikes(self, keyword: str, count: int) -> list[str]:
         """The labels that the keyword could be a misspelling of."""

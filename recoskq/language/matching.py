@@ -1,5 +1,6 @@
 """Which terms a keyword matches: the similarity's scores, and the rule that accepts them."""
 
+import copy
 import functools
 import math
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import PartError, quoted
 from recoskq.language.meaning import Accepted, Meaning, any_of
+from recoskq.language.name_words import without_name_words
 from recoskq.language.sentences import Splitter, alternatives, split_sentence
 from recoskq.parts.blame import Blame
 from recoskq.parts.protocols import Scorer
@@ -49,16 +51,18 @@ class Matcher:
                 self._scorer = similarity.prepare(places)
         else:
             self._scorer = _FunctionScorer(similarity, places.vocabulary)
-        self.meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning)
+        self._remembered_meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning_of_one)
         self.is_phrase = functools.lru_cache(maxsize=1 << 12)(self._is_phrase)
         splitter = Splitter(self.is_phrase, getattr(self._scorer, "keywords_of", None))
         self.split = functools.lru_cache(maxsize=1 << 8)(functools.partial(split_sentence, splitter=splitter))
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
 
     def with_places(self, places: Places) -> "Matcher":
-        """The matcher for changed places. It is this one if only the terms matter to it, and they are the same."""
+        """The matcher for changed places. It shares this one's work if only the terms matter, and they are the same."""
         if places.vocabulary is self._vocabulary and getattr(self._scorer, "terms_only", False):
-            return self
+            matcher = copy.copy(self)
+            matcher._places = places
+            return matcher
         return Matcher(self._similarity, self._name, places)
 
     def _is_phrase(self, text: str) -> bool:
@@ -89,9 +93,10 @@ class Matcher:
         order = order[(scores[order] > 0.0) & (scores[order] >= at_least)]
         return terms[order], np.minimum(scores[order], 1.0)
 
-    def _meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
+    def meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
         choices = alternatives(keyword, self.is_phrase)
-        meanings = [self._meaning_of_one(choice, min_similarity) for choice in choices]
+        meanings = [self._remembered_meaning(choice, min_similarity) for choice in choices]
+        meanings = [without_name_words(meaning, self._places, WINDOW) for meaning in meanings]
         return any_of(meanings, _SUGGESTIONS) if len(meanings) > 1 else meanings[0]
 
     def _meaning_of_one(self, keyword: str, min_similarity: float | None) -> Meaning:

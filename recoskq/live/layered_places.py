@@ -49,8 +49,12 @@ class LayeredPlaces(Places):
 
         return self._rows(find)
 
-    def named(self, name: str, brands: bool = False) -> Array:
-        return self._rows(lambda first, places: places.named(name, brands))
+    @property
+    def layers(self) -> Sequence[tuple[int, Places]]:
+        return self._parts
+
+    def _with_folded_name(self, name: str, brands: bool) -> Array:
+        return self._rows(lambda first, places: places._with_folded_name(name, brands))
 
     def named_with(self, words: str, brands: bool = False, among: Array | None = None) -> Array:
         def find(first: int, places: Places) -> Array:

@@ -77,6 +77,8 @@ def _form(planar: bool) -> str:
 
 
 class Locator:
+    """Finds the position of a query among one set of places: from coordinates, or from a place's id or name."""
+
     def __init__(self, places: Places) -> None:
         self._places, self._form = places, _form(places.planar)
 
