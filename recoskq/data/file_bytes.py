@@ -5,6 +5,7 @@ end kills the process with SIGBUS. So a file is mapped only if nobody can write 
 """
 
 import ctypes
+import logging
 import mmap
 import os
 import signal
@@ -12,12 +13,15 @@ import sys
 import threading
 import time
 import weakref
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from recoskq.cache import cache_home
+from recoskq.data.editions import EDITION_BYTES
+from recoskq.errors import quoted
 
 # A smaller file is read in about the time that mapping it would save.
 MAPPED_FROM = 1 << 25
@@ -33,6 +37,13 @@ def file_bytes(path: Path) -> memoryview:
         if _size(file) >= MAPPED_FROM and (mapped := _leased_map(file)):
             return memoryview(mapped).toreadonly()
         return np.fromfile(file, np.uint8).data.toreadonly()
+
+
+def is_mapped(array: object) -> bool:
+    """Whether an array lies in a mapped file, where other processes can share it."""
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(array, memoryview) and isinstance(array.obj, mmap.mmap)
 
 
 def _size(file: BinaryIO) -> int:
@@ -53,8 +64,14 @@ else:
     _mmap.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int, ctypes.c_int, ctypes.c_int, ctypes.c_long
     _mmap.restype = ctypes.c_void_p
 
-    # The open file behind each map that is under a lease.
-    _leased: dict["weakref.ref[mmap.mmap]", BinaryIO] = {}
+    @dataclass(eq=False)
+    class _Lease:
+        memory: "weakref.ref[mmap.mmap]"
+        file: BinaryIO
+        path: str
+        edition: bytes
+
+    _leases: set[_Lease] = set()
 
     def _leased_map(file: BinaryIO) -> mmap.mmap | None:
         """A map under a lease, by which Linux holds up any writer until we have closed and unmapped the file.
@@ -69,8 +86,9 @@ else:
             return None
         memory = mmap.mmap(-1, _size(file), access=mmap.ACCESS_READ)
         _back(memory, file)
-        _leased[key := weakref.ref(memory)] = os.fdopen(os.dup(file.fileno()), "rb")
-        _watch(key)
+        kept = os.fdopen(os.dup(file.fileno()), "rb")
+        _leases.add(lease := _Lease(weakref.ref(memory), kept, str(file.name), memory[:EDITION_BYTES]))
+        _watch(lease)
         return memory
 
     def _back(memory: mmap.mmap, file: BinaryIO) -> None:
@@ -79,23 +97,39 @@ else:
         if _mmap(address, len(memory), mmap.PROT_READ, mmap.MAP_SHARED | _MAP_FIXED, file.fileno(), 0) != address:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
-    def _watch(key: "weakref.ref[mmap.mmap]") -> None:
-        threading.Thread(target=_copy_before_a_write, args=(key,), name="recoskq lease", daemon=True).start()
+    def _watch(lease: _Lease) -> None:
+        threading.Thread(target=_wait_for_a_writer, args=(lease,), name="recoskq lease", daemon=True).start()
 
-    def _copy_before_a_write(key: "weakref.ref[mmap.mmap]") -> None:
-        with _leased[key] as file:
-            while key() is not None and fcntl.fcntl(file, fcntl.F_GETLEASE) == fcntl.F_RDLCK:
-                time.sleep(_WATCH_SECONDS)
-            if (memory := key()) is not None:
-                with os.fdopen(os.memfd_create("recoskq index"), "w+b") as copy:
-                    copy.write(memory)
-                    copy.flush()
-                    _back(memory, copy)
-            del _leased[key]
+    def _wait_for_a_writer(lease: _Lease) -> None:
+        while lease.memory() is not None and fcntl.fcntl(lease.file, fcntl.F_GETLEASE) == fcntl.F_RDLCK:
+            time.sleep(_WATCH_SECONDS)
+        if (memory := lease.memory()) is not None and not _moved_to_a_copy(memory, lease):
+            logging.getLogger("recoskq").critical(
+                "The saved index %s was written over before it could be copied, so this process ends. Start it again.",
+                quoted(lease.path),
+            )
+            # No thread may read the map again, and an exception would stop only this one.
+            os._exit(2)
+        _leases.remove(lease)
+        lease.file.close()
+
+    def _moved_to_a_copy(memory: mmap.mmap, lease: _Lease) -> bool:
+        """False if memory ran out, or if this process was suspended for longer than Linux holds up a writer."""
+        source, done = lease.file.fileno(), 0
+        try:
+            with os.fdopen(os.memfd_create("recoskq index"), "w+b") as copy:
+                while sent := os.sendfile(copy.fileno(), source, done, len(memory) - done):
+                    done += sent
+                if (done, os.pread(source, EDITION_BYTES, 0)) != (len(memory), lease.edition):
+                    return False
+                _back(memory, copy)
+        except OSError:
+            return False
+        return True
 
     def _watch_all() -> None:
         """A forked process inherits the maps and the leases, but not the threads."""
-        for key in list(_leased):
-            _watch(key)
+        for lease in list(_leases):
+            _watch(lease)
 
     os.register_at_fork(after_in_child=_watch_all)

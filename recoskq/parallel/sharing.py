@@ -4,25 +4,48 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from recoskq.cache import cache_folder
+from recoskq.data.editions import Editions
+from recoskq.data.file_bytes import PRIVATE_FOLDER, is_mapped
 from recoskq.data.places import Places
+from recoskq.data.saved import open_index
+from recoskq.errors import DataError, quoted
 
 # The arguments of an engine that are not about reading its data.
 _KEPT = ("similarity", "index", "distance", "solver", "plugins")
 
 
 @contextmanager
-def shared(recipe: dict[str, Any], places: Places) -> Iterator[dict[str, Any]]:
-    """The arguments of `Engine` that gave these places, changed if need be to open an index that lasts the block."""
-    # What a saved index holds ready lies in its file, and not in this process's own memory.
-    if not places.space.flags.owndata:
-        yield recipe
+def shared(recipe: dict[str, Any], places: Places, private: bool = False) -> Iterator[dict[str, Any]]:
+    """The arguments of `Engine` that give these very places, once they are pickled and sent to another process.
+
+    With `private`, they do so for as long as the block lasts, whatever becomes of the places' own file.
+    """
+    parts = {name: recipe[name] for name in _KEPT if name in recipe}
+    if is_mapped(places.space) and not private:
+        yield parts | {"data": _Unchanged(places.editions)}
         return
     # The system's temporary folder may be held in memory, or be small.
-    with TemporaryDirectory(dir=cache_folder("shared")) as folder:
+    with TemporaryDirectory(dir=cache_folder(PRIVATE_FOLDER)) as folder:
         places.save(index := Path(folder, "places.recoskq"))
         # A server's first process has no more use for them.
         del places
-        yield {name: recipe[name] for name in _KEPT if name in recipe} | {"data": index}
+        yield parts | {"data": index}
+
+
+class _Unchanged(NamedTuple):
+    """Unpickles as the places of the index that was read, unless that has been replaced."""
+
+    editions: Editions
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopened, next(iter(self.editions.items()))
+
+
+def _reopened(path: Path, edition: bytes) -> Places:
+    places = open_index(path)
+    if places.editions[path] != edition:
+        raise DataError(f"The saved index {quoted(str(path))} has been replaced since the first process read it.")
+    return places

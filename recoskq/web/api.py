@@ -1,7 +1,7 @@
 """The JSON API's routes."""
 
 import hmac
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, HTTPException, Query
@@ -21,6 +21,10 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": replies.Refusal, "description": "The request is faulty, too large or not allowed."},
     503: {"model": replies.Refusal, "description": "The server is busy."},
 }
+_NOT_SAVED: dict[int | str, dict[str, Any]] = {
+    409: {"model": replies.Refusal, "description": "Another writer has changed the index. No change was made."},
+    507: {"model": replies.Refusal, "description": "The index cannot be written. No change was made."},
+}
 _FORMATS: dict[int | str, dict[str, Any]] = {200: {"content": {media: {} for media in MEDIA_TYPES.values()}}}
 
 # A map that is zoomed out reaches beyond the coordinates that a place can have.
@@ -28,22 +32,26 @@ _Edge = Annotated[float, Query(ge=-100 * MAX_COORDINATE, le=100 * MAX_COORDINATE
 
 
 def add_searches(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
-    searcher = Searcher(backends, lanes, settings)
+    # A searcher remembers engines, and would keep in memory those that the backends have replaced.
+    searcher_of = lru_cache(maxsize=1)(lambda first: Searcher(backends, lanes, settings))
+
+    def searcher() -> Searcher:
+        return searcher_of(backends.first)
 
     @app.post("/api/search", response_model=replies.Answer, responses=_FORMATS)
     async def search(query: queries.Search) -> Response:
         """The best group of places for some keywords and a position."""
-        return await searcher.answer(query, partial(written, query))
+        return await searcher().answer(query, partial(written, query))
 
     @app.post("/api/group", response_model=replies.Answer, responses=_FORMATS)
     async def group(query: queries.Group) -> Response:
         """One group of places for several people."""
-        return await searcher.answer(query, partial(written, query))
+        return await searcher().answer(query, partial(written, query))
 
     @app.post("/api/batch", response_model=replies.Results)
     async def batch(batch: queries.Batch) -> Response:
         """Several searches, answered in order. A faulty one is reported in its place."""
-        return await lanes.quick.run(as_json, {"results": await searcher.batch(batch.queries)})
+        return await lanes.quick.run(as_json, {"results": await searcher().batch(batch.queries)})
 
     @app.post("/api/similarity", response_model=replies.Score)
     async def similarity(pair: queries.Pair) -> Response:
@@ -93,7 +101,9 @@ class _Token(HTTPBearer):
 
 
 def add_changes(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
-    @app.post("/api/changes", response_model=replies.Changed, dependencies=[Depends(_Token(settings.token))])
+    authorised = [Depends(_Token(settings.token))]
+
+    @app.post("/api/changes", response_model=replies.Changed, responses=_NOT_SAVED, dependencies=authorised)
     async def changes(batch: queries.Changes) -> Response:
-        """Change places and streets, in every backend. If one change is faulty, none is made."""
-        return as_json(await lanes.changing.run(backends.change, batch.model_dump()["changes"], settings.save))
+        """Change places and streets, in every backend. If one is faulty or they cannot be saved, none is made."""
+        return as_json(await lanes.changing.run(backends.change, batch.model_dump()["changes"]))

@@ -24,8 +24,12 @@ from recoskq.web.settings import Settings
 
 def create_app(engines: Engine | Mapping[str, Engine], **options: Any) -> FastAPI:
     """Serves one engine, or several over the same places by name. The options are the fields of `Settings`."""
-    settings, leaflet, lanes = Settings(**options), leaflet_folder(), Lanes()
-    backends = Backends({"default": engines} if isinstance(engines, Engine) else engines)
+    settings = Settings(**options)
+    return app_of(Backends({"default": engines} if isinstance(engines, Engine) else engines, settings.save), settings)
+
+
+def app_of(backends: Backends, settings: Settings) -> FastAPI:
+    leaflet, lanes = leaflet_folder(), Lanes()
     backends.warm_up()
     app = FastAPI(
         title="recoskq",

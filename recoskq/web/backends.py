@@ -4,14 +4,17 @@ import copy
 import logging
 import os
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from typing import Any, TypeVar
 
 import numpy as np
 
 from recoskq.data.columns import Array
+from recoskq.data.container import check_target
+from recoskq.data.editions import Superseded, edition_at, locked
 from recoskq.data.places import Places
+from recoskq.data.saved import open_index
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
 from recoskq.evaluation.words import Words
@@ -21,29 +24,49 @@ from recoskq.text import fold, printable
 from recoskq.web.backdrop import Streets, backdrop
 from recoskq.web.completions import Completer
 
+Choice = TypeVar("Choice")
+
 _log = logging.getLogger("recoskq")
 
 # Enough keywords for every way of ordering a route that compiles, and one that no label explains.
 _WARMING_KEYWORDS, _STRANGE_KEYWORD = 12, "somewhere snug to dawdle"
 
+# Seconds for which a request waits for another process that is writing the index.
+_PATIENCE = 10.0
+
+# Makes the same backends over other places.
+Remake = Callable[[Places], Mapping[str, Engine]]
+
 
 class Backends:
-    def __init__(self, engines: Mapping[str, Engine]) -> None:
+    """Changes are written to the index `save`. If another writer has changed that, `remake` lets them go on from it."""
+
+    def __init__(
+        self, engines: Mapping[str, Engine], save: str | os.PathLike[str] | None = None, remake: Remake | None = None
+    ) -> None:
         if len({(len(engine.places), engine.places.planar) for engine in engines.values()}) != 1:
             raise SpecError("Give one or more engines over the same places: Engine(first.places, ...).")
-        self._engines, self.first = dict(engines), next(iter(engines.values()))
+        self._offer(engines)
         self.planar = self.first.places.planar
+        self._words = {name: Words(engine.similarity) for name, engine in engines.items()}
+        self._last_completer = Completer(self.first.places)
+        self._save, self._remake, self._changing = save, remake, threading.Lock()
+        if save is not None:
+            self.first.editions.expect(save, edition_at(save))
+
+    def _offer(self, engines: Mapping[str, Engine]) -> None:
         metrics = [engine.metric for engine in engines.values()]
         self._streets = Streets(next((each for each in metrics if hasattr(each.function, "annexes")), metrics[0]))
-        self._words = {engine: Words(engine.similarity) for engine in engines.values()}
-        self._last_completer = Completer(self.first.places)
-        self._changing = threading.Lock()
+        self._engines, self.first = dict(engines), next(iter(engines.values()))
 
     def __getitem__(self, name: str | None) -> Engine:
+        return self._named(name, self._engines)
+
+    def _named(self, name: str | None, choices: Mapping[str, Choice]) -> Choice:
         if name is None:
-            return self.first
-        if engine := self._engines.get(name):
-            return engine
+            return next(iter(choices.values()))
+        if name in choices and name in self._engines:
+            return choices[name]
         raise QueryError(f"There is no backend {quoted(name)}. Choose from: {listed(self._engines)}.")
 
     @property
@@ -59,7 +82,7 @@ class Backends:
 
     def score(self, name: str | None, keyword: str, term: str) -> tuple[float, list[str]]:
         """The score of any two words, and warnings about them."""
-        pair, words = [keyword.strip(), term.strip()], copy.copy(self._words[self[name]])
+        pair, words = [keyword.strip(), term.strip()], copy.copy(self._named(name, self._words))
         for word in pair:
             if not fold(word):
                 raise QueryError(f"{quoted(word)} is no word. Give two, such as vet and dentist.")
@@ -94,28 +117,50 @@ class Backends:
                 with suppress(RecoskqError):
                     engine.search(wanted, at=f"{start[0]},{start[1]}", cost=cost, time_limit=0.05).to_dict()
 
-    def change(self, steps: Sequence[dict[str, Any]], save: str | os.PathLike[str] | None) -> dict[str, Any]:
-        """Make the changes in every backend. A faulty change is refused by the first, and so made in none."""
+    def change(self, steps: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        """Make the changes on disk, and then in every backend. If they are faulty or cannot be saved, none is made."""
         with self._changing:
-            for name, engine in self._engines.items():
-                try:
-                    # The first is the one that is saved, so it must refuse a street that it lacks.
-                    _apply([step for step in steps if engine is self.first or _concerns(step, engine)], engine)
-                except Exception as error:
-                    if engine is self.first:
-                        raise
-                    # It would go on answering from the old places.
-                    self._engines = {other: kept for other, kept in self._engines.items() if other != name}
-                    _log.error("The backend %r is withdrawn: it failed a change. %s", name, printable(cause(error)))
-            return {"version": self.first.version, "saved": save is not None and self._save(save)}
+            with nullcontext() if self._save is None else locked(self._save, _PATIENCE):
+                remade = self._caught_up()
+                (_, first), *others = (remade or self._engines).items()
+                # The first is the one that is saved, so it must refuse a street that it lacks.
+                _apply(steps, first, self._save)
+            failed = {name for name, engine in others if not _follows(steps, name, engine)}
+            # A backend that failed would go on answering from the old places.
+            kept = {name: engine for name, engine in (remade or self._engines).items() if name not in failed}
+            if remade:
+                self._offer(kept)
+            else:
+                self._engines = kept
+            return {"version": first.version, "saved": self._save is not None}
 
-    def _save(self, path: str | os.PathLike[str]) -> bool:
+    def _caught_up(self) -> Mapping[str, Engine] | None:
+        """New backends over what another writer has put in the index, if one has. They are not yet offered."""
+        if self._save is None:
+            return None
+        check_target(self._save)
+        if self._remake is None or not self.first.editions.is_superseded(self._save):
+            return None
         try:
-            self.first.save(path)
-        except RecoskqError as error:
-            _log.error("%s", printable(str(error)))
-            return False
-        return True
+            engines = self._remake(open_index(self._save))
+        except (RecoskqError, OSError) as error:
+            raise Superseded(f"Another writer has changed the index, which cannot be served now. {error}") from None
+        first = next(iter(engines.values()))
+        if first.places.planar != self.planar:
+            raise Superseded("Another writer has given the index another kind of coordinates. Restart the server.")
+        first.version = self.first.version
+        _log.warning("Another writer has changed %s, so it was read again.", quoted(os.fspath(self._save)))
+        return engines
+
+
+def _follows(steps: Sequence[dict[str, Any]], name: str, engine: Engine) -> bool:
+    """Make in a further backend the changes that the first has made, and tell whether it could."""
+    try:
+        _apply([step for step in steps if _concerns(step, engine)], engine)
+    except Exception as error:
+        _log.error("The backend %r is withdrawn: it failed a change. %s", name, printable(cause(error)))
+        return False
+    return True
 
 
 def _concerns(step: dict[str, Any], engine: Engine) -> bool:
@@ -128,8 +173,8 @@ def _concerns(step: dict[str, Any], engine: Engine) -> bool:
     return True
 
 
-def _apply(steps: Sequence[dict[str, Any]], engine: Engine) -> None:
-    with engine.changes() as changes:
+def _apply(steps: Sequence[dict[str, Any]], engine: Engine, save: str | os.PathLike[str] | None = None) -> None:
+    with engine.changes(save=save) as changes:
         for step in steps:
             getattr(changes, step["action"])(**{key: value for key, value in step.items() if key != "action"})
 

@@ -8,6 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from recoskq.data.editions import Locked, NotSaved, Superseded
 from recoskq.errors import PartError, RecoskqError
 from recoskq.text import printable
 from recoskq.web.checking import fault_in
@@ -39,11 +40,23 @@ def is_fault_of_server(error: RecoskqError) -> bool:
 
 
 async def on_error(request: Request, error: Exception) -> Response:
-    if isinstance(error, Overloaded):
+    if isinstance(error, Overloaded | Locked):
         return refusal(503, "The server is busy. Try again in a moment.", {"Retry-After": "1"})
     if isinstance(error, RequestValidationError):
         return refusal(422, fault_in(dict(request.query_params), error.errors()))
-    if isinstance(error, RecoskqError) and not is_fault_of_server(error):
+    if isinstance(error, RecoskqError) and not (isinstance(error, NotSaved) or is_fault_of_server(error)):
         return refusal(422, for_visitors(str(error)))
     logging.getLogger("recoskq").error("%s", printable(str(error)))
+    if isinstance(error, Superseded):
+        return refusal(
+            409,
+            "Another writer has changed the saved index, and this server cannot go on from it. No change was made. "
+            "Send the request again once the operator has restarted the server, or put a sound index there.",
+        )
+    if isinstance(error, NotSaved):
+        return refusal(
+            507,
+            "The saved index cannot be written, so no change was made. "
+            "The server's log has the cause. Send the request again once that is mended.",
+        )
     return refusal(500, "A part of this backend failed. The server's log has the cause.")

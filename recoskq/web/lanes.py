@@ -20,9 +20,12 @@ class Lane:
     async def run(self, job: Callable[..., Result], *arguments: Any) -> Result:
         await (self._wait() if self._free.locked() else self._free.acquire())
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, job, *arguments)
+            return await self._outcome(asyncio.get_running_loop().run_in_executor(self._pool, job, *arguments))
         finally:
             self._free.release()
+
+    async def _outcome(self, job: asyncio.Future[Result]) -> Result:
+        return await job
 
     async def _wait(self) -> None:
         if not self._room:
@@ -37,10 +40,20 @@ class Lane:
             self._room += 1
 
 
+class SteadfastLane(Lane):
+    """A job that has begun is reported even if the server is forced to stop, since its thread cannot be stopped."""
+
+    async def _outcome(self, job: asyncio.Future[Result]) -> Result:
+        try:
+            return await asyncio.shield(job)
+        except asyncio.CancelledError:
+            return await job
+
+
 class Lanes:
     def __init__(self) -> None:
         self.quick = Lane(threads=8, waiting=256, patience=1.0)
         self.wordy = Lane(threads=4, waiting=64, patience=2.0)  # what may call a model many times
         self.hard = Lane(threads=4, waiting=16, patience=1.0)
         self.drawing = Lane(threads=2, waiting=32, patience=2.0)
-        self.changing = Lane(threads=1, waiting=64, patience=10.0)
+        self.changing = SteadfastLane(threads=1, waiting=64, patience=10.0)

@@ -16,7 +16,8 @@ from recoskq.engine import Engine
 from recoskq.errors import SpecError, quoted
 from recoskq.parallel.sharing import shared
 from recoskq.parts.registry import Registry, name_of
-from recoskq.web.app import create_app
+from recoskq.parts.specs import parse_spec
+from recoskq.web.app import app_of
 from recoskq.web.backends import Backends
 from recoskq.web.settings import Settings
 
@@ -43,6 +44,16 @@ class Recipe(NamedTuple):
             engines[name] = Engine(**source, **parts)
         return engines
 
+    def engines_over(self, places: Places) -> dict[str, Engine]:
+        kept: dict[str, Any] = {name: self.source[name] for name in ("planar", "plugins") if name in self.source}
+        return self._replace(source={"data": places, **kept}).engines()
+
+    @property
+    def has_own_streets(self) -> bool:
+        """Whether the backend that is saved reads its streets from a file, and so ignores changes saved to them."""
+        distance = next(iter(self.backends.values())).get("distance")
+        return distance is not None and "file" in parse_spec(distance)[1]
+
 
 def serve(recipe: Recipe, host: str, port: int, workers: int) -> None:
     if Settings(**recipe.settings).token and workers > 1:
@@ -53,7 +64,7 @@ def serve(recipe: Recipe, host: str, port: int, workers: int) -> None:
             _announce(listener)
             uvicorn.Server(config).run([listener])
             return
-        with shared(recipe.source, _tried(recipe)) as source:
+        with shared(recipe.source, _tried(recipe), private=True) as source:
             make = functools.partial(_application, recipe._replace(source=source))
             gc.collect()
             config = uvicorn.Config(make, factory=True, workers=workers, timeout_worker_healthcheck=120, **_UVICORN)
@@ -62,12 +73,21 @@ def serve(recipe: Recipe, host: str, port: int, workers: int) -> None:
 
 
 def _application(recipe: Recipe) -> FastAPI:
-    app = create_app(recipe.engines(), **recipe.settings)
+    settings = Settings(**recipe.settings)
+    app = app_of(_backends(recipe, settings), settings)
     # A full collection over the libraries' objects would pause every request, as would a thread's usual 5 ms turn.
     gc.freeze()
     gc.set_threshold(10_000)
     sys.setswitchinterval(0.001)
     return app
+
+
+def _backends(recipe: Recipe, settings: Settings) -> Backends:
+    engines = recipe.engines()
+    if settings.save is not None:
+        # Unless it was the data, the index was missing or empty at the start. Any that is there now is another's.
+        next(iter(engines.values())).editions.expect(settings.save, b"")
+    return Backends(engines, settings.save, None if recipe.has_own_streets else recipe.engines_over)
 
 
 def _tried(recipe: Recipe) -> Places:

@@ -2,10 +2,13 @@
 
 import os
 import re
+import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,17 +17,18 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES
+from recoskq.data.editions import locked
 from recoskq_streets.drawing import Drawing
 from recoskq_streets.network import plain_network
-from serving import HERE, httpx, town
+from serving import HERE, client_of, httpx, town
 
 TOKEN = "correct-horse-battery-staple"
 
 
 @contextmanager
-def served(*words, **environment):
+def served(*words, program=("-m", "recoskq"), **environment):
     """The process, and a client of it. It must end at SIGTERM with no traceback."""
-    command = [sys.executable, "-m", "recoskq", "serve", "--port", "0", *map(str, words)]
+    command = [sys.executable, *program, "serve", "--port", "0", *map(str, words)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | environment) as process:
         try:
             url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
@@ -122,3 +126,125 @@ def test_a_restart_never_replaces_saved_changes(cli, monkeypatch, tmp_path):
     town().save(index := tmp_path / "saved.recoskq")
     status, _, err = cli("serve", "--data", "helsinki", "--allow-changes", "--save", index)
     assert (status, "give it as --data too" in err) == (2, True)
+
+
+@pytest.fixture
+def index(tmp_path):
+    town().save(tmp_path / "town.recoskq")
+    return tmp_path / "town.recoskq"
+
+
+def saving(data, index, *words, **options):
+    flags = "--similarity", "exact", "--allow-changes", "--save", index
+    return served("--data", data, *flags, *words, RECOSKQ_TOKEN=TOKEN, **options)
+
+
+def add(client, id_):
+    """Adds a place whose one term is its id."""
+    changes = [{"action": "add", "id": id_, "terms": [id_], **HERE}]
+    return client.post("/api/changes", json={"changes": changes}, headers={"Authorization": f"Bearer {TOKEN}"})
+
+
+def has(client, term, backend="default"):
+    return (
+        client.post("/api/search", json={"keywords": [term], **HERE, "backend": backend}).json()["status"] == "optimal"
+    )
+
+
+def saved_ids(index):
+    return set(recoskq.open_index(index).ids)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_new", [False, True])
+def test_two_servers_on_one_index_keep_all_their_changes(index, is_new):
+    target = index.with_name("new.recoskq") if is_new else index
+    with saving(index, target, "--backend", "exact") as (_, one), saving(index, target) as (_, two):
+        wanted = [(client, f"{name}{number}") for number in range(8) for name, client in (("a", one), ("b", two))]
+        with ThreadPoolExecutor(4) as pool:
+            assert all(reply.json()["saved"] for reply in pool.map(lambda pair: add(*pair), wanted))
+        assert [add(two, "last").status_code, add(one, "last").status_code] == [200, 422]
+        assert not has(one, "last")
+        assert add(one, "zoo").json()["version"] == 9
+        assert has(one, "last") and has(one, "last", "exact") and has(one, "zoo", "exact")
+    assert saved_ids(target) == {*"1234", "last", "zoo", *(id_ for _, id_ in wanted)}
+
+
+@pytest.mark.slow
+def test_a_server_goes_on_from_a_build_or_a_copy(cli, index):
+    with saving(index, index) as (_, client):
+        assert cli("build", EXAMPLES / "places.csv", "--output", index)[0] == 0
+        built, content = saved_ids(index), index.read_bytes()
+        assert add(client, "zoo").status_code == 200
+        assert saved_ids(index) == built | {"zoo"}
+        for half_copied in (b"", content[:999]):
+            index.write_bytes(half_copied)
+            assert (add(client, "kiosk").status_code, has(client, "zoo"), has(client, "kiosk")) == (409, True, False)
+            assert index.read_bytes() == half_copied
+        index.write_bytes(content)
+        assert add(client, "kiosk").status_code == 200
+        assert saved_ids(index) == built | {"kiosk"}
+
+
+@pytest.mark.slow
+def test_a_server_with_streets_of_its_own_keeps_the_street_changes_of_another(index):
+    (streets := index.with_name("streets.csv")).write_text("lat1,lon1,lat2,lon2\n60.17,24.94,60.17,24.95\n")
+    with saving(index, index, "--distance", f"network:file={streets}") as (_, client):
+        assert add(client, "zoo").status_code == 200
+        with recoskq.Engine(index, similarity="exact", distance="network").changes(save=index) as changes:
+            changes.remove("1")
+        assert (add(client, "kiosk").status_code, "1" in saved_ids(index)) == (409, False)
+
+
+@pytest.mark.slow
+def test_workers_outlive_a_copy_over_their_index(index):
+    with served("--data", index, "--similarity", "exact", "--workers", 2) as (_, client):
+        shutil.copyfile(EXAMPLES / "places.csv", index)
+        assert has(client, "park")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_a_change_that_is_being_saved_gets_its_true_reply_at_ctrl_c(index):
+    program = f"""
+import os, signal, sys, time, recoskq.cli, recoskq.data.container as container
+def write(*arguments, write=container._write):
+    for _ in range(2):
+        os.kill(os.getpid(), {signal.SIGINT:d})
+        time.sleep(0.4)
+    write(*arguments)
+container._write = write
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(recoskq.cli.run())
+"""
+    with saving(index, index, program=("-c", program)) as (process, client):
+        assert add(client, "zoo").status_code == 200
+        process.wait(60)
+        # The web server reports a forced stop with a traceback of its own.
+        process.stderr.read()
+    assert "zoo" in saved_ids(index)
+
+
+def test_a_change_that_cannot_be_saved_is_not_made_and_can_be_sent_again(index, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    engines, before = {name: recoskq.Engine(index, similarity="exact") for name in ("default", "b")}, index.read_bytes()
+    monkeypatch.setattr("recoskq.web.backends._PATIENCE", 0.05)
+    with client_of(engines, token=TOKEN, save=index) as client:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            refused = add(client, "zoo")
+        assert (refused.status_code, index.parent.name in refused.text) == (507, False)
+        with locked(index):
+            assert add(client, "zoo").status_code == 503
+        assert ([has(client, "zoo", name) for name in engines], index.read_bytes()) == ([False, False], before)
+        assert add(client, "zoo").json() == {"version": 1, "saved": True}
+        assert [has(client, "zoo", name) for name in engines] == [True, True]
+    assert "zoo" in saved_ids(index)
+
+
+def test_an_application_never_erases_what_another_wrote(index):
+    with client_of(recoskq.Engine(town(), similarity="exact"), token=TOKEN, save=index) as client:
+        recoskq.Places([(1, 1)], [["other"]]).save(index)
+        assert (add(client, "zoo").status_code, has(client, "zoo"), saved_ids(index)) == (409, False, {"1"})

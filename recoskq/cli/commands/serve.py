@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tiles-credit", metavar="TEXT", help="shown with those tiles")
     add = parser.add_argument_group("changes to the places and streets").add_argument
     add("--allow-changes", action="store_true", help="accept them with the token in RECOSKQ_TOKEN")
-    add("--save", metavar="INDEX", help="write a saved index after each batch; otherwise they end with the server")
+    add("--save", metavar="INDEX", help="save each batch there before it is made; otherwise they end with the server")
     add_engine(parser)
 
 
