@@ -1,6 +1,7 @@
 """The engines that a server offers by name, over the same places, and what it derives from those."""
 
 import copy
+import gc
 import logging
 import os
 import threading
@@ -141,6 +142,8 @@ class Backends:
         check_target(self._save)
         if self._remake is None or not self.first.editions.is_superseded(self._save):
             return None
+        # The models of backends that were replaced earlier lie in cycles, which a server seldom collects.
+        gc.collect()
         try:
             engines = self._remake(open_index(self._save))
         except (RecoskqError, OSError) as error:
