@@ -10,3 +10,7 @@ MAX_PEOPLE_TO_CHOOSE_FROM = 12
 
 # Squares and sums of planar coordinates stay finite, and whole numbers stay exact.
 MAX_COORDINATE = 1e15
+
+# A compressed file may unpack to this many times its size, or to this many bytes if that is more.
+MAX_UNPACKED_RATIO = 200
+MAX_UNPACKED_AT_ANY_RATIO = 32_000_000

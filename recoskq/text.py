@@ -21,8 +21,9 @@ _TAG = re.compile(r"([\w:.-]+)=(.+)")
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-# Text that a spreadsheet would compute. A negative number is none.
-_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)\s*[-=+@－＝＋＠]")
+# Where text begins that a spreadsheet would compute. A cell that is a negative number has none. A spreadsheet that
+# splits at another mark than the file does ignores the file's quoting, and so begins a cell after any such mark.
+_FORMULA = re.compile(r"""(?:\A(?!-[0-9]+(?:\.[0-9]+)?\Z)|(?<=[;,]))(?=[\s"]*[-=+@－＝＋＠])""")
 
 
 def fold(text: str) -> str:
@@ -41,8 +42,7 @@ def inert(cell: object) -> object:
     """A cell of a CSV file, as text that neither a spreadsheet nor a terminal acts on."""
     if not isinstance(cell, str):
         return cell
-    text = printable(cell)
-    return f"'{text}" if _FORMULA.match(text) else text
+    return _FORMULA.sub("'", printable(cell))
 
 
 class Label(str):

@@ -7,14 +7,11 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from recoskq import DataError
+from recoskq import DataError, TextFile
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_embeddings.word_text import read_text
 
 _HEAD = 1 << 16
-
-# Vectors as text pack to about a third, and as binary hardly at all.
-_GROWTH = 20
 
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _FASTTEXT = (793712314).to_bytes(4, "little")
@@ -32,10 +29,9 @@ def read_vectors(path: Path, allow_pickle: bool) -> tuple[list[str], Vectors]:
     name, shown = str(path.absolute()), repr(str(path))
     try:
         with gensim.utils.open(name, "rb") as file:
-            head = file.read(_HEAD)
-            file.seek(_GROWTH * max(path.stat().st_size, _HEAD))
-            if file.read(1):
-                raise DataError(f"{shown} unpacks to over {_GROWTH} times its size. If it should, unpack it first.")
+            head, packed = file.read(_HEAD), TextFile(path)
+            file.seek(packed.most_unpacked)
+            packed.check_unpacked(file.tell() + len(file.read(1)))
         if _ARCHIVE.match(head):
             raise DataError(f"{shown} is an archive. Unpack it; only files named .gz, .bz2 or .xz are read packed.")
         if _PICKLE.match(head) and not allow_pickle:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from recoskq import DataError, quoted
+from recoskq import DataError, TextFile, quoted
 from recoskq_tables.formats import extra
 from recoskq_tables.overture import is_needed, is_overture
 from recoskq_tables.source import BATCH, Batch, Source, distinct, sliced
@@ -20,6 +20,7 @@ def open_parquet(path: str) -> Source:
             # Arrow would take a path such as s3://… to the network.
             with Path(path).expanduser().open("rb") as file:
                 table = parquet.ParquetFile(file, pre_buffer=False)
+                TextFile(path).check_unpacked(_unpacked_size(table.metadata))
                 geo = json.loads((table.metadata.metadata or {}).get(b"geo", "{}"))
                 source.geometry = geo.get("primary_column")
                 # GeoParquet's positions are degrees unless it says otherwise.
@@ -33,6 +34,12 @@ def open_parquet(path: str) -> Source:
 
     source.batches = batches()
     return source
+
+
+def _unpacked_size(metadata: Any) -> int:
+    """Parquet stores a run of equal values as one, so each row counts for at least the two numbers of a position."""
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    return sum(max(group.total_byte_size, 16 * group.num_rows) for group in groups)
 
 
 def _columns_of(table: Any, arrow: Any) -> dict[str, Any]:

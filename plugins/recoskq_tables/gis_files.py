@@ -16,9 +16,6 @@ from recoskq_tables.source import Source
 
 _SHAPEFILE = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 
-# A zipped file may be at most this many times its archive's size, plus a gigabyte.
-_LARGEST_RATIO = 200
-
 
 def open_gis(path: str, layer: str | None, encoding: str | None) -> Source:
     file = Path(path).expanduser().absolute()
@@ -53,9 +50,9 @@ def _unpacked(path: str, file: Path, layer: str | None, folder: Path) -> tuple[P
             members = {Path(name): archive.getinfo(name) for name in TextFile.members(archive)}
             files = {member.stem: member for member in members if is_gis_name(member.name)}
             main = files[next(iter(files)) if len(files) == 1 else chosen(path, list(files), layer)]
-            for part in members.keys() & map(main.with_suffix, _suffixes(main)):
-                if members[part].file_size > _LARGEST_RATIO * file.stat().st_size + 1e9:
-                    raise DataError(f"{quoted(path)} unpacks to far more than its size. Unpack it yourself.")
+            parts = members.keys() & map(main.with_suffix, _suffixes(main))
+            TextFile(path).check_unpacked(sum(members[part].file_size for part in parts))
+            for part in parts:
                 with archive.open(members[part]) as packed, _copy_of(part, folder).open("wb") as copy:
                     shutil.copyfileobj(packed, copy)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:

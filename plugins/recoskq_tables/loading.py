@@ -16,6 +16,7 @@ from recoskq_tables import osm_export, overture
 from recoskq_tables.access import answers
 from recoskq_tables.cells import Text, flattened, listed_cells, texts, values_of
 from recoskq_tables.choices import Choices
+from recoskq_tables.closures import closures
 from recoskq_tables.locator import Locator
 from recoskq_tables.positions import Mask, holds_shapes
 from recoskq_tables.roles import roles_of
@@ -93,8 +94,7 @@ class _Loader:
         found, faults = self._locator(columns, lines)
         if batch.faults:
             faults = {"more cells than the header; check its quoting": np.isin(lines, list(batch.faults))} | faults
-        if self._is_overture and (closed := overture.closed(columns)):
-            faults["permanently closed"] = np.array(closed)
+        faults |= closures(columns)
         others = {
             title: cells
             for title, cells in columns.items()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from recoskq_tables.cells import LISTS, columns_of, decoded, listed_cells, texts
+from recoskq_tables.cells import LISTS, columns_of, decoded, filled, listed_cells, texts
 from recoskq_tables.source import Batch
 
 CREDIT = "Overture Maps Foundation"
@@ -13,6 +13,14 @@ _CATEGORIES = ("categories.primary", "categories.main", "taxonomy.primary", "bas
 
 # Bookkeeping, which would outweigh the places themselves.
 _UNNEEDED = re.compile(r"(bbox|sources|version|theme|type|names\.rules|brand\.names\.(common|rules))(\..*)?")
+
+_OWN_TITLE = re.compile(
+    r"(names?|categor(y|ies)|taxonomy)[._](primary|main)|(primary|main)_(name|category)|basic_cate(gory)?"
+    r"|operating_(status)?",
+    re.IGNORECASE,
+)
+# Its ids are UUIDs, and were once 32 hexadecimal digits.
+_OWN_ID = re.compile(r"[\da-f]{8}(-?[\da-f]{4}){4}[\da-f]{8}")
 
 _RENAMED = {
     "brand.names.primary": "brand",
@@ -47,6 +55,7 @@ def _first(addresses: Any) -> Mapping[str, Any]:
     return addresses[0] if isinstance(addresses, LISTS) and len(addresses) and isinstance(addresses[0], dict) else {}
 
 
-def closed(columns: Mapping[str, Any]) -> list[bool] | None:
-    status = columns.get("operating_status")
-    return None if status is None else list(map("permanently_closed".__eq__, texts(status)))
+def is_origin_of(columns: Mapping[str, Any]) -> bool:
+    """Whether the columns come from Overture, though they may have been picked, flattened or renamed."""
+    ids = texts(filled(columns.get("id", []), 1))
+    return any(map(_OWN_TITLE.fullmatch, columns)) or any(map(_OWN_ID.fullmatch, ids))

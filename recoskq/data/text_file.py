@@ -10,6 +10,8 @@ import itertools
 import lzma
 import os
 import re
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,6 +19,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from recoskq.errors import DataError, listed, quoted
+from recoskq.limits import MAX_UNPACKED_AT_ANY_RATIO, MAX_UNPACKED_RATIO
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "cp949", "gb18030", *(f"cp{page}" for page in range(1250, 1258)))
@@ -47,22 +50,43 @@ class TextFile:
         """The files in an archive, less those that macOS adds."""
         return [name for name in archive.namelist() if not re.search(r"(^|/)(__MACOSX/|\.[^/]*$)|/$", name)]
 
+    @functools.cached_property
+    def most_unpacked(self) -> int:
+        """The most bytes that the file may unpack to."""
+        return max(MAX_UNPACKED_RATIO * self.path.stat().st_size, MAX_UNPACKED_AT_ANY_RATIO)
+
+    def check_unpacked(self, size: int) -> None:
+        """Refuses the file if `size` bytes are too many. Readers that unpack a file in their own way call this too."""
+        if size > self.most_unpacked:
+            raise DataError(
+                f"{self.shown} unpacks to over {self.most_unpacked / 1e6:,.0f} MB, which is past the limit of "
+                f"{MAX_UNPACKED_RATIO} times a file's size or {MAX_UNPACKED_AT_ANY_RATIO / 1e6:.0f} MB, whichever is "
+                "more. If it should be so large, unpack it first, or save it as plain CSV."
+            )
+
+    @property
+    def _is_packed(self) -> bool:
+        return self._content is None and self.path.suffix.lower() in (".zip", *_OPENERS)
+
     def _open(self) -> IO[bytes]:
-        if self._content is not None:
-            return io.BytesIO(self._content)
-        if self.path.suffix.lower() != ".zip":
-            file: IO[bytes] = _OPENERS.get(self.path.suffix.lower(), open)(self.path, "rb")
-            return file
+        if self._is_packed:
+            return io.BufferedReader(_Measured(self._unpacking(), self.check_unpacked), _BLOCK)
+        return self.path.open("rb") if self._content is None else io.BytesIO(self._content)
+
+    def _unpacking(self) -> IO[bytes]:
+        if opener := _OPENERS.get(self.path.suffix.lower()):
+            return cast(IO[bytes], opener(self.path, "rb"))
         with zipfile.ZipFile(self.path) as archive:
             names = self.members(archive)
             tables = [name for name in names if name.lower().endswith((".csv", ".tsv", "json", "jsonl"))] or names
             if len(tables) != 1:
                 raise DataError(f"{self.shown} holds {listed(map(quoted, tables)) or 'nothing'}. Unpack one table.")
+            self.check_unpacked(archive.getinfo(tables[0]).file_size)
             return archive.open(tables[0])
 
     @contextlib.contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
-        """The unpacked bytes. A failure to read them becomes a `DataError`."""
+        """The unpacked bytes. A failure to read them, or too many of them, becomes a `DataError`."""
         try:
             with self._open() as file:
                 yield file
@@ -72,9 +96,14 @@ class TextFile:
 
     @contextlib.contextmanager
     def text(self) -> Iterator[IO[str]]:
-        with self.binary() as opened:
-            if self._content is not None or self.path.is_file():
-                file: IO[bytes] = opened
+        with self.binary() as opened, contextlib.ExitStack() as copies:
+            file: IO[bytes] = opened
+            if self._is_packed:
+                # Unpacked first, a file past the limit is refused before any time is spent on its rows.
+                file = copies.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(opened, file, _BLOCK)
+                file.seek(0)
+            if self._is_packed or self._content is not None or self.path.is_file():
                 self.encoding = self.encoding or _encoding_of(file)
             else:
                 # A pipe cannot be read twice, and may have no end, so its first whole lines decide.
@@ -102,6 +131,27 @@ class TextFile:
         with self.text() as text:
             # Files that were joined have a byte-order mark before each part.
             yield from map(str.lstrip, text, itertools.repeat("\ufeff"))
+
+
+class _Measured(io.RawIOBase):
+    """A stream that tells `check` how many bytes it has given so far."""
+
+    def __init__(self, stream: IO[bytes], check: Callable[[int], None]) -> None:
+        self._stream, self._check, self._size = stream, check, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._stream.read(len(buffer))
+        self._size += len(block)
+        self._check(self._size)
+        buffer[: len(block)] = block
+        return len(block)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
 
 
 def _encoding_of(file: IO[bytes]) -> str:

@@ -92,6 +92,16 @@ def test_names_stay_text(odd):
     assert (rows[0]["id"], rows[0]["lon"], rows[2]["name"][:-2]) == ("-1", "-58.0", r"a\x1b[2J\x07\n")
 
 
+@pytest.mark.parametrize("delimiter", ";,\t")
+def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits(delimiter):
+    names = ["x;=3+3;", "x,=3+3,", "x\t=3+3\t", 'x;"=3+3";', "x; @SUM(1);-2;+1", "x\r=1", "Fish; chips, half-price"]
+    text = answer_at(*[(1e-5 * n, 58.0) for n in range(1, 8)], start=(0, 58), names=names).to_csv()
+    cells = [cell.strip() for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
+    assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@")) and not cell[1:].isdigit()] == []
+    written = [row["name"] for row in csv.DictReader(io.StringIO(text))]
+    assert (written[0], written[-1]) == ("x;'=3+3;", names[-1])
+
+
 def test_the_frame_keeps_the_text(odd):
     pytest.importorskip("pandas")
     frame = odd.to_frame()

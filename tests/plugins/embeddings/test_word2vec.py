@@ -245,7 +245,7 @@ def test_a_file_is_converted_again_only_when_it_changes_or_its_table_is_damaged(
 
 @pytest.mark.parametrize("start", [GLOVE, binary()[:-20]], ids=["text", "binary"])
 def test_a_file_that_unpacks_to_a_gigabyte_is_refused(start, spec):
-    with pytest.raises(recoskq.DataError, match="over 20 times its size"):
+    with pytest.raises(recoskq.DataError, match="limit of 200 times"):
         search("art", spec(gzip.compress(start) + gzip.compress(b"a" * 10**6) * 1000, "vectors.gz"))
 
 
