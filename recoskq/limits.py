@@ -14,3 +14,6 @@ MAX_COORDINATE = 1e15
 # A compressed file may unpack to this many times its size, or to this many bytes if that is more.
 MAX_UNPACKED_RATIO = 200
 MAX_UNPACKED_AT_ANY_RATIO = 32_000_000
+
+# The rows of a CSV file may end before its header does, by this many cells on average.
+MAX_MISSING_CELLS = 500

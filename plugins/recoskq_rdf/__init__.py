@@ -1,5 +1,7 @@
 """The reader of places described in RDF."""
 
+import itertools
+import math
 import os
 import re
 import zipfile
@@ -16,6 +18,9 @@ _SIGNS = {
 }
 _BEGINNING = 1 << 16
 
+_DEEPEST_SHAPE = 100
+_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
+
 
 def inner_name(file: Path) -> str:
     """The file's name, or that of the one file in a zip archive."""
@@ -27,6 +32,29 @@ def inner_name(file: Path) -> str:
     except (OSError, ValueError, zipfile.BadZipFile):
         return file.name
     return name
+
+
+def is_too_deep(shape: str) -> bool:
+    """Whether a shape in WKT or GeoJSON is nested past the limit. GEOS would run out of stack, and end the process."""
+    # Only collections and curves hold other shapes to any depth, and each names its kind.
+    if len(shape) <= _DEEPEST_SHAPE or sum(map(shape.lower().count, ("collection", "curve", "surface"))) < 2:
+        return False
+    steps = map(_BRACKETS.__getitem__, re.findall(r"[][()]", shape))
+    return max(itertools.accumulate(steps), default=0) > _DEEPEST_SHAPE
+
+
+def position_of_wkt(literal: str, planar: bool) -> tuple[float, float]:
+    """The `(lat, lon)` of a GeoSPARQL literal, which may name its coordinate system. NaN if it is malformed."""
+    from shapely.errors import ShapelyError
+
+    from recoskq_rdf.geometry import of_wkt
+
+    try:
+        return of_wkt(literal, planar)
+    except recoskq.DataError:
+        raise
+    except (ShapelyError, ValueError):
+        return math.nan, math.nan
 
 
 @recoskq.requires("pyoxigraph", "shapely", install="pip install pyoxigraph shapely")

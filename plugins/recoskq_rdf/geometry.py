@@ -9,6 +9,7 @@ import shapely
 
 from recoskq import DataError, quoted
 from recoskq_osm.shapes import middles
+from recoskq_rdf import is_too_deep
 
 Position = tuple[float, float]  # (lat, lon), or (y, x) on planar data
 
@@ -47,11 +48,11 @@ def of_box(text: str, planar: bool) -> Position:
 def of_wkt(text: str, planar: bool) -> Position:
     system, srid, shape = _WKT.findall(text)[0]
     # PostGIS writes x first, whatever the system's own order.
-    return _placed(shapely.from_wkt(shape), f"EPSG:{srid}" if srid else system, bool(srid), planar)
+    return _placed(shapely.from_wkt(_shallow(shape)), f"EPSG:{srid}" if srid else system, bool(srid), planar)
 
 
 def of_geojson(text: str, planar: bool) -> Position:
-    return _placed(shapely.from_geojson(text), "", True, planar)
+    return _placed(shapely.from_geojson(_shallow(text)), "", True, planar)
 
 
 def of_gml(text: str, planar: bool) -> Position:
@@ -60,6 +61,12 @@ def of_gml(text: str, planar: bool) -> Position:
     points = numbers.reshape(-1, 3 if len(numbers) == 3 or _GML_HEIGHTS.search(text) else 2)
     # Only GML 3's forms of a system's name follow its own order of axes.
     return _placed(_outline(points[:, :2]), system, not re.match("urn:|.*/def/crs/", system), planar)
+
+
+def _shallow(shape: str) -> str:
+    if is_too_deep(shape):
+        raise ValueError("The shape is nested too deeply.")
+    return shape
 
 
 def _numbers(text: str) -> Any:

@@ -52,7 +52,8 @@ def statements(file: Path, report: Report) -> Iterator[Quad]:
         del content
         yield from parse(text, _FORMATS.get(name, RdfFormat.TRIG), base_iri=file.as_uri(), lenient=True)
     except (SyntaxError, ValueError, LookupError, ExpatError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else getattr(error, "msg", str(error))
+        too_deep = f"it is nested too deeply, past the limit of {_DEEPEST} levels"
+        cause = too_deep if isinstance(error, RecursionError) else getattr(error, "msg", str(error))
         raise DataError(
             f"{quoted(report.source)} cannot be read as {name} ({cause[:200]}). "
             "Correct it, or export it again as Turtle, JSON-LD, RDF/XML or N-Triples, in UTF-8."

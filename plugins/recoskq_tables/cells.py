@@ -5,10 +5,12 @@ import datetime
 import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+
+from recoskq_tables.sparse import Sparse, columns_of, numbered, spread
 
 # How programs write that a cell has no value. The further marks may be meant in an attribute: NA is Namibia.
 _NULLS = frozenset(["#N/A", "NULL", "null", "NaN", "nan", "<NA>", "\\N"])
@@ -37,6 +39,26 @@ LISTS = (list, tuple, np.ndarray)
 
 class Text(list[str]):
     """A column that is known to hold stripped strings."""
+
+
+class Written(float):
+    """A number of a JSON text whose last zeros may mean something, as in the version or the id 1.10."""
+
+    __slots__ = ("_text",)
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def _number(text: str) -> float:
+    # Data frames write a whole number as 7.0 if its column has gaps.
+    return Written(text) if text[-1] == "0" and text[-2] != "." else float(text)
+
+
+parse_json = json.JSONDecoder(parse_float=_number, strict=False).decode
 
 
 def listed_cells(column: Any) -> list[Any]:
@@ -78,6 +100,8 @@ def text_of(cell: object) -> str:
 
 def filled(column: Any, most: int = 200) -> list[Any]:
     """The column's first values."""
+    if isinstance(column, Sparse):
+        column = list(column.cells.values())
     cells = column if getattr(column, "dtype", None) == "O" else listed_cells(column)
     return list(itertools.islice(filter(_is_value, cells), most))
 
@@ -91,7 +115,7 @@ def _is_value(cell: object) -> bool:
 def decoded(cell: object) -> Any:
     """The object or list that a flat format keeps as text, in JSON or as Python prints it. Otherwise the cell."""
     if isinstance(cell, str) and cell.startswith(("{", "[")):
-        for parse in (json.loads, _as_printed, _as_duckdb_prints):
+        for parse in (parse_json, _as_printed, _as_duckdb_prints):
             try:
                 return parse(cell)
             except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
@@ -112,11 +136,6 @@ def _as_duckdb_prints(text: str) -> Any:
     return ast.literal_eval(_DUCKDB.sub(literal, text)) if "{'" in text[:3] else text
 
 
-def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Any]:
-    keys = dict.fromkeys(itertools.chain.from_iterable(records))
-    return {str(key): [record.get(key) for record in records] for key in keys}
-
-
 def flattened(columns: Mapping[str, Any], depth: int = _DEEPEST) -> dict[str, Any]:
     """A column for each member of nested objects, such as `names.primary`. Geometries stay whole."""
     flat: dict[str, Any] = {}
@@ -127,6 +146,11 @@ def flattened(columns: Mapping[str, Any], depth: int = _DEEPEST) -> dict[str, An
 
 
 def _members(title: str, column: Any, depth: int) -> Iterator[tuple[str, Any]]:
+    if isinstance(column, Sparse):
+        rows = list(column.cells)
+        for name, member in _members(title, list(column.cells.values()), depth):
+            yield name, spread(member, rows, len(column))
+        return
     cells = _objects(column)
     if cells is None:
         yield title, column
@@ -152,5 +176,8 @@ def is_geojson(cell: object) -> bool:
     return isinstance(cell, dict) and "type" in cell and ("coordinates" in cell or "geometries" in cell)
 
 
-def _merged(first: Iterable[Any], second: Iterable[Any]) -> list[Any]:
+def _merged(first: Any, second: Any) -> Any:
+    if isinstance(first, Sparse) and isinstance(second, Sparse):
+        cells = second.cells | {row: cell for row, cell in numbered(first) if _is_value(cell)}
+        return Sparse(dict(sorted(cells.items())), len(first))
     return [one if _is_value(one) else other for one, other in zip(first, second, strict=True)]

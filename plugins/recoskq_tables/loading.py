@@ -21,7 +21,8 @@ from recoskq_tables.locator import Locator
 from recoskq_tables.positions import Mask, holds_shapes
 from recoskq_tables.roles import roles_of
 from recoskq_tables.sample import Sample
-from recoskq_tables.source import Batch, Source
+from recoskq_tables.source import Batch, Source, too_deep
+from recoskq_tables.sparse import Sparse, converted, has_sparse, records_of
 from recoskq_tables.terms import Splitter, meant, words_of
 
 # Columns are judged by this many batches.
@@ -39,7 +40,11 @@ _TOTAL = re.compile(
 def load(sources: Mapping[str, Source], choices: Choices, planar: bool) -> Places:
     """The places of one table, or of several sheets or layers by name. Each may have its own columns and system."""
     if len(sources) == 1:
-        return _load(next(iter(sources.values())), choices, planar)
+        (source,) = sources.values()
+        try:
+            return _load(source, choices, planar)
+        except RecursionError:
+            raise too_deep(source.name) from None
     parts = [
         _load(replace(source, name=f"{source.name}, {name}", batches=_in_folder(source, name)), choices, planar)
         for name, source in sources.items()
@@ -87,7 +92,7 @@ class _Loader:
 
     def add(self, batch: Batch) -> None:
         roles, count = self._roles, len(batch.lines)
-        columns = {title: Text([""] * count) for title in self._used if title not in batch.columns} | batch.columns
+        columns = {title: Sparse({}, count) for title in self._used if title not in batch.columns} | batch.columns
         lines = (
             np.arange(batch.lines[0], batch.lines[-1] + 1) if isinstance(batch.lines, range) else np.array(batch.lines)
         )
@@ -100,7 +105,7 @@ class _Loader:
             for title, cells in columns.items()
             if title not in self._unused and title not in roles.position
         }
-        terms = [self._split(columns[title]) for title in roles.keywords]
+        terms = [converted(columns[title], self._split) for title in roles.keywords]
         terms += [self._words(title, columns[title]) for title in roles.text]
         for key, title in roles.filtered.items():
             others.pop(title, None)
@@ -113,7 +118,7 @@ class _Loader:
             terms.insert(0, [place.terms if place else [] for place in described])
             attributes = [place and place.attributes for place in described]
         else:
-            attributes = self._attributes(others)
+            attributes = self._attributes(others, count)
         rows = _joined(terms, count)
         bare = [] if roles.is_osm or all(rows) else [row for row, own in enumerate(rows) if not own]
         if bare:
@@ -132,7 +137,11 @@ class _Loader:
             rows,
             ids=taken(self._ids(columns, batch.lines)) if roles.id else None,
             names=taken(values_of(columns[roles.name[0]])) if roles.name else None,
-            attributes=taken(attributes) if roles.is_osm else {key: taken(cells) for key, cells in attributes.items()},
+            attributes=(
+                {key: taken(cells) for key, cells in attributes.items()}
+                if isinstance(attributes, dict)
+                else taken(attributes)
+            ),
             lines=lines if kept is None else lines[kept],
         )
 
@@ -168,9 +177,12 @@ class _Loader:
             else ids
         )
 
-    def _attributes(self, others: dict[str, Any]) -> dict[str, list[str]]:
-        taken = (*self._roles.id, *self._roles.name, *self._roles.keywords)
-        attributes = {title: values_of(column) for title, column in others.items() if title not in taken}
+    def _attributes(self, others: dict[str, Any], count: int) -> dict[str, list[str]] | list[dict[str, str]]:
+        """By title, or by row if that takes less room."""
+        taken = {*self._roles.id, *self._roles.name, *self._roles.keywords}
+        attributes = {title: converted(column, values_of) for title, column in others.items() if title not in taken}
+        if has_sparse(attributes.values()):
+            return records_of(attributes, count)
         return {title: cells for title, cells in attributes.items() if any(cells)}
 
     def finish(self) -> Places:
@@ -198,6 +210,9 @@ class _Loader:
 
 
 def _joined(terms: list[list[Sequence[str]]], count: int) -> list[Sequence[str]]:
+    if has_sparse(terms):
+        records = records_of(dict(enumerate(terms)), count)
+        return [list(dict.fromkeys(itertools.chain(*record.values()))) for record in records]
     if len(terms) < 2:
         return terms[0] if terms else [()] * count
     return list(map(list, map(dict.fromkeys, map(itertools.chain, *terms))))

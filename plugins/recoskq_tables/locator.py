@@ -128,7 +128,9 @@ class Locator:
         try:
             if len(columns) == 2:
                 return positions.coordinates(columns, degrees)
-            return positions.points(columns[0]) if self._shapes else positions.pairs(columns[0], degrees)
+            if self._shapes:
+                return positions.points(columns[0], self._planar)
+            return positions.pairs(columns[0], degrees)
         except DataError as error:
             raise DataError(f"{self._shown}: the coordinate {error}.") from None
 

@@ -10,9 +10,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from recoskq import DataError, TextFile, quoted, read_coordinate
-from recoskq_tables.cells import columns_of
 from recoskq_tables.choices import chosen
-from recoskq_tables.source import Source, sliced
+from recoskq_tables.source import MAX_NESTING, Source, batched, too_deep
 
 _Record = dict[str, Any]
 
@@ -23,6 +22,9 @@ _SPACED_COMMA = re.compile(r"\s*,\s*")
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf)([\w.-]+)""", re.IGNORECASE)
 _CUT_SHORT = ("no element found", "unclosed token", "unclosed CDATA section")
 _BLOCK = 1 << 16
+
+# Every place carries the names of its folders, so only this many characters of them are kept, from the innermost.
+_LONGEST_PATH = 1_000
 
 
 class _PositionError(Exception):
@@ -57,9 +59,11 @@ def _gpx_fields(element: Element) -> _Record:
     fields: _Record = {}
     for child in element:
         if child.tag == "extensions":
+            values: dict[str, list[str]] = {}
             for each in child.iter():
                 if each.text and not len(each):
-                    fields[each.tag] = f"{fields[each.tag]};{each.text}" if each.tag in fields else each.text
+                    values.setdefault(each.tag, [fields[each.tag]] if each.tag in fields else []).append(each.text)
+            fields |= {tag: ";".join(texts) for tag, texts in values.items()}
         elif child.tag == "link":
             fields.setdefault("link", child.get("href"))
         elif child.text and not len(child):
@@ -92,8 +96,9 @@ def open_kml(path: str, file: Path, layer: str | None, encoding: str | None) -> 
         notes.append(f"it has a NetworkLink, {advice}")
     names = list(dict.fromkeys(name for _, folders in marks for name in folders))
     wanted = None if layer is None else chosen(path, names, layer)
+    path_of = functools.cache(lambda folders: " > ".join(name[:_LONGEST_PATH] for name in folders)[-_LONGEST_PATH:])
     for record, folders in marks if has_folders or len(names) > 1 else ():
-        record |= {"folder": " > ".join(folders)} if folders else {}
+        record |= {"folder": path_of(tuple(folders))} if folders else {}
     return _source(path, [record for record, folders in marks if wanted in (None, *folders)], notes)
 
 
@@ -156,7 +161,7 @@ def _line(points: list[list[float]]) -> _Record | None:
 
 
 def _source(path: str, records: list[_Record], notes: list[str]) -> Source:
-    return Source(path, "feature", sliced(columns_of(records), len(records)), 4326, "geometry", notes)
+    return Source(path, "feature", batched(records), 4326, "geometry", notes)
 
 
 def _elements(
@@ -165,12 +170,22 @@ def _elements(
     """Those with these tags, as each ends. Prefixes are dropped, since files often fail to declare them."""
     builder, ended, bare = TreeBuilder(), list[Element](), functools.cache(lambda tag: tag.rpartition(":")[2])
 
+    depth = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth
+        if (depth := depth + 1) > MAX_NESTING:
+            raise too_deep(path)
+        builder.start(bare(tag), attributes)
+
     def end(tag: str) -> None:
+        nonlocal depth
+        depth -= 1
         if (element := builder.end(bare(tag))).tag in tags:
             ended.append(element)
 
     parser = expat.ParserCreate()
-    parser.StartElementHandler = lambda tag, attributes: builder.start(bare(tag), attributes)
+    parser.StartElementHandler = start
     parser.EndElementHandler, parser.CharacterDataHandler, parser.buffer_text = end, builder.data, True
     # Programs declare UTF-8 whatever they write, so only another declaration is believed.
     with TextFile(file).binary() as opened:

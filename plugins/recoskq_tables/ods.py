@@ -8,9 +8,12 @@ from xml.etree.ElementTree import Element, iterparse
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _SIGNS = re.compile(rb'number-rows-spanned=.(?!1\b)|value="\d+"[^<]*<text:p>0\d+<')
 
+# No spreadsheet has more columns.
+_WIDEST = 1 << 14
 
-def layout(content: bytes) -> Iterator[tuple[str, int, int, int, str | None]]:
-    """For each such cell: its sheet, row and column, how many rows it spans, and its digits if zeros lead them."""
+
+def layout(content: bytes) -> Iterator[tuple[str, int, range, int, str | None]]:
+    """For each such cell: its sheet, row and columns, how many rows it spans, and its digits if zeros lead them."""
     sheet, row = "", 0
     for event, element in iterparse(io.BytesIO(content), ("start", "end")) if _SIGNS.search(content) else ():
         if (event, element.tag) == ("start", f"{_TABLE}table"):
@@ -21,7 +24,7 @@ def layout(content: bytes) -> Iterator[tuple[str, int, int, int, str | None]]:
                 height, width = _count(cell, "rows-spanned"), _count(cell, "columns-repeated")
                 digits = shown if re.fullmatch(r"0\d+", shown := cell.findtext("{*}p", "")) else None
                 if height > 1 or digits:
-                    yield from ((sheet, row, each, height, digits) for each in range(column, column + width))
+                    yield sheet, row, range(column, min(column + width, _WIDEST)), height, digits
                 column += width
             row += _count(element, "rows-repeated")
             element.clear()

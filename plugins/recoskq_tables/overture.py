@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from recoskq_tables.cells import LISTS, columns_of, decoded, filled, listed_cells, texts
+from recoskq_tables.cells import LISTS, decoded, filled, listed_cells, texts
 from recoskq_tables.source import Batch
+from recoskq_tables.sparse import columns_of
 
 CREDIT = "Overture Maps Foundation"
 

@@ -9,12 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import read_coordinate
-from recoskq_tables.cells import LISTS, MISSING, Text, decoded, is_geojson, listed_cells, text_of, texts
+from recoskq_rdf import is_too_deep, position_of_wkt
+from recoskq_tables.cells import LISTS, MISSING, Text, Written, decoded, is_geojson, listed_cells, text_of, texts
 
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
-_WKT = re.compile(r"(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)[\sZM]*(\(|EMPTY)", re.I)
+# PostGIS and GeoSPARQL each have a way to put a coordinate system before a shape.
+_WKT = re.compile(
+    r"(SRID=(\d+);\s*|<[^<>]+>\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)[\sZM]*(\(|EMPTY)", re.I
+)
 _HEX_WKB = re.compile(r"0[01][0-9a-f]{40,}", re.IGNORECASE)
 _IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 
@@ -38,7 +42,7 @@ def coordinates(columns: Sequence[Any], degrees: bool) -> Floats:
 def _plain(column: Any) -> Floats | None:
     if isinstance(column, np.ndarray) and column.dtype.kind in "fiu":
         return column.astype(np.float64)
-    if not isinstance(column, Text) and set(map(type, column)) <= {float, int, type(None)}:
+    if not isinstance(column, Text) and set(map(type, column)) <= {float, Written, int, type(None)}:
         return np.array(column, np.float64)
     try:
         return np.fromiter(map(float, texts(column)), np.float64, len(column))
@@ -89,7 +93,8 @@ def srid_of(values: Sequence[Any]) -> int | None:
     """The CRS that PostGIS wrote into the first shape."""
     first = values[0]
     if isinstance(first, str) and (found := _WKT.match(first)):
-        return int(found[2]) if found[2] else None
+        # A GeoSPARQL literal is in degrees by the time that `points` has read it.
+        return int(found[2]) if found[2] else 4326 if found[1] else None
     if is_geojson(decoded(first)):
         return None
     import shapely
@@ -121,7 +126,7 @@ def _halves(cell: object) -> Sequence[Any]:
     return next((parts for mark in _BETWEEN if len(parts := mark.split(text)) == 2), ("", ""))
 
 
-def points(column: Any) -> Floats:
+def points(column: Any, planar: bool) -> Floats:
     """An `(x, y)` for each shape: inside it if it is an area, and on it otherwise."""
     cells = listed_cells(column)
     try:
@@ -131,7 +136,11 @@ def points(column: Any) -> Floats:
         pass
     from recoskq_osm.shapes import middles
 
-    return middles(_shapes(cells))
+    found = middles(_shapes(cells))
+    for row in np.flatnonzero(np.isnan(found[:, 0])).tolist():
+        if isinstance(cell := cells[row], str) and cell.startswith("<") and _WKT.match(cell):
+            found[row] = position_of_wkt(cell, planar)[::-1]
+    return found
 
 
 def _shapes(cells: Sequence[Any]) -> NDArray[np.object_]:
@@ -154,7 +163,7 @@ def _shapes(cells: Sequence[Any]) -> NDArray[np.object_]:
     if bytes in kinds:
         some([cell if isinstance(cell, bytes) else None for cell in cells], shapely.from_wkb)
     if str in kinds:
-        written = [cell.strip() if isinstance(cell, str) else "" for cell in cells]
+        written = [cell.strip() if isinstance(cell, str) and not is_too_deep(cell) else "" for cell in cells]
         some([cell.rpartition(";")[2] if cell[:1].isalpha() else None for cell in written], shapely.from_wkt)
         some([cell if cell[:1] == "0" else None for cell in written], shapely.from_wkb)
         some([cell if cell[:1] == "{" else None for cell in written], shapely.from_geojson)

@@ -1,13 +1,14 @@
-"""JSON, JSON Lines and GeoJSON, and the same held in Python's lists and dictionaries."""
+"""JSON, JSON Lines, GeoJSON and SPARQL results, and the same held in Python's lists and dictionaries."""
 
 import itertools
-import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from recoskq import DataError, listed, quoted
-from recoskq_tables.cells import LISTS, columns_of, is_geojson
-from recoskq_tables.source import BATCH, Batch, Source, distinct, sliced
+from recoskq_tables.cells import LISTS, is_geojson, parse_json
+from recoskq_tables.source import BATCH, Batch, Source, batched, distinct, sliced, too_deep
+from recoskq_tables.sparse import columns_of
 
 # Where services put their records, beside other lists.
 _RECORDS = ("features", "elements", "records", "results", "result", "data", "items", "places")
@@ -30,8 +31,10 @@ def open_json(path: str, lines: Iterator[str]) -> Source:
 
 def _parsed(path: str, text: str, first_line: int) -> Any:
     try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError) as error:
+        return parse_json(text)
+    except RecursionError:
+        raise too_deep(path) from None
+    except ValueError as error:
         line, cause = first_line + getattr(error, "lineno", 1) - 1, getattr(error, "msg", error)
         raise DataError(f"{quoted(path)}, line {line}: this is not JSON ({cause}). Check that it is whole.") from None
 
@@ -40,7 +43,7 @@ def _line_batches(path: str, numbered: Iterator[tuple[int, str]]) -> Iterator[Ba
     while some := list(itertools.islice(numbered, BATCH)):
         lines, texts = zip(*some, strict=True)
         try:
-            records = json.loads(f"[{','.join(texts)}]", strict=False)
+            records = parse_json(f"[{','.join(texts)}]")
         except (ValueError, RecursionError):
             records = []
         if len(records) != len(lines):
@@ -49,6 +52,8 @@ def _line_batches(path: str, numbered: Iterator[tuple[int, str]]) -> Iterator[Ba
 
 
 def open_document(name: str, document: Any) -> Source:
+    if (bindings := _sparql_bindings(document)) is not None:
+        return Source(name, "record", batched(list(map(_bound_values, bindings))))
     crs = None
     while isinstance(document, Mapping):
         crs = crs or _crs_of(document)
@@ -60,6 +65,18 @@ def open_document(name: str, document: Any) -> Source:
     batches = (_batch(name, lines, columns[""]) for lines, columns, _ in sliced({"": records}, len(records)))
     is_features = bool(records) and isinstance(records[0], Mapping) and records[0].get("type") == "Feature"
     return Source(name, "feature" if is_features else "record", batches, crs)
+
+
+def _sparql_bindings(document: Any) -> list[Mapping[str, Any]] | None:
+    match document:
+        case {"results": {"bindings": [*bindings]}} if all(isinstance(each, Mapping) for each in bindings):
+            return bindings
+    return None
+
+
+def _bound_values(binding: Mapping[str, Any]) -> dict[str, Any]:
+    """Each variable's text, without the type and the language that SPARQL gives beside it."""
+    return {variable: term.get("value") if isinstance(term, Mapping) else term for variable, term in binding.items()}
 
 
 def _inner(name: str, document: Mapping[Any, Any]) -> Any:
@@ -89,9 +106,12 @@ def _single(name: str, document: Mapping[Any, Any]) -> Iterable[Batch]:
         return sliced(dict(zip(distinct(document), map(list, values), strict=True)), len(values[0]))
     if values and all(isinstance(value, Mapping) for value in values):
         if all(str(key).isdigit() for key in values[0]):
-            rows = columns_of(values)
-            return sliced(dict(zip(distinct(document), zip(*rows.values(), strict=True), strict=False)), len(rows))
-        return sliced({"id": list(document)} | columns_of(values), len(values))
+            rows: dict[Any, dict[str, Any]] = defaultdict(dict)
+            for title, column in zip(distinct(document), values, strict=True):
+                for row, cell in column.items():
+                    rows[row][title] = cell
+            return batched(list(rows.values()))
+        return batched([{"id": id_, **record} for id_, record in document.items()])
     return [_batch(name, [1], [document])]
 
 

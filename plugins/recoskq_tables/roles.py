@@ -6,7 +6,7 @@ from typing import Any
 
 from recoskq_tables import osm_export
 from recoskq_tables.access import holds_answers
-from recoskq_tables.cells import texts
+from recoskq_tables.cells import filled, texts
 from recoskq_tables.position_columns import position_columns
 from recoskq_tables.sample import Sample
 from recoskq_tables.titles import key_of, ranked
@@ -76,7 +76,7 @@ def _id(sample: Sample, free: list[str], is_osm: bool) -> list[str]:
 
 
 def _is_unique(cells: list[Any]) -> bool:
-    return len(set(texts(cells)) - {""}) == len(cells)
+    return len(set(texts(filled(cells, len(cells)))) - {""}) == len(cells)
 
 
 def _name(sample: Sample, free: list[str], is_osm: bool) -> list[str]:

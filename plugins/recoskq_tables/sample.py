@@ -1,6 +1,7 @@
 """A source's first rows, by which its columns are judged."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from recoskq import DataError, listed, quoted
 from recoskq_tables.cells import filled, listed_cells
 from recoskq_tables.choices import Choices
 from recoskq_tables.source import Batch, Source
+from recoskq_tables.sparse import Sparse, has_sparse, numbered
 from recoskq_tables.titles import key_of
 
 
@@ -16,10 +18,7 @@ class Sample:
 
     def __init__(self, source: Source, batches: Sequence[Batch], is_whole: bool, choices: Choices) -> None:
         self.source, self.choices = source, choices
-        self.columns: dict[str, list[Any]] = {}
-        for title in dict.fromkeys(title for batch in batches for title in batch.columns):
-            parts = (listed_cells(batch.columns.get(title, [None] * len(batch.lines))) for batch in batches)
-            self.columns[title] = list(itertools.chain.from_iterable(parts))
+        self.columns = _joined(batches)
         self.values = {title: filled(column) for title, column in self.columns.items()}
         self.titles = [title for title in self.columns if self.values[title] or not is_whole]
 
@@ -48,3 +47,18 @@ class Sample:
                 f"has several columns for {role}: {listed(map(quoted, best))}. Choose one with --{flag or role}-column."
             )
         return best
+
+
+def _joined(batches: Sequence[Batch]) -> dict[str, Any]:
+    *starts, length = itertools.accumulate((len(batch.lines) for batch in batches), initial=0)
+    parts: dict[str, dict[int, Any]] = defaultdict(dict)  # each title's columns, by the row at which they start
+    for start, batch in zip(starts, batches, strict=True):
+        for title, column in batch.columns.items():
+            parts[title][start] = listed_cells(column)
+
+    def whole(own: dict[int, Any]) -> Any:
+        if len(own) == len(batches) and not has_sparse(own.values()):
+            return list(itertools.chain.from_iterable(own.values()))
+        return Sparse({start + row: cell for start, column in own.items() for row, cell in numbered(column)}, length)
+
+    return {title: whole(own) for title, own in parts.items()}

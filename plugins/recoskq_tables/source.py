@@ -6,8 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from recoskq import DataError, quoted
+from recoskq_tables.sparse import columns_of
+
 # Enough rows to make the work on each column pay, and few enough to stay in the processor's cache.
 BATCH = 1 << 11
+
+# Elements of XML, and the lists and objects of JSON, may be nested this deep.
+MAX_NESTING = 100
 
 
 class Batch(NamedTuple):
@@ -37,6 +43,15 @@ def sliced(columns: Mapping[str, Any], count: int, first_line: int = 1) -> Itera
     for start in range(0, count, BATCH):
         lines = range(first_line + start, first_line + min(start + BATCH, count))
         yield Batch(lines, {title: column[start : start + BATCH] for title, column in columns.items()})
+
+
+def batched(records: Sequence[Mapping[Any, Any]]) -> Iterator[Batch]:
+    """Each batch has columns only for the keys of its own records."""
+    return (Batch(lines, columns_of(some[""])) for lines, some, _ in sliced({"": records}, len(records)))
+
+
+def too_deep(name: str) -> DataError:
+    return DataError(f"{quoted(name)} is nested deeper than the limit of {MAX_NESTING} levels. Export it flatter.")
 
 
 def distinct(titles: Iterable[object]) -> list[str]:

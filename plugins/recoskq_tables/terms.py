@@ -14,6 +14,8 @@ _UNUSUAL = "([{/>"
 _PATH = re.compile(r"(?:/[^/\s]+){2,}/?")
 _SLASH = re.compile(r"(?<=[^\W\d]{2}) ?/ ?(?=[^\W\d]{2})")
 _KEEPS_SLASHES = re.compile(r"^/|[:=(]|\w\.\w")
+_GDAL_LIST = re.compile(r"\(\d+:(.*)\)")
+_QUOTES = re.compile(r"""["]|(?:^|(?<=, ))'|'(?=, |$)""")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 # Anything but digits, spaces and punctuation. `\w` would break words at their combining marks.
@@ -43,8 +45,9 @@ class Splitter:
         self._at_slashes, separators = "/" in separators, separators.replace("/", "")
         self._separators, marks = separators + "\r\n", re.escape(separators) + r"\r\n"
         self._plain = re.compile(rf"[^{marks}\s](?:[^{marks}]*[^{marks}\s])?").findall
-        # "Restaurant (pizza, pasta)" is one term.
-        self._bracketed = re.compile(rf"(?:\([^()]*\)|[^{marks}])+").findall
+        # "Restaurant (pizza, pasta)" is one term, and "Cafe, Coffee, and Tea House" is one step of a path.
+        listing_step = rf" > (?:[^,>{marks}]+, )+(?=(?:and|or|&) )"
+        self._bracketed = re.compile(rf"(?:\([^()]*\)|{listing_step}|[^{marks}])+").findall
 
     def __call__(self, column: Any) -> list[Sequence[str]]:
         if not isinstance(column, Text) and not set(map(type, cells := listed_cells(column))).isdisjoint(LISTS):
@@ -65,11 +68,13 @@ class Splitter:
     def _split(self, cell: str) -> list[str]:
         if cell in MISSING:
             return []
+        if counted := _GDAL_LIST.fullmatch(cell):
+            cell = f"[{counted[1]}]"
         if cell[0] + cell[-1] in ("[]", "{}"):
             # NumPy prints a list without commas, and PostgreSQL without quotation marks.
             items = decoded(re.sub(r"'\s+'", "', '", cell))
             items = sorted(map(str, items)) if isinstance(items, set) else items
-            return _items(items if isinstance(items, list) else self._bracketed(cell[1:-1].replace('"', "")))
+            return _items(items if isinstance(items, list) else self._bracketed(_QUOTES.sub("", cell[1:-1])))
         terms = _items(self._bracketed(cell))
         if self._at_slashes and "/" in cell:
             return [part for term in terms for part in ([term] if _KEEPS_SLASHES.search(term) else _SLASH.split(term))]
@@ -86,10 +91,15 @@ def _label(item: object) -> object:
 
 @functools.lru_cache(1 << 14)
 def _terms_of(text: str) -> tuple[str, ...]:
-    """The end of a path such as /content/HistoricBuildings, or the steps of Food > Pizza from the narrowest."""
+    """The end of a path such as /content/HistoricBuildings, or the steps of Food > Pizza from the narrowest.
+
+    A broader step that lists several kinds, as "Cafe, Coffee, and Tea House" does, is left out. The place is only one
+    of them, and the next step says which.
+    """
     if _PATH.fullmatch(text):
         return (_WORD_START.sub(" ", text.rstrip("/").rpartition("/")[2]),)
-    return tuple(filter(None, map(str.strip, reversed(re.split(" >>? ", text)))))
+    narrowest, *broader = map(str.strip, reversed(re.split(" >>? ", text)))
+    return tuple(filter(None, [narrowest, *(step for step in broader if ", " not in step)]))
 
 
 def meant(title: str, column: Any) -> Any:

@@ -64,7 +64,7 @@ _PATTERNS = {
     ],
     "id": [
         "id",
-        "pk|identifier|identifiant|identificador|kennung|uuid|(place|poi|osm|fsq place|full) ?id",
+        "pk|identifier|identifiant|identificador|kennung|uuid|uri|iri|item|(place|poi|osm|fsq place|full) ?id",
         "object ?id|fid|gid|ogc fid|record ?id|global ?id",
         "(lfd )?nr|nummer|code|ref|reference|referencia|(id|identifiant|identificador|codigo)( .*)?|.* (id|identifier)",
     ],
@@ -76,10 +76,13 @@ _PATTERNS = {
         _with(_NAME),
         "einrichtung|objekt|etablissement|equipement|establecimiento|equipamiento|recurso|facility|venue|attraction",
         f"{_NAME}\\w{{4,}}|\\w{{4,}}name",
+        # As the variables of SPARQL queries are called.
+        "(rdfs|(skos )?pref|item|place|poi|entity|subject|s) ?label|(dc|dct|dcterms) title",
     ],
     "keywords": [
         f"{_WORDS}( \\d| names?| labels?)?",
         f"({_CATEGORY}|{_KIND}s?|sub ?type|subtipo|fclass|cuisine|amenity)( \\d| name| names| label| labels)?"
+        "|instance( of)? label"
         "|categories (primary|main|alternate)|taxonomy (primary|alternates|hierarchy)|(fsq )?category labels",
         _with(f"({_CATEGORY}|{_WORDS}|{_KIND}|activit(y|e)|actividad|branche)"),
     ],

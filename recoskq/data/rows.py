@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from recoskq.data.text_file import TextFile
 from recoskq.errors import DataError, quoted
+from recoskq.limits import MAX_MISSING_CELLS
 
 _DELIMITERS = ",;\t|"
 
@@ -17,6 +18,9 @@ _LONGEST_CELL = 1 << 26
 
 # The most lines of a header, or of a row that is read on its own.
 _TALLEST = 10
+
+# Fewer rows than this cost little, however short they are.
+_FEW_ROWS = 100
 
 _COORDINATES = re.compile(r"-?\d+[.,]\d+(, ?-?\d+[.,]\d+)?|\d{6,}")
 
@@ -62,10 +66,13 @@ class Header(NamedTuple):
                 faults[lines[row]] = f"it has {len(cells)} cells, not {width}"
             records[row] = cells[:width] + [""] * (width - len(cells))
         cells = list(map(str.strip, itertools.chain.from_iterable(records)))
-        columns = [cells[column::width] for column in range(width)]
+        return self.of_columns([cells[column::width] for column in range(width)], lines, faults)
+
+    def of_columns(self, columns: list[list[str]], lines: Sequence[int], faults: Mapping[int, str]) -> Rows:
+        """The rows of these columns, less blank ones and repeats of the header."""
         if any("" not in column and title not in column for title, column in zip(self.titles, columns, strict=True)):
             return Rows(lines, columns, faults)
-        no_rows = {tuple(self.titles), ("",) * width}
+        no_rows = {tuple(self.titles), ("",) * len(self.titles)}
         kept = [
             row not in no_rows or line in faults for line, row in zip(lines, zip(*columns, strict=True), strict=True)
         ]
@@ -103,7 +110,7 @@ class Delimited:
                         problem = f"a quotation mark joins the rows up to line {end - 1} into one cell"
                         raise self.error(start, f"{problem}. Check its quotation marks")
             if records:
-                yield header.rows(records, lines[:-1], keywords)
+                yield self._rows(records, lines[:-1], keywords)
             if failure:
                 raise self.error(lines[-1], f"{failure}. Check its quotation marks")
             if not records:
@@ -130,8 +137,20 @@ class Delimited:
                     ahead.popleft()
             if not records:
                 return
-            rows = header.rows(records, lines, keywords)
+            rows = self._rows(records, lines, keywords)
             yield rows._replace(faults={**rows.faults, **faults})
+
+    def _rows(self, records: list[list[str]], lines: Sequence[int], keywords: int | None) -> Rows:
+        """Short rows are filled out, which under a very wide header would take memory out of all proportion."""
+        if (width := len(self.header.titles)) > MAX_MISSING_CELLS:
+            lines, records = list(itertools.compress(lines, records)), list(filter(None, records))
+            if width * len(records) - sum(map(len, records)) > MAX_MISSING_CELLS * max(len(records), _FEW_ROWS):
+                raise self.error(
+                    lines[0],
+                    f"the rows from here on lack more of the header's {width:,} cells than the limit of "
+                    f"{MAX_MISSING_CELLS} a row. Remove the unused titles from the header",
+                )
+        return self.header.rows(records, lines, keywords)
 
     def error(self, line: int, problem: str) -> DataError:
         return DataError(f"{self.shown}, line {line}: {problem}.")

@@ -40,6 +40,7 @@ class TextFile:
     def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, content: bytes | None = None) -> None:
         self.path, self.shown = Path(path).expanduser(), quoted(os.fspath(path))
         self.encoding, self._content, self._lines = encoding, content, self._all_lines()
+        self._packed_read = 0
         try:
             "".encode(encoding or "utf-8")
         except (LookupError, ValueError):
@@ -50,10 +51,10 @@ class TextFile:
         """The files in an archive, less those that macOS adds."""
         return [name for name in archive.namelist() if not re.search(r"(^|/)(__MACOSX/|\.[^/]*$)|/$", name)]
 
-    @functools.cached_property
+    @property
     def most_unpacked(self) -> int:
-        """The most bytes that the file may unpack to."""
-        return max(MAX_UNPACKED_RATIO * self.path.stat().st_size, MAX_UNPACKED_AT_ANY_RATIO)
+        """The most bytes that the file may unpack to. The size of a pipe is what has come through it so far."""
+        return max(MAX_UNPACKED_RATIO * (self.path.stat().st_size or self._packed_read), MAX_UNPACKED_AT_ANY_RATIO)
 
     def check_unpacked(self, size: int) -> None:
         """Refuses the file if `size` bytes are too many. Readers that unpack a file in their own way call this too."""
@@ -68,15 +69,21 @@ class TextFile:
     def _is_packed(self) -> bool:
         return self._content is None and self.path.suffix.lower() in (".zip", *_OPENERS)
 
-    def _open(self) -> IO[bytes]:
-        if self._is_packed:
-            return io.BufferedReader(_Measured(self._unpacking(), self.check_unpacked), _BLOCK)
-        return self.path.open("rb") if self._content is None else io.BytesIO(self._content)
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[IO[bytes]]:
+        def count_packed(size: int) -> None:
+            self._packed_read = size
 
-    def _unpacking(self) -> IO[bytes]:
-        if opener := _OPENERS.get(self.path.suffix.lower()):
-            return cast(IO[bytes], opener(self.path, "rb"))
-        with zipfile.ZipFile(self.path) as archive:
+        with self.path.open("rb") if self._content is None else io.BytesIO(self._content) as file:
+            if not self._is_packed:
+                yield file
+                return
+            opener = _OPENERS.get(self.path.suffix.lower())
+            with opener(_Measured(file, count_packed)) if opener else self._member(file) as unpacked:
+                yield io.BufferedReader(_Measured(unpacked, self.check_unpacked), _BLOCK)
+
+    def _member(self, file: IO[bytes]) -> IO[bytes]:
+        with zipfile.ZipFile(file) as archive:
             names = self.members(archive)
             tables = [name for name in names if name.lower().endswith((".csv", ".tsv", "json", "jsonl"))] or names
             if len(tables) != 1:
@@ -98,12 +105,12 @@ class TextFile:
     def text(self) -> Iterator[IO[str]]:
         with self.binary() as opened, contextlib.ExitStack() as copies:
             file: IO[bytes] = opened
-            if self._is_packed:
+            if self._is_packed and self.path.is_file():
                 # Unpacked first, a file past the limit is refused before any time is spent on its rows.
                 file = copies.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(opened, file, _BLOCK)
                 file.seek(0)
-            if self._is_packed or self._content is not None or self.path.is_file():
+            if self._content is not None or self.path.is_file():
                 self.encoding = self.encoding or _encoding_of(file)
             else:
                 # A pipe cannot be read twice, and may have no end, so its first whole lines decide.
@@ -136,22 +143,18 @@ class TextFile:
 class _Measured(io.RawIOBase):
     """A stream that tells `check` how many bytes it has given so far."""
 
-    def __init__(self, stream: IO[bytes], check: Callable[[int], None]) -> None:
+    def __init__(self, stream: Any, check: Callable[[int], None]) -> None:
         self._stream, self._check, self._size = stream, check, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        block = self._stream.read(len(buffer))
+        block = self._stream.read1(len(buffer))
         self._size += len(block)
         self._check(self._size)
         buffer[: len(block)] = block
         return len(block)
-
-    def close(self) -> None:
-        self._stream.close()
-        super().close()
 
 
 def _encoding_of(file: IO[bytes]) -> str:
