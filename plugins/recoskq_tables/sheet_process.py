@@ -56,7 +56,7 @@ def _by_calamine(file: IO[bytes], asked: list[str] | None) -> Book:
 
 
 def _by_openpyxl(file: IO[bytes], asked: list[str] | None) -> Book:
-    import openpyxl
+    import openpyxl  # type: ignore[import-untyped]
 
     book = openpyxl.load_workbook(file, data_only=True, keep_links=False)
     visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}

@@ -412,3 +412,23 @@ def test_json_ld_with_spaces_in_ids_and_an_empty_context(tmp_path, id_, type_):
     (tmp_path / "p.jsonld").write_text(json.dumps({"@context": "https://schema.org", "@graph": graph}))
     found = [(p.id, p.name, sorted(map(recoskq.Label.of, p.terms))) for p in recoskq.load(tmp_path / "p.jsonld")]
     assert found == [(T + "old%20town", "A b", ["art gallery", "museum"]), (T + "inn", "A b", ["tea house"])]
+
+
+def test_identifiers_keep_their_text(tmp_path):
+    place = '{"@context": "https://schema.org", "@type": "Zoo", "latitude": 1, "longitude": 2, "postalCode": "00100"'
+    (tmp_path / "p.jsonld").write_text(place + ', "version": 1.10}')
+    (tmp_path / "p.ttl").write_text(
+        "@prefix : <http://schema.org/> . [] a :Zoo; :latitude 1; :longitude 2; :postalCode 00100; :version 1.10 ."
+    )
+    for name in ("p.jsonld", "p.ttl"):
+        assert recoskq.load(tmp_path / name)[0].attributes == {"postalCode": "00100", "version": "1.10"}
+
+
+def test_a_deeply_nested_shape_is_skipped(tmp_path):
+    shapes = ["GEOMETRYCOLLECTION(" * depth + "POINT(1 2)" + ")" * depth for depth in (99, 100_000)]
+    lines = [
+        f'<urn:p{n}> a <urn:Zoo>; <http://www.opengis.net/ont/geosparql#asWKT> "{each}" .'
+        for n, each in enumerate(shapes)
+    ]
+    (tmp_path / "p.ttl").write_text("\n".join(lines))
+    assert [place.id for place in recoskq.load(tmp_path / "p.ttl")] == ["urn:p0"]
