@@ -64,7 +64,7 @@ _PATTERNS = {
     ],
     "id": [
         "id",
-        "pk|identifier|identifiant|identificador|kennung|uuid|uri|iri|item|(place|poi|osm|fsq place|full) ?id",
+        "pk|identifier|identifiant|identificador|kennung|uuid|(place|poi|osm|fsq place|full) ?id",
         "object ?id|fid|gid|ogc fid|record ?id|global ?id",
         "(lfd )?nr|nummer|code|ref|reference|referencia|(id|identifiant|identificador|codigo)( .*)?|.* (id|identifier)",
     ],

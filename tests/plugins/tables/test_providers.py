@@ -109,8 +109,8 @@ def sparql(folder, *rows):
 
 
 def test_a_sparql_result_is_a_table(tmp_path):
-    row = {"uri": "http://example.org/1", "geo_lat": "39.5", "geo_long": "-6.5", "rdfs_label": "Alta", "tipo": "Torre"}
-    assert sparql(tmp_path, row, row | {"uri": "http://example.org/2", "zip": "00100"}) == [
+    row = {"id": "http://example.org/1", "geo_lat": "39.5", "geo_long": "-6.5", "rdfs_label": "Alta", "tipo": "Torre"}
+    assert sparql(tmp_path, row, row | {"id": "http://example.org/2", "zip": "00100"}) == [
         recoskq.Place("http://example.org/1", "Alta", ["Torre"], 39.5, -6.5),
         recoskq.Place("http://example.org/2", "Alta", ["Torre"], 39.5, -6.5, attributes={"zip": "00100"}),
     ]
@@ -129,7 +129,7 @@ def test_wkt_literals_in_a_sparql_result(tmp_path, literal):
     pytest.importorskip("pyproj")
     row = {"item": "http://example.org/Q1", "itemLabel": "Alta", "typeLabel": "tower", "coord": literal}
     (place,) = sparql(tmp_path, row)
-    assert (place.id, place.name, place.terms) == ("http://example.org/Q1", "Alta", ["tower"])
+    assert (place.attributes["item"], place.name, place.terms) == ("http://example.org/Q1", "Alta", ["tower"])
     assert (place.lat, place.lon) == pytest.approx((40, -3))
 
 
