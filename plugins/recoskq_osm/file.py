@@ -38,13 +38,13 @@ class OsmFile:
         self.file, self.folder = osmium.io.File(str(path), file_format), folder
         self.locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
         self.locations.ignore_errors()
-        self.deleted: set[tuple[str, int]] = set()
+        # Read first, since this pass also refuses a compressed file that is past the limit on unpacked size.
+        self.deleted = _deleted(path) if _XML.fullmatch(file_format) or file_format.startswith("opl.") else set()
         if _XML.fullmatch(file_format):
             # A pass over XML takes ten times as long as one over this copy.
             original, self.file = self.file, osmium.io.File(str(folder / "copy.pbf"), _COPY)
             with osmium.io.Reader(original) as reader, osmium.SimpleWriter(self.file) as writer:
                 osmium.apply(reader, writer)
-            self.deleted = _deleted(path)
 
     def read(self, entities: Any, *filters: Any) -> Iterator[Any]:
         processor: Any = osmium.FileProcessor(self.file, entities)

@@ -239,7 +239,9 @@ def bomb(file, megabytes=600):
     return file
 
 
-@pytest.mark.parametrize("name", ["p.csv.gz", "p.csv.bz2", "p.json.xz", "p.kml.gz", "p.ttl.gz"])
+@pytest.mark.parametrize(
+    "name", ["p.csv.gz", "p.csv.bz2", "p.json.xz", "p.kml.gz", "p.ttl.gz", "p.osm.bz2", "p.opl.gz"]
+)
 def test_a_stream_that_unpacks_without_end(within_caps, tmp_path, name):
     with pytest.raises(recoskq.DataError, match=PAST_THE_SIZE):
         within_caps(bomb(tmp_path / name))
