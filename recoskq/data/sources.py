@@ -1,13 +1,17 @@
 """Picks the reader for each source of places, and reads it."""
 
+import copy
+import dataclasses
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from recoskq.data.hours_column import distinct_values, is_hours
 from recoskq.data.joining import joined
 from recoskq.data.places import Places
+from recoskq.data.report import Report
 from recoskq.errors import DataError, PartError, RecoskqError, SpecError, listed, quoted
 from recoskq.parts.registry import Registry, name_of
 from recoskq.text import printable
@@ -75,10 +79,30 @@ def _read(source: object, planar: bool, reader: Any) -> Places:
         raise DataError(f"Cannot read {_shown(source)}: {cause}. Check the path and the file.") from error
     if not isinstance(places, Places):
         raise PartError(f"The reader {name_of(reader)!r} returned {quoted(places)}. It must return recoskq.Places.")
-    for report in () if getattr(reader, "prepared", False) else places.reports:
+    if getattr(reader, "prepared", False):
+        return places
+    places = _with_unread_hours(places, source)
+    for report in places.reports:
         _log.log(logging.INFO if report.guessed else logging.DEBUG, "%s", printable(report.summary()))
         for line in report.losses():
             _log.warning("%s", printable(line))
+    return places
+
+
+def _with_unread_hours(places: Places, source: object) -> Places:
+    """The places, whose last report also tells of any opening hours that cannot be read."""
+    rows, texts, codes = distinct_values(places, is_hours)
+    if not texts:
+        return places
+    from recoskq.hours import unread_note
+
+    label = os.fspath(source) if isinstance(source, str | os.PathLike) else type(source).__name__
+    *earlier, last = places.reports or [Report(label, places=len(places))]
+    if not (note := unread_note(places, rows, texts, codes)) or note in last.notes:
+        return places
+    # The reader may keep the object that it returned.
+    places = copy.copy(places)
+    places.reports = (*earlier, dataclasses.replace(last, notes=[*last.notes, note]))
     return places
 
 

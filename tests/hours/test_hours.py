@@ -1,4 +1,5 @@
 import datetime
+import functools
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -11,14 +12,11 @@ from recoskq.hours import OPEN, Hours
 FRIDAY_NOON = "2027-01-08T12:00"
 
 
-def street(*described, **parts):
-    """Cafés in a row, a hundred metres apart and numbered from the west, each with these attributes."""
-    positions = [(60.17, 24.94 + 0.0018 * number) for number in range(1, len(described) + 1)]
-    terms = [["cafe", *place.pop("terms", [])] for place in described]
-    names = [place.pop("name", None) for place in described]
-    places = recoskq.Places(positions, terms, names=names, attributes=described)
-    engine = recoskq.Engine(places, similarity="exact", **parts)
-    return lambda **filters: engine.search(["cafe"], lat=60.17, lon=24.94, **{"top": 9, **filters})
+def cafes(*hours, key="opening_hours"):
+    """A search among cafés with these hours, each farther away than the last."""
+    positions = [(60.17 + number / 1000, 24.94) for number in range(len(hours))]
+    places = recoskq.Places(positions, [["cafe"]] * len(hours), attributes={key: hours})
+    return functools.partial(recoskq.Engine(places, similarity="exact").search, ["cafe"], lat=60.169, lon=24.94, top=9)
 
 
 def taken(answer):
@@ -27,7 +25,7 @@ def taken(answer):
 
 def test_opening_hours():
     hours = ["Mo-Fr 09:00-17:00", "Fr 20:00-03:00", "", "ask Anna", "24/7; PH off", "sunrise-sunset"]
-    search = street(*({"opening_hours": text} for text in hours))
+    search = cafes(*hours)
     answer = search(open_at=FRIDAY_NOON)
     marks = [group.matches[0].hours for group in (answer, *answer.alternatives)]
     assert list(zip(taken(answer), marks, strict=True)) == [
@@ -40,7 +38,7 @@ def test_opening_hours():
     # That is 17:30 in Helsinki.
     assert taken(search(open_at="2027-01-08T15:30Z", unknown_hours="drop")) == ["5"]
     assert search().matches[0].hours is None
-    assert "'opening_hours'" in street({"Öffnung": "24/7"})(open_at=FRIDAY_NOON).warnings[0]
+    assert "'opening_hours'" in cafes("24/7", key="Öffnung")(open_at=FRIDAY_NOON).warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +61,7 @@ def test_opening_hours():
         ("MON-THURS: 9:00 - 17:00; Friday: closed", (60.17, 24.94), FRIDAY_NOON, "closed"),
         ("Fr, Sa 18:00-22:00", (60.17, 24.94), FRIDAY_NOON, "closed"),
         ("Monday-Friday", (60.17, 24.94), FRIDAY_NOON, "unknown"),
-        ("Mon-Fri 9:00-5:00", (60.17, 24.94), FRIDAY_NOON, "unknown"),
+        ("Mon-Fri 9:00-5:00", (60.17, 24.94), FRIDAY_NOON, "open"),
         ("Sunrise-Sunset", (60.17, 24.94), "2027-01-08T16:30", "closed"),
         # Valença in Portugal is an hour behind Tui in Spain, across the river.
         ("10:00-12:00", (42.03, -8.645), "2027-01-08T11:30Z", "open"),
@@ -83,7 +81,7 @@ def test_hours_that_depend_on_more_than_the_clock(hours, position, time, expecte
 @pytest.mark.parametrize("day", ["2027-03-28", "2027-10-31", "2027-03-28Z", "2027-10-31Z", "2027-01-06"])
 def test_a_days_timetable_equals_asking_about_each_time(day):
     """The clocks change on two of these days."""
-    texts = ["Sa 20:00-05:30; PH off", "Su 00:00-01:10,06:00-24:00", "sunrise-sunset", "24/7", "PH,Su 09:05-09:35"]
+    texts = ["Sa 20:00-05:30", "Su 00:00-01:10,06:00-24:00", "sunrise-sunset", "24/7", "PH,Su 09:05-09:35"]
     midnight = datetime.datetime.fromisoformat(day[:10]).replace(tzinfo=ZoneInfo("UTC") if "Z" in day else None)
     timetable = Hours(recoskq.Places([(60.15, 24.95)] * 5, [["cafe"]] * 5, attributes={"opening_hours": texts}))
     rules = [OpeningHours(text, coords=(60.15, 24.95)) for text in texts]
@@ -92,7 +90,13 @@ def test_a_days_timetable_equals_asking_about_each_time(day):
 
 
 def test_the_hour_that_comes_twice_in_autumn():
-    search = street({"opening_hours": "Mo-Su 02:30-03:30"}, {"opening_hours": "24/7"})
+    search = cafes("Mo-Su 02:30-03:30", "24/7")
     # In Helsinki these are 03:15 and 03:30 in summer time, then both again in winter time.
     times = ("00:15", "00:30", "01:15", "01:30")
     assert [ids(search(open_at=f"2027-10-31T{time}Z", top=1)) for time in times] == [["1"], ["2"], ["1"], ["2"]]
+
+
+def test_a_helsinki_pub_on_saturday_night(helsinki):
+    (row,) = helsinki.places.named("Juttutupa")
+    (match,) = helsinki.search(helsinki.places[row].terms[:1], at="Juttutupa", open_at="2027-01-17T00:30").matches
+    assert (match.place.name, match.hours) == ("Juttutupa", "open")

@@ -352,10 +352,10 @@ def test_a_portals_plain_records(load):
         ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "12:00"', "Mo,Tu 10:00-20:00, Su 09:00-12:00"),
         ('s:dayOfWeek s:Sunday ; s:opens "00:00" ; s:closes "00:00"', "Mo,Tu 10:00-20:00; Su off"),
         ('s:dayOfWeek "Sun" ; s:opens "12 a.m." ; s:closes "5:30 PM"', "Mo,Tu 10:00-20:00, Su 00:00-17:30"),
-        ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "5:00"', None),
-        ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "17:00 in summer"', None),
-        ('s:validFrom "Easter" ; s:opens "09:00" ; s:closes "12:00"', None),
-        ('s:dayOfWeek s:Sunday ; s:opens "dawn"', None),
+        ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "5:00"', "Mo,Tu 10:00-20:00, Su 09:00-5:00"),
+        ('s:dayOfWeek "Sunday" ; s:opens "9:00" ; s:closes "17:00 in summer"', "not understood: 17:00 in summer"),
+        ('s:validFrom "Easter" ; s:opens "09:00" ; s:closes "12:00"', "not understood: Easter"),
+        ('s:dayOfWeek s:Sunday ; s:opens "dawn"', "not understood: dawn"),
     ],
 )
 def test_specified_opening_hours(load, period, hours):
