@@ -6,11 +6,11 @@
 Names load on first use, so that a plugin can import this package without importing NumPy or Numba.
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from recoskq.errors import DataError, PartError, QueryError, RecoskqError, SpecError, listed, quoted
 from recoskq.limits import MAX_KEYWORDS, MAX_TOP
+from recoskq.parts.lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
     from recoskq.answer import Answer, Match, Parts, Unmatched, Visit
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from recoskq.live.street_change import StreetChange
     from recoskq.parts.hookspecs import Factories, hookimpl, requires
     from recoskq.parts.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
+    from recoskq.parts.python_files import FunctionInFile
     from recoskq.parts.registry import Registry
     from recoskq.progress import progress_bar
     from recoskq.routes.route import Leg, Route
@@ -72,6 +73,7 @@ _HOMES = {
     "live.street_change": ("StreetChange",),
     "parts.hookspecs": ("Factories", "hookimpl", "requires"),
     "parts.protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
+    "parts.python_files": ("FunctionInFile",),
     "parts.registry": ("Registry",),
     "progress": ("progress_bar",),
     "routes.route": ("Leg", "Route"),
@@ -100,6 +102,7 @@ __all__ = [
     "Engine",
     "Factories",
     "Follower",
+    "FunctionInFile",
     "Header",
     "Index",
     "Intake",
@@ -144,6 +147,7 @@ __all__ = [
     "is_filler",
     "is_index",
     "is_negation",
+    "lazy_exports",
     "listed",
     "load",
     "numbered",
@@ -158,13 +162,7 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        for module, names in _HOMES.items():
-            if name in names:
-                value = globals()[name] = getattr(importlib.import_module(f"recoskq.{module}"), name)
-                return value
-        raise AttributeError(f"module 'recoskq' has no attribute {name!r}")
+    __getattr__ = lazy_exports(__name__, _HOMES)
 
     def __dir__() -> list[str]:
         return __all__

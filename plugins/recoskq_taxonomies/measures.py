@@ -1,13 +1,15 @@
 """The measures of how alike two concepts are, from 0 to 1."""
 
 import functools
+import inspect
 import math
+import traceback
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recoskq import PartError, SpecError
+from recoskq import FunctionInFile, PartError, SpecError
 from recoskq_taxonomies.pairs import Pairs, Scores
 
 Measure = Callable[[Pairs], ArrayLike]
@@ -34,7 +36,7 @@ def wu_palmer(pairs: Pairs) -> ArrayLike:
 
 
 def leacock_chodorow(pairs: Pairs) -> ArrayLike:
-    """-log(the concepts on the path / the most that a path can have), over its greatest value."""
+    """Leacock and Chodorow's -log((l + 1) / (2D + 1)), divided by its greatest value so that it ends at 1."""
     return 1 - np.log1p(pairs.length, dtype=np.float64) / math.log1p(2 * pairs.greatest_depth)
 
 
@@ -47,7 +49,7 @@ def lin(pairs: Pairs) -> ArrayLike:
 
 
 def jiang_conrath(pairs: Pairs) -> ArrayLike:
-    """Their distance runs from 0 to 2."""
+    """One minus half of Jiang and Conrath's distance, which runs from 0 to 2."""
     return 1 - (pairs.keyword_information + pairs.term_information - 2 * pairs.common_information) / 2
 
 
@@ -60,15 +62,20 @@ MEASURES: dict[str, Measure] = {
     for measure in (closeness, li, path, wu_palmer, leacock_chodorow, resnik, lin, jiang_conrath, wpath)
 }
 
-# Each option's measure and its greatest value.
+# For each option, the measure that it belongs to and the greatest value that it may have.
 _OPTIONS = {"alpha": ("li", math.inf), "beta": ("li", math.inf), "k": ("wpath", 1.0)}
 
 
 def choose_measure(measure: str | Measure, **options: float | None) -> Measure:
-    """The measure of that name, with the options that are not None. A function is its own measure."""
-    function = MEASURES.get(measure.lower().replace("_", "-")) if isinstance(measure, str) else measure
+    """The measure that a name, `file.py:name` or a function gives, with the options that are not None."""
+    function: Measure | str | None = measure
+    if isinstance(measure, str):
+        is_in_file = ".py:" in measure or measure.endswith(".py")
+        function = FunctionInFile(measure) if is_in_file else MEASURES.get(measure.lower().replace("_", "-"))
     if not callable(function):
-        raise SpecError(f"There is no measure {measure!r}. Choose from: {', '.join(MEASURES)}.")
+        raise SpecError(
+            f"There is no measure {measure!r}. Choose from: {', '.join(MEASURES)}; or give your own as FILE.py:NAME."
+        )
     given = {name: value for name, value in options.items() if value is not None}
     for name, value in given.items():
         owner, most = _OPTIONS[name]
@@ -82,16 +89,38 @@ def choose_measure(measure: str | Measure, **options: float | None) -> Measure:
 
 def apply_measure(measure: Measure, pairs: Pairs) -> Scores:
     """The score of each pair. A concept scores 1 with itself, even where the formula divides by zero."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        values = measure(pairs)
-    name = getattr(measure, "__name__", "given")
+    name, is_same = getattr(measure, "__name__", "given"), pairs.length == 0
     try:
-        scores: Scores = np.where(
-            pairs.length == 0, 1.0, np.broadcast_to(np.asarray(values, float), pairs.length.shape)
-        )
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = measure(pairs)
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise PartError(
+            f"The measure {name} raised {error!r}{_last_line(error)}. "
+            "It must take one argument, pairs, whose fields are NumPy arrays, and return their scores."
+        ) from error
+    try:
+        # NumPy would read the None of a forgotten `return` as NaN.
+        given = np.asarray(values).astype(float, casting="same_kind", copy=False)
+        scores: Scores = np.where(is_same, 1.0, np.broadcast_to(given, is_same.shape))
     except (TypeError, ValueError):
         raise PartError(f"The measure {name} must return an array of numbers, shaped like pairs.length.") from None
     for extreme in (scores.min(initial=0.0), scores.max(initial=1.0)):
+        if math.isnan(extreme):
+            raise PartError(
+                f"The measure {name} gave the score nan. Return a number from 0 to 1 for every pair: "
+                "look for 0 / 0, or the root or logarithm of a negative number."
+            )
         if not abs(extreme - 0.5) <= 0.5 + 1e-9:
             raise PartError(f"The measure {name} gave the score {extreme}. Scale its scores to run from 0 to 1.")
     return scores
+
+
+def _last_line(error: BaseException) -> str:
+    """Where the error arose in the measure's own file, which is the first one that it passed outside recoskq."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    ours = inspect.getfile(FunctionInFile)
+    file = next((frame.filename for frame in frames if frame.filename != ours), None)
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    return f" at line {lines[-1]}" if lines else ""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from recoskq.errors import PartError, SpecError, cause, listed, quoted
 from recoskq.parts.blame import line_in
@@ -45,7 +46,10 @@ def load_file(path: str | os.PathLike[str]) -> ModuleType:
 
 @contextmanager
 def _neighbours(folder: Path) -> Iterator[None]:
-    """Let the folder's files be imported, after all that is installed. Another folder may have the same names."""
+    """Let the folder's files be imported, unless an installed package has the same name.
+
+    They are forgotten afterwards, since another plugin's folder may have files of the same names.
+    """
     if str(folder) in sys.path:
         yield
         return
@@ -75,3 +79,26 @@ def load_name(path: str, name: str) -> object:
     own = [key for key, value in vars(module).items() if getattr(value, "__module__", None) == module.__name__]
     problem = f"{quoted(path)} has nothing called {quoted(name)}" if name else f"{quoted(path)} names no part"
     raise SpecError(f"{problem}. Write {path}:NAME. The file defines: {listed(own) or 'no function or class'}.")
+
+
+class FunctionInFile:
+    """The function that a reference such as `my.py:name` names, for a part that takes a function as an option.
+
+    It pickles as its file's absolute path, so another process can load it from any working folder.
+    """
+
+    def __init__(self, reference: str) -> None:
+        path, _, name = (f"{reference}:" if reference.endswith(".py") else reference).rpartition(":")
+        function = load_name(path, name)
+        if not callable(function):
+            raise SpecError(f"{quoted(reference)} is a {type(function).__name__}. Name a function of that file.")
+        self._function, file = function, Path(os.path.expanduser(path)).resolve()
+        self._reference = f"{file}:{name}"
+        # Messages may reach a server's clients, so they name no folder.
+        self.__name__ = f"{file.name}:{name}"
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._function(*arguments, **keywords)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FunctionInFile, (self._reference,)

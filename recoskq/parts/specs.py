@@ -48,9 +48,15 @@ def anchored_spec(spec: Any) -> Any:
     if not isinstance(spec, str):
         return spec
     name, options = parse_spec(spec)
-    path, colon, function = name.rpartition(":")
     files = {key: anchored(options[key]) for key in ("file", "model", "ontology") if key in options}
-    return _written(anchored(path) + colon + function, options | files)
+    functions = {key: _anchored_function(value) for key, value in options.items() if ".py:" in value}
+    return _written(_anchored_function(name), options | functions | files)
+
+
+def _anchored_function(reference: str) -> str:
+    """`file.py:name` with the file's absolute path."""
+    path, colon, function = reference.rpartition(":")
+    return f"{anchored(path)}{colon}{function}"
 
 
 def _written(name: str, options: Mapping[str, str]) -> str:
