@@ -13,7 +13,7 @@ from pathlib import Path
 
 from recoskq.evaluation.word_pairs import read_pairs, spearman
 from recoskq.evaluation.words import Words
-from recoskq_taxonomies.measures import MEASURES
+from recoskq_taxonomies import MEASURES
 
 FIRST_SCORE = """
 import time

@@ -1,7 +1,22 @@
-"""Similarities that compare vectors."""
+"""Similarities that compare vectors.
+
+Other plugins may use the names in `__all__`, which docs/plugins.md describes. Each is imported on first use.
+"""
+
+from typing import TYPE_CHECKING
 
 import recoskq
 from recoskq_models import DEFAULT_MODEL, DEFAULT_TRANSFORMER
+
+if TYPE_CHECKING:
+    from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
+    from recoskq_embeddings.vector_store import Vectors
+
+__all__ = ["Encoder", "VectorIndex", "Vectors", "label_vectors"]
+
+__getattr__ = recoskq.lazy_exports(
+    __name__, {"vector_search": ["Encoder", "VectorIndex", "label_vectors"], "vector_store": ["Vectors"]}
+)
 
 
 @recoskq.requires(

@@ -36,10 +36,10 @@ def _outage(url: str) -> OSError | None:
         with urlopen(Request(url, headers={"Range": "bytes=0-0"}), timeout=2 * _PATIENCE) as response:
             response.read(1)
     except HTTPError as error:
-        # A refusal is for the downloader to judge: it may have a token. These are the ones that it would retry.
+        # Most refusals are left to the downloader, which may have a token. It would retry these ones for minutes.
         return error if error.code in (408, 429) or error.code >= 500 else None
     except OSError as error:
-        # It may also have certificates of its own.
+        # A certificate error is left to the downloader too, since it may trust other certificates.
         return None if isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError) else error
     except Exception as error:
         return OSError(error)
@@ -53,7 +53,7 @@ def announce(model: str) -> None:
 
 
 def failure(model: str, error: Exception, folder_variable: str) -> PartError:
-    """`folder_variable` is the environment variable that says where downloads go."""
+    """The error for a failed download. `folder_variable` is the environment variable that says where downloads go."""
     cause = str(error).strip().partition("\n")[0].rstrip(".")[:160] or type(error).__name__
     fix = "Check the name and the network"
     if getattr(error, "errno", None) in (errno.EACCES, errno.EPERM, errno.EROFS):

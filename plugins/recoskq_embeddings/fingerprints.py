@@ -1,4 +1,4 @@
-"""Names for what is cached about files."""
+"""Short digests that name the cached results of a model's files."""
 
 import hashlib
 from collections.abc import Iterable
@@ -10,5 +10,5 @@ def digest(facts: object) -> str:
 
 
 def fingerprint_of(files: Iterable[Path]) -> str:
-    """Changes when one of the files does, without reading them."""
+    """A digest of the files' paths, sizes and times, which changes when one of them does. It reads none of them."""
     return digest([(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files])

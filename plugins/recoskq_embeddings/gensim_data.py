@@ -20,7 +20,7 @@ def check_name(model: str) -> None:
 
 
 def model_file(model: str, patient: bool = False) -> Path:
-    """Looks in gensim's folder first, since its downloader uses the network even for a model that it has."""
+    """The model's file. gensim's folder is tried first, since its downloader uses the network in any case."""
     file = Path(os.environ.get("GENSIM_DATA_DIR", os.path.expanduser("~/gensim-data")), model, f"{model}.gz")
     return file if os.path.isfile(file) else _download(model, patient)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recoskq import SpecError
-from recoskq_embeddings.hub import cached_snapshot, downloading, is_damaged
+from recoskq_embeddings.hugging_face import cached_snapshot, downloading, is_damaged
 from recoskq_models import CATALOGUE, names_for
 
 _TOKENIZER, _NETWORK = "tokenizer.json", "onnx/model.onnx"
@@ -13,6 +13,8 @@ _NAMES = names_for("embedding")
 
 
 class ModelFiles(NamedTuple):
+    """The two files of an ONNX model."""
+
     tokenizer: Path
     network: Path
 
@@ -32,7 +34,10 @@ def check_model(model: str) -> None:
 
 
 def model_files(model: str, patient: bool = False) -> ModelFiles:
-    """Unless `patient`, gives up within seconds on a network that does not answer, and trusts the cache."""
+    """The model's files, downloaded if need be.
+
+    With `patient`, it waits for a slow network and verifies cached files. Otherwise it gives up within seconds.
+    """
     if model not in _NAMES and (files := _in_folder(Path(model).expanduser())):
         return files
     repository = CATALOGUE[model].source

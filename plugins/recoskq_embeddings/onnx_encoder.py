@@ -10,15 +10,15 @@ import numpy as np
 from recoskq import PartError
 from recoskq_embeddings.fingerprints import fingerprint_of
 from recoskq_embeddings.model_files import ModelFiles, check_model, model_files
-from recoskq_embeddings.subwords import has_whole_words
 from recoskq_embeddings.vector_store import Vectors
+from recoskq_embeddings.whole_words import has_whole_words
 from recoskq_models import threshold_of
 
 _MOST_TOKENS = 128
 
 
 class OnnxEncoder:
-    """Loads nothing until it is used."""
+    """An encoder of texts that runs a transformer on ONNX Runtime. It loads the model on first use."""
 
     def __init__(self, model: str) -> None:
         check_model(model)
@@ -61,7 +61,7 @@ class OnnxEncoder:
         inputs = {each.name for each in session.get_inputs()}
         tokens = [tokenizer.encode(text).ids for text in texts]
         vectors: dict[int, Vectors] = {}
-        # Texts of one length need no padding, which saves work and keeps a vector free of its batch.
+        # Texts of one length need no padding. That saves work, and a text's vector does not depend on its batch.
         for length in set(map(len, tokens)):
             rows = [row for row, ids in enumerate(tokens) if len(ids) == length]
             ids = np.array([tokens[row] for row in rows], np.int64)

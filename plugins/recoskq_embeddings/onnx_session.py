@@ -42,7 +42,7 @@ def _optimise(network: Path, copy: Path) -> None:
     # Another process may have got there first.
     with suppress(OSError), drafted(copy) as draft:
         draft.mkdir()
-        # The last level would tie the copy to this processor.
+        # The highest level of optimisation would make the copy work only on this kind of processor.
         options = _options(_LEVELS.ORT_ENABLE_EXTENDED)
         options.optimized_model_filepath = str(draft / "model.onnx")
         options.add_session_config_entry("session.optimized_model_external_initializers_file_name", "weights")

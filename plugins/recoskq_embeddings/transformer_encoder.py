@@ -12,9 +12,9 @@ import numpy as np
 
 from recoskq import PartError, SpecError
 from recoskq_embeddings.fingerprints import fingerprint_of
-from recoskq_embeddings.hub import cached_snapshot, downloading
-from recoskq_embeddings.subwords import has_whole_words
+from recoskq_embeddings.hugging_face import cached_snapshot, downloading
 from recoskq_embeddings.vector_store import Vectors
+from recoskq_embeddings.whole_words import has_whole_words
 from recoskq_models import DEFAULT_TRANSFORMER, threshold_of
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
@@ -23,7 +23,7 @@ _VOCABULARIES = ("tokenizer.json", "*vocab*", "*.model")
 
 
 class TransformerEncoder:
-    """Imports PyTorch, which takes seconds, only when a text is to be encoded."""
+    """An encoder of texts that runs on PyTorch. It imports that on first use, since the import takes seconds."""
 
     def __init__(self, model: str) -> None:
         folder = os.path.expanduser(model)

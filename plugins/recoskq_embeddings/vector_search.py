@@ -14,11 +14,13 @@ _BATCH = 256
 
 
 class Encoder(Protocol):
+    """A model that turns texts into vectors. By default, a term matches if its cosine is above `floor`."""
+
     floor: float
 
     @property
     def fingerprint(self) -> str | None:
-        """Changes whenever the vectors would. None if encoding is too quick to be worth a cache."""
+        """A key for cached vectors, which changes with the model. None if encoding is too quick to be worth a cache."""
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A vector of length 1 for each text, or of zeros if the model has nothing for it."""
@@ -27,6 +29,8 @@ class Encoder(Protocol):
 
 
 class VectorSimilarity:
+    """A similarity that scores a keyword and a label by the cosine of their vectors."""
+
     def __init__(self, encoder: Encoder) -> None:
         self.encoder, self.knows = encoder, encoder.knows
 
@@ -35,6 +39,8 @@ class VectorSimilarity:
 
 
 class VectorIndex:
+    """An exact FAISS index of vectors of length 1, which finds their cosines with another."""
+
     def __init__(self, vectors: Vectors) -> None:
         self._index = faiss.IndexFlatIP(vectors.shape[1])
         self._index.add(vectors)
@@ -58,6 +64,8 @@ class VectorIndex:
 
 
 class VectorScorer:
+    """Scores keywords against the vectors of one vocabulary's labels."""
+
     terms_only = True
 
     def __init__(self, encoder: Encoder, vocabulary: Vocabulary) -> None:
@@ -66,7 +74,7 @@ class VectorScorer:
         self._index = term_index(encoder, vocabulary)
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
-        """Cosines. A keyword that spells a term stands for that term's label, and scores exactly 1 with it."""
+        """The terms and their cosines. A keyword that spells a term takes its vector, and scores exactly 1 with it."""
         spelled = self._vocabulary.spelled(keyword)
         vector = self._index.vector(spelled[0]) if spelled else self._encoder.encode([keyword])[0]
         terms, cosines = self._index.search(vector, at_least)
@@ -80,7 +88,7 @@ def term_index(encoder: Encoder, vocabulary: Vocabulary) -> VectorIndex:
 
 def label_vectors(encoder: Encoder, labels: Sequence[str], title: str) -> Vectors:
     """The labels' vectors, from the cache where it has them. `title` names them on the progress bar."""
-    # A lone label is a user's word, scored against another. Those are never stored.
+    # A single label comes from a user who compares two words, and users' words are never stored.
     if len(labels) == 1 or (fingerprint := encoder.fingerprint) is None:
         return encoder.encode(labels)
     store = VectorStore(fingerprint)

@@ -15,7 +15,7 @@ Vectors = NDArray[np.float32]
 
 
 class VectorStore:
-    """Only a cache: where it cannot be read or written, it acts as if empty."""
+    """A cache of one model's vectors, by label. If its file cannot be read or written, it acts as if empty."""
 
     def __init__(self, fingerprint: str) -> None:
         folder = cache_folder("vectors")
@@ -43,12 +43,12 @@ class VectorStore:
                 database.execute("BEGIN")
                 yield database
         except sqlite3.DatabaseError as error:
-            # A locked or full database is whole. Any other is damaged, and is started afresh.
+            # An OperationalError means that the database is locked or full. Any other means damage, so it is deleted.
             if self._file and not isinstance(error, sqlite3.OperationalError):
                 self._file.unlink(missing_ok=True)
             raise
 
 
 def _checksum(label: str, vector: bytes) -> int:
-    """SQLite notices damage only to its own structure."""
+    """A checksum of one row, since SQLite does not notice damage to the values that it holds."""
     return zlib.crc32(vector, zlib.crc32(label.encode()))

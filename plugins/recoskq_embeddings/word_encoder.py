@@ -19,7 +19,7 @@ _WORD = re.compile(r'[^\s_,;:./&+()!?"–—-]+')
 
 
 class WordEncoder:
-    """Loads nothing until it is used."""
+    """An encoder that looks words up in a table of word vectors. It opens the table on first use."""
 
     fingerprint = None
 
@@ -42,7 +42,7 @@ class WordEncoder:
         return open_table(self._path(patient=False), self._allow_pickle)
 
     def download(self) -> Path:
-        """Also converts the file, which checks it and spares the first search the wait."""
+        """Download the file and convert it, which checks it and spares the first search the wait."""
         path = self._path(patient=True)
         self._table = open_table(path, self._allow_pickle)
         return path
@@ -66,7 +66,7 @@ class WordEncoder:
             return self._table.find(text)
 
     def _known(self, text: str) -> list[Vectors]:
-        """The phrase's own vector, or else those of its words. Many models lack "of" and "and", so gaps are let by."""
+        """The phrase's own vector, or else those of its words. Unknown words are skipped, as many models lack "of"."""
         if (whole := self._find(text)) is not None:
             return [whole]
         return [vector for vector in map(self._find, _WORD.findall(text)) if vector is not None]

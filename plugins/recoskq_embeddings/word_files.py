@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from recoskq import DataError, TextFile
+from recoskq_embeddings.text_vectors import read_text
 from recoskq_embeddings.vector_store import Vectors
-from recoskq_embeddings.word_text import read_text
 
 _HEAD = 1 << 16
 
@@ -70,7 +70,7 @@ def _binary_loader(head: bytes) -> Any:
 
 
 def _is_word2vec_binary(head: bytes) -> bool:
-    """Text has the same header, and read as binary it gives garbage with no error."""
+    """Whether the vectors are binary. Text has the same header, and read as binary it gives silent garbage."""
     first = _FIRST_WORD.match(head)
     if not first or _NUMBERS.match(head, first.end()):
         return False

@@ -30,20 +30,22 @@ _MARKUP = re.compile(r"^/c/en/|_(NOUN|PROPN|VERB|ADJ|ADV)$")
 
 
 class DamagedTableError(Exception):
-    pass
+    """A cached table holds a vector whose length is not 1, so it must be made again."""
 
 
 class WordTable:
+    """Word vectors by the hash of their spelling."""
+
     def __init__(self, rows: NDArray[np.void]) -> None:
         self._hashes, self._vectors = rows["hash"], rows["vector"]
         self.width: int = self._vectors.shape[1]
 
     def find(self, text: str) -> Vectors | None:
-        """Accents tell words apart where the table has both, as in "año" and "ano"."""
+        """The text's vector, if it has one. The spelling with accents is tried first, since "año" is not "ano"."""
         for wanted in map(_hash, dict.fromkeys((_lowered(text), fold(text)))):
             # NumPy's own search would first copy the column, and so read the whole file.
             row = bisect_left(self._hashes, wanted)
-            # So would a checksum. A look-up rests only on the rows between which it ends.
+            # A checksum would read it all too, so only the two rows that decide this look-up are checked for damage.
             for vector in self._vectors[max(row - 1, 0) : row + 1].astype(np.float64):
                 if not abs(vector @ vector - 1) < 1e-5:
                     raise DamagedTableError
@@ -87,7 +89,7 @@ def _lowered(word: str) -> str:
 
 
 def _hash(spelling: str) -> int:
-    """64 bits: among millions of words, about one look-up in 10¹² finds another's vector."""
+    """A hash of 64 bits. Among millions of words, about one look-up in 10¹² finds another word's vector."""
     return int.from_bytes(hashlib.blake2b(spelling.encode(errors="surrogatepass"), digest_size=8).digest(), signed=True)
 
 

@@ -1,13 +1,16 @@
 """The default similarity.
 
-Once for each data set, `similarity` has `linker` tie the terms to the ontology's concepts. That gives `knowledge`.
-For each keyword, `scorer` asks `interpreter`, which tries the steps in `by_label`, `by_name`, `by_rewording` and
-`by_guess`. The first `reading` holds the accepted terms; if it has none, `substitutes` offers others.
-`wishes` picks the keywords of a sentence, by the `roles` of its words.
+Once for each data set, `similarity` has `term_linker` tie the data's terms to the ontology's concepts, and keeps the
+result in a `data_knowledge.Knowledge`. For each keyword, `scorer` asks `interpreter`, which tries the steps in
+`by_label`, `by_name`, `by_rewording` and `by_guess`. The first step that understands the keyword returns a `Reading`
+with the terms that match. If there are none, `substitutes` suggests others. For a sentence, `sentence_keywords` first
+picks the keywords, with the help of `word_roles`.
 """
 
 import recoskq
 from recoskq_models import DEFAULT_MODEL
+
+__all__ = ["make_hybrid"]
 
 
 def make_hybrid(

@@ -3,16 +3,18 @@
 import functools
 
 from recoskq import Accepted, fold
-from recoskq_hybrid.knowledge import Knowledge
+from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.reading import Reading, both
-from recoskq_hybrid.words import MANY_SENSES, halves
+from recoskq_hybrid.word_forms import MANY_SENSES, halves
 
 
 class ByLabel:
+    """The first step, which looks a folded phrase up among the ontologies' labels and the data's terms."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge, self._tourism, self._free = knowledge, knowledge.tourism, knowledge.free
         self._vocabulary = knowledge.places.vocabulary
-        # A run of features can be bracketed in very many ways, which share their parts.
+        # A phrase with several features can be split in very many ways, and the same parts recur among them.
         self.labelled = functools.lru_cache(maxsize=256)(self._labelled)
         self.known = functools.lru_cache(maxsize=256)(self._known)
 
@@ -30,7 +32,7 @@ class ByLabel:
         return self.labelled(phrase) or self._feature_and_kind(phrase)
 
     def _labelled(self, phrase: str) -> Reading | None:
-        """A team's label wins, unless the data has nothing for it and the bundled ontology finds something."""
+        """The phrase as a label or a term. The user's ontology wins, unless only the bundled one finds places."""
         readings = []
         for coverage in self._knowledge.coverages:
             if concepts := coverage.named(phrase):
@@ -48,10 +50,11 @@ class ByLabel:
     def _free_terms(self, phrase: str, concepts: list[int], has_own: bool) -> list[Accepted]:
         """The free-form terms for a phrase that the bundled ontology knows."""
         found = self._free.spelled(phrase)
-        # Beside a real park, a "mobile home park" is none.
+        # If the data has real parks, a "mobile home park" should not match a word with as many senses as "park".
         if not has_own or len(self._knowledge.wordnet.senses(phrase)) < MANY_SENSES:
             found += self._free.narrower(phrase)
-        # By the theme's name, since the keyword may be in any language, and to WordNet a "bike" has a motor.
+        # WordNet is asked about the theme's English name and not the keyword, which may be in another language or
+        # have another first sense there: its "bike" is a motorcycle.
         themes = (fold(self._tourism.ontology.name(each)) for each in concepts if each in self._tourism.below("Theme"))
         return found + [each for theme in themes for each in self._knowledge.hyponyms(theme)]
 
@@ -67,7 +70,7 @@ class ByLabel:
     def _suits(self, features: set[int], kind: Reading) -> bool:
         """Whether the feature can describe the kind. "Sushi museum" and "pizza beer" are two wishes each."""
         below = self._tourism.below
-        # By its words, since a team's ontology may have given the reading.
+        # The kind is looked up again by its words, since its reading may hold concepts of the user's ontology.
         concepts = set(self._tourism.named((kind.parts or [kind])[-1].phrase))
         if not concepts:
             return False

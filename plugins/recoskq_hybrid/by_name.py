@@ -1,4 +1,4 @@
-"""Reads a phrase as a place's name: whole, in part, or as the one word that visitors call a landmark by."""
+"""Reads a keyword as a place's name: whole, in part, or as the one word that visitors call a landmark by."""
 
 import functools
 
@@ -7,19 +7,20 @@ from numpy.typing import NDArray
 
 from recoskq import Accepted, fold, is_filler
 from recoskq_hybrid.by_label import ByLabel
-from recoskq_hybrid.knowledge import Knowledge
-from recoskq_hybrid.names import Names
+from recoskq_hybrid.data_knowledge import Knowledge
+from recoskq_hybrid.name_matches import Names
 from recoskq_hybrid.reading import Reading, both, rows_of
-from recoskq_hybrid.words import halves
+from recoskq_hybrid.word_forms import halves
 
-# Nobody calls a laundry "Sunset" or a statue "Bear" and expects to be understood.
+# Visitors call these kinds of place by one word of their name, as in "the Louvre". They do not call a laundry
+# "Sunset", nor a minor sight such as a statue "Bear".
 _LANDMARKS = "Sight", "GreenSpace", "Religion", "AmenityTheatre", "AmenityConcertHall"
 _MINOR_SIGHTS = "TourismArtwork", "HistoricMemorial", "AmenityFountain"
 
-# A word that more names have, such as the town's, tells none of them apart.
+# A word that is in more names than this, such as the town's own name, does not identify a place.
 _MOST_NAMESAKES = 3
 
-# A guess that scores this is surer than an English word in a landmark's name.
+# From this score on, a guess at an English word's meaning beats a landmark that has the word in its name.
 _STRONG_GUESS = 0.7
 
 
@@ -81,7 +82,7 @@ class ByName:
         rows = self._namesakes(text)
         terms = set(self._places.terms_at(rows)[0].tolist())
         accepted, english = guessed.accepted if guessed else [], self._is_english(fold(text))
-        # In "Weinlokal Sperl", the word says what the place is.
+        # If the guess matches the named place too, the word is its kind and not its name, as in "Weinlokal Sperl".
         describes = any(each.term in terms for each in accepted)
         if not len(rows) or describes or (english and any(each.score >= _STRONG_GUESS for each in accepted)):
             return guessed

@@ -1,4 +1,4 @@
-"""Reads a phrase as a label in other words: without what adds nothing, as a synonym, or with a typo mended."""
+"""Reads a phrase as a label in other words: shortened, reordered, as a synonym, or with a typo corrected."""
 
 import functools
 import itertools
@@ -6,10 +6,11 @@ import re
 
 from recoskq import fold, is_filler
 from recoskq_hybrid.by_label import ByLabel
-from recoskq_hybrid.knowledge import Knowledge
-from recoskq_hybrid.reading import LIKELY, Reading, both
-from recoskq_hybrid.words import MANY_SENSES, forms, goods_of, without_empty_head
-from recoskq_taxonomies.outline import HIDDEN
+from recoskq_hybrid.data_knowledge import Knowledge
+from recoskq_hybrid.match_scores import LIKELY
+from recoskq_hybrid.reading import Reading, both
+from recoskq_hybrid.word_forms import MANY_SENSES, forms, goods_of, without_empty_head
+from recoskq_taxonomies import HIDDEN
 
 _HEAD_FIRST = re.compile(r"(\w+) (?:for|of) (?:the |my |our )?(\w+)")
 _SERVICE = re.compile(r"(rent|hire|fix|mend|repair|broken) (?:(?:an?|some|the|my|our|broken) )*(\w+)")
@@ -23,10 +24,10 @@ _FAULTY = re.compile(
     rf"(\w+) (?:(?:is|has|got|with|a|esta|tiene|est|un|ist|hat|einen) )+{_FAULT}|{_FAULT} on (?:my|our|the) (\w+)"
 )
 
-# Initials that sound alike.
+# First letters that are misspelt because they sound like others, as in "farmacy".
 _INITIALS = {"f": "ph", "k": "c", "s": "c"}
 
-# What shops sell, as WordNet and as the ontology call it, and the score of what WordNet has below it.
+# Goods that shops sell: WordNet's word for each, and the ontology's. A kind of these goods scores _GENERALISED.
 _GOODS = {
     **{goods: goods for goods in "bread candy cheese clothing cookware fabric flower footwear furniture".split()},
     **{goods: goods for goods in "jewelry liquor meat medication produce tool toy".split()},
@@ -37,17 +38,19 @@ _GENERALISED = 0.7
 
 
 class ByRewording:
+    """The steps that reword a folded phrase until it is a label."""
+
     def __init__(self, knowledge: Knowledge, labels: ByLabel) -> None:
         self._knowledge, self._labelled, self._known = knowledge, labels.labelled, labels.known
 
     def trimmed(self, phrase: str) -> Reading | None:
-        """The phrase with another word for a shop, or with no such word."""
+        """The phrase with "shop" and "store" exchanged, or without a last word such as "place" that adds nothing."""
         if not (goods := goods_of(phrase)):
             return self._known(shorter) if (shorter := without_empty_head(phrase)) else None
         others = (f"{form} {head}" for form in forms(goods) for head in ("shop", "store"))
         if reading := next(filter(None, map(self._labelled, others)), None):
             return reading
-        # A "zoo shop" is no zoo.
+        # The goods alone must lead to a shop, or "zoo shop" would find a zoo.
         reading = self._known(goods)
         return reading if reading and self.sells(reading) else None
 
@@ -58,7 +61,7 @@ class ByRewording:
         return all(sellers.issuperset(tourism.ontology.related(concept) or [concept]) for concept in concepts)
 
     def turned(self, phrase: str) -> Reading | None:
-        """With the kind last: "clothes for kids" as "kids clothes", and "fix my watch" as "watch repair"."""
+        """The phrase with its kind put last: "clothes for kids" as "kids clothes", "fix my watch" as "watch repair"."""
         if found := _HEAD_FIRST.fullmatch(phrase):
             kind, subject = found.groups()
         elif found := _SERVICE.fullmatch(phrase):
@@ -66,7 +69,7 @@ class ByRewording:
         elif found := _FAULTY.fullmatch(phrase):
             kind, subject = "repair", found[1] or found[2]
         else:
-            # With an article, "play" is not what children do.
+            # With an article, "play" means a play on stage.
             return self._labelled("drama") if _STAGE_PLAY.fullmatch(phrase) else None
         subjects = (*forms(subject), *(self._in_english(subject) if kind == "repair" else ()))
         return next(filter(None, (self._labelled(f"{form} {kind}") for form in subjects)), None)
@@ -86,12 +89,12 @@ class ByRewording:
         return Reading(accepted) if accepted else None
 
     def after_filler(self, phrase: str) -> Reading | None:
-        """The wish in "something for the kids". To the model, that is much like children's clothes."""
+        """The phrase without its opening filler. The model would take "something for the kids" for kids' clothes."""
         rest = " ".join(itertools.dropwhile(is_filler, phrase.split()))
         return self._known(rest) or self.trimmed(rest) if rest and rest != phrase else None
 
     def synonym(self, phrase: str) -> Reading | None:
-        """Another word for the same thing: the commonest sense of both."""
+        """A label whose commonest sense in WordNet is also the phrase's commonest sense."""
         wordnet = self._knowledge.wordnet
         for lemma in wordnet.lemmas(phrase):
             for sense in wordnet.senses(lemma)[:1]:
@@ -122,7 +125,7 @@ class ByRewording:
             return None
         if phrase[0] in _INITIALS and (reading := self._labelled(_INITIALS[phrase[0]] + phrase[1:])):
             return reading.through("spelling", LIKELY)
-        # People rarely get the first letter wrong otherwise, and nonsense comes close to fewer words this way.
+        # Other first letters are rarely mistyped. Requiring the same one also keeps nonsense from matching a label.
         choices = knowledge.likeness.by_initial.get(phrase[0], [])
         found = process.extract(
             phrase, choices, scorer=OSA.distance, score_cutoff=1 if len(phrase) < 9 else 2, limit=20

@@ -12,12 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from recoskq import Registry
-from recoskq_embeddings.vector_search import Encoder, label_vectors
-from recoskq_embeddings.vector_store import Vectors
+from recoskq_embeddings import Encoder, Vectors, label_vectors
 from recoskq_ontologies import TOURISM
-from recoskq_taxonomies.loading import load_ontology
-from recoskq_taxonomies.ontology import Ontology
-from recoskq_taxonomies.outline import HIDDEN
+from recoskq_taxonomies import HIDDEN, Ontology, load_ontology
 
 _BUNDLED = Path(__file__).with_name("centres.npz")
 

@@ -1,4 +1,4 @@
-"""The data's terms as words, for those that no ontology knows."""
+"""Matches keywords with the free-form terms of a data set: those that no ontology knows."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,17 +7,18 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from recoskq import Accepted, Vocabulary, fold
-from recoskq_hybrid.reading import LIKELY
-from recoskq_hybrid.words import endings, forms, without_empty_head
-from recoskq_taxonomies.phrases import is_negated, shorter_names
-from recoskq_taxonomies.wordnet import WordNet
+from recoskq_hybrid.match_scores import LIKELY
+from recoskq_hybrid.word_forms import endings, forms, without_empty_head
+from recoskq_taxonomies import WordNet, is_negated, shorter_names
 
 
 class FreeTerms:
-    def __init__(self, vocabulary: Vocabulary, terms: Sequence[int], tags: Sequence[int], wordnet: WordNet) -> None:
-        """`tags` are mappers' own values. Like negated terms, they match only by their spelling.
+    """An index of the terms that no ontology knows, by their labels, their last words and their senses in WordNet."""
 
-        `amenity=life_boat` is no boat, and "no dogs" is no place for dogs.
+    def __init__(self, vocabulary: Vocabulary, terms: Sequence[int], tags: Sequence[int], wordnet: WordNet) -> None:
+        """`tags` are OpenStreetMap tags with unusual values. They and negated terms match only as a whole.
+
+        Otherwise "boat" would match `amenity=life_boat`, and "dogs" would match "no dogs".
         """
         self._wordnet = wordnet
         self._labels: dict[int, str] = {}
@@ -73,7 +74,8 @@ class FreeTerms:
         for term, label in self._labels.items():
             if not self._wordnet.is_phrase(label):
                 continue
-            # A plural lists things that are there. A singular with many senses, such as "fly", may mean any.
+            # A plural such as "birds" names things that the place has. A singular with many senses, such as "fly",
+            # is too ambiguous to use.
             if label not in self._wordnet.lemmas(label)[-1:] or len(self._wordnet.senses(label)) < 3:
                 for sense in self._commonest_senses(label):
                     for ancestor in self._wordnet.taxonomy.ancestors(sense).tolist():
@@ -83,7 +85,10 @@ class FreeTerms:
 
 @lru_cache(maxsize=1 << 16)
 def _analysed(text: str) -> tuple[str, bool, tuple[str, ...], tuple[str, ...]]:
-    """The folded label, whether it is negated, what it is a kind of, and what it lists. A batch changes few terms."""
+    """The folded label, whether it is negated, what it is a kind of, and what it lists.
+
+    It is cached because the index is rebuilt after a change to the data, when nearly all terms are the same.
+    """
     label = fold(text)
     if " " not in label:
         return label, False, (), ()

@@ -7,9 +7,10 @@ from recoskq_hybrid.by_guess import ByGuess
 from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.by_name import ByName
 from recoskq_hybrid.by_rewording import ByRewording
-from recoskq_hybrid.knowledge import Knowledge
-from recoskq_hybrid.reading import LIKELY, Reading
-from recoskq_hybrid.words import forms
+from recoskq_hybrid.data_knowledge import Knowledge
+from recoskq_hybrid.match_scores import LIKELY
+from recoskq_hybrid.reading import Reading
+from recoskq_hybrid.word_forms import forms
 
 Step = Callable[[str], Reading | None]
 

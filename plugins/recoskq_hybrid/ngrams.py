@@ -10,6 +10,8 @@ _BASE = 65_521
 
 
 class NGrams:
+    """An index of texts by their runs of `length` letters, which compares one text's spelling with all of them."""
+
     def __init__(self, texts: Sequence[str], length: int) -> None:
         self._count, self._length = len(texts), length
         self._runs, self._rows = _runs(texts, length)
@@ -21,7 +23,7 @@ class NGrams:
         return self.overlaps(text)[0]
 
     def overlaps(self, text: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The cosine with each text, and the share of this one that it holds."""
+        """For each indexed text, its cosine with this text, and the share of this text's runs that it has."""
         runs, _ = _runs([text], self._length)
         starts, stops = (np.searchsorted(self._runs, runs, side) for side in ("left", "right"))
         squares = self._rarity(stops - starts) ** 2

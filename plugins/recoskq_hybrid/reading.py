@@ -1,26 +1,21 @@
 """One way to understand a keyword, and the ways to combine such readings."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Places
-
-if TYPE_CHECKING:
-    from recoskq_hybrid.coverage import Coverage
-
-# The score of a match that is one step from a label: a theme's kind, a synonym, a mended typo, part of a name.
-LIKELY = 0.9
+from recoskq_hybrid.concept_coverage import Coverage
 
 
 class Reading(NamedTuple):
     """What the keyword was understood as, and what the data has of that, which may be nothing."""
 
     accepted: list[Accepted]
-    concepts: tuple[tuple["Coverage", int], ...] = ()
-    parts: tuple["Reading", ...] = ()  # if one place must be several things
+    concepts: tuple[tuple[Coverage, int], ...] = ()
+    parts: tuple["Reading", ...] = ()  # the feature and the kind, if one place must be both
     phrase: str = ""
 
     def through(self, how: str, factor: float) -> "Reading":
@@ -29,7 +24,7 @@ class Reading(NamedTuple):
 
 
 def best_of(accepted: Iterable[Accepted]) -> list[Accepted]:
-    """Best first, less whatever an entry for the whole term makes pointless."""
+    """The matches, best first. Once a match covers all of a term's places, later ones for that term are dropped."""
     kept, whole = [], set()
     for each in sorted(accepted, key=lambda each: (-each.score, each.only is not None, each.how != "label")):
         if each.term not in whole:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recoskq import Accepted, Meaning, fold, is_filler, is_negation
+from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.interpreter import Interpreter
-from recoskq_hybrid.knowledge import Knowledge
 from recoskq_hybrid.reading import Reading, best_of
+from recoskq_hybrid.sentence_keywords import keywords_of
 from recoskq_hybrid.substitutes import substitutes, suggestions
-from recoskq_hybrid.wishes import keywords_of
 
 _TAG = re.compile(r"[\w:.-]+=.+")
 _SEVERAL_WORDS = re.compile(r"\S[\s/+&|]+\S")
@@ -19,6 +19,8 @@ _SUGGESTIONS = 3
 
 
 class HybridScorer:
+    """The scorer that `hybrid` gives the engine for one data set."""
+
     def __init__(self, knowledge: Knowledge, warnings: tuple[str, ...]) -> None:
         self._interpreter, self._warnings = Interpreter(knowledge), warnings
         self._vocabulary, self._is_english = knowledge.places.vocabulary, knowledge.is_english

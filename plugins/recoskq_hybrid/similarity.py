@@ -1,26 +1,27 @@
-"""The `hybrid` similarity: loads the ontologies and the model once, and lays them over each data set."""
+"""The `hybrid` similarity, which loads the ontologies and the model once, and prepares them for each data set."""
 
 import functools
 import logging
 from pathlib import Path
 
 from recoskq import PartError, Places
-from recoskq_embeddings.vector_search import Encoder
-from recoskq_hybrid.coverage import Coverage, TourismCoverage
+from recoskq_embeddings import Encoder
+from recoskq_hybrid.concept_coverage import Coverage, TourismCoverage
+from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.free_terms import FreeTerms
-from recoskq_hybrid.knowledge import Knowledge
-from recoskq_hybrid.lexicon import Lexicon
-from recoskq_hybrid.likeness import ConceptScores, Likeness
-from recoskq_hybrid.linker import Linker
+from recoskq_hybrid.phrase_scores import ConceptScores, Likeness
 from recoskq_hybrid.scorer import HybridScorer
+from recoskq_hybrid.term_linker import Linker
+from recoskq_hybrid.tourism_lexicon import Lexicon
 from recoskq_ontologies import TOURISM
-from recoskq_taxonomies.loading import load_ontology
-from recoskq_taxonomies.wordnet import load_wordnet
+from recoskq_taxonomies import load_ontology, load_wordnet
 
 _NO_MODEL = "The embedding model could not be downloaded, so only known words and their misspellings match."
 
 
 class Hybrid:
+    """The `hybrid` similarity. `ontology` is the user's own file, and with no `encoder` it guesses by spelling."""
+
     def __init__(self, ontology: str | None, encoder: Encoder | None, bundled: Path = TOURISM) -> None:
         self._team = load_ontology(ontology) if ontology else None
         self._encoder, self._bundled = encoder, bundled

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from recoskq_hybrid.coverage import Coverage
+from recoskq_hybrid.concept_coverage import Coverage
+from recoskq_hybrid.concept_ranker import Scores
 from recoskq_hybrid.interpreter import Interpreter
-from recoskq_hybrid.ranker import Scores
 from recoskq_hybrid.reading import Reading
 
 # No substitute scores more than this, or more than this share of the weakest real match.
 _SUBSTITUTE = 0.8
 
-# What a kind scores for being beside or above the one asked for, if their group has at most so many kinds.
+# The parent of the wanted kind scores _NEIGHBOUR. So do all kinds below it, if there are at most _SMALL_GROUP.
 _NEIGHBOUR, _SMALL_GROUP = 0.6, 12
 
-# So many substitutes may be suggested, if they score this much. A sibling in the ontology needs less.
+# The best _CONSIDERED substitutes are suggested if they score _LEAST_SUGGESTED, or as a sibling _LEAST_KINDRED.
 _CONSIDERED, _LEAST_SUGGESTED, _LEAST_KINDRED = 6, 0.52, 0.4
 
 
@@ -27,7 +27,7 @@ def substitutes(reading: Reading, interpreter: Interpreter, by_name: bool = True
     # A bare label is weaker evidence than a concept with all its search terms.
     scores = likeness.terms(reading.phrase) * _SUBSTITUTE
     for coverage, concept in reading.concepts if by_name else ():
-        # "Veterinary" is more like its neighbours than "vet" is.
+        # The concept's name often finds better neighbours than the keyword does: "veterinary" rather than "vet".
         scores = np.maximum(scores, likeness.terms(coverage.ontology.name(concept).lower()))
     guesses = interpreter.guesses.concepts(reading.phrase, 30)
     for coverage, concept, score in guesses:
@@ -48,7 +48,7 @@ def suggestions(reading: Reading, interpreter: Interpreter) -> Iterator[str]:
     for coverage, concept in reading.concepts:
         for kind in (concept, *coverage.leads_to(concept)):
             above = coverage.ontology.taxonomy.climb(kind)
-            # The nearest broader term is no match, but is where to look.
+            # The nearest broader term does not match, but its places are the likeliest to have what is wanted.
             yield from map(keyword_for, next(filter(None, map(coverage.terms_of.get, above)), [])[:1])
             kindred.update(_siblings(coverage, kind))
     # Suggestions are not worth a second call of the model.

@@ -13,8 +13,7 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from recoskq import DataError, Report, TextFile, quoted
 from recoskq_rdf import inner_name
-from recoskq_taxonomies.plain_xml import expand_entities
-from recoskq_taxonomies.syntaxes import syntax_of
+from recoskq_taxonomies import expand_entities, syntax_of
 
 _Node = dict[str, Any]
 

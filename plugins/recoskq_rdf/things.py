@@ -16,7 +16,7 @@ from pyoxigraph import Literal, NamedNode
 
 from recoskq import Report
 from recoskq_rdf.statements import statements
-from recoskq_taxonomies.names import local_name
+from recoskq_taxonomies import local_name
 
 CLASS = "@type"
 

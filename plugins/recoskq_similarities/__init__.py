@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import recoskq
 
+__all__ = ["Exact"]
+
 
 class Exact:
     """The same term or label, whatever its case, accents and spacing."""
@@ -13,6 +15,8 @@ class Exact:
 
 
 class _Spellings:
+    """The scorer of `exact`, which gives 1 to the terms that are spelled like the keyword."""
+
     terms_only = True
 
     def __init__(self, vocabulary: "recoskq.Vocabulary") -> None:

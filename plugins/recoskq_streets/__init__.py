@@ -1,6 +1,18 @@
-"""The distance along streets."""
+"""The distance along streets.
+
+Other plugins may use the names in `__all__`, which docs/plugins.md describes. Each is imported on first use.
+"""
+
+from typing import TYPE_CHECKING
 
 import recoskq
+
+if TYPE_CHECKING:
+    from recoskq_streets.network import ANNEX, BACKWARD, BOTH, FORWARD, MODES, NO_STOP, Array, Network, plain_network
+
+__all__ = ["ANNEX", "BACKWARD", "BOTH", "FORWARD", "MODES", "NO_STOP", "Array", "Network", "plain_network"]
+
+__getattr__ = recoskq.lazy_exports(__name__, {"network": __all__})
 
 
 def make_network(

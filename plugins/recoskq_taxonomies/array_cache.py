@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import recoskq
-from recoskq_taxonomies.packed import Arrays, Texts, pack_texts, read_arrays
-from recoskq_taxonomies.sources import Sources
+from recoskq_taxonomies.packed_arrays import Arrays, Texts, pack_texts, read_arrays
+from recoskq_taxonomies.source_files import Sources
 
 # Raise this when the same files would give other arrays than before, as after a change to `fold`.
 _FORMAT = 3
@@ -19,7 +19,7 @@ _FORMAT = 3
 def cached_arrays(path: str, read: Callable[[Path, Sources], Arrays]) -> Arrays:
     """What `read` makes of the file or folder. It must read every file through the `Sources` that it is given."""
     source = Path(os.path.realpath(path))
-    # Imports are found from the file's place, so each place has its own entry. Edits replace it.
+    # An ontology's imports depend on its folder, so the key is its path and not its content. Edits replace the entry.
     key = hashlib.sha256(repr((_FORMAT, source)).encode()).hexdigest()
     folder = recoskq.cache_folder("ontologies")
     entry = folder and folder / f"{key[:32]}.npz"

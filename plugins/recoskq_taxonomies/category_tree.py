@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recoskq import DataError, Delimited, TextFile, fold
-from recoskq_taxonomies.outline import ALTERNATIVE, PREFERRED, Entry, Outline
+from recoskq_taxonomies.concept_outline import ALTERNATIVE, PREFERRED, Entry, Outline
 
 # What a column holds, by its folded title. The first that fits wins.
 _ROLES = {
@@ -18,7 +18,7 @@ _ROLES = {
     "level": r"(sub ?|main |top )*(theme|category|speciali?ty|level|group|class|type|kind|concept|child) ?\d*|l\d+",
 }
 
-# What only RDF's syntaxes begin with, so that a comment in one is not taken for a header.
+# Only a line of RDF begins like this. Checking for it keeps a comment in an RDF file from being taken for a header.
 _RDF = re.compile(r"\s*([<@{\[]|(prefix|base)\s)", re.IGNORECASE)
 
 # How spreadsheets and databases write that there is no parent, folded.
@@ -120,7 +120,7 @@ def _from_chains(rows: list[Row]) -> Outline:
             key = _key(row) or chain[-1]
             keys_at[chain[-1]].add(key)
             _describe(outline[key], row["label"], row)
-    # A category's only key is another name for it. Where it has several, they are kinds of it.
+    # If a category has one key, that is another name for it. If it has several, each is a kind of it.
     for category, keys in keys_at.items():
         for key in keys - {category}:
             is_same = len(keys) == 1 or fold(key) == fold(category)

@@ -6,8 +6,8 @@ from pathlib import Path
 from recoskq import DataError
 from recoskq_taxonomies.array_cache import cached_arrays
 from recoskq_taxonomies.ontology import Ontology
-from recoskq_taxonomies.packed import Arrays
-from recoskq_taxonomies.sources import Sources
+from recoskq_taxonomies.packed_arrays import Arrays
+from recoskq_taxonomies.source_files import Sources
 
 
 def load_ontology(path: str | os.PathLike[str]) -> Ontology:
@@ -19,6 +19,6 @@ def load_ontology(path: str | os.PathLike[str]) -> Ontology:
 
 
 def _read(file: Path, sources: Sources) -> Arrays:
-    from recoskq_taxonomies.reading import read_ontology
+    from recoskq_taxonomies.ontology_files import read_ontology
 
     return read_ontology(file, sources)

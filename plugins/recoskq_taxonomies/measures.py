@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recoskq import FunctionInFile, PartError, SpecError
-from recoskq_taxonomies.pairs import Pairs, Scores
+from recoskq_taxonomies.concept_pairs import Pairs, Scores
 
 Measure = Callable[[Pairs], ArrayLike]
 

@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from recoskq import Label, fold
-from recoskq_taxonomies.names import local_name, words_of
-from recoskq_taxonomies.outline import HIDDEN, PREFERRED
-from recoskq_taxonomies.packed import HashedDirectory, Lists, Stored, Texts
+from recoskq_taxonomies.concept_outline import HIDDEN, PREFERRED
+from recoskq_taxonomies.iri_names import local_name, words_of
+from recoskq_taxonomies.packed_arrays import HashedDirectory, Lists, Stored, Texts
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
 
 
 class Ontology:
-    """Concept 0 is the root, `owl:Thing`. It has no labels, and no word finds it.
+    """The concepts of an ontology file, by number, with their labels and their `taxonomy`.
+
+    Concept 0 is the root, `owl:Thing`. It has no labels, and no word finds it.
 
     A label is `(text, language, rank)`. Its language is in lower case, or empty. Its rank is 0 if it is preferred,
     1 if alternative and 2 if hidden. `skipped` names what loading left out, such as remote imports, and `cycles` the
@@ -83,7 +85,7 @@ class Ontology:
         return self._identifiers[term] or self._local_names[local_name(term)] or self._named(term)
 
     def of_keyword(self, keyword: str) -> list[int]:
-        """As `of_term`, else the concepts that have the keyword within a label."""
+        """The concepts with this IRI, notation or label, or else those that have the keyword within a label."""
         return self._identifiers[keyword] or self._named(keyword) or self._within(fold(keyword))
 
     def is_phrase(self, text: str) -> bool:
@@ -116,7 +118,7 @@ def _readings(text: str) -> Iterator[str]:
     words = fold(Label.of(text) if is_tag else words_of(local_name(text)))
     forms = [words, *singulars(words)]
     if is_tag:
-        # `shop=books` is a book shop sooner than a book.
+        # The key is tried with the value first, since `shop=books` is a book shop and not a book.
         yield from (f"{form} {fold(key)}" for form in forms)
     yield from forms
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rdflib import OWL, RDF, RDFS, SKOS, XSD, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from recoskq_taxonomies.outline import ALTERNATIVE, HIDDEN, PREFERRED, Entry, Outline
+from recoskq_taxonomies.concept_outline import ALTERNATIVE, HIDDEN, PREFERRED, Entry, Outline
 from recoskq_taxonomies.rdf_syntax import Statements
 
 _SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
@@ -95,7 +95,7 @@ def _add_definitions(outline: Outline, statements: Statements) -> None:
 
 
 def _add_individuals(outline: Outline, statements: Statements) -> None:
-    """An individual lies below its classes. What is a concept already keeps its own place."""
+    """An individual lies below its classes. A thing that is already a concept keeps its parents."""
     types, classes = statements.pairs[RDF.type], set(outline)
     declared = {subject for subject, kind in types if kind == OWL.NamedIndividual}
     # Protégé declares as an individual any property that is given a value.

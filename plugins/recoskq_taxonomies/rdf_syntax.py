@@ -17,8 +17,8 @@ from rdflib.store import Store
 from rdflib.term import Node
 
 from recoskq import DataError
-from recoskq_taxonomies.plain_xml import expand_entities
-from recoskq_taxonomies.syntaxes import syntax_of
+from recoskq_taxonomies.syntax_detection import syntax_of
+from recoskq_taxonomies.xml_entities import expand_entities
 
 EXPORT = (
     "Export the ontology as Turtle, RDF/XML, JSON-LD, N-Triples or OWL/XML (in Protégé: File > Save as > Turtle "
@@ -52,7 +52,7 @@ logging.getLogger("rdflib").addHandler(logging.NullHandler())
 
 
 class Statements(Store):
-    """Subjects and objects by predicate, from all graphs. It fills faster than rdflib's own indexed store."""
+    """A store of the subjects and objects of each predicate. It fills faster than rdflib's own indexed store."""
 
     context_aware = graph_aware = formula_aware = True
 
@@ -72,7 +72,7 @@ class Statements(Store):
 
 
 def parse_rdf(content: bytes, file: Path, statements: Statements, skipped: list[str]) -> None:
-    """JSON-LD contexts that are given by their address are named in `skipped`."""
+    """Add the file's statements. Remote JSON-LD contexts are not fetched, and are added to `skipped`."""
     syntax = "text"
     try:
         syntax = syntax_of(content, file.name)
@@ -97,7 +97,7 @@ def _fault(error: Exception) -> str:
 
 
 def _owl_to_rdf(text: str) -> str:
-    """In a process of its own, since the parser's native code prints its panics."""
+    """Convert OWL/XML to RDF/XML. It runs in another process, since the native parser prints to stderr if it fails."""
     command = [sys.executable, "-P", "-c", _CONVERT]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     result = subprocess.run(command, input=text.encode(), capture_output=True, env=environment, check=False)

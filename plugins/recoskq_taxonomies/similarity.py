@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Meaning, Places, Vocabulary, fold, is_filler
+from recoskq_taxonomies.concept_pairs import Pairs, Scores, Targets
+from recoskq_taxonomies.label_parts import is_negated, shorter_names
 from recoskq_taxonomies.measures import DECIMALS, Measure, apply_measure
-from recoskq_taxonomies.pairs import Pairs, Scores, Targets
-from recoskq_taxonomies.phrases import is_negated, shorter_names
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
 
@@ -22,7 +22,7 @@ _SUGGESTIONS = 3
 
 
 class Lexicon(Protocol):
-    """A taxonomy, and the way from words to its concepts."""
+    """A taxonomy with a way to find the concepts of a term or a keyword. `Ontology` and `WordNet` are the two."""
 
     @property
     def taxonomy(self) -> Taxonomy: ...
@@ -38,6 +38,8 @@ class Lexicon(Protocol):
 
 
 class TaxonomySimilarity:
+    """A similarity that scores words by a measure between their concepts in a taxonomy."""
+
     def __init__(self, lexicon: Lexicon, measure: Measure, narrower: bool) -> None:
         self.lexicon, self._measure, self._narrower = lexicon, measure, narrower
 
@@ -48,12 +50,14 @@ class TaxonomySimilarity:
         return bool(self.lexicon.of_keyword(word))
 
     def measure(self, keyword: str, term: str) -> float:
-        """The measure alone, under which a narrower term does not score 1."""
+        """The measure between two words. Unlike in a search, a narrower term does not score 1."""
         scorer = TaxonomyScorer(self.lexicon, self._measure, False, Vocabulary([term]))
         return float(scorer.score(keyword, 0.0)[1][0])
 
 
 class TaxonomyScorer:
+    """Scores keywords against one vocabulary, whose terms' concepts it finds once."""
+
     terms_only = True
 
     def __init__(self, lexicon: Lexicon, measure: Measure, narrower: bool, vocabulary: Vocabulary) -> None:
@@ -119,7 +123,7 @@ class TaxonomyScorer:
         by_name, by_word = defaultdict(list), defaultdict(list)
         for term in np.setdiff1d(np.arange(len(self._vocabulary)), self._terms).tolist():
             label = self._vocabulary.labels[term]
-            # A tag's value only qualifies its key.
+            # A tag's value means little without its key, and a negated label means the opposite of its words.
             if "=" in label.term or is_negated(folded := fold(label)):
                 continue
             for name in (folded, *shorter_names(label)):

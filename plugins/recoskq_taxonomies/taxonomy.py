@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq_taxonomies.packed import Lists, Numbers, Stored
+from recoskq_taxonomies.packed_arrays import Lists, Numbers, Stored
 
 
 class Taxonomy:
-    """Concepts are numbered in order of depth, so 0 is the root and a parent comes before its children.
+    """A hierarchy of concepts, in which a concept may have several parents.
 
+    Concepts are numbered in order of depth, so 0 is the root and a parent comes before its children.
     `depths` holds each one's longest chain up to the root, and `sizes` how many concepts are at or below it.
     """
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from recoskq import DataError, Label, fold
 from recoskq_ontologies import WORDNET
-from recoskq_taxonomies.packed import Directory, Lists, Stored, Texts, read_arrays
+from recoskq_taxonomies.packed_arrays import Directory, Lists, Stored, Texts, read_arrays
 from recoskq_taxonomies.plurals import singulars
 from recoskq_taxonomies.taxonomy import Taxonomy
 
@@ -16,7 +16,10 @@ _LONGEST = 80
 
 
 class WordNet:
-    """A sense is a concept of `taxonomy`. Words may be given in any case, and are returned folded."""
+    """A WordNet database's nouns and their senses. A sense is a concept of `taxonomy`.
+
+    Words may be given in any case, and are returned folded.
+    """
 
     warnings: tuple[str, ...] = ()
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from recoskq import DataError, fold
-from recoskq_taxonomies.hierarchy import build_taxonomy
-from recoskq_taxonomies.packed import Arrays, pack_directory, pack_lists, pack_texts
-from recoskq_taxonomies.sources import Sources
+from recoskq_taxonomies.packed_arrays import Arrays, pack_directory, pack_lists, pack_texts
+from recoskq_taxonomies.source_files import Sources
+from recoskq_taxonomies.taxonomy_building import build_taxonomy
 
 FIX = "Give the folder of a WordNet database, which holds data.noun and index.noun and is often named dict."
 

@@ -8,14 +8,14 @@ from recoskq.text import Label, fold
 
 
 class Vocabulary:
-    """Terms by number: `terms` as the data spells them, and `labels` as a person reads them."""
+    """A data set's terms by number: `terms` as the data spells them, and `labels` as a person reads them."""
 
     def __init__(self, terms: Sequence[str]) -> None:
         self.terms = terms
         self._earlier_labels: Sequence[Label] = ()
 
     def with_terms(self, terms: Sequence[str]) -> "Vocabulary":
-        """Another vocabulary, which saves time by sharing most of its terms with this one."""
+        """A vocabulary of these terms, which reuses the labels that this one has already made."""
         vocabulary = Vocabulary(terms)
         vocabulary._earlier_labels = vars(self).get("labels", self._earlier_labels)
         return vocabulary

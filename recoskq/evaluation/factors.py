@@ -84,6 +84,10 @@ def _spec(spec: str, folder: Path) -> Level:
         if key == "file" or os.path.isfile(path) or (key == "model" and os.path.isdir(path)):
             files.append(path)
             options[key] = str(path)
+        elif ".py:" in value:
+            script, _, function = value.rpartition(":")
+            files.append(path_in(folder, script))
+            options[key] = f"{files[-1]}:{function}"
     written = ",".join(f"{key}={value}" for key, value in options.items())
     return Level(spec.strip(), f"{name}:{written}" if written else name, tuple(files))
 

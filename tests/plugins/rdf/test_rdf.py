@@ -9,7 +9,7 @@ import rdflib
 import recoskq
 from conftest import EXAMPLES
 from recoskq.testing import ReaderKit
-from recoskq_taxonomies.phrases import shorter_names
+from recoskq_taxonomies.label_parts import shorter_names
 
 PREFIXES = """
 @prefix : <https://example.org/t#> . @prefix s: <https://schema.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .

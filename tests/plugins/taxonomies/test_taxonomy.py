@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import recoskq
-from recoskq_taxonomies import hierarchy
-from recoskq_taxonomies.hierarchy import build_taxonomy
+from recoskq_taxonomies import taxonomy_building
+from recoskq_taxonomies.concept_pairs import Pairs, Targets
 from recoskq_taxonomies.measures import MEASURES, apply_measure, choose_measure
-from recoskq_taxonomies.pairs import Pairs, Targets
 from recoskq_taxonomies.taxonomy import Taxonomy
+from recoskq_taxonomies.taxonomy_building import build_taxonomy
 
 
 def build(parents):
@@ -114,7 +114,7 @@ def brute_force(parents):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_against_brute_force(seed, monkeypatch):
-    monkeypatch.setattr(hierarchy, "_BLOCK", 7)
+    monkeypatch.setattr(taxonomy_building, "_BLOCK", 7)
     rng = random.Random(seed)
     count = rng.randint(2, 30)
     parents = [[], *(rng.choices(range(node), k=rng.choice([0, 1, 1, 2, 3])) for node in range(1, count))]

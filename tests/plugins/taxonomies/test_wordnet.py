@@ -4,8 +4,8 @@ import recoskq
 import recoskq.testing
 from conftest import planar_engine
 from recoskq_ontologies import WORDNET
-from recoskq_ontologies.make_wordnet import make
-from recoskq_taxonomies.packed import read_arrays
+from recoskq_taxonomies.pack_wordnet import make
+from recoskq_taxonomies.packed_arrays import read_arrays
 from recoskq_taxonomies.wordnet import WordNet, load_wordnet
 
 

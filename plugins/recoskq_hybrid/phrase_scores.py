@@ -1,4 +1,4 @@
-"""How like a phrase each concept and each of the data's terms is, by embeddings and by spelling."""
+"""How similar a phrase is to each concept and to each of the data's terms, by embeddings and by spelling."""
 
 import functools
 from collections.abc import Sequence
@@ -8,20 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Vocabulary, fold
-from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
-from recoskq_embeddings.vector_store import Vectors
+from recoskq_embeddings import Encoder, VectorIndex, Vectors, label_vectors
+from recoskq_hybrid.concept_ranker import Ranker, Scores
 from recoskq_hybrid.free_terms import FreeTerms
 from recoskq_hybrid.ngrams import NGrams
-from recoskq_hybrid.ranker import Ranker, Scores
-from recoskq_taxonomies.ontology import Ontology
+from recoskq_taxonomies import Ontology
 
-# Past this many words, or other terms, one is embedded only for a phrase that it is among the closest to in spelling.
+# If the data has more one-word terms than this, or more other terms, those are not embedded ahead.
 _MOST_EMBEDDED = 5000
+
+# Of such terms, a phrase is compared with this many that are closest in spelling, if they reach this cosine.
 _SHORTLIST, _SHORTLISTED = 16, 0.3
 
 
 class ConceptScores:
-    """A phrase against each ontology's concepts. It knows no data, and builds nothing until it is asked."""
+    """Scores a phrase against each ontology's concepts. It is the same for all data, and is built on first use."""
 
     def __init__(self, ontologies: Sequence[tuple[Ontology, set[int]]], encoder: Encoder | None) -> None:
         """Each ontology comes with the concepts that must never be guessed."""
@@ -41,7 +42,7 @@ class ConceptScores:
 
 
 class Likeness:
-    """Builds nothing until it is asked, since most keywords are labels."""
+    """Scores a phrase against the data's terms. Its indexes are built on first use, since most keywords are labels."""
 
     def __init__(self, vocabulary: Vocabulary, free: FreeTerms, concepts: ConceptScores) -> None:
         self._vocabulary, self._free, self._ontologies = vocabulary, free, concepts.ontologies
@@ -59,7 +60,7 @@ class Likeness:
         return spellings
 
     def _terms(self, phrase: str) -> Scores:
-        """How like each of the data's terms the phrase is."""
+        """The phrase's similarity to each of the data's terms."""
         vector = self._vector(phrase)
         if vector is None:
             return self.spelled(phrase)

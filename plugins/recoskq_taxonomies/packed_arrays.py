@@ -18,7 +18,7 @@ Numbers = NDArray[np.int32]
 
 _END = "\0"
 
-# By then, bisecting has cost about as much as making a dictionary of WordNet's nouns does.
+# After this many binary searches a dictionary is made, since they have cost about as much as making one for WordNet.
 _SEARCHES_BEFORE_HASHING = 2000
 
 
@@ -131,7 +131,7 @@ class Directory:
 
 
 class HashedDirectory(Directory):
-    """For many look-ups among few keys, where making a dictionary soon pays."""
+    """A directory that makes a dictionary of its keys at once, which suits many look-ups among few keys."""
 
     @cached_property
     def rows(self) -> dict[str, int]:

@@ -10,7 +10,10 @@ from recoskq_embeddings.downloads import announce, failure, require_answer
 
 
 def cached_snapshot(repository: str) -> Path | None:
-    """Reads the cache's documented layout: the hub's own look-up imports its HTTP client, which takes 0.2 s."""
+    """The model's folder in the cache, if it has one.
+
+    This reads the cache's documented layout, since the hub's own look-up imports its HTTP client, which takes 0.2 s.
+    """
     from huggingface_hub.constants import HF_HUB_CACHE
 
     folder = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
@@ -21,7 +24,10 @@ def cached_snapshot(repository: str) -> Path | None:
 
 
 def is_damaged(file: Path) -> bool:
-    """Where the cache can use links, a file leads to one that is named by its SHA-256, or if small by its id in Git."""
+    """Whether a cached file differs from its checksum.
+
+    Where the cache can use links, each file links to one that is named by its SHA-256, or if small by its id in Git.
+    """
     name, content = file.resolve().name, file.read_bytes()
     if re.fullmatch("[0-9a-f]{40}", name):
         return name != hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
@@ -30,7 +36,10 @@ def is_damaged(file: Path) -> bool:
 
 @contextmanager
 def downloading(model: str, repository: str, weights: str, patient: bool) -> Iterator[None]:
-    """Unless `patient`, first asks for the file `weights`: large files come from another host than small ones."""
+    """Announce the download in the `with` block, and turn its failure into one clear error.
+
+    Unless `patient`, the network is first tested with the file `weights`, since large files come from their own host.
+    """
     from huggingface_hub.constants import ENDPOINT, HF_HUB_OFFLINE
 
     try:

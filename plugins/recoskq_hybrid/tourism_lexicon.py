@@ -1,4 +1,4 @@
-"""The bundled ontology as a dictionary: the concepts that a phrase names. It knows no data."""
+"""The bundled ontology as a dictionary, which finds the concepts that a phrase names. It is the same for all data."""
 
 import functools
 import re
@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from recoskq import fold
-from recoskq_hybrid.words import foreign_plurals, foreign_singulars, forms, other_genders
-from recoskq_taxonomies.ontology import Ontology
-from recoskq_taxonomies.outline import HIDDEN
-from recoskq_taxonomies.wordnet import WordNet
+from recoskq_hybrid.word_forms import foreign_plurals, foreign_singulars, forms, other_genders
+from recoskq_taxonomies import HIDDEN, Ontology, WordNet
 
 
 class Lexicon:
-    """The ontology's notations are tags, or conditions on a place: see its kinds.txt."""
+    """The bundled ontology's concepts, by their labels and by their OpenStreetMap tags.
+
+    A concept's notation is a tag, or a tag and a further condition joined by `+`. The ontology's kinds.txt lists them.
+    """
 
     def __init__(self, ontology: Ontology, wordnet: WordNet) -> None:
         self.ontology, self.wordnet = ontology, wordnet
@@ -37,7 +38,7 @@ class Lexicon:
         return "=" in term and term.partition("=")[0] in self._keys
 
     def _named(self, phrase: str, typed: bool = False) -> list[int]:
-        """The concepts that have a form of the folded phrase as a label. A typed one is worth trying more forms."""
+        """The concepts that have a form of the folded phrase as a label. A `typed` keyword is tried in more forms."""
         if not typed and not all(len(word) < 2 or self.may_be_word(word) for word in phrase.split()):
             return []
         return next(filter(None, self._readings(phrase, typed)), [])
@@ -64,7 +65,10 @@ class Lexicon:
         return {fold(text)[:3] for text, _, rank in labels if rank != HIDDEN}
 
     def labelled(self, text: str, *languages: str) -> list[int]:
-        """No loose search terms. English first, and nothing else for an English word: "pain" is no bread."""
+        """The concepts with this visible label. English labels win.
+
+        A common English word matches no foreign label, so "pain" does not find the French for bread.
+        """
         if text not in self.ontology.spellings:
             return []
         labels = [(concept, language) for concept, language, rank in self.ontology.labelled(text) if rank != HIDDEN]
@@ -76,7 +80,7 @@ class Lexicon:
         return list(dict.fromkeys(concept for concept, _ in labels))
 
     def _is_rare(self, text: str) -> bool:
-        """Whether it is hardly English. WordNet also has the tree "kino" and the cloth "chino"."""
+        """Whether the text is at most a rare English word, as the tree "kino" and the cloth "chino" are."""
         return len(self.wordnet.senses(text)) <= 2
 
     @functools.cached_property
@@ -84,7 +88,7 @@ class Lexicon:
         return self.ontology.visible_spellings()
 
     def may_be_word(self, word: str) -> bool:
-        """False if it is no form of any label's word. This is much quicker than looking up all its forms."""
+        """A quick test of whether the word can be a form of a word in any label. It saves looking up all its forms."""
         return not self._stems.isdisjoint((word, word[:-1], word[:-2], word[:-3]))
 
     @functools.cached_property

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from recoskq_taxonomies.packed import Arrays, pack_lists
+from recoskq_taxonomies.packed_arrays import Arrays, pack_lists
 
 # Descendants are counted this many at a time, which keeps memory linear.
 _BLOCK = 4096
@@ -65,7 +65,7 @@ def cycle_groups(parents: Sequence[Iterable[int]]) -> Iterator[list[int]]:
 
 
 def _sizes(parents: Sequence[Sequence[int]]) -> list[int]:
-    """How many concepts are at or below each. Sets of bits count once a concept that is reached by two ways."""
+    """How many concepts are at or below each. Sets of bits ensure that one reached by two paths counts once."""
     sizes = [0] * len(parents)
     for first in range(0, len(parents), _BLOCK):
         below = [0] * first + [1 << bit for bit in range(min(_BLOCK, len(parents) - first))]

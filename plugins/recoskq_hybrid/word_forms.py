@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from recoskq_taxonomies.plurals import singulars
-from recoskq_taxonomies.wordnet import WordNet
+from recoskq_taxonomies import WordNet, singulars
 
 # A last word that adds nothing to the words before it: "sushi place", "shoe store", "legal services".
 _EMPTY_HEAD = re.compile(r" (place|spot|joint|venue|facility|facilities|service|services|shop|store|centre|center)s?$")
@@ -22,7 +21,7 @@ MANY_SENSES = 5
 # Labels that often mean something else as the head of a phrase: a "poste de secours" is no post office.
 LOOSE_HEADS = frozenset("building banco estacion fuente galeria plaza banque galerie poste garten platz".split())
 
-# The plurals that English lacks. Folding has already taken the umlaut off "Schlösser".
+# Plural endings of the other languages. Folding has already taken the umlaut off "Schlösser".
 _SPANISH = re.compile(r"(?<=\w{2}[lnrd])es\b|(?<=\w{2}[aeiou])s\b")
 _FRENCH = re.compile(r"(?<=\w{3})s\b|(?<=eau)x\b")
 _GERMAN = {"een": "eum", "tren": "trum", "en": "", "er": "", "n": "", "e": ""}

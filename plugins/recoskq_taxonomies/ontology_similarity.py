@@ -6,10 +6,12 @@ from recoskq_taxonomies.similarity import TaxonomySimilarity
 
 
 class OntologySimilarity(TaxonomySimilarity):
+    """The similarity over an ontology file, which can also describe that file and how well it covers some places."""
+
     lexicon: Ontology
 
     def report(self, places: Places | None = None) -> dict[str, tuple[str, list[str]]]:
-        """Each fact by its title: a summary, and the items behind it."""
+        """For each fact's title, its value as text and the items that it counts, if they are worth listing."""
         ontology, taxonomy = self.lexicon, self.lexicon.taxonomy
         languages = [f"{language or 'none'} ({count:,})" for language, count in ontology.languages().most_common()]
         facts = {

@@ -1,21 +1,25 @@
-"""The kind of place that a longer term is a sort of: "catholic church", "Pfarrkirche", "iglesia parroquial"."""
+"""Finds the broader kind of a longer term: "catholic church", "Pfarrkirche" and "iglesia parroquial" are churches.
+
+The word that names the kind is called the head of the term, and the rest is its modifier.
+"""
 
 import functools
 from collections.abc import Iterator
 
-from recoskq_hybrid.lexicon import Lexicon
-from recoskq_hybrid.words import LOOSE_HEADS, MANY_SENSES, endings, forms
-from recoskq_taxonomies.outline import HIDDEN
-from recoskq_taxonomies.phrases import is_nearby, is_negated
+from recoskq_hybrid.tourism_lexicon import Lexicon
+from recoskq_hybrid.word_forms import LOOSE_HEADS, MANY_SENSES, endings, forms
+from recoskq_taxonomies import HIDDEN, is_nearby, is_negated
 
-# A shorter end of a word is too often chance, as in "Hamburg".
+# A shorter ending is too often a label by chance, as "burg" is in "Hamburg".
 _SHORTEST_HEAD, _SHORTEST_MODIFIER = 5, 3
 
 # These mark a phrase as Spanish or French.
 _OF = frozenset(("de", "del", "du", "des"))
 
 
-class Heads:
+class BroaderKinds:
+    """Finds the concepts that a term is a kind of, by looking its head up in the bundled ontology."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._ontology, self._wordnet = lexicon, lexicon.ontology, lexicon.wordnet
 
@@ -26,7 +30,7 @@ class Heads:
         return kinds if kinds and not (is_negated(phrase) or is_nearby(phrase)) else []
 
     def _readings(self, phrase: str) -> Iterator[list[int]]:
-        """Longest head first. Spanish and French put the kind first, and English and German put it last."""
+        """The kinds of each possible head, longest first. It comes first in Spanish and French, and otherwise last."""
         words = phrase.split()
         has_of = not _OF.isdisjoint(words)
         for end in range(min(len(words) - 1, 4), 0, -1):
@@ -37,7 +41,7 @@ class Heads:
             yield from (self._kinds(ending, {"en", "de"}) for ending in endings(phrase))
 
     def _of_compound(self, word: str) -> list[int]:
-        """German writes a kind and what qualifies it as one word."""
+        """The kinds of a German compound, which joins the modifier and the head into one word."""
         for head in self._german.get(word[-_SHORTEST_HEAD:], ()):
             if word.endswith(head) and len(word) - len(head) >= _SHORTEST_MODIFIER:
                 return [] if self._wordnet.is_phrase(word) else self._kinds(head, {"de"})
@@ -53,14 +57,14 @@ class Heads:
         return [concept for concept in concepts if "en" not in spoken or self._is_sure(head, concept)]
 
     def _is_sure(self, head: str, concept: int) -> bool:
-        """A "radio station" is no train station, and a "sightseeing boat" no boat shop."""
+        """Whether an English head has few enough senses to trust. A "radio station" is not a train station."""
         senses = len(self._wordnet.senses(head))
         if self._lexicon.short_name(concept).split()[-1] in forms(head):
             return senses < MANY_SENSES
         return senses < 3 and (" " in head or concept not in self._lexicon.below("Shopping"))
 
     def _is_kind(self, concept: int) -> bool:
-        """No theme, group, feature or sport: "table tennis" is no tennis."""
+        """Whether the concept is a kind of place, not a theme, group, feature or sport. Table tennis is not tennis."""
         below = self._lexicon.below
         tagged = any(not tag.startswith("sport=") for tag in self._ontology.notations(concept))
         return (tagged and concept not in below("FeatureOfAPlace")) or concept in below("Accommodation")

@@ -8,7 +8,10 @@ from recoskq import DataError
 
 
 class Sources:
-    """Reads files, and notes a digest of each. A missing one is noted too, since an import may turn up later."""
+    """Reads the files of a taxonomy, and notes a digest of each, so that a cache can tell when one has changed.
+
+    A missing file is noted too, since an import may turn up later.
+    """
 
     def __init__(self) -> None:
         self.digests: dict[str, str] = {}

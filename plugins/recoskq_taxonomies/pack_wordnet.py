@@ -1,7 +1,7 @@
-"""Makes `wordnet.npz` and its licence notice from the database of WordNet 3.0.
+"""Makes the bundled `wordnet.npz` and its licence notice from the database of WordNet 3.0.
 
 apt-get install wordnet-base
-python -m recoskq_ontologies.make_wordnet /usr/share/wordnet
+python -m recoskq_taxonomies.pack_wordnet /usr/share/wordnet
 """
 
 import argparse
@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from recoskq_ontologies import WORDNET
-from recoskq_taxonomies.sources import Sources
+from recoskq_taxonomies.source_files import Sources
 from recoskq_taxonomies.wordnet_files import read_database
 
 

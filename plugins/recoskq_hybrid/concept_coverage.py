@@ -1,4 +1,4 @@
-"""An ontology laid over a data set: which of the data's terms and places each concept covers."""
+"""Which of a data set's terms and places each concept of an ontology covers."""
 
 import copy
 import functools
@@ -10,18 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Places
-from recoskq_hybrid.lexicon import Lexicon
-from recoskq_hybrid.linker import Links
-from recoskq_hybrid.reading import LIKELY
-from recoskq_hybrid.words import forms
-from recoskq_taxonomies.ontology import Ontology
-from recoskq_taxonomies.outline import HIDDEN
-from recoskq_taxonomies.phrases import shorter_names
-from recoskq_taxonomies.wordnet import WordNet
+from recoskq_hybrid.match_scores import LIKELY
+from recoskq_hybrid.term_linker import Links
+from recoskq_hybrid.tourism_lexicon import Lexicon
+from recoskq_hybrid.word_forms import forms
+from recoskq_taxonomies import HIDDEN, Ontology, WordNet, shorter_names
 
 
 class Coverage:
-    """For a team's own ontology, whose terms are found as the `ontology` similarity finds them."""
+    """The terms that each concept of one ontology covers.
+
+    This base class serves the user's own ontology, whose terms are linked as the `ontology` similarity links them.
+    """
 
     def __init__(
         self, ontology: Ontology, concepts_of: Sequence[Sequence[int]], places: Places, wordnet: WordNet
@@ -58,7 +58,7 @@ class Coverage:
         return found
 
     def kinds(self, concept: int) -> list[int]:
-        """The concepts that satisfy it, whether or not the data has them."""
+        """The concepts below this one and below those that it leads to, whether or not the data has them."""
         descendants = self.ontology.taxonomy.descendants
         return [kind for each in (concept, *self.leads_to(concept)) for kind in descendants(each).tolist()]
 
@@ -72,7 +72,7 @@ class Coverage:
         return found
 
     def leads_to(self, concept: int) -> Iterable[int]:
-        """In a thesaurus, `skos:related` means "see also", which is no answer."""
+        """The kinds that satisfy a theme. A user's ontology has none, as its `skos:related` only means "see also"."""
         return ()
 
     def _own(self, concept: int, score: float, how: str) -> list[Accepted]:
@@ -80,7 +80,7 @@ class Coverage:
 
 
 class TourismCoverage(Coverage):
-    """For the bundled ontology."""
+    """The coverage of the bundled ontology, which also has themes, conditions on tags, and looser links to terms."""
 
     def __init__(self, lexicon: Lexicon, links: Sequence[Links], places: Places) -> None:
         super().__init__(lexicon.ontology, [each.own for each in links], places, lexicon.wordnet)
@@ -95,7 +95,7 @@ class TourismCoverage(Coverage):
         return self._lexicon.named(phrase, typed=True)
 
     def unlinked(self) -> tuple[list[int], list[int]]:
-        """The free-form terms and the mappers' own tags. Any other term is reached through its kind, not its words."""
+        """The terms with no precise concept, which match by their words: free-form ones, and unusual OSM tags."""
         vague, terms = self.catch_alls | self.below("Theme"), self._places.vocabulary.terms
         rest = [term for term, concepts in enumerate(self.concepts_of) if vague.issuperset(concepts)]
         words = [term for term in rest if not self.is_tag(terms[term])]
@@ -116,7 +116,7 @@ class TourismCoverage(Coverage):
 
     def _accepted(self, concept: int) -> list[Accepted]:
         found = super()._accepted(concept)
-        # A clinic serves for a doctor, but an "abortion clinic" does not.
+        # A related kind serves, but a loose link to one does not: "doctor" takes a clinic, not an "abortion clinic".
         is_theme = concept in self.below("Theme")
         return [each for each in found if is_theme or each.how != "theme" or each.score >= LIKELY]
 

@@ -1,4 +1,4 @@
-"""What a file says of its concepts, whatever its syntax, and how that is packed into an ontology's arrays."""
+"""The concepts that a file describes, in one form for every syntax, and their packing into arrays."""
 
 import re
 from collections import defaultdict
@@ -8,18 +8,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from recoskq import fold
-from recoskq_taxonomies.hierarchy import build_taxonomy, cycle_groups
-from recoskq_taxonomies.names import local_name, words_of
-from recoskq_taxonomies.packed import Arrays, pack_directory, pack_lists, pack_texts
+from recoskq_taxonomies.iri_names import local_name, words_of
+from recoskq_taxonomies.packed_arrays import Arrays, pack_directory, pack_lists, pack_texts
+from recoskq_taxonomies.taxonomy_building import build_taxonomy, cycle_groups
 
 ROOT = "http://www.w3.org/2002/07/owl#Thing"
 
+# The ranks of a label. A hidden one is only a search term, and is never shown.
 PREFERRED, ALTERNATIVE, HIDDEN = range(3)
 
 
 @dataclass
 class Entry:
-    """One named thing. It refers to others by their IRIs; `aliases` are IRIs elsewhere that mean the same."""
+    """What a file says about one concept. It refers to others by IRI. `aliases` are outside IRIs for it."""
 
     parents: set[str] = field(default_factory=set)
     equivalents: set[str] = field(default_factory=set)
@@ -48,7 +49,7 @@ def pack_outline(outline: Outline) -> Arrays:
     arrays, concept_of = build_taxonomy(parents)
 
     members: list[list[str]] = [[] for _ in arrays["depths"]]
-    # Of several IRIs for one concept, the first with labels is the file's own.
+    # A concept with several IRIs is known by one that has labels, since the others are likely from other files.
     for node in sorted(range(len(iris)), key=lambda node: not entries[node].labels):
         members[concept_of[node]].append(iris[node])
     groups = [[entries[node_of[iri]] for iri in names] for names in members]

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import fold
-from recoskq_embeddings.vector_search import Encoder, VectorIndex
-from recoskq_embeddings.vector_store import Vectors
+from recoskq_embeddings import Encoder, VectorIndex, Vectors
 from recoskq_hybrid.centres import concept_centres
 from recoskq_hybrid.ngrams import NGrams
-from recoskq_taxonomies.ontology import Ontology
+from recoskq_taxonomies import Ontology
 
 Scores = NDArray[np.float64]
 
@@ -28,6 +27,8 @@ _FALL = 0.1
 
 
 class Ranker:
+    """Ranks one ontology's concepts for a phrase, with a linear model over embeddings and spelling."""
+
     def __init__(self, ontology: Ontology, encoder: Encoder | None, skipped: Collection[int]) -> None:
         self._size = len(ontology.iris)
         by_concept = {concept: ontology.labels(concept) for concept in range(self._size) if concept not in skipped}
@@ -37,15 +38,18 @@ class Ranker:
         self._starts, self._fame = np.cumsum([0, *counts])[:-1], np.log(counts) / 5
         self._each = NGrams([text for of_concept in texts for text in of_concept], 3)
         self._together = NGrams([" ".join(of_concept) for of_concept in texts], 4)
-        self._centres = encoder and VectorIndex(concept_centres(ontology, encoder)[self._concepts])
+        self._vectors = encoder and VectorIndex(concept_centres(ontology, encoder)[self._concepts])
 
     def evidence(self, phrase: str, vector: Vectors | None) -> Scores:
-        """Five rows, with a column for each concept.
+        """The model's inputs: five rows, with a column for each concept.
 
-        They are the cosine to its centre; the spelling of its closest text, and of all together; how much of the
-        phrase those hold, which finds the parts of a compound; and their number, since well-known kinds have many.
+        1. The cosine between the phrase's vector and the concept's.
+        2. How alike the phrase and the concept's closest label are spelled.
+        3. The same for all its labels taken together.
+        4. How much of the phrase those labels hold, which finds the parts of a compound.
+        5. The number of its labels, since well-known kinds have many.
         """
-        meaning = self._centres.cosines(vector) if self._centres and vector is not None else 0 * self._fame
+        meaning = self._vectors.cosines(vector) if self._vectors and vector is not None else 0 * self._fame
         closest = np.maximum.reduceat(self._each.cosines(phrase), self._starts)
         return np.array([meaning, closest, *self._together.overlaps(phrase), self._fame])
 
@@ -55,9 +59,9 @@ class Ranker:
         log_odds = (_ENGLISH if english else _FOREIGN) @ evidence
         behind = log_odds - log_odds.max()
         meaning, spelling = evidence[:2, behind.argmax()]
-        # A centre lies a little farther from a phrase than the nearest of its texts.
-        # To the model, nonsense and foreign words look like any text that shares a fragment with them.
-        # And English words that are spelled alike, as "bear" and "beer" are, need not mean alike.
+        # For English, the cosine is raised a little, since a concept's mean vector lies farther from a phrase than its
+        # nearest label does. Spelling counts less, since "bear" and "beer" are unrelated. For other phrases the cosine
+        # is lowered, since the model finds them similar to any text that shares a fragment with them.
         level = max(1.04 * meaning, spelling**2) if english else max(0.9 * meaning, spelling)
         level *= _CONTESTED + (_UNRIVALLED - _CONTESTED) / np.exp(behind).sum()
         scores = np.zeros(self._size)

@@ -1,17 +1,19 @@
-"""What every step knows about one data set: the ontologies laid over it, its free-form terms, and WordNet."""
+"""What every step of `hybrid` knows about one data set."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from recoskq import Accepted, Places
-from recoskq_hybrid.coverage import Coverage, TourismCoverage
+from recoskq_hybrid.concept_coverage import Coverage, TourismCoverage
 from recoskq_hybrid.free_terms import FreeTerms
-from recoskq_hybrid.likeness import Likeness
-from recoskq_taxonomies.wordnet import WordNet
+from recoskq_hybrid.phrase_scores import Likeness
+from recoskq_taxonomies import WordNet
 
 
 @dataclass(frozen=True)
 class Knowledge:
+    """A data set with what has been prepared for it. `team` is the coverage of the user's own ontology, if any."""
+
     places: Places
     tourism: TourismCoverage
     team: Coverage | None
@@ -21,11 +23,11 @@ class Knowledge:
 
     @property
     def coverages(self) -> Sequence[Coverage]:
-        """A team's ontology comes first."""
+        """The coverage of each ontology, with the user's own first."""
         return (self.team, self.tourism) if self.team else (self.tourism,)
 
     def with_places(self, places: Places) -> "Knowledge":
-        """The same about other places that have the same vocabulary."""
+        """The knowledge of other places that have the same vocabulary, which reuses all that concerns only terms."""
         team = self.team and self.team.with_places(places)
         return replace(self, places=places, tourism=self.tourism.with_places(places), team=team)
 
@@ -37,5 +39,8 @@ class Knowledge:
         return any(phrase in coverage.ontology.spellings for coverage in self.coverages)
 
     def hyponyms(self, phrase: str) -> list[Accepted]:
-        """The free-form terms that WordNet has as kinds of the phrase. The Golden Lion has no animals."""
+        """The free-form terms that WordNet has as kinds of the phrase.
+
+        Words of names are left out, or "animals" would find a pub called the Golden Lion.
+        """
         return [each for each in self.free.hyponyms(phrase) if not self.tourism.is_name_word(each.term)]

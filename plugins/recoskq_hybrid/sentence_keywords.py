@@ -7,13 +7,13 @@ keyword as a whole, or its known words alone, less those that only describe anot
 from recoskq import fold, is_filler
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.reading import Reading
-from recoskq_hybrid.roles import asks_for_service, descriptions, is_stage_play, no_wishes, trailing
+from recoskq_hybrid.word_roles import asks_for_service, descriptions, is_stage_play, no_wishes, trailing
 
-# How sure a guess at the whole must be to overrule a known word in it: one that is the object of a verb, as in
-# "leave my luggage", or one that other words only describe, as in "dog friendly cafe".
+# A guess at the whole stretch overrules a known word in it from these scores on. The first is for the object of a
+# verb, as in "leave my luggage". The second is for a word that the others only describe, as in "dog friendly cafe".
 _OVERRULES_OBJECT, _OVERRULES_HEAD = 0.6, 0.75
 
-# Each unknown word costs a call of the model, and no query may have this many keywords.
+# Each unknown word costs a call of the model, so only this many are tried. That is more than a query may have.
 _MOST_UNKNOWN = 40
 
 
@@ -42,14 +42,14 @@ def keywords_of(words: list[str], interpreter: Interpreter) -> list[str]:
 
 
 def _word(word: str, in_list: bool, interpreter: Interpreter) -> Reading | None:
-    """An ordinary word needs a capital to be a name: a "power outlet" is no shop called Power."""
+    """One word's reading. An English word needs a capital to be a name, or "power outlet" would find a shop Power."""
     reading = interpreter.sure(word, in_list)
     is_name = reading and reading.accepted and reading.accepted[0].how == "name"
     return None if is_name and word.islower() and interpreter.knowledge.is_english(fold(word)) else reading
 
 
 def _overrules(whole: str, word: Reading, is_head: bool, interpreter: Interpreter) -> bool:
-    # A foreign phrase is guessed mostly by its spelling, to which the head is a word like any other.
+    # A foreign phrase is guessed mostly by spelling, which cannot tell its main word from those that describe it.
     if is_head and not interpreter.knowledge.is_english(whole):
         return False
     floor = _OVERRULES_HEAD if is_head else _OVERRULES_OBJECT

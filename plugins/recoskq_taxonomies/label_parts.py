@@ -1,4 +1,4 @@
-"""What else a label says, when it lists several things or wraps one in words that add nothing."""
+"""Finds the simpler phrases inside a label, such as "park" and "garden" in "park and garden"."""
 
 import re
 
@@ -11,9 +11,9 @@ _AND = re.compile(r" (?:and|&|et|und|y) ")
 _SHARED_SHOP = re.compile(r"(?!fish )(\S+) (?:and|&) (\S+) (shop|store)s?")
 _ONE_THING = re.compile(r"bed \S+ breakfast|park \S+ ride|fish \S+ chips|cash \S+ carry|rock \S+ roll|pitch \S+ putt")
 
-# "Vegan cuisine", "cuisine végétarienne", "in the forest", "en forêt".
+# Words around a label that add nothing, as in "vegan cuisine", "cuisine végétarienne" and "in the forest".
 _WRAPPING = re.compile(r"^(cuisine|cocina|style|in the|en|a la) | (cuisine|style|touring)$")
-# "Near a station or airport" is neither.
+# A place that is "near a station or airport" is neither a station nor an airport.
 _NEARBY = re.compile(r"(near|close to|next to|by|pres|proche|a proximite|cerca|junto|nahe) ")
 
 
@@ -31,15 +31,17 @@ def shorter_names(label: str) -> list[str]:
 
 
 def is_nearby(phrase: str) -> bool:
+    """Whether a folded phrase says what a place is near, and not what it is."""
     return bool(_NEARBY.match(phrase))
 
 
 def is_negated(phrase: str) -> bool:
+    """Whether a folded phrase holds a negation, as "no dogs" does."""
     return any(word in ("non", "anti") or is_negation(word) for word in phrase.split())
 
 
 def _conjuncts(phrase: str) -> list[str]:
-    """A park and garden is each of those, but hotel and restaurant supplies are no hotel."""
+    """The things that "and" joins, if they are equally long. "Hotel and restaurant supplies" stays whole."""
     parts = _AND.split(phrase)
     if shared := _SHARED_SHOP.fullmatch(phrase):
         return [f"{goods} {shared[3]}" for goods in shared.group(1, 2)]

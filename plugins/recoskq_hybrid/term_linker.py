@@ -5,35 +5,36 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recoskq import Label, fold
-from recoskq_hybrid.heads import Heads
-from recoskq_hybrid.lexicon import Lexicon
-from recoskq_hybrid.words import LOOSE_HEADS, MANY_SENSES, forms, without_empty_head
-from recoskq_taxonomies.outline import HIDDEN
-from recoskq_taxonomies.phrases import shorter_names
+from recoskq_hybrid.broader_kinds import BroaderKinds
+from recoskq_hybrid.tourism_lexicon import Lexicon
+from recoskq_hybrid.word_forms import LOOSE_HEADS, MANY_SENSES, forms, without_empty_head
+from recoskq_taxonomies import HIDDEN, shorter_names
 
 # The values of these keys name kinds of place. Other keys' values only qualify one, as `clothes=children` does.
 _KIND_KEYS = {"amenity", "tourism", "shop", "leisure", "historic", "craft", "healthcare"}
 
-# A label this short, with an ending, is as likely to be some other word.
+# A label of up to this many letters, with a plural ending, is as likely to be an unrelated word.
 _CLIPPED = 3
 
 
 class Links(NamedTuple):
-    own: Sequence[int] = ()
+    """The concepts that one term is linked to, by the kind of link."""
+
+    own: Sequence[int] = ()  # the term is a label or a tag of these
     listed: Sequence[int] = ()  # the term only lists or rewords these: a "park and garden" may be either
     broader: Sequence[int] = ()  # the term is a kind of these, as a "Pfarrkirche" is of church
-    loose: bool = False  # whether it holds only for a category, and not for a word of a name
+    loose: bool = False  # whether the links hold only if the term is a category, and not a word of a name
 
 
 _NONE = Links()
 
 
 class Linker:
-    """It remembers its terms, so that a changed vocabulary costs only its new ones."""
+    """Links terms to concepts. It remembers the last vocabulary's links, so after a change only new terms cost time."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon, self._wordnet, self._below = lexicon, lexicon.wordnet, lexicon.below
-        self._heads = Heads(lexicon)
+        self._broader = BroaderKinds(lexicon)
         self._links: dict[str, Links] = {}
 
     def link(self, labels: Sequence[Label]) -> list[Links]:
@@ -52,8 +53,8 @@ class Linker:
             )
         names = [*shorter_names(label), *self._synonyms(phrase)]
         listed = list(dict.fromkeys(concept for name in names for concept in self._of_words(name)))
-        broader = self._heads.kinds(phrase)
-        # "Neuenkirchen" is a town.
+        broader = self._broader.kinds(phrase)
+        # A German word in -en may be a town, such as "Neuenkirchen", so its link is loose.
         return Links((), listed, broader, bool(listed) or phrase.endswith("en")) if listed or broader else _NONE
 
     def _of_tag(self, label: Label) -> list[int]:
@@ -68,7 +69,7 @@ class Linker:
             return others
         if key != "shop":
             return named(fold(label)) or others
-        # A mapper's own value, such as `shop=hats`. A shop is never what its bare value names.
+        # An unusual value of `shop` says what is sold, so it must lead to a shop: `shop=boat` is not a boat.
         return named(f"{fold(label)} shop") or list(filter(self._is_shop, named(fold(label)))) or others
 
     def _is_shop(self, concept: int) -> bool:
@@ -98,7 +99,10 @@ class Linker:
         return concepts
 
     def _is_plain(self, term: str, concept: int) -> bool:
-        """A visitor who asks for "mass" wants a church, but a place that this word describes may be anything."""
+        """Whether a term with this label clearly means the concept.
+
+        The keyword "mass" asks for a church, but a place with the term "mass" may be anything.
+        """
         name = self._lexicon.short_name(concept)
         if name in forms(term):
             return True
@@ -110,7 +114,7 @@ class Linker:
         return len(self._wordnet.senses(term)) < MANY_SENSES - (not ends_name)
 
     def _is_loose(self, word: str, concept: int) -> bool:
-        """In a name, "Baker" is no bakery, "Play" nothing for kids, and "Régional" nothing to eat."""
+        """Whether the word suggests the concept only as a category. In a name, "Baker" does not mean a bakery."""
         if concept in self._below("Cuisine"):
             senses = self._wordnet.senses(self._lexicon.short_name(concept))
             is_dish = not self._food.isdisjoint(self._wordnet.taxonomy.ancestors(*senses).tolist())
@@ -134,7 +138,7 @@ class Linker:
         return set(self._wordnet.senses("food"))
 
     def _synonyms(self, phrase: str) -> list[str]:
-        """Other words for it, if it can mean only one thing: "horseback riding" for "equitation"."""
+        """The labels that are synonyms of a phrase with only one sense: "horseback riding" for "equitation"."""
         if not (self._wordnet.is_noun(phrase) or (phrase[-1:] == "s" and self._wordnet.is_noun(phrase[:-1]))):
             return []
         senses = self._wordnet.senses(phrase)

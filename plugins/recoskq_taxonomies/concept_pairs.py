@@ -7,17 +7,20 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq_taxonomies.packed import Numbers
+from recoskq_taxonomies.packed_arrays import Numbers
 from recoskq_taxonomies.taxonomy import Taxonomy
 
 Scores = NDArray[np.float64]
 
-# Below any value that a real pair has, with room to subtract from.
+# This is below any value of a real pair, and far enough from the least int32 that subtracting cannot overflow.
 _UNSET = -(1 << 30)
 
 
 class Targets:
-    """Fixed concepts that others are compared with. Only they and their ancestors are ever visited."""
+    """The concepts of a data set's terms, prepared for comparison with keywords' concepts.
+
+    A comparison visits only them and their ancestors, and not the whole taxonomy.
+    """
 
     def __init__(self, taxonomy: Taxonomy, concepts: Sequence[int]) -> None:
         self.taxonomy, self.concepts = taxonomy, np.array(concepts, np.int32)
@@ -61,8 +64,9 @@ class Targets:
 
 
 class Pairs:
-    """Arrays that broadcast to a row for each term's concept and a column for each keyword's concept.
+    """What a measure is given: the path lengths, depths and information contents of many pairs of concepts.
 
+    The arrays broadcast to a row for each term's concept and a column for each keyword's concept.
     The costly ones are worked out only if the measure reads them.
     """
 

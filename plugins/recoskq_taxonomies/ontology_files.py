@@ -11,12 +11,12 @@ from rdflib import OWL, RDF
 
 from recoskq import DataError
 from recoskq_taxonomies.category_tree import read_category_tree
-from recoskq_taxonomies.names import local_name
-from recoskq_taxonomies.outline import pack_outline
-from recoskq_taxonomies.packed import Arrays, pack_texts
+from recoskq_taxonomies.concept_outline import pack_outline
+from recoskq_taxonomies.iri_names import local_name
+from recoskq_taxonomies.packed_arrays import Arrays, pack_texts
 from recoskq_taxonomies.rdf_concepts import outline_of
 from recoskq_taxonomies.rdf_syntax import EXPORT, Statements, parse_rdf
-from recoskq_taxonomies.sources import Sources
+from recoskq_taxonomies.source_files import Sources
 
 # Where Protégé notes which file holds each import.
 _CATALOG = "catalog-v001.xml"

@@ -1,9 +1,12 @@
-"""The words of a stretch that could be wishes, but play another part there. Words are in lower case, by position."""
+"""Finds the words of a sentence that could be wishes but play another role, such as a verb or a description.
+
+The functions take the words in lower case, and return their positions.
+"""
 
 import itertools
 
 from recoskq import fold, is_determiner, is_filler
-from recoskq_hybrid.knowledge import Knowledge
+from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.reading import Reading
 
 _VERBS = frozenset("watch play book".split())
@@ -17,7 +20,7 @@ _ONE = frozenset("a an un una une".split())
 
 
 def no_wishes(words: list[str], content: list[int]) -> set[int]:
-    """The verbs in "watch a film" and "watch football", and the measure in "a glass of wine"."""
+    """The positions of verbs, as in "watch a film", and of measures, as in "a glass of wine"."""
     found = set()
     for at in content[:-1]:
         is_noun = at > 0 and is_determiner(words[at - 1])
@@ -39,7 +42,7 @@ def asks_for_service(words: list[str]) -> bool:
 
 
 def trailing(words: list[str], wish: int) -> set[int]:
-    """What only says more about the wish, from a word such as "for" on."""
+    """The positions from a word such as "for" or "with" to the end, which only say more about the wish."""
     start = next((at for at in range(wish, len(words)) if words[at] in _DESCRIBING), len(words))
     return set(range(start, len(words)))
 
@@ -55,16 +58,16 @@ def descriptions(words: list[str], known: dict[int, Reading], knowledge: Knowled
     for first, second in itertools.pairwise(known):
         after = words[first + 1]
         if after in _DESCRIBING and _SEEKING.isdisjoint(words[first:second]):
-            # "A gift for my daughter", but "shopping for shoes".
+            # The wish is the first word in "a gift for my daughter", but the narrower second in "shopping for shoes".
             found.add(first if _narrows(kinds(second), kinds(first)) else second)
         elif after in _WISHING or words[first].endswith(" friendly"):
-            # "The kids need a toilet", "a family friendly hotel".
+            # The first word says who the place is for: "the kids need a toilet", "a family friendly hotel".
             found.add(first)
         elif second == first + 1 and first > 0 and words[first - 1] in _ONE and second + 1 not in known:
-            # One article, one thing. English names it last ("a wine museum"), Spanish and French first.
+            # Two words after one article are one thing. English names it last ("a wine museum"), and French first.
             found.add(first if knowledge.is_english(fold(words[second])) else second)
         elif len(known) == 2 and (words[first] in _CONSUMING) != (words[second] in _CONSUMING):
-            # "Kaffee trinken" needs no bar.
+            # A verb of eating or drinking is no wish beside the food: "Kaffee trinken" does not also ask for a bar.
             verb, other = (first, second) if words[first] in _CONSUMING else (second, first)
             if kinds(other) & knowledge.tourism.below("FoodAndDrink"):
                 found.add(verb)
@@ -72,5 +75,5 @@ def descriptions(words: list[str], known: dict[int, Reading], knowledge: Knowled
 
 
 def _narrows(few: set[int], many: set[int]) -> bool:
-    """Whether the first kinds mostly pick from the second."""
+    """Whether the first set is the smaller, and most of it lies within the second."""
     return len(few) < len(many) and 2 * len(few & many) > len(few)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Places, fold, is_filler
-from recoskq_hybrid.reading import LIKELY
+from recoskq_hybrid.match_scores import LIKELY
 
 
 class Names:
