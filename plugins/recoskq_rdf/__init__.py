@@ -1,13 +1,15 @@
 """The reader of places described in RDF."""
 
-import itertools
 import math
 import os
 import re
-import zipfile
 from pathlib import Path
 
 import recoskq
+from recoskq_rdf.shape_depth import is_too_deep
+from recoskq_rdf.zip_names import inner_name
+
+__all__ = ["is_too_deep", "position_of_wkt"]
 
 _RDF_NAME = re.compile(r"\.(jsonld|json-ld|ttl|turtle|trig|n3|nt|nq|nquads|rdf|owl|rdf\.xml)(\.gz|\.bz2|\.xz)?$", re.I)
 
@@ -17,30 +19,6 @@ _SIGNS = {
     ".xml": re.compile(rb"(?s).*<(\w+:)?RDF\s"),
 }
 _BEGINNING = 1 << 16
-
-_DEEPEST_SHAPE = 100
-_BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
-
-
-def inner_name(file: Path) -> str:
-    """The file's name, or that of the one file in a zip archive."""
-    if file.suffix.lower() != ".zip":
-        return file.name
-    try:
-        with zipfile.ZipFile(file) as archive:
-            (name,) = recoskq.TextFile.members(archive)
-    except (OSError, ValueError, zipfile.BadZipFile):
-        return file.name
-    return name
-
-
-def is_too_deep(shape: str) -> bool:
-    """Whether a shape in WKT or GeoJSON is nested past the limit. GEOS would run out of stack, and end the process."""
-    # Only collections and curves hold other shapes to any depth, and each names its kind.
-    if len(shape) <= _DEEPEST_SHAPE or sum(map(shape.lower().count, ("collection", "curve", "surface"))) < 2:
-        return False
-    steps = map(_BRACKETS.__getitem__, re.findall(r"[][()]", shape))
-    return max(itertools.accumulate(steps), default=0) > _DEEPEST_SHAPE
 
 
 def position_of_wkt(literal: str, planar: bool) -> tuple[float, float]:

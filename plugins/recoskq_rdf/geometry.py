@@ -9,7 +9,7 @@ import shapely
 
 from recoskq import DataError, quoted
 from recoskq_osm.shapes import middles
-from recoskq_rdf import is_too_deep
+from recoskq_rdf.shape_depth import is_too_deep
 
 Position = tuple[float, float]  # (lat, lon), or (y, x) on planar data
 

@@ -12,7 +12,7 @@ from xml.parsers.expat import ExpatError
 from pyoxigraph import Quad, RdfFormat, parse
 
 from recoskq import DataError, Report, TextFile, quoted
-from recoskq_rdf import inner_name
+from recoskq_rdf.zip_names import inner_name
 from recoskq_taxonomies import expand_entities, syntax_of
 
 _Node = dict[str, Any]
