@@ -11,12 +11,15 @@ from recoskq_ontologies.outline import Phrase, Source
 
 LANGUAGES = ("en", "es", "fr", "de")
 
-# A preset with two tags is a kind only if the OpenStreetMap reader makes a term of the second.
+# A preset with two tags is a kind only if its second tag has one of these keys.
 # "Greek restaurant" needs none: `hybrid` puts a cuisine and a kind together itself.
 _DETAILS = {"religion", "museum", "castle_type", "memorial", "zoo", "vending", "clothes", "healthcare:speciality"}
 
 # Presets that describe one of these tags, whatever the other is: a "Tennis Court" is where `sport=tennis` is.
 _FACETS = {"sport", "artwork_type"}
+
+# The schema names these for mappers ("Cathedral Building"), and their values mislead by themselves ("board").
+_OWN_WORDS_ONLY = {"building", "information", "changing_table"}
 
 _FIELDS = {"cuisine": "cuisine", "sport": "sport"}
 
@@ -49,6 +52,8 @@ class Schema:
 
     def phrases(self, tag: str) -> Iterator[Phrase]:
         key, _, value = tag.partition("=")
+        if key in _OWN_WORDS_ONLY:
+            return
         for language, texts in self._texts.items():
             option = texts["fields"].get(_FIELDS.get(key), {}).get("options", {}).get(value)
             if key.startswith("diet:"):

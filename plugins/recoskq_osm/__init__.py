@@ -1,12 +1,49 @@
 """The reader of OpenStreetMap files."""
 
+import importlib
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import recoskq
 
+if TYPE_CHECKING:
+    from recoskq_osm.kinds import KINDS, is_kind
+    from recoskq_osm.shapes import middles
+    from recoskq_osm.tags import Description, describe
+    from recoskq_osm.unnamed import PERHAPS_PRIVATE, RIVAL_TERMS, perhaps_private
+
+__all__ = [
+    "CREDIT",
+    "KINDS",
+    "PERHAPS_PRIVATE",
+    "RIVAL_TERMS",
+    "Description",
+    "OsmReader",
+    "describe",
+    "is_kind",
+    "middles",
+    "perhaps_private",
+]
+
+CREDIT = "© OpenStreetMap contributors, ODbL"
+
+# Each module is imported when one of its names is first used, so that listing the plugins stays quick.
+_MODULES = {
+    **dict.fromkeys(("KINDS", "is_kind"), "kinds"),
+    **dict.fromkeys(("Description", "describe"), "tags"),
+    **dict.fromkeys(("PERHAPS_PRIVATE", "RIVAL_TERMS", "perhaps_private"), "unnamed"),
+    "middles": "shapes",
+}
+
 _OSM_NAME = re.compile(r"\.(pbf|o5m|(osm|xml|osm\.xml|opl)(\.gz|\.bz2)?)$", re.IGNORECASE)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 @recoskq.requires("osmium", "shapely", install="pip install osmium shapely")

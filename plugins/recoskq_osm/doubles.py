@@ -1,5 +1,6 @@
-"""Finds the places that are drawn twice: as a node, and as an outline around it."""
+"""Finds the places that are drawn twice: as a node and an outline around it, or as the parts of a bridge."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -8,11 +9,15 @@ import numpy as np
 import shapely
 
 from recoskq import fold
+from recoskq_osm.kinds import BRIDGE, HOUSES_OF_WORSHIP, is_kind
 from recoskq_osm.shapes import LonLat
-from recoskq_osm.tags import Description, is_kind, is_name
+from recoskq_osm.tags import Description, is_name
 
 # A node this many degrees outside an outline, about two metres, is at it: an entrance, or a careless click.
 _AT = 2e-5
+
+# Parts of one bridge lie within this many degrees of each other, about two kilometres.
+_SPAN = 0.02
 
 # Without the same name, two places that disagree on one of these are different.
 _TELLING = ("brand", "operator", "level", "wikidata", "addr:housenumber", "cuisine", "sport", "religion")
@@ -42,6 +47,20 @@ def doubles(found: Mapping[str, Drawn]) -> dict[str, list[str]]:
     return nodes
 
 
+def bridge_parts(found: Mapping[str, Drawn]) -> list[list[str]]:
+    """The parts of each bridge that has several, such as its outline and its lanes. An outline comes first."""
+    bridges = [id_ for id_, (place, _, _) in found.items() if place.name and BRIDGE in place.terms]
+    by_name: dict[str, list[list[str]]] = defaultdict(list)
+    for id_ in sorted(bridges, key=lambda id_: found[id_].area is None):
+        place, point, _ = found[id_]
+        namesakes = by_name[fold(place.name or "")]
+        if parts := next((parts for parts in namesakes if math.dist(found[parts[0]].point, point) < _SPAN), None):
+            parts.append(id_)
+        else:
+            namesakes.append([id_])
+    return [parts for namesakes in by_name.values() for parts in namesakes if len(parts) > 1]
+
+
 def merged(places: Sequence[Description]) -> Description:
     """Where they disagree, the first is right."""
     name = next((place.name for place in places if place.name), None)
@@ -59,7 +78,7 @@ def _alike_inside(found: Mapping[str, Drawn]) -> dict[str, list[str]]:
     outlines: dict[str, list[str]] = defaultdict(list)
     for id_, (place, _, area) in found.items():
         if area is not None or id_.startswith("node/"):
-            for kind in filter(is_kind, place.terms):
+            for kind in _kinds(place):
                 (nodes if area is None else outlines)[kind].append(id_)
     inside: dict[str, dict[str, None]] = defaultdict(dict)
     for kind in sorted(nodes.keys() & outlines.keys()):
@@ -70,6 +89,11 @@ def _alike_inside(found: Mapping[str, Drawn]) -> dict[str, list[str]]:
     return {outline: list(nodes) for outline, nodes in inside.items()}
 
 
+def _kinds(place: Description) -> set[str]:
+    """A church is often drawn as a building, with a node for the place of worship inside it."""
+    return {"amenity=place_of_worship" if term in HOUSES_OF_WORSHIP else term for term in place.terms if is_kind(term)}
+
+
 def _names(place: Description) -> set[str]:
     others = (name for key, names in place.attributes.items() if is_name(key) for name in names.split(";"))
     return {fold(name) for name in (place.name or "", *others)} - {""}
@@ -77,7 +101,7 @@ def _names(place: Description) -> set[str]:
 
 def _may_be(one: Description, other: Description) -> bool:
     """Whether one of them has no name, and nothing else tells them apart."""
-    kinds, other_kinds = (set(filter(is_kind, place.terms)) for place in (one, other))
+    kinds, other_kinds = _kinds(one), _kinds(other)
     if (_names(one) and _names(other)) or not (kinds <= other_kinds or other_kinds <= kinds):
         return False
     values = ((set(_values(one, key)), set(_values(other, key))) for key in _TELLING)

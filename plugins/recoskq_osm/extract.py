@@ -3,21 +3,24 @@
 Areas are put together here and not by osmium, which drops every shape that a clipped extract leaves incomplete.
 """
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from osmium.filter import KeyFilter, TagFilter
+from osmium.filter import EmptyTagFilter, InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import Annex, DataError, Intake, Places, Report
-from recoskq_osm.doubles import Drawn, doubles, merged
+from recoskq_osm import CREDIT, kinds
+from recoskq_osm.doubles import Drawn, bridge_parts, doubles, merged
 from recoskq_osm.file import OsmFile, Way, nodes_of, opened, position_of, tags_of
 from recoskq_osm.shapes import LonLat, shapes_of
-from recoskq_osm.tags import KINDS, Description, describe, obstacle
+from recoskq_osm.status import FORMER_KEYS
+from recoskq_osm.tags import Description, describe
+from recoskq_osm.unnamed import PERHAPS_PRIVATE, perhaps_private
 from recoskq_streets.network import ANNEX, Array
-
-CREDIT = "© OpenStreetMap contributors, ODbL"
 
 _TYPES = {"n": "node", "w": "way", "r": "relation"}
 
@@ -27,12 +30,13 @@ def read_osm(path: str, file_format: str) -> Places:
     intake = Intake(path, unit="object")
     with opened(path, Path(path).expanduser().absolute(), file_format) as file:
         found = _drawn(file, intake.report)
-    for outline, (node, *others) in doubles(found).items():
-        place = merged([found[id_].place for id_ in (node, *others, outline)])
-        found[node] = found[node]._replace(place=place)
-        for id_ in (*others, outline):
-            del found[id_]
-            intake.report.skip("drawn twice, and merged", f"{id_} into {node}")
+    for outline, nodes in doubles(found).items():
+        _merge(found, [*nodes, outline], intake.report)
+    for parts in bridge_parts(found):
+        _merge(found, parts, intake.report)
+    for id_ in perhaps_private(found):
+        del found[id_]
+        intake.report.skip(PERHAPS_PRIVATE, id_)
     if not found:
         advice = "Use an extract that keeps amenities, shops and the like."
         raise DataError(" ".join([f"{path!r} has no places.", advice, *intake.report.losses()]))
@@ -60,19 +64,28 @@ def street_annex(path: str, file_format: str) -> Annex:
     return Annex(ANNEX, arrays)
 
 
+def _merge(found: dict[str, Drawn], ids: list[str], report: Report) -> None:
+    """Makes these one place, with the id and the position of the first."""
+    first, *others = ids
+    found[first] = found[first]._replace(place=merged([found[id_].place for id_ in ids]))
+    for id_ in others:
+        del found[id_]
+        report.skip("drawn twice, and merged", f"{id_} into {first}")
+
+
 def _drawn(file: OsmFile, report: Report) -> dict[str, Drawn]:
     found: dict[str, Drawn] = {}
     shapes: dict[str, tuple[Description, list[int]]] = {}
     ways: dict[int, Way] = {}
-    for id_, item, place in _described(file, NODE | RELATION, report):
-        if item.is_relation():
+    for id_, item, place in _described(file, report):
+        if item.is_way():
+            shapes[id_], ways[item.id] = (place, [item.id]), nodes_of(item)
+        elif item.is_relation():
             shapes[id_] = place, [member.ref for member in item.members if member.type == "w"]
         elif point := position_of(item):
             found[id_] = Drawn(place, point)
         else:
             report.skip("no position", id_)
-    for id_, item, place in _described(file, WAY, report):
-        shapes[id_], ways[item.id] = (place, [item.id]), nodes_of(item)
     members = {way for _, of_shape in shapes.values() for way in of_shape}
     ways |= {way.id: nodes_of(way) for way in file.ways(members - ways.keys(), file.locations)}
     lines = {way: _line(nodes) for way, nodes in file.completed(ways).items()}
@@ -85,24 +98,41 @@ def _drawn(file: OsmFile, report: Report) -> dict[str, Drawn]:
     return found
 
 
-def _described(file: OsmFile, entities: Any, report: Report) -> Iterator[tuple[str, Any, Description]]:
-    any_value = KeyFilter(*(key for key, values in KINDS.items() if values is None))
-    some_values = TagFilter(*((key, value) for key, values in KINDS.items() for value in values or ()))
-    # The first pass over the nodes indexes them all.
-    passes: list[list[Any]] = [[file.locations, any_value], [some_values]]
-    if entities == WAY:
-        passes = [[any_value, file.locations], [some_values, file.locations]]
+def _described(file: OsmFile, report: Report) -> Iterator[tuple[str, Any, Description]]:
+    """Each place with its id and its object. Houses, roads, and trees and woods with no name never reach Python."""
+    candidates = _any_of(
+        [KeyFilter(*kinds.ANY_VALUE, *FORMER_KEYS)],
+        [_having(kinds.SIGNS)],
+        [KeyFilter(*kinds.NAME_KEYS), _having(kinds.SIGNS_IF_NAMED)],
+    )
+    # The pass over the nodes indexes them all, before the ways need their positions.
+    items = itertools.chain(
+        file.read(NODE | RELATION, file.locations, EmptyTagFilter(), candidates),
+        file.read(WAY, candidates, file.locations),
+    )
     seen = set()
-    for filters in passes:
-        for item in file.read(entities, *filters):
-            id_ = f"{_TYPES[item.type_str()]}/{item.id}"
-            if id_ not in seen:
-                seen.add(id_)
-                tags = tags_of(item)
-                if place := describe(tags):
-                    yield id_, item, place
-                elif reason := obstacle(tags):
-                    report.skip(reason, id_)
+    for item in items:
+        id_ = f"{_TYPES[item.type_str()]}/{item.id}"
+        if id_ not in seen:
+            seen.add(id_)
+            outcome = describe(tags_of(item))
+            if isinstance(outcome, Description):
+                yield id_, item, outcome
+            elif outcome:
+                report.skip(outcome, id_)
+
+
+def _any_of(*chains: list[Any]) -> Any:
+    """A filter for the objects that pass every filter of some chain: those that do not fail all the chains."""
+    return InvertFilter(*(InvertFilter(*chain) for chain in chains))
+
+
+def _having(terms: set[str]) -> Any:
+    """A filter for the objects with any of these tags. Testing a key once is quicker than testing it for each value."""
+    by_key = defaultdict(list)
+    for key, _, value in (term.partition("=") for term in terms):
+        by_key[key].append((key, value))
+    return _any_of(*([KeyFilter(key), TagFilter(*tags)] for key, tags in by_key.items()))
 
 
 def _line(nodes: Way) -> list[LonLat]:

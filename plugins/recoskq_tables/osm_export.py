@@ -5,13 +5,16 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from recoskq_osm.tags import KINDS, Description, describe
+from recoskq_osm import KINDS, Description, describe, is_kind
 from recoskq_tables.cells import values_of
 from recoskq_tables.titles import key_of, ranked
 
 CREDIT = "© OpenStreetMap contributors, ODbL"
 
 _MAIN_KEYS = ("amenity", "shop", "tourism", "leisure", "historic")
+_TRADES = ("craft", "healthcare")
+_OTHER_KEYS = set(KINDS) - {*_MAIN_KEYS, *_TRADES, "information"}
+_TYPES = {"node", "way", "relation"}
 _MARKS = ("osmid", "osm_id", "osm_type", "@id", "element", "element_type")
 _TAG_VALUE = re.compile(r"[a-z0-9_;:]+")
 
@@ -19,14 +22,16 @@ _TAG_VALUE = re.compile(r"[a-z0-9_;:]+")
 def is_export(titles: Sequence[str], values: Mapping[str, list[Any]]) -> bool:
     """Whether the columns are tags. A spreadsheet's own "amenity" or "shop" holds other things than tags do."""
     keys = set(map(key_of, titles))
-    if keys & {"keywords", "keyword"} or not KINDS.keys() & set(titles):
+    # Other keys, such as `building` and `natural`, are usual titles too. They count only with the values of places.
+    sights = [is_kind(f"{key}={value}") for key in _OTHER_KEYS if key in titles for value in values[key]]
+    if keys & {"keywords", "keyword"} or not (any(sights) or {*_MAIN_KEYS, *_TRADES} & set(titles)):
         return False
     has_categories = bool(set().union(*ranked("keywords", titles)[:2]) - {"type", "cuisine", "amenity"})
-    if set(_MARKS) & set(titles):
+    if set(_MARKS) & set(titles) or (values.get("type") and set(map(str, values["type"])) <= _TYPES):
         return bool(set(_MAIN_KEYS) & set(titles)) or not has_categories
     kinds = [str(value) for key in _MAIN_KEYS if key in titles for value in values[key]]
     tag_like = sum(bool(_TAG_VALUE.fullmatch(kind)) and kind not in ("yes", "no") for kind in kinds)
-    return tag_like > len(kinds) / 2 and not has_categories
+    return (tag_like > len(kinds) / 2 if kinds else sum(sights) > len(sights) / 2) and not has_categories
 
 
 def id_columns(titles: Sequence[str]) -> list[str]:
@@ -39,4 +44,5 @@ def id_columns(titles: Sequence[str]) -> list[str]:
 
 def described(columns: Mapping[str, Any]) -> list[Description | None]:
     rows = zip(*map(values_of, columns.values()), strict=True)
-    return [describe(dict(itertools.compress(zip(columns, row, strict=True), row))) for row in rows]
+    outcomes = (describe(dict(itertools.compress(zip(columns, row, strict=True), row))) for row in rows)
+    return [each if isinstance(each, Description) else None for each in outcomes]

@@ -35,7 +35,11 @@ def test_places_are_what_a_visitor_can_use(caplog):
         "way/7": ["historic=citywalls"],
         "relation/1": ["tourism=museum", "museum=art"],
     }
-    for skipped in ("1 (no nodes in the file): way/3", "1 (private): node/3", "2 (disused or closed): node/4, node/6"):
+    for skipped in (
+        "1 (no nodes in the file): way/3",
+        "1 (private): node/3",
+        "3 (disused or closed): node/4, node/5, node/6",
+    ):
         assert f"skipped {skipped}" in caplog.text
 
 
