@@ -59,7 +59,7 @@ class TestSavedIndex(ReaderKit):
 
 
 class TestCity(ReaderKit):
-    part, source, count = "city", "helsinki", 2037
+    part, source, count = "city", "helsinki", 2256
 
 
 def test_no_bundled_part_escapes_the_kit(monkeypatch):
