@@ -12,19 +12,18 @@ if TYPE_CHECKING:
     from recoskq_osm.kinds import KINDS, is_kind
     from recoskq_osm.shapes import middles
     from recoskq_osm.tags import Description, describe
-    from recoskq_osm.unnamed import PERHAPS_PRIVATE, RIVAL_TERMS, perhaps_private
+    from recoskq_osm.unnamed import PERHAPS_PRIVATE, without_perhaps_private
 
 __all__ = [
     "CREDIT",
     "KINDS",
     "PERHAPS_PRIVATE",
-    "RIVAL_TERMS",
     "Description",
     "OsmReader",
     "describe",
     "is_kind",
     "middles",
-    "perhaps_private",
+    "without_perhaps_private",
 ]
 
 CREDIT = "© OpenStreetMap contributors, ODbL"
@@ -33,7 +32,7 @@ CREDIT = "© OpenStreetMap contributors, ODbL"
 _MODULES = {
     **dict.fromkeys(("KINDS", "is_kind"), "kinds"),
     **dict.fromkeys(("Description", "describe"), "tags"),
-    **dict.fromkeys(("PERHAPS_PRIVATE", "RIVAL_TERMS", "perhaps_private"), "unnamed"),
+    **dict.fromkeys(("PERHAPS_PRIVATE", "without_perhaps_private"), "unnamed"),
     "middles": "shapes",
 }
 

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from recoskq import EARTH_RADIUS
+from recoskq import EARTH_RADIUS, Places
 from recoskq_osm.doubles import Drawn
 from recoskq_osm.kinds import is_kind, key_of
 from recoskq_osm.status import is_public
@@ -37,7 +37,7 @@ _WITHIN = {
 _GROUNDS = {"leisure=park", "leisure=sports_centre", "landuse=recreation_ground", "landuse=village_green"}
 
 # Only a place with one of these terms matters here.
-RIVAL_TERMS = {*_WITHIN, *_GROUNDS, "leisure=sports_hall", "leisure=water_park", "amenity=public_bath", "club=sport"}
+_RIVALS = {*_WITHIN, *_GROUNDS, "leisure=sports_hall", "leisure=water_park", "amenity=public_bath", "club=sport"}
 
 # Somebody has found out that visitors come to a place with one of these attributes.
 _RUN_FOR_VISITORS = "opening_hours", "fee", "website", "contact:website", "wikidata"
@@ -47,7 +47,7 @@ _METRES_A_DEGREE = math.radians(EARTH_RADIUS)
 
 def perhaps_private(found: Mapping[Id, Drawn]) -> list[Id]:
     """The doubtful places that have a named public place near for everything that they offer."""
-    rivals = {id_: drawn for id_, drawn in found.items() if not RIVAL_TERMS.isdisjoint(drawn.place.terms)}
+    rivals = {id_: drawn for id_, drawn in found.items() if not _RIVALS.isdisjoint(drawn.place.terms)}
     doubtful = [id_ for id_, drawn in rivals.items() if _is_doubtful(drawn.place)]
     named = [drawn for drawn in rivals.values() if drawn.place.name and is_public(_access(drawn.place) or "yes")]
     if not (doubtful and named):
@@ -67,6 +67,24 @@ def perhaps_private(found: Mapping[Id, Drawn]) -> list[Id]:
     grounds = shapely.STRtree([area for place, _, area in named if not _GROUNDS.isdisjoint(place.terms)])
     is_needed[grounds.query(shapely.points(points), "within")[0]] = True
     return [id_ for id_, needed in zip(doubtful, is_needed, strict=True) if not needed]
+
+
+def without_perhaps_private(places: Places) -> Places:
+    """The same rule for the places of one table, which have no outlines. Their report gains the skips."""
+    numbers = places.vocabulary.numbers
+    rows = {row for term in _RIVALS if term in numbers for row in places.having(numbers[term]).tolist()}
+    rivals = {
+        row: Drawn(Description(place.name, place.terms, place.attributes), (place.lon, place.lat))
+        for row in sorted(rows)
+        if (place := places[row]).lon is not None and place.lat is not None
+    }
+    if not (doubtful := perhaps_private(rivals)):
+        return places
+    (report,) = places.reports
+    report.skip(PERHAPS_PRIVATE, *(places.ids[row] for row in doubtful))
+    report.places -= len(doubtful)
+    kept = places.columns.take(np.delete(np.arange(len(places)), doubtful))
+    return Places.of_columns(kept, places.planar, places.credit, places.annexes, places.reports)
 
 
 def _access(place: Description) -> str:

@@ -2,14 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from recoskq_osm import CREDIT as CREDIT
 from recoskq_osm import KINDS, Description, describe, is_kind
 from recoskq_tables.cells import values_of
+from recoskq_tables.sparse import converted, has_sparse, records_of
 from recoskq_tables.titles import key_of, ranked
-
-CREDIT = "© OpenStreetMap contributors, ODbL"
 
 _MAIN_KEYS = ("amenity", "shop", "tourism", "leisure", "historic")
 _TRADES = ("craft", "healthcare")
@@ -31,7 +31,7 @@ def is_export(titles: Sequence[str], values: Mapping[str, list[Any]]) -> bool:
         return bool(set(_MAIN_KEYS) & set(titles)) or not has_categories
     kinds = [str(value) for key in _MAIN_KEYS if key in titles for value in values[key]]
     tag_like = sum(bool(_TAG_VALUE.fullmatch(kind)) and kind not in ("yes", "no") for kind in kinds)
-    return (tag_like > len(kinds) / 2 if kinds else sum(sights) > len(sights) / 2) and not has_categories
+    return (tag_like > len(kinds) / 2 if kinds else bool(sights) and all(sights)) and not has_categories
 
 
 def id_columns(titles: Sequence[str]) -> list[str]:
@@ -43,6 +43,12 @@ def id_columns(titles: Sequence[str]) -> list[str]:
 
 
 def described(columns: Mapping[str, Any]) -> list[Description | None]:
-    rows = zip(*map(values_of, columns.values()), strict=True)
-    outcomes = (describe(dict(itertools.compress(zip(columns, row, strict=True), row))) for row in rows)
-    return [each if isinstance(each, Description) else None for each in outcomes]
+    return [each if isinstance(each, Description) else None for each in map(describe, _tags(columns))]
+
+
+def _tags(columns: Mapping[str, Any]) -> Iterable[dict[str, str]]:
+    """The filled cells of each row."""
+    cells = {title: converted(column, values_of) for title, column in columns.items()}
+    if has_sparse(cells.values()):
+        return records_of(cells, len(next(iter(cells.values()))))
+    return (dict(itertools.compress(zip(cells, row, strict=True), row)) for row in zip(*cells.values(), strict=True))

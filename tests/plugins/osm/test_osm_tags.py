@@ -13,7 +13,7 @@ import pytest
 import recoskq
 from recoskq_ontologies import TOURISM, tourism_notations
 from recoskq_ontologies.outline import read_outline
-from recoskq_osm import PERHAPS_PRIVATE, Description, describe
+from recoskq_osm import PERHAPS_PRIVATE, Description, describe, without_perhaps_private
 from recoskq_taxonomies.loading import load_ontology
 
 TODAY = datetime.date.today()
@@ -276,3 +276,12 @@ def test_wishes_find_the_right_place(tmp_path):
     answer = recoskq.Engine(written(tmp_path, "osm", objects)).search(list(answers), lat=10, lon=20)
     found = {match.keyword: match.place.name for match in answer.matches}
     assert found == {wish: f"N{number}" for number, wish in enumerate(answers)}
+
+
+def test_the_rule_for_unnamed_places_applies_to_a_loaded_table():
+    terms = [[POOL], ["amenity=bench"], [POOL]]
+    intake = recoskq.Intake("table")
+    intake.add([(10, 20), (10.001, 20), (10.002, 20)], terms, names=[None, None, "Lido"])
+    places = without_perhaps_private(intake.finish())
+    assert [place.id for place in places] == ["2", "3"]
+    assert (places.reports[0].places, skipped(places)) == (2, {PERHAPS_PRIVATE: 1})
