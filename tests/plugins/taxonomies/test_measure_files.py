@@ -91,3 +91,12 @@ def test_a_request_cannot_name_one(tmp_path):
         for field, value in (("backend", spec), ("similarity", spec), ("measure", "marker.py:thirds")):
             assert client.post("/api/search", json=query | {field: value}).is_client_error
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_study_finds_it_beside_its_own_file(tmp_path, monkeypatch):
+    from recoskq.evaluation.factors import _spec
+
+    monkeypatch.chdir(tmp_path.parent)
+    level = _spec("wordnet:measure=my.py:thirds", tmp_path)
+    assert level.files == (tmp_path / "my.py",)
+    assert recoskq.Registry().create("similarity", level.value).measure("sloop", "ketch") == pytest.approx(1 / 9)
