@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from recoskq import fold
 from recoskq_embeddings import Encoder, VectorIndex, Vectors
-from recoskq_hybrid.centres import concept_centres
+from recoskq_hybrid.concept_vectors import vectors_of_concepts
 from recoskq_hybrid.ngrams import NGrams
 from recoskq_taxonomies import Ontology
 
@@ -38,7 +38,7 @@ class Ranker:
         self._starts, self._fame = np.cumsum([0, *counts])[:-1], np.log(counts) / 5
         self._each = NGrams([text for of_concept in texts for text in of_concept], 3)
         self._together = NGrams([" ".join(of_concept) for of_concept in texts], 4)
-        self._vectors = encoder and VectorIndex(concept_centres(ontology, encoder)[self._concepts])
+        self._vectors = encoder and VectorIndex(vectors_of_concepts(ontology, encoder)[self._concepts])
 
     def evidence(self, phrase: str, vector: Vectors | None) -> Scores:
         """The model's inputs: five rows, with a column for each concept.

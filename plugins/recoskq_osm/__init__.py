@@ -1,17 +1,16 @@
 """The reader of OpenStreetMap files."""
 
-import importlib
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import recoskq
 
 if TYPE_CHECKING:
     from recoskq_osm.kinds import KINDS, is_kind
     from recoskq_osm.shapes import middles
-    from recoskq_osm.tags import Description, describe
+    from recoskq_osm.tags import CREDIT, Description, describe
     from recoskq_osm.unnamed import PERHAPS_PRIVATE, without_perhaps_private
 
 __all__ = [
@@ -26,23 +25,17 @@ __all__ = [
     "without_perhaps_private",
 ]
 
-CREDIT = "© OpenStreetMap contributors, ODbL"
-
-# Each module is imported when one of its names is first used, so that listing the plugins stays quick.
-_MODULES = {
-    **dict.fromkeys(("KINDS", "is_kind"), "kinds"),
-    **dict.fromkeys(("Description", "describe"), "tags"),
-    **dict.fromkeys(("PERHAPS_PRIVATE", "without_perhaps_private"), "unnamed"),
-    "middles": "shapes",
-}
+__getattr__ = recoskq.lazy_exports(
+    __name__,
+    {
+        "kinds": ["KINDS", "is_kind"],
+        "shapes": ["middles"],
+        "tags": ["CREDIT", "Description", "describe"],
+        "unnamed": ["PERHAPS_PRIVATE", "without_perhaps_private"],
+    },
+)
 
 _OSM_NAME = re.compile(r"\.(pbf|o5m|(osm|xml|osm\.xml|opl)(\.gz|\.bz2)?)$", re.IGNORECASE)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 @recoskq.requires("osmium", "shapely", install="pip install osmium shapely")

@@ -8,7 +8,7 @@ Where OpenStreetMap's wiki leaves a case open, the rules follow OSRM and GraphHo
 import re
 from collections.abc import Mapping
 
-from recoskq_streets.network import BACKWARD, BOTH, FORWARD, NO_STOP
+from recoskq_streets import BACKWARD, BOTH, FORWARD, NO_STOP
 
 Tags = Mapping[str, str]
 

@@ -13,14 +13,14 @@ from osmium.filter import EmptyTagFilter, InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import Annex, DataError, Intake, Places, Report
-from recoskq_osm import CREDIT, kinds
+from recoskq_osm import kinds
 from recoskq_osm.doubles import Drawn, bridge_parts, doubles, merged
 from recoskq_osm.file import OsmFile, Way, nodes_of, opened, position_of, tags_of
 from recoskq_osm.shapes import LonLat, shapes_of
 from recoskq_osm.status import FORMER_KEYS
-from recoskq_osm.tags import Description, describe
+from recoskq_osm.tags import CREDIT, Description, describe
 from recoskq_osm.unnamed import PERHAPS_PRIVATE, perhaps_private
-from recoskq_streets.network import ANNEX, Array
+from recoskq_streets import ANNEX, Array
 
 _TYPES = {"n": "node", "w": "way", "r": "relation"}
 

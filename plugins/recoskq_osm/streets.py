@@ -17,7 +17,7 @@ from osmium.osm import NODE, RELATION, WAY
 from recoskq import offsets_of
 from recoskq_osm import access
 from recoskq_osm.file import OsmFile, Way, nodes_of, tags_of
-from recoskq_streets.network import MODES, Array, Network, plain_network
+from recoskq_streets import MODES, Array, Network, plain_network
 
 _RULED = re.compile(rf",(?:{access.KEYS})=[^,]*")
 _NAMED = re.compile(r",name(?::[a-z]{2,3})?=([^,]+)")

@@ -8,6 +8,8 @@ from recoskq_osm.kinds import BRIDGE, DETAIL_KEYS, Tags, kinds_of, terms_of
 from recoskq_osm.kinds import KINDS as KINDS
 from recoskq_osm.status import is_public, usable, why_no_kind
 
+CREDIT = "© OpenStreetMap contributors, ODbL"
+
 _NAMES = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|loc|official|short)_name(:.+)?")
 
 _ATTRIBUTES = re.compile(

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from recoskq import DataError, quoted
-from recoskq_osm.shapes import middles
+from recoskq_osm import middles
 from recoskq_rdf.shape_depth import is_too_deep
 
 Position = tuple[float, float]  # (lat, lon), or (y, x) on planar data

@@ -11,7 +11,7 @@ import numpy as np
 
 import recoskq
 from recoskq import DataError, Intake, Places, quoted
-from recoskq_osm.tags import KINDS
+from recoskq_osm import KINDS
 from recoskq_tables import osm_export, overture
 from recoskq_tables.access import answers
 from recoskq_tables.cells import Text, flattened, listed_cells, texts, values_of

@@ -134,7 +134,7 @@ def points(column: Any, planar: bool) -> Floats:
             return np.array([cell["coordinates"] for cell in cells], np.float64)[:, [0, 1]]
     except (TypeError, KeyError, ValueError, IndexError):
         pass
-    from recoskq_osm.shapes import middles
+    from recoskq_osm import middles
 
     found = middles(_shapes(cells))
     for row in np.flatnonzero(np.isnan(found[:, 0])).tolist():

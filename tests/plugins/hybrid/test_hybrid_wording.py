@@ -6,7 +6,7 @@ import pytest
 import recoskq
 from conftest import ids, planar_engine
 from recoskq_embeddings.onnx_encoder import OnnxEncoder
-from recoskq_hybrid import centres
+from recoskq_hybrid import concept_vectors
 from recoskq_hybrid.ngrams import NGrams
 from recoskq_ontologies import TOURISM
 from recoskq_taxonomies.loading import load_ontology
@@ -174,22 +174,26 @@ def test_a_term_that_is_a_label_by_chance_is_no_match(keyword, name, terms):
     assert recoskq.Engine(places).search([keyword], x=0, y=0).matches == []
 
 
-def test_the_bundled_centres_are_those_of_the_bundled_ontology(monkeypatch):
-    """If this fails, run `python -m recoskq_hybrid.centres`."""
+def test_the_bundled_vectors_are_those_of_the_bundled_ontology(monkeypatch):
+    """If this fails, run `python -m recoskq_hybrid.concept_vectors`."""
     encoder, ontology = recoskq.Registry().create("similarity", "embedding").encoder, load_ontology(TOURISM)
-    fresh = centres._embedded(centres._texts(ontology)[1::80], encoder)
-    monkeypatch.delattr(centres, "_embedded")
-    assert (centres.concept_centres(ontology, encoder)[1::80] * fresh).sum(axis=1) == pytest.approx(1, abs=1e-3)
+    fresh = concept_vectors._embedded(concept_vectors._texts(ontology)[1::80], encoder)
+    monkeypatch.delattr(concept_vectors, "_embedded")
+    assert (concept_vectors.vectors_of_concepts(ontology, encoder)[1::80] * fresh).sum(axis=1) == pytest.approx(
+        1, abs=1e-3
+    )
 
 
-def test_another_model_does_not_get_the_bundled_centres():
+def test_another_model_does_not_get_the_bundled_vectors():
     class Constant:
         fingerprint = None
 
         def encode(self, texts):
             return np.full((len(texts), 384), 384**-0.5, np.float32)
 
-    assert centres.concept_centres(load_ontology(TOURISM), Constant())[1:] == pytest.approx(384**-0.5, rel=1e-4)
+    assert concept_vectors.vectors_of_concepts(load_ontology(TOURISM), Constant())[1:] == pytest.approx(
+        384**-0.5, rel=1e-4
+    )
 
 
 def test_overlaps_tell_a_part_from_the_whole():

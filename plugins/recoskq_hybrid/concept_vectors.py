@@ -1,9 +1,9 @@
-"""One vector for each concept: the centre of its texts' vectors.
+"""One vector for each concept: the mean of its labels' vectors.
 
-Embedding the bundled ontology takes seconds, so its centres under the default model come with the package.
+Embedding the bundled ontology takes seconds, so its vectors under the default model come with the package.
 After a change to tourism.ttl, make them again:
 
-    python -m recoskq_hybrid.centres
+    python -m recoskq_hybrid.concept_vectors
 """
 
 import hashlib
@@ -16,13 +16,13 @@ from recoskq_embeddings import Encoder, Vectors, label_vectors
 from recoskq_ontologies import TOURISM
 from recoskq_taxonomies import HIDDEN, Ontology, load_ontology
 
-_BUNDLED = Path(__file__).with_name("centres.npz")
+_BUNDLED = Path(__file__).with_name("concept_vectors.npz")
 
-# A model is known by its vector for this, wherever its files are and whatever runs it.
+# The default model is recognised by its vector for this text, wherever its files are and whatever runs it.
 _PROBE = "a place to visit"
 
 
-def concept_centres(ontology: Ontology, encoder: Encoder) -> Vectors:
+def vectors_of_concepts(ontology: Ontology, encoder: Encoder) -> Vectors:
     """A row for each concept, of length 1, or of zeros if it has no label."""
     texts = _texts(ontology)
     with np.load(_BUNDLED) as bundled:
@@ -63,6 +63,6 @@ def _unit(vectors: Vectors) -> Vectors:
 if __name__ == "__main__":
     model, tourism = Registry().create("similarity", "embedding").encoder, _texts(load_ontology(TOURISM))
     exact = _embedded(tourism, model)
-    # A byte for each number moves a cosine by about 0.001.
+    # Rounding each number to one byte changes a cosine by only about 0.001.
     rounded = (exact * 127 / np.abs(exact).max(axis=1, keepdims=True).clip(min=1e-9)).round().astype(np.int8)
     np.savez(_BUNDLED, centres=rounded, texts=_digest(tourism), probe=model.encode([_PROBE])[0])
