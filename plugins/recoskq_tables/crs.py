@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from recoskq import DataError, quoted
-from recoskq_tables.formats import extra
+from recoskq_tables.optional_modules import extra
 from recoskq_tables.positions import Floats, Mask
 
 # WGS84 in its usual spellings, and ETRS89, which PROJ takes to be the same.

@@ -1,14 +1,13 @@
 """Tells the formats apart. Each one's module is imported only when it is needed."""
 
-import importlib
 import os
 import re
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from recoskq import DataError, quoted
+from recoskq import DataError
 from recoskq_tables.choices import Choices
 
 if TYPE_CHECKING:
@@ -64,13 +63,3 @@ def open_table(source: object, choices: Choices, wanted: list[str]) -> dict[str,
 
         return open_workbook(path, choices, wanted)
     return {"": frames.open_parquet(path) if _PARQUET.search(path) else sheets.open_text(path, choices)}
-
-
-def extra(module: str, purpose: str, path: str) -> Any:
-    """A module that the plain install lacks."""
-    try:
-        return importlib.import_module(module)
-    except ImportError:
-        package = module.partition(".")[0]
-        install = "pyogrio pyproj" if package in ("pyogrio", "pyproj") else package
-        raise DataError(f"{quoted(path)} needs {package} {purpose}. Install it with: pip install {install}") from None

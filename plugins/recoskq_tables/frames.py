@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from recoskq import DataError, TextFile, quoted
-from recoskq_tables.formats import extra
+from recoskq_tables.optional_modules import extra
 from recoskq_tables.overture import is_needed, is_overture
 from recoskq_tables.source import BATCH, Batch, Source, distinct, sliced
 

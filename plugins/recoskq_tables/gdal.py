@@ -14,7 +14,7 @@ from typing import Any
 from recoskq import DataError, quoted
 from recoskq_tables.cells import filled
 from recoskq_tables.choices import chosen
-from recoskq_tables.formats import extra
+from recoskq_tables.optional_modules import extra
 from recoskq_tables.source import Source, distinct, sliced
 
 _BEGINNINGS = {".gpkg": rb"SQLite format 3\0", ".shp": rb"\0\0\x27\x0a", ".fgb": rb"fgb.fgb\0?"}

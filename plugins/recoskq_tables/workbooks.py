@@ -14,8 +14,8 @@ from recoskq import HEADER_WITHIN, Header, Rows, listed, quoted
 from recoskq_tables import ods
 from recoskq_tables.cells import texts
 from recoskq_tables.choices import Choices, chosen, unchosen
-from recoskq_tables.formats import extra
 from recoskq_tables.grids import read_book, unreadable
+from recoskq_tables.optional_modules import extra
 from recoskq_tables.sheets import titled
 from recoskq_tables.source import BATCH, Batch, Source
 from recoskq_tables.titles import header_fit, names_position

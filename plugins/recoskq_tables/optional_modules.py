@@ -1,0 +1,16 @@
+"""Imports the libraries that only some formats need."""
+
+import importlib
+from typing import Any
+
+from recoskq import DataError, quoted
+
+
+def extra(module: str, purpose: str, path: str) -> Any:
+    """A module that the plain install lacks."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        package = module.partition(".")[0]
+        install = "pyogrio pyproj" if package in ("pyogrio", "pyproj") else package
+        raise DataError(f"{quoted(path)} needs {package} {purpose}. Install it with: pip install {install}") from None
