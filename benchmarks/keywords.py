@@ -10,7 +10,7 @@ import string
 import time
 
 import recoskq
-from recoskq.language.matching import Matcher
+from recoskq.matching.matcher import Matcher
 
 
 def main() -> None:

@@ -26,7 +26,7 @@ from typing import Any
 import numpy as np
 
 import recoskq
-from recoskq.language.matching import Matcher
+from recoskq.matching.matcher import Matcher
 from recoskq_hybrid.similarity import Hybrid
 from recoskq_ontologies.make_tourism import gather, turtle
 from recoskq_ontologies.outline import Source

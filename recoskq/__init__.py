@@ -13,14 +13,17 @@ from recoskq.limits import MAX_KEYWORDS, MAX_TOP
 from recoskq.parts.lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
-    from recoskq.answer import Answer, Match, Parts, Unmatched, Visit
+    from recoskq.answer import Answer
     from recoskq.cache import cache_folder, drafted
+    from recoskq.costs.formula import Formula
+    from recoskq.costs.protocol import Cost, monotone
     from recoskq.data.annex import Annex
     from recoskq.data.columns import numbered, offsets_of, spans
     from recoskq.data.container import is_index
     from recoskq.data.intake import Intake
     from recoskq.data.numerals import read_coordinate
     from recoskq.data.places import Place, Places
+    from recoskq.data.protocol import Reader
     from recoskq.data.report import Report
     from recoskq.data.rows import Delimited, Header, Rows
     from recoskq.data.saved import open_index, save_index
@@ -30,33 +33,43 @@ if TYPE_CHECKING:
     from recoskq.data.vocabulary import Vocabulary
     from recoskq.engine import Engine
     from recoskq.evaluation.run import evaluate
-    from recoskq.language.meaning import Accepted, Meaning
+    from recoskq.follower import Follower
+    from recoskq.geometry.protocol import Distance
+    from recoskq.geometry.street_change import StreetChange
     from recoskq.language.sentences import is_determiner, is_filler, is_negation
     from recoskq.live.changes import Changes
-    from recoskq.live.follower import Follower
-    from recoskq.live.street_change import StreetChange
+    from recoskq.live.protocol import Index, Lookup
+    from recoskq.matching.meaning import Accepted, Meaning
+    from recoskq.matching.protocol import Scorer, Similarity
     from recoskq.parts.hookspecs import Factories, hookimpl, requires
-    from recoskq.parts.protocols import Distance, Index, Lookup, Reader, Scorer, Similarity, Solver
     from recoskq.parts.python_files import FunctionInFile
     from recoskq.parts.registry import Registry
     from recoskq.progress import progress_bar
+    from recoskq.query.person import Person
+    from recoskq.query.query import Query
+    from recoskq.query.wish import Wish
+    from recoskq.results import Match, Parts, Unmatched, Visit
     from recoskq.routes.route import Leg, Route
-    from recoskq.search.person import Person
+    from recoskq.search.formula_problem import FormulaProblem
     from recoskq.search.problem import Problem, Solution
-    from recoskq.search.statistics import Statistics
+    from recoskq.search.protocol import Solver
     from recoskq.space import EARTH_RADIUS, in_space
+    from recoskq.statistics import Statistics
     from recoskq.synthetic.files import generate
     from recoskq.text import Label, fold
 
 _HOMES = {
-    "answer": ("Answer", "Match", "Parts", "Unmatched", "Visit"),
+    "answer": ("Answer",),
     "cache": ("cache_folder", "drafted"),
+    "costs.formula": ("Formula",),
+    "costs.protocol": ("Cost", "monotone"),
     "data.annex": ("Annex",),
     "data.columns": ("numbered", "offsets_of", "spans"),
     "data.container": ("is_index",),
     "data.intake": ("Intake",),
     "data.numerals": ("read_coordinate",),
     "data.places": ("Place", "Places"),
+    "data.protocol": ("Reader",),
     "data.report": ("Report",),
     "data.rows": ("Delimited", "Header", "Rows"),
     "data.saved": ("open_index", "save_index"),
@@ -66,21 +79,28 @@ _HOMES = {
     "data.vocabulary": ("Vocabulary",),
     "engine": ("Engine",),
     "evaluation.run": ("evaluate",),
-    "language.meaning": ("Accepted", "Meaning"),
+    "follower": ("Follower",),
+    "geometry.protocol": ("Distance",),
+    "geometry.street_change": ("StreetChange",),
     "language.sentences": ("is_determiner", "is_filler", "is_negation"),
     "live.changes": ("Changes",),
-    "live.follower": ("Follower",),
-    "live.street_change": ("StreetChange",),
+    "live.protocol": ("Index", "Lookup"),
+    "matching.meaning": ("Accepted", "Meaning"),
+    "matching.protocol": ("Scorer", "Similarity"),
     "parts.hookspecs": ("Factories", "hookimpl", "requires"),
-    "parts.protocols": ("Distance", "Index", "Lookup", "Reader", "Scorer", "Similarity", "Solver"),
     "parts.python_files": ("FunctionInFile",),
     "parts.registry": ("Registry",),
     "progress": ("progress_bar",),
+    "query.person": ("Person",),
+    "query.query": ("Query",),
+    "query.wish": ("Wish",),
+    "results": ("Match", "Parts", "Unmatched", "Visit"),
     "routes.route": ("Leg", "Route"),
-    "search.person": ("Person",),
+    "search.formula_problem": ("FormulaProblem",),
     "search.problem": ("Problem", "Solution"),
-    "search.statistics": ("Statistics",),
+    "search.protocol": ("Solver",),
     "space": ("EARTH_RADIUS", "in_space"),
+    "statistics": ("Statistics",),
     "synthetic.files": ("generate",),
     "text": ("Label", "fold"),
 }
@@ -96,12 +116,15 @@ __all__ = [
     "Annex",
     "Answer",
     "Changes",
+    "Cost",
     "DataError",
     "Delimited",
     "Distance",
     "Engine",
     "Factories",
     "Follower",
+    "Formula",
+    "FormulaProblem",
     "FunctionInFile",
     "Header",
     "Index",
@@ -117,6 +140,7 @@ __all__ = [
     "Place",
     "Places",
     "Problem",
+    "Query",
     "QueryError",
     "Reader",
     "RecoskqError",
@@ -136,6 +160,7 @@ __all__ = [
     "Unmatched",
     "Visit",
     "Vocabulary",
+    "Wish",
     "cache_folder",
     "drafted",
     "evaluate",
@@ -150,6 +175,7 @@ __all__ = [
     "lazy_exports",
     "listed",
     "load",
+    "monotone",
     "numbered",
     "offsets_of",
     "open_index",

@@ -1,146 +1,28 @@
-"""What a search returns."""
+"""What a search returns, and the answer step, which makes it. These are the only objects made for places."""
 
 import logging
-from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+import math
+from typing import TYPE_CHECKING, Any
 
-from recoskq.data.places import Place
 from recoskq.errors import PartError
-from recoskq.routes.planning import plan_route
-from recoskq.routes.route import Route, finite
-from recoskq.search.distances import Metric
-from recoskq.search.statistics import Statistics
+from recoskq.matching.own_gaps import PINNED
+from recoskq.matching.wishes import MatchedWish
+from recoskq.query.query import Query
+from recoskq.results import Match, Parts, Result, Unmatched
+from recoskq.routes.planning import RoutePlanner
+from recoskq.search.filter import Servable
+from recoskq.search.request import Request
+from recoskq.search.snapshot import Snapshot
+from recoskq.search.solve import Group, Outcome
 
 if TYPE_CHECKING:
     import pandas
 
-Status = Literal["optimal", "approximate", "no_match"]
 
+class Answer(Result):
+    """The best group of places for a query, with its cost, its route and its alternatives. It prints as a table."""
 
-class Parts(NamedTuple):
-    """The cost's parts before weighting. Reach and spread are in metres, or in the planar data's unit."""
-
-    reach: float
-    spread: float
-    semantic: float
-
-
-@dataclass(slots=True)
-class Match:
-    """One keyword's place, the term that it matched, and how far it is from the query."""
-
-    keyword: str
-    term: str
-    similarity: float
-    how: str
-    distance: float
-    place: Place
-    hours: Literal["open", "unknown"] | None = None  # at the time `open_at`, if the search had one
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "keyword": self.keyword,
-            "term": self.term,
-            "similarity": self.similarity,
-            "how": self.how,
-            "distance": self.distance,
-            "place": self.place.to_dict(),
-            "hours": self.hours,
-        }
-
-
-@dataclass(slots=True)
-class Unmatched:
-    """A keyword that no place matches. `reason` is `unknown`, `absent`, `filtered` or `unreachable`."""
-
-    keyword: str
-    reason: str
-    suggestions: list[str]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"keyword": self.keyword, "reason": self.reason, "suggestions": list(self.suggestions)}
-
-
-@dataclass(slots=True)
-class Visit:
-    """What a joint visit gives one person. Each match has this person's own distance, and `distance` is the largest.
-
-    A person who is not `served` has no matches, and no distance.
-    """
-
-    name: str
-    position: dict[str, float]
-    served: bool
-    distance: float | None
-    matches: list[Match]
-    unmatched: list[Unmatched]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "position": dict(self.position),
-            "served": self.served,
-            "distance": self.distance,
-            "matches": [match.to_dict() for match in self.matches],
-            "unmatched": [unmatched.to_dict() for unmatched in self.unmatched],
-        }
-
-
-@dataclass(slots=True, repr=False)
-class Answer:
-    """A group of places. With the status `no_match`, `cost`, `lower_bound`, `parts` and `route` are None."""
-
-    status: Status
-    cost: float | None
-    lower_bound: float | None
-    parts: Parts | None
-    matches: list[Match]
-    unmatched: list[Unmatched]
-    alternatives: list["Answer"]
-    warnings: list[str]
-    credit: str | None
-    origins: tuple[tuple[float, float], ...]  # where the user is, or each person served: (lat, lon) or (x, y)
-    _metric: Metric = field(compare=False)
-    people: list[Visit] = field(default_factory=list)
-    statistics: Statistics | None = field(default=None, compare=False)  # of the whole search; None on alternatives
-    _route: Route | None = field(default=None, init=False, compare=False)
-    _planar: bool | None = field(default=None, init=False, compare=False)  # set in a pickle, which has no metric
-
-    @property
-    def places(self) -> list[Place]:
-        """The group: each place once."""
-        return list({match.place.id: match.place for match in self.matches}.values())
-
-    @property
-    def planar(self) -> bool:
-        """Whether positions are `(x, y)` and not `(lat, lon)`."""
-        return self._metric.places.planar if self._planar is None else self._planar
-
-    @property
-    def route(self) -> Route | None:
-        """The group in its shortest visiting order, worked out on first use."""
-        if self._route is None and self.matches:
-            self._route = plan_route(self._metric, self.origins, self.places)
-        return self._route
-
-    def to_dict(self) -> dict[str, Any]:
-        """The answer as JSON values. A spread or length that is infinite, which only weight 0 allows, is None."""
-        parts = self.parts and {name: finite(part) for name, part in self.parts._asdict().items()}
-        route = self.route
-        return {
-            "status": self.status,
-            "cost": self.cost,
-            "lower_bound": self.lower_bound,
-            "parts": parts,
-            "matches": [match.to_dict() for match in self.matches],
-            "unmatched": [unmatched.to_dict() for unmatched in self.unmatched],
-            "route": route and route.to_dict(),
-            "people": [person.to_dict() for person in self.people],
-            "alternatives": [alternative.to_dict() for alternative in self.alternatives],
-            "warnings": list(self.warnings),
-            "credit": self.credit,
-            "origins": list(map(list, self.origins)),
-        }
+    __slots__ = ()
 
     def to_geojson(self) -> dict[str, Any]:
         """A feature collection of the stops and the route, for the group and each alternative."""
@@ -162,13 +44,13 @@ class Answer:
 
     def to_html(self) -> str:
         """A map of the stops, the route and the streets around, as one page that needs no network."""
-        from recoskq.web.standalone import to_html
+        from recoskq.maps.standalone import to_html
 
-        return to_html(self, self._metric)
+        return to_html(self, self.planner.metric if self.planner else None)
 
     def _repr_html_(self) -> str | None:
         """That map in a notebook, which shows the table instead if Leaflet is missing."""
-        from recoskq.web.standalone import in_frame
+        from recoskq.maps.standalone import in_frame
 
         try:
             return in_frame(self.to_html())
@@ -182,12 +64,76 @@ class Answer:
 
         return to_frame(self)
 
-    def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        """The slots, with the route in place of the metric, which holds all the data."""
-        slots = {slot.name: getattr(self, slot.name) for slot in fields(self)}
-        return None, slots | {"_metric": None, "_route": self.route, "_planar": self.planar}
-
     def __repr__(self) -> str:
         from recoskq.exports.render import render
 
         return render(self)
+
+
+def make_answer(
+    snapshot: Snapshot, query: Query, request: Request, servable: Servable, outcome: Outcome, warnings: list[str]
+) -> Answer:
+    """The answer with the outcome's first group, and its others as alternatives."""
+    planner = RoutePlanner(snapshot.metric, request.clock.seconds_left(), len(outcome.groups) > 1)
+    answer = answer_with(planner, query, request, servable, outcome, 0)
+    for rank in range(1, len(outcome.groups)):
+        answer.alternatives.append(answer_with(planner, query, request, servable, outcome, rank))
+    answer.warnings += (*outcome.warnings, *warnings)
+    answer.statistics = request.statistics
+    request.statistics.lap()
+    return answer
+
+
+def answer_with(
+    planner: RoutePlanner, query: Query, request: Request, servable: Servable, outcome: Outcome, rank: int
+) -> Answer:
+    """The answer with one of the outcome's groups, if it has any."""
+    places, origins = planner.metric.places, request.origin.coordinates
+    if not outcome.groups:
+        unmatched = [unmatched_of(servable, wish, wish.wish.count) for wish in servable.asked]
+        warnings = [_why_no_group(request, outcome)] if servable.wishes else []
+        return Answer("no_match", None, None, None, [], unmatched, [], warnings, places.credit, origins, query, planner)
+    matches: list[Match] = []
+    group, unmatched = outcome.groups[rank], []
+    by_key = matches_by_wish(planner, query, servable, group)
+    for wish in servable.asked:
+        matches += (own := by_key.get(wish.key, ()))
+        if len(own) < wish.wish.count:
+            unmatched.append(unmatched_of(servable, wish, wish.wish.count - len(own)))
+    (cost, parts, _, _), _, optimal, bound = group
+    lower_bound = cost if optimal else None if bound == -math.inf else min(cost, bound)
+    status: Any = "optimal" if optimal else "approximate"
+    return Answer(
+        status, cost, lower_bound, Parts(*parts), matches, unmatched, [], [], places.credit, origins, query, planner
+    )
+
+
+def matches_by_wish(planner: RoutePlanner, query: Query, servable: Servable, group: Group) -> dict[str, list[Match]]:
+    """Each served wish's matches, nearest first, by its key."""
+    places, stops, sources, open_at = planner.metric.places, group.priced.stops, group.sources, query.options.open_at
+    terms, by_key, first = places.vocabulary.terms, {}, 0
+    for matched, count in zip(servable.wishes, servable.layout.counts):  # noqa: B905
+        wish, own = matched.wish, []
+        for row, run, distance, gap in stops[first : first + count]:
+            term, score, how, _ = sources[run][0]
+            own.append(match := Match(wish.keyword, terms[term], score, how, distance, places[row]))
+            if wish.prefer and how != PINNED:
+                match.merit = round((1.0 - gap) / score, 12)
+            if open_at:
+                from recoskq.hours import state_of
+
+                match.hours = state_of(match.place, open_at)
+        if count > 1:
+            own.sort(key=lambda match: (match.distance, match.place.id))
+        by_key[matched.key], first = own, first + count
+    return by_key
+
+
+def unmatched_of(servable: Servable, wish: MatchedWish, missing: int) -> Unmatched:
+    return Unmatched(wish.wish.keyword, servable.reason(wish), list(wish.meaning.suggestions), missing)
+
+
+def _why_no_group(request: Request, outcome: Outcome) -> str:
+    if outcome.unproved < math.inf and request.clock.is_late():
+        return "The time limit ran out before any group of a finite cost was found."
+    return str(request.cost.why_infinite)

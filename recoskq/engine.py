@@ -1,34 +1,42 @@
 """The engine: one data set and one choice of parts, searched and changed any number of times from any thread."""
 
-import datetime
 import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from time import perf_counter
 from typing import Any
 
-from recoskq.answer import Answer
+from recoskq.answer import Answer, make_answer
+from recoskq.costs.preparing import OptionChecker
 from recoskq.data.editions import Editions
 from recoskq.data.places import Places
+from recoskq.data.protocol import Reader
 from recoskq.data.saved import save_index
 from recoskq.data.sources import load_places
 from recoskq.errors import QueryError, quoted
-from recoskq.filters.conditions import check_conditions
-from recoskq.language.matching import Matcher
+from recoskq.follower import Follower
+from recoskq.geometry.metric import Metric
+from recoskq.geometry.protocol import Distance
 from recoskq.live.changes import Changes, refuse_if_misplaced
-from recoskq.live.follower import Follower
 from recoskq.live.layers import Stack
-from recoskq.parts.protocols import Distance, Index, Reader, Similarity, Solver
+from recoskq.live.protocol import Index
+from recoskq.matching.matcher import Matcher
+from recoskq.matching.protocol import Similarity
 from recoskq.parts.registry import Registry, name_of
 from recoskq.parts.specs import anchored, anchored_spec, without_option
-from recoskq.search.answering import answer_of, check_distances, mark_hours
-from recoskq.search.distances import Metric
-from recoskq.search.options import POSITION, check_options, options_of
-from recoskq.search.people import JointVisit
-from recoskq.search.person import Person
+from recoskq.query.declaration import options_in, with_signature
+from recoskq.query.options import POSITION, GroupOptions, Options, Position
+from recoskq.query.person import Person
+from recoskq.query.query import Keywords, Query, parse
+from recoskq.search.bound import find_ceiling
+from recoskq.search.collect import collect
+from recoskq.search.distance_warnings import distance_warnings
+from recoskq.search.diverse import diversify
+from recoskq.search.filter import filter_wishes
+from recoskq.search.protocol import Solver
 from recoskq.search.snapshot import Snapshot
-from recoskq.search.statistics import Statistics
+from recoskq.search.solve import solve
+from recoskq.statistics import Statistics
 from recoskq.text import Label
 
 
@@ -77,6 +85,7 @@ class Engine:
         self._reread = read if isinstance(source, str) else None
         self._specs = {kind: anchored_spec(spec) for kind, spec in specs.items()}
         self._specs["plugins"] = list(map(anchored, plugins))
+        self.registry, self._check = parts, OptionChecker(parts, places.planar).check
         self._writing = threading.Lock()
         self.version, self.editions = 0, Editions(places.editions)
         self.followers: set[Follower] = set()
@@ -93,7 +102,7 @@ class Engine:
         if self.version and hasattr(self._snapshot.metric.function, "annexes") and isinstance(specs["distance"], str):
             # The streets travel with the places. Their file has none of the changes.
             specs["distance"] = without_option(specs["distance"], "file")
-        return functools.partial(Engine, self.places, **specs), ()
+        return functools.partial(Engine, self.places, **specs), (), {"editions": self.editions}
 
     @property
     def places(self) -> Places:
@@ -115,88 +124,47 @@ class Engine:
         """The distance, prepared for the places and the streets as they are now."""
         return self._snapshot.metric
 
+    @with_signature(Options)
+    def parse(self, keywords: Keywords, **options: Any) -> Query:
+        """The query that `search` would answer for a sentence or a list of wishes. Nothing is searched."""
+        return parse(keywords, self._check(keywords, options)[0], self._snapshot.matcher.split)
+
+    @with_signature(Position, Options)
     def search(
         self,
-        keywords: str | Iterable[str],
+        keywords: Keywords | Query,
         *,
+        at: str | None = None,
         lat: float | None = None,
         lon: float | None = None,
         x: float | None = None,
         y: float | None = None,
-        at: str | None = None,
-        cost: str = "type1",
-        weights: Iterable[float] = (1, 1, 1),
-        scale: float | None = None,
-        semantic: str = "mean",
-        min_similarity: float | None = None,
-        top: int = 1,
-        diverse: bool = False,
-        time_limit: float | None = None,
-        radius: float | None = None,
-        area: object = None,
-        where: Mapping[str, object] | Iterable[str] | None = None,
-        exclude: Iterable[str] | None = None,
-        exclude_terms: Iterable[str] | None = None,
-        open_at: datetime.datetime | str | None = None,
-        unknown_hours: str = "keep",
-        allow_far: bool = False,
-    ) -> Answer:
-        """The cheapest group of places that covers the keywords: a list, or one sentence to split.
-
-        The position is `lat` and `lon` in degrees, `x` and `y` on planar data, or `at`, a place's name
-        or id. `weights` are for reach, spread and meaning. `scale` is the distance that weighs as much
-        as a complete mismatch: 1000 m, or 1 on planar data. `time_limit` is in seconds, by default the
-        solver's own. `allow_far` accepts a position that looks swapped.
-
-        The filters leave only the places within `radius` of the position; inside `area`; with the attribute values
-        in `where`; whose id or name is not in `exclude`; with none of `exclude_terms`; and that are open at the local
-        time `open_at`. Places whose hours are unknown stay in, unless `unknown_hours` is `drop`.
-        """
-        start, snapshot = perf_counter(), self._snapshot
-        options = check_options(
-            self._planar, cost, weights, scale, semantic, min_similarity, top, diverse, time_limit, radius
-        )
-        conditions = check_conditions(area, where, exclude, exclude_terms, open_at, unknown_hours)
-        origin = snapshot.locator.origin(lat, lon, x, y, at)
-        wishes, warnings = snapshot.wishes(keywords, options.min_similarity)
-        sifted = snapshot.sifted(conditions)
-        request, statistics = snapshot.request(origin, options, sifted), Statistics(perf_counter() - start)
-        outcome = snapshot.find(request, wishes, statistics)
-        if options.diverse and outcome.groups:
-            outcome = snapshot.diversify(request, outcome, options.top, statistics)
-        remote = check_distances(snapshot, request, outcome, allow_far)
-        answer = answer_of(snapshot, request, wishes, outcome)
-        for rank in range(1, len(outcome.groups)):
-            answer.alternatives.append(answer_of(snapshot, request, wishes, outcome, rank))
-        answer.warnings += (*outcome.warnings, *warnings, *sifted.warnings, *remote)
-        if conditions:
-            mark_hours(answer, conditions)
-        answer.statistics, statistics.total = statistics, perf_counter() - start
-        return answer
-
-    def search_group(
-        self,
-        people: Iterable[Person | Mapping[str, Any]],
-        *,
-        at_least: int | None = None,
-        aggregate: str = "max",
         **options: Any,
     ) -> Answer:
-        """One group of places for a joint visit. It takes the options of `search`, and fills `Answer.people`.
+        """The cheapest group of places for a sentence, a list of keywords and `Wish`es, or a whole query."""
+        snapshot, statistics = self._snapshot, Statistics()
+        checked, cost = self._check(keywords, options)
+        origin = snapshot.locator.origin(lat, lon, x, y, at)
 
-        A place's distance is the `max` or the `mean` over the people. With `at_least`, only the cheapest that many
-        of them are served.
-        """
-        start, snapshot, statistics = perf_counter(), self._snapshot, Statistics()
-        checked, conditions, allow_far = options_of(self._planar, options)
-        visit, sifted = JointVisit(snapshot, people, aggregate, checked, statistics), snapshot.sifted(conditions)
-        statistics.matching = perf_counter() - start
-        answer = visit.answer(sifted, at_least, allow_far)
-        answer.warnings += sifted.warnings
-        if conditions:
-            mark_hours(answer, conditions)
-        answer.statistics, statistics.total = statistics, perf_counter() - start
-        return answer
+        query = parse(keywords, checked, snapshot.matcher.split)
+        wishes, warnings = snapshot.match(query)
+        request, general = snapshot.request(origin, checked, cost, statistics)
+        servable = filter_wishes(snapshot, request, wishes)
+        ceiling = find_ceiling(snapshot, request, servable)
+        problem = collect(snapshot, request, servable, ceiling)
+        outcome = solve(snapshot, request, problem)
+        if checked.diverse:
+            outcome = diversify(snapshot, request, servable, outcome, checked.top)
+        warnings += (*general, *distance_warnings(snapshot, request, servable, outcome, cost.scale, checked.allow_far))
+        return make_answer(snapshot, query, request, servable, outcome, warnings)
+
+    @with_signature(GroupOptions, Options)
+    def search_group(self, people: Iterable[Person | Mapping[str, Any]], **options: Any) -> Answer:
+        """One group of places for a joint visit. It takes the options of `search`, and fills `Answer.people`."""
+        from recoskq.people.joint_visit import search_together
+
+        sharing = GroupOptions(**{name: options.pop(name) for name in options_in(GroupOptions) if name in options})
+        return search_together(self._snapshot, people, sharing, *self._check(None, options))
 
     def changes(self, *, allow_far: bool = False, save: str | os.PathLike[str] | None = None) -> Changes:
         """A batch of changes to the places and the streets, made when the `with` block ends.
@@ -230,14 +198,14 @@ class Engine:
             follower.refresh()
 
     def follow(
-        self, keywords: str | Iterable[str], *, on_change: Callable[[Answer], object] | None = None, **options: Any
+        self, keywords: Keywords, *, on_change: Callable[[Answer], object] | None = None, **options: Any
     ) -> Follower:
         """Keep a query answered as its user and the places move. It takes the position and options of `search`.
 
         `on_change` is given the new answer whenever its group differs, in the thread that caused that.
         """
         options = {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
-        options_of(self._planar, {name: value for name, value in options.items() if name not in POSITION})
+        self._check(keywords, {name: value for name, value in options.items() if name not in POSITION})
         if on_change is not None and not callable(on_change):
             raise QueryError(f"on_change={quoted(on_change)} must be a function that takes an answer.")
         follower = Follower(self, keywords, options, on_change, lambda: self._snapshot.locator)

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from recoskq.limits import MAX_COORDINATE
 
+Point = tuple[float, float, float]
+
 # The mean radius, in metres.
 EARTH_RADIUS = 6_371_008.8
 

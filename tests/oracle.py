@@ -136,16 +136,21 @@ class Oracle:
         spread = max((self.distance(case.positions[a], case.positions[b]) for a, b in pairs), default=0.0)
         gaps = [self.gaps[word][place] for word, place in assignment.items()]
         terms = [term for place in group for term in case.terms[place]]
+        words = list(map(self.keyword_of, assignment))
         semantic = {
             "mean": sum(gaps) / len(gaps),
             "max": max(gaps),
-            "pairwise": max(1 - case.scores.get((word, term), 0.0) for word in assignment for term in terms),
+            "pairwise": max(1 - case.scores.get((word, term), 0.0) for word in words for term in terms),
         }[self.options["semantic"]]
         weights, scale = self.options["weights"], self.options["scale"]
         parts = zip(weights, (reach / scale, spread / scale, semantic), strict=True)
         return (sum if self.phi2 == 1 else max)(
             [weight / sum(weights) * part if weight else 0.0 for weight, part in parts]
         )
+
+    def keyword_of(self, key):
+        """The keyword that a key of an assignment stands for."""
+        return key
 
     def ranking(self, gaps=None):
         """The finite costs of the distinct groups, cheapest first."""

@@ -2,8 +2,9 @@
 
 import math
 
-from recoskq.kernels import Array, Record, View, combine, inlined, parts, step
+from recoskq.kernels import Array, Record, View, combine, has_clash, inlined, is_taken, parts, step
 from recoskq_solvers.bounds import is_open
+from recoskq_solvers.heap import precedes
 from recoskq_solvers.state import Workspace
 
 # A group must be this much cheaper, relatively, to count as better. Otherwise rounding errors would
@@ -31,6 +32,8 @@ def offer(view: View, workspace: Workspace, level: Record) -> None:
     are wanted, trying a few such brings the cutoff down at once.
     """
     search, entries, pieces, group = workspace.search[0], workspace.entries, workspace.pieces, workspace.group
+    if view.query[0].has_rivals:
+        _part_rivals(view, workspace, level)
     cost = _keep(view, workspace)
     tries = 3 * (search.top - 1)
     for keyword in range(view.query[0].keywords if cost < search.cutoff else 0):
@@ -46,6 +49,23 @@ def offer(view: View, workspace: Workspace, level: Record) -> None:
 
 
 @step
+def _part_rivals(view: View, workspace: Workspace, level: Record) -> None:
+    """Where an earlier rival has an open keyword's cheapest place, give it the cheapest free one that is in sight."""
+    entries, pieces, group = workspace.entries, workspace.pieces, workspace.group
+    for keyword in range(view.query[0].keywords):
+        if not (is_open(level, keyword) and is_taken(view, group, group[keyword], keyword)):
+            continue
+        best = -1
+        for index in range(level.slots[keyword].begin, level.slots[keyword].end):
+            piece = pieces[entries[index].piece]
+            is_cheaper = piece.place >= 0 and (best < 0 or precedes(pieces, entries[index], entries[best]))
+            if is_cheaper and not is_taken(view, group, piece, keyword):
+                best = index
+        if best >= 0:
+            group[keyword] = pieces[entries[best].piece]
+
+
+@step
 def _keep(view: View, workspace: Workspace) -> float:
     """Keep `workspace.group` if it is among the best so far, and lower the cutoff. Returns its cost if so."""
     query, search = view.query[0], workspace.search[0]
@@ -53,7 +73,7 @@ def _keep(view: View, workspace: Workspace) -> float:
     reach, spread, semantic = parts(view, workspace.group, count)
     cost = combine(query, reach, spread, semantic)
     search.work += count * count // 2
-    if cost >= search.cutoff:
+    if cost >= search.cutoff or has_clash(view, workspace.group):
         return math.inf
     search.work += search.found * count
     rank = search.found

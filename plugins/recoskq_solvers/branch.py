@@ -9,7 +9,6 @@ import math
 
 from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Array, Record, View, inlined, kernel, open_run, step
 from recoskq_solvers.best import offer
-from recoskq_solvers.bounds import is_open
 from recoskq_solvers.children import next_child
 from recoskq_solvers.cover import tighten
 from recoskq_solvers.narrow import has_room, narrow
@@ -67,37 +66,48 @@ def advance(
 
 @step
 def _start(view: View, workspace: Workspace) -> None:
-    """Make the first level, where each run is one candidate of its keyword and of the anchor."""
-    query, search = view.query[0], workspace.search[0]
-    level, runs = search.levels[0], len(view.runs)
+    """Make the first level, where each run is one candidate of each of its wish's keywords, and of the anchor."""
+    query, search, runs = view.query[0], workspace.search[0], view.runs
+    level = search.levels[0]
     search.depth, search.rounds = -1, _PIVOT_KEYWORDS
     search.full = search.blind = search.trades = False
-    search.found = search.nodes = search.slots = 0
+    search.found = search.nodes = search.slots = search.entries_end = search.pieces_end = 0
     search.costs[0] = search.skipped = math.inf
     # With no weight on the reach, the simplest kind serves.
     search.phi1 = query.phi1 if query.alpha > 0.0 else LARGEST
-    sums, gaps_add = search.phi1 == TOTAL, query.adds and query.mean
-    search.rate = query.omega / query.alpha if sums and gaps_add else 0.0
-    search.entries_end = search.pieces_end = runs
+    gaps_add = query.adds and query.mean
+    search.rate = query.omega / query.alpha if search.phi1 == TOTAL and gaps_add else 0.0
     level.bound = level.reach = level.spread = level.semantic = 0.0
-    if not has_room(workspace, runs, runs):
-        return
     level.nearest = level.cap = math.inf
     level.chosen = level.news = level.open = 0
     level.pivoted = level.surveyed = False
-    for run in range(runs):
-        open_run(view, run, workspace.pieces[run])
-        entry = workspace.entries[run]
-        entry.bound, entry.far, entry.piece, entry.joined, entry.shared = 0.0, 0.0, run, False, sums
-        keyword = view.runs[run].keyword
-        if not is_open(level, keyword):
-            _open_slot(search, level, keyword, run)
-        elif view.runs[run].charge != view.runs[run - 1].charge:
+    first = 0
+    for run in range(len(runs)):
+        if runs[run].scores or runs[run].charge != runs[first].charge:
             search.trades = gaps_add and query.omega > 0.0
-        level.slots[keyword].end = run + 1
+        if run + 1 == len(runs) or runs[run + 1].keyword != runs[run].keyword:
+            _open_wish(view, workspace, first, run + 1)
+            first = run + 1
     if search.phi1 == SMALLEST:
         _open_slot(search, level, ANCHOR, 0)
-        level.slots[ANCHOR].end = runs
+        level.slots[ANCHOR].end = search.entries_end
+
+
+@inlined
+def _open_wish(view: View, workspace: Workspace, first: int, stop: int) -> None:
+    """Open a slot of the first level for each place that the wish with these runs wants."""
+    search, wish = workspace.search[0], view.runs[first]
+    for keyword in range(wish.keyword, wish.keyword + wish.count):
+        end = search.entries_end
+        if not has_room(workspace, end + stop - first, end + stop - first):
+            return
+        _open_slot(search, search.levels[0], keyword, end)
+        for run in range(first, stop):
+            open_run(view, run, workspace.pieces[end])
+            workspace.pieces[end].keyword, entry = keyword, workspace.entries[end]
+            entry.bound, entry.far, entry.piece, entry.joined, entry.shared = 0.0, 0.0, end, False, search.phi1 == TOTAL
+            end += 1
+        search.levels[0].slots[keyword].end = search.entries_end = search.pieces_end = end
 
 
 @inlined
@@ -136,7 +146,7 @@ def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Arr
     """Narrow a level for as long as that pays. True if it may still hold a better group."""
     query, search = view.query[0], workspace.search[0]
     # The first pass of all only finds a group to beat. Without one, nothing could be dropped.
-    scouting, before = search.nodes == 0, math.inf
+    is_first_pass, before = search.nodes == 0, math.inf
     search.work += 20
     search.nodes += 1
     level.slot = UNPLANNED
@@ -147,8 +157,8 @@ def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Arr
         if search.cutoff == math.inf:
             search.blind = True
             return True
-        if scouting:
-            scouting = False
+        if is_first_pass:
+            is_first_pass = False
             continue
         # Dropped candidates raise the other bounds, which in turn drop more.
         if level.size >= 0.9 * before:

@@ -10,6 +10,8 @@ MAX_ASSIGNMENTS = 2_000_000
 
 
 class BruteForce:
+    """The `brute-force` solver."""
+
     def solve(self, problem: Problem) -> Solution:
         choices = [problem.candidates(keyword).tolist() for keyword in range(problem.keywords)]
         count = math.prod(map(len, choices))
@@ -19,8 +21,9 @@ class BruteForce:
                 f"{MAX_ASSIGNMENTS:,}. Use the solver 'exact', which finds the same cost."
             )
         pool = Pool(problem)
+        pool.add(problem.any_group())
         for places in itertools.product(*choices):
             pool.add(places)
             if pool.has_answer() and problem.is_late():
-                return Solution(pool.best(), optimal=False)
+                return Solution(pool.best(), False, problem.cost.least_price(0.0))
         return Solution(pool.best(), optimal=True)

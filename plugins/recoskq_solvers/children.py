@@ -2,8 +2,8 @@
 
 import math
 
-from recoskq.kernels import LARGEST, TOTAL, Record, View, inlined, step
-from recoskq_solvers.bounds import anchor_is_open, semantic_with
+from recoskq.kernels import LARGEST, TOTAL, Record, View, has_rival, inlined, step
+from recoskq_solvers.bounds import anchor_is_open, is_open, semantic_with
 from recoskq_solvers.heap import pop
 from recoskq_solvers.narrow import has_room, surface
 from recoskq_solvers.state import ANCHOR, HALVES, Workspace
@@ -30,15 +30,19 @@ def next_child(view: View, workspace: Workspace, level: Record, child: Record) -
         first = workspace.entries[state.begin]
         bound, far, index, joined = first.bound, first.far, first.piece, first.joined
         piece = workspace.pieces[index]
-        _pop_with_twins(workspace, state, piece)
-        if joined and level.slot != ANCHOR:
-            # Any place that is in the group already gives the same group, so only a better match is news.
+        state.end = pop(workspace.entries, workspace.pieces, state.begin, state.end)
+        if joined and level.slot != ANCHOR and not has_rival(view, piece):
+            # Any place that is in the group already gives the same group, so only a better match can help.
             if piece.charge >= level.tried_charge:
                 continue
             level.tried_charge = piece.charge
         level.pieces_end, search.entries_end = search.pieces_end, state.end
         child.bound, child.spread = bound, max(level.spread, far)
         _add_place(view.query[0], workspace, level, child, piece, joined)
+        if view.runs[piece.run].count > 1 and level.slot != ANCHOR:
+            _hand_down(workspace, state, child, view.runs[piece.run])
+        if not has_rival(view, piece) or not (view.query[0].distinct or level.slot == ANCHOR):
+            _pop_twins(workspace, state, piece)
         if anchor_is_open(child):
             _admit_anchor(workspace, child, index, far)
         return True
@@ -46,16 +50,34 @@ def next_child(view: View, workspace: Workspace, level: Record, child: Record) -
 
 
 @step
-def _pop_with_twins(workspace: Workspace, state: Record, piece: Record) -> None:
-    """Take the piece off the slot's heap, with those after it that could only repeat its cost."""
+def _hand_down(workspace: Workspace, state: Record, child: Record, run: Record) -> None:
+    """Give the other open keywords of a wish for several places only the candidates that this one has yet to try.
+
+    They are interchangeable, so an earlier branch has seen every group in which one of them takes a tried place.
+    """
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
-    while True:
-        state.end = pop(entries, pieces, state.begin, state.end)
+    size = state.end - state.begin
+    for keyword in range(run.keyword, run.keyword + run.count):
+        begin, first_piece = search.entries_end, search.pieces_end
+        if not (is_open(child, keyword) and has_room(workspace, begin + size, first_piece + size)):
+            continue
+        for offset in range(size):
+            entries[begin + offset] = entries[state.begin + offset]
+            pieces[first_piece + offset] = pieces[entries[begin + offset].piece]
+            entries[begin + offset].piece, pieces[first_piece + offset].keyword = first_piece + offset, keyword
+        child.slots[keyword].begin, child.slots[keyword].end = begin, begin + size
+        search.entries_end, search.pieces_end, search.work = begin + size, first_piece + size, search.work + size
+
+
+@step
+def _pop_twins(workspace: Workspace, state: Record, piece: Record) -> None:
+    """Take off the slot's heap the next candidates that could only repeat the piece's cost."""
+    search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
+    while search.top == 1 and search.twins and state.begin < state.end:
         first = entries[state.begin]
-        if search.top > 1 or not search.twins or state.begin == state.end:
-            break
         if first.shared or first.joined or not _is_twin(piece, pieces[first.piece]):
             break
+        state.end = pop(entries, pieces, state.begin, state.end)
 
 
 @inlined

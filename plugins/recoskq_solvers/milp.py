@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from recoskq import PartError, Problem, Solution
+from recoskq import FormulaProblem, PartError, Problem, Solution
 from recoskq.kernels import Array
 from recoskq_solvers.pool import Pool
 from recoskq_solvers.programme import Choices, Programme
@@ -23,17 +23,31 @@ _ROWS = 32
 
 
 class Milp:
+    """The `milp` solver."""
+
     time_limit = 60.0
 
     def solve(self, problem: Problem) -> Solution:
+        if not isinstance(problem, FormulaProblem):
+            raise PartError(
+                f"The solver 'milp' needs a formula, and the cost {problem.cost.name!r} is a function. "
+                "Use the solver 'exact', or one of the costs type1 to type4."
+            )
         choices, pool = _choices(problem), Pool(problem)
         floors = _floors(problem, choices)
         ranked = [own[floors[own].argsort(kind="stable")] for own in choices.by_keyword()]
         pool.add([int(choices.places[own[0]]) for own in ranked])
+        pool.add(problem.any_group())
         lower_bound = float(max(floors[own[0]] for own in ranked))
         first = np.zeros(len(floors), bool)
         for own in ranked:
-            first[own[: _SPARE + math.ceil(problem.top ** (1 / problem.keywords))]] = True
+            first[
+                own[
+                    : _SPARE
+                    + max(map(len, problem.rivals), default=0)
+                    + math.ceil(problem.top ** (1 / problem.keywords))
+                ]
+            ] = True
         finished, bound = _improve(problem, choices.take(first), pool)
         useful = floors < pool.cutoff()
         if (useful & ~first).any():
@@ -56,7 +70,7 @@ def _choices(problem: Problem) -> Choices:
     return Choices(keywords, places, cost.weights[0] / cost.scale * reaches, omega * charges)
 
 
-def _floors(problem: Problem, choices: Choices) -> Array:
+def _floors(problem: FormulaProblem, choices: Choices) -> Array:
     """For each candidate, a cost that no group with it is below."""
     (alpha, beta, _), adds = problem.cost.weights, problem.cost.phi2 == 1.0
     spatial, semantic = choices.reaches, choices.charges

@@ -6,7 +6,7 @@ cheapest place, so the work follows what lies near the group, not the size of th
 
 import math
 
-from recoskq.kernels import LARGEST, LEAF_SIZE, Record, View, apart, inlined, split, step
+from recoskq.kernels import LARGEST, LEAF_SIZE, Record, View, apart, has_rival, inlined, is_rival, split, step
 from recoskq_solvers.bounds import anchor_is_open, bound_with, is_open, semantic_with
 from recoskq_solvers.heap import heapify, pop, precedes, push
 from recoskq_solvers.state import ANCHOR, SEVERAL, Workspace
@@ -34,7 +34,12 @@ def rate(view: View, search: Record, level: Record, slot: int, piece: Record, en
         distance = apart(query, view.row_of, view.rows, place, piece)
         entry.far = max(entry.far, distance)
         if place.place == piece.place:
-            entry.joined, state.joined_charge = True, min(state.joined_charge, piece.charge)
+            if is_rival(view, piece, place.keyword):
+                return False
+            entry.joined = True
+            # A keyword with a rival may have to leave this place to that one.
+            if not has_rival(view, piece):
+                state.joined_charge = min(state.joined_charge, piece.charge)
         # For a sum, a subtree around a place of the group may hold that very place.
         entry.joined |= entry.shared and piece.place < 0 and distance == 0.0
     # A place that is in the group already, and matches as well, cannot be beaten.
@@ -119,7 +124,7 @@ def _sift(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
 
 
 @step
-def _raise_bounds(query: Record, workspace: Workspace, level: Record, slot: int) -> None:
+def _raise_bounds(view: View, workspace: Workspace, level: Record, slot: int) -> None:
     """One of the slot's candidates will be in the group, so the least of each of their parts is a bound."""
     search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[slot]
     reach = far = charge = math.inf
@@ -133,10 +138,10 @@ def _raise_bounds(query: Record, workspace: Workspace, level: Record, slot: int)
     if search.phi1 == LARGEST or slot == ANCHOR:
         level.reach = max(level.reach, reach)
     if slot != ANCHOR:
-        level.semantic = semantic_with(query, level, slot, charge)
+        level.semantic = semantic_with(view.query[0], level, slot, charge)
         state.charge = max(state.charge, charge)
         workspace.group[slot] = pieces[first.piece]
-        unbeatable = first.joined and pieces[first.piece].charge <= charge
+        unbeatable = first.joined and pieces[first.piece].charge <= charge and not has_rival(view, pieces[first.piece])
         if unbeatable and search.top == 1 and not anchor_is_open(level):
             state.end, size = state.begin + 1, 0
     state.size = size
@@ -157,6 +162,6 @@ def narrow(view: View, workspace: Workspace, level: Record) -> bool:
             search.order[0] = slot
             search.failures[slot] += 1.0
             return False
-        _raise_bounds(view.query[0], workspace, level, slot)
+        _raise_bounds(view, workspace, level, slot)
     level.news = 0
     return True

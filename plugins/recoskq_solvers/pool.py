@@ -1,5 +1,6 @@
 """Groups at their exact prices."""
 
+import bisect
 import math
 from collections.abc import Sequence
 
@@ -7,29 +8,33 @@ from recoskq import Problem
 
 
 class Pool:
-    """The distinct groups that are below the problem's cutoff, each at the cheapest assignment that it was given."""
+    """The `top` cheapest distinct groups below the problem's cutoff, each at its cheapest assignment so far."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._priced: dict[frozenset[int], tuple[float, Sequence[int]]] = {}
+        self._best: list[tuple[float, list[int]]] = []
+        self._entries: dict[frozenset[int], tuple[float, list[int]]] = {}
 
-    def __len__(self) -> int:
-        return len(self._priced)
+    def add(self, places: Sequence[int], price: float | None = None) -> None:
+        entry = self._problem.price(places) if price is None else price, list(places)
+        earlier = self._entries.get(frozenset(places))
+        if entry[0] >= (earlier[0] if earlier else self.cutoff()):
+            return
+        if earlier:
+            self._best.remove(earlier)
+        self._entries[frozenset(places)] = entry
+        bisect.insort(self._best, entry)
+        if len(self._best) > self._problem.top:
+            del self._entries[frozenset(self._best.pop()[1])]
 
-    def add(self, places: Sequence[int]) -> None:
-        cost, group = self._problem.price(places), frozenset(places)
-        if cost < self._priced.get(group, (self._problem.cutoff,))[0]:
-            self._priced[group] = cost, places
-
-    def best(self) -> list[Sequence[int]]:
-        """The `top` cheapest groups, cheapest first."""
-        return [places for _, places in sorted(self._priced.values())[: self._problem.top]]
+    def best(self) -> list[list[int]]:
+        """The groups, cheapest first."""
+        return [places for _, places in self._best]
 
     def cutoff(self) -> float:
         """What a group must cost less than to be among the best."""
-        top = self._problem.top
-        return sorted(self._priced.values())[top - 1][0] if len(self) >= top else self._problem.cutoff
+        return self._best[-1][0] if len(self._best) == self._problem.top else self._problem.cutoff
 
     def has_answer(self) -> bool:
         """Whether a solver may stop: it has a group, or its caller has one."""
-        return bool(self._priced) or self._problem.cutoff < math.inf
+        return bool(self._best) or self._problem.cutoff < math.inf

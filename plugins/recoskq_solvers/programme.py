@@ -79,7 +79,7 @@ class Programme:
         self._highs.changeColCost(total, 1.0)
         for summed in [parts] if cost.phi2 == 1.0 else parts:
             self._at_least(total, np.atleast_1d(summed), 1.0)
-        self._assign(where)
+        self._assign(where, problem.rivals)
         self._bound_reach(reach, cost.phi1, where)
         self._spread, self._distances = spread, spreads[:, where] / self._unit
         for own in [self._takes] if cost.semantic == "mean" else self._by_keyword:
@@ -97,8 +97,8 @@ class Programme:
     def _at_least(self, column: int, others: Array, factors: ArrayLike, less: float = 0.0) -> None:
         self._row(-math.inf, less, np.append(others, column), np.append(np.full(len(others), factors), -1.0))
 
-    def _assign(self, where: Array) -> None:
-        """Each keyword takes one candidate, and just the places taken are used."""
+    def _assign(self, where: Array, rivals: list[range]) -> None:
+        """Each keyword takes one candidate, no two rivals take one place, and just the places taken are used."""
         for own in self._by_keyword:
             self._row(1.0, 1.0, own, 1.0)
         for place, used in enumerate(self._used):
@@ -106,6 +106,9 @@ class Programme:
             self._row(0.0, math.inf, np.append(takers, used), np.append(np.ones(len(takers)), -1.0))
             for taker in takers:
                 self._at_least(used, np.array([taker]), 1.0)
+            for keywords in rivals:
+                if len(clashing := takers[np.isin(self._choices.keywords[takers], keywords)]) > 1:
+                    self._at_least(used, clashing, 1.0)
 
     def _bound_reach(self, reach: int, phi1: float, where: Array) -> None:
         distances = np.empty(len(self._places))

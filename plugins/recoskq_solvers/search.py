@@ -3,10 +3,11 @@
 import math
 import threading
 
-from recoskq import Problem, Solution
+from recoskq import FormulaProblem, Problem, Solution
 from recoskq.kernels import Direct
 from recoskq_solvers.best import PROGRESS
 from recoskq_solvers.branch import DONE, FULL, advance
+from recoskq_solvers.function_search import FunctionSearch
 from recoskq_solvers.pool import Pool
 from recoskq_solvers.state import allocate
 
@@ -27,21 +28,25 @@ class _ThreadMemory(threading.local):
 
 _memory = _ThreadMemory()
 
-# Without the tables and with them.
+# The kernel is compiled twice, for other argument types: first for the costs with no sum of distances, then for those.
 _advance = Direct(advance), Direct(advance)
 
 
 class Exact:
+    """The `exact` solver."""
+
     time_limit, is_quick = 2.0, True
     _greedy = False
 
     def solve(self, problem: Problem) -> Solution:
+        if not isinstance(problem, FormulaProblem):
+            return FunctionSearch(problem, self._greedy).run()
         return self._refine(problem) if problem.is_lazy else self._search(problem, problem.cutoff)
 
-    def _is_enough(self, problem: Problem, slices: int, cost: float, unseen: float) -> bool:
+    def _is_enough(self, problem: FormulaProblem, slices: int, cost: float, unseen: float) -> bool:
         return problem.is_late()
 
-    def _search(self, problem: Problem, cutoff: float) -> Solution:
+    def _search(self, problem: FormulaProblem, cutoff: float) -> Solution:
         """The best groups below the cutoff, by the distances known so far."""
         workspace, tables, steps = _memory.arrays
         view, top, twins, resume, slices = problem.view, problem.top, problem.twins, False, 0
@@ -55,11 +60,14 @@ class Exact:
             if outcome == DONE or ((count or cutoff < math.inf) and self._is_enough(problem, slices, cost, unseen)):
                 groups = workspace.search["groups"][0, :count, : problem.keywords].tolist()
                 return Solution(groups, unseen == math.inf, min(cost, cutoff, unseen), nodes)
+            if problem.rivals and problem.is_late():
+                # Keeping rivals apart can take long, and nothing has been found yet.
+                return Solution([problem.any_group()], False, min(unseen, problem.price(problem.any_group())), nodes)
             resume = outcome != FULL
             if not resume:
                 workspace, tables, steps = allocate(4 * len(workspace.entries))
 
-    def _refine(self, problem: Problem) -> Solution:
+    def _refine(self, problem: FormulaProblem) -> Solution:
         """Solve with lower bounds for unknown distances, learn those of the winners, and repeat.
 
         No group costs less than its relaxed cost. So once the relaxed search returns only groups whose
@@ -78,16 +86,19 @@ class Exact:
 
 
 class Greedy(Exact):
+    """The `greedy` solver."""
+
     _greedy = True
 
-    def _is_enough(self, problem: Problem, slices: int, cost: float, unseen: float) -> bool:
+    def _is_enough(self, problem: FormulaProblem, slices: int, cost: float, unseen: float) -> bool:
         return (slices >= _PATIENCE and cost / guarantee(problem) <= unseen) or problem.is_late()
 
 
-def guarantee(problem: Problem) -> float:
+def guarantee(problem: FormulaProblem) -> float:
     """The most times the optimum that `greedy` can cost, as docs/solvers.md proves. Infinite if it proves nothing."""
     (alpha, beta, omega), adds = problem.cost.weights, problem.cost.phi2 == 1.0
-    if problem.is_lazy or (omega and problem.view.runs["charge"].any()):
+    runs = problem.view.runs
+    if problem.is_lazy or problem.rivals or (omega and (runs["charge"].any() or runs["scores"].any())):
         return math.inf
     if problem.cost.phi1 < 0 or not alpha:
         return 2.0

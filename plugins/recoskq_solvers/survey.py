@@ -5,7 +5,7 @@ Only those need an entry each. The others stay in their subtrees, which then cou
 
 import math
 
-from recoskq.kernels import Record, View, inlined, open_point, point_of, split, step
+from recoskq.kernels import Record, View, first_point, inlined, open_point, place_at, split, step
 from recoskq_solvers.bounds import is_open
 from recoskq_solvers.narrow import has_room, is_marked_shared, rate
 from recoskq_solvers.state import SCANNED, SEVERAL, Tables, Workspace
@@ -33,10 +33,10 @@ def survey(view: View, workspace: Workspace, tables: Tables, level: Record) -> N
 
 
 @inlined
-def _mark(workspace: Workspace, place: int, keyword: int) -> None:
+def _mark(workspace: Workspace, place: int, wish: int) -> None:
     cell = place & (workspace.search[0].marks - 1)
     mark = workspace.marks[cell]
-    workspace.marks[cell] = keyword + 1 if mark == 0 or mark == keyword + 1 else SEVERAL
+    workspace.marks[cell] = wish + 1 if mark == 0 or mark == wish + 1 else SEVERAL
 
 
 @step
@@ -47,12 +47,14 @@ def _walk(
     search, entries, pieces, stack = workspace.search[0], workspace.entries, workspace.pieces, tables.stack
     stack[0], depth = pieces[whole.piece], 1
     singles, reach, far = 0, math.inf, math.inf
+    # Rivals cannot share a place, so they leave the same mark.
+    wish = 0 if view.query[0].distinct else view.runs[stack[0].run].keyword
     while depth > 0 and has_room(workspace, search.entries_end + 2, search.pieces_end + 2):
         depth -= 1
         search.work += 1
         piece, entry = stack[depth], entries[search.entries_end]
         if piece.place >= 0 and not sorting:
-            _mark(workspace, piece.place, keyword)
+            _mark(workspace, piece.place, wish)
             continue
         entry.bound, entry.far, entry.joined, entry.shared = whole.bound, 0.0, False, True
         if not rate(view, search, level, keyword, piece, entry, level.chosen):
@@ -66,13 +68,12 @@ def _walk(
             depth = split(view, piece, stack, depth)
         else:
             # Its places cannot lower those bounds, so only the shared ones need measuring.
-            stack[-1] = piece
-            for offset in range(stack[-1].size):
-                point = point_of(view, stack[-1], offset)
+            run, start = piece.run, first_point(view, piece)
+            for index in range(start, start + piece.size):
                 if not sorting:
-                    _mark(workspace, point.place, keyword)
-                elif is_marked_shared(workspace, point.place):
-                    depth += open_point(view, stack[-1].run, point, stack[depth])
+                    _mark(workspace, place_at(view, run, index), wish)
+                elif is_marked_shared(workspace, place_at(view, run, index)):
+                    depth += open_point(view, run, keyword, index, stack[depth])
                 else:
                     singles += 1
     if singles and not search.full:

@@ -1,15 +1,20 @@
-"""The flags that several commands share. Each has the name of its Python option, which also holds its default."""
+"""The flags that several commands share. Those of a search are made from the declarations of its options."""
 
-from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any
 
 import recoskq
+from recoskq.cli.plugin_files import plugin_files
 from recoskq.cli.reading import add_reading, reading_options
 from recoskq.errors import QueryError
-from recoskq.language.keywords import distinct_keywords
 from recoskq.parallel import check_workers
-from recoskq.search.options import DEFAULTS, POSITION, options_of
+from recoskq.query.declaration import options_in
+from recoskq.query.options import POSITION, Options, Position
+from recoskq.query.query import distinct_wishes
+from recoskq.query.values import Choice, Flag
+from recoskq.query.wish import Wish
+from recoskq.query.wish_text import read_sentence, read_wishes
 
 PARTS = ("similarity", "index", "distance", "solver")
 
@@ -31,8 +36,10 @@ def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 def search_options(arguments: Namespace) -> dict[str, Any]:
     """The options given, checked before the data loads so that a mistake costs no wait."""
-    chosen = given(arguments, DEFAULTS)
-    options_of(False, chosen)
+    chosen = given(arguments, options_in(Options))
+    Options(**chosen)
+    if "cost" in chosen:
+        recoskq.Registry(plugin_files(arguments)).create("cost", chosen["cost"])
     return chosen
 
 
@@ -45,20 +52,27 @@ def make_engine(arguments: Namespace) -> "recoskq.Engine":
 
 
 def add_query(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", default=[], metavar="KEYWORD", help="1 to 32 keywords, or one sentence")
-    parser.add_argument("--at", metavar="WHERE", help="LAT,LON (X,Y on planar data), or a place's name or id")
-    for axis in POSITION[:-1]:
-        parser.add_argument(f"--{axis}", type=float, metavar="NUMBER", help="one coordinate, in place of --at")
+    fields = " ".join(f"{name}: {each.help}" for name, each in options_in(Wish).items() if each.section != "filters")
+    parser.add_argument(
+        "words",
+        nargs="*",
+        default=[],
+        metavar="KEYWORD",
+        help="1 to 32 keywords, or one sentence. A keyword may have fields, as in museum:count=2,prefer=fame or "
+        f"cafe:where=wheelchair=yes. {fields} where, exclude, exclude_terms: as the filters, for this keyword alone.",
+    )
+    add_options(parser, Position)
 
 
 def query_options(arguments: Namespace) -> dict[str, Any]:
     """The keywords, the position and the options of one search."""
     words, position = arguments.words, given(arguments, POSITION)
-    if len(words) != 1:
-        distinct_keywords(words)
+    keywords = read_sentence(words[0]) if len(words) == 1 else read_wishes(words)
+    if not isinstance(keywords, str):
+        distinct_wishes(keywords)
     if not position:
         raise QueryError("There is no position. Add --at LAT,LON (X,Y on planar data), or --at with a place's name.")
-    return {"keywords": words[0] if len(words) == 1 else words, **position, **search_options(arguments)}
+    return {"keywords": keywords, **position, **search_options(arguments)}
 
 
 def add_workers(parser: ArgumentParser) -> None:
@@ -93,39 +107,21 @@ def add_engine(parser: ArgumentParser) -> None:
 
 def add_search(parser: ArgumentParser, **once: Any) -> None:
     """`once` holds further settings of the flags that shape the cost."""
-    add = parser.add_argument_group("search").add_argument
-    add("--cost", metavar="SPEC", help="type1 (default), type2, type3, or type4:phi1=inf|1|-inf,phi2=1|inf")
-    add("--weights", type=_weights, metavar="A,B,W", help="of reach, spread and meaning; default: 1,1,1", **once)
-    add(
-        "--scale",
-        type=float,
-        help="the distance that weighs as much as a mismatch; default: 1000 m, or 1 if planar",
-        **once,
-    )
-    add("--semantic", metavar="PART", help="mean (default), max or pairwise", **once)
-    add(
-        "--min-similarity",
-        type=float,
-        metavar="SCORE",
-        help="accept every term that scores at least this, 0 to 1",
-        **once,
-    )
-    add("--top", type=int, metavar="K", help="give the K cheapest groups")
-    add("--diverse", action="store_true", help="with --top: further groups avoid the places already shown")
-    add("--time-limit", type=float, metavar="SECONDS", help="then give the best group so far; default: 2")
-    add("--allow-far", action="store_true", help="accept a position that looks swapped")
-    add = parser.add_argument_group("filters").add_argument
-    add("--radius", type=float, metavar="METRES", help="only places within this distance of the position")
-    add("--area", metavar="AREA", help="only places in SOUTH,WEST,NORTH,EAST, a GeoJSON file or a WKT polygon")
-    add("--where", action="append", metavar="KEY=VALUE", help="only places with this attribute, such as wheelchair=yes")
-    add("--exclude", action="append", metavar="PLACE", help="not the place with this id or name; repeatable")
-    add("--exclude-terms", action="append", metavar="TERM", help="no place with this term; repeatable")
-    add("--open-at", metavar="TIME", help="only places open at a local time, such as 2027-01-02T19:30, or now")
-    add("--unknown-hours", metavar="HOW", help="with --open-at: keep (default) or drop places with unknown hours")
+    add_options(parser, Options, **once)
 
 
-def _weights(text: str) -> tuple[float, ...]:
-    try:
-        return tuple(map(float, text.split(",")))
-    except ValueError:
-        raise ArgumentTypeError(f"{text!r} must be three numbers, such as 1,1,0") from None
+def add_options(parser: ArgumentParser, kind: type, **once: Any) -> None:
+    """A flag for each option that the class declares."""
+    sections: dict[str, Any] = {}
+    for name, default, value, text, metavar, section in options_in(kind).values():
+        settings: dict[str, Any] = {"action": "store_true"}
+        if not isinstance(value, Flag):
+            choices = "|".join(value.choices) if isinstance(value, Choice) else None
+            settings = {"type": value.from_text, "metavar": metavar or choices, **(once if section == "cost" else {})}
+            shown = ",".join(map(str, default)) if isinstance(default, tuple) else default
+            text += "" if default is None else f" Default: {shown}."
+        if value.is_repeatable:
+            settings["action"], text = "append", f"{text} May be repeated."
+        if section not in sections:
+            sections[section] = parser.add_argument_group(section)
+        sections[section].add_argument(f"--{name.replace('_', '-')}", help=text, **settings)

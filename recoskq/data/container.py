@@ -17,7 +17,7 @@ import xxhash
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 
 from recoskq.cache import drafted
-from recoskq.data.chunks import in_chunks
+from recoskq.chunks import in_chunks
 from recoskq.data.columns import Array
 from recoskq.data.editions import Editions, NotSaved, locked, real_path
 from recoskq.data.file_bytes import file_bytes

@@ -59,7 +59,12 @@ def load_places(
         given = {name: value for name, value in reading.items() if name in known_options}
         places = source if isinstance(source, Places) else _read(source, planar, parts.create("reader", spec, **given))
         loaded.append(places.as_planar() if planar else places)
-    return loaded[0] if len(loaded) == 1 and not prefix_ids else joined(loaded, sources, prefix_ids)
+    if len(loaded) == 1 and not prefix_ids:
+        return loaded[0]
+    whole = joined(loaded, sources, prefix_ids)
+    for places in loaded:
+        whole.editions.update(places.editions)
+    return whole
 
 
 def _shown(source: object) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from recoskq.data.places import Places
-from recoskq.language.keywords import distinct_keywords
-from recoskq.language.matching import Matcher
-from recoskq.language.meaning import Meaning
+from recoskq.matching.matcher import Matcher
+from recoskq.matching.meaning import Meaning
 from recoskq.parts.registry import Registry, name_of
+from recoskq.query.query import distinct_wishes
 
 
 class Scored(NamedTuple):
@@ -34,7 +34,7 @@ class Words:
         """Of each keyword against its term: the similarity's own measure if it has one."""
         words = [(str(keyword), str(term)) for keyword, term, *_ in pairs]
         for pair in words:
-            distinct_keywords(pair)
+            distinct_wishes(pair)
         places = Places([(0, 0)], [list(dict.fromkeys(term for _, term in words))], planar=True)
         matcher = Matcher(self._similarity, self.name, places)
         # The term finds itself, so its warnings are about the similarity, and not about this made-up data.
@@ -49,7 +49,7 @@ class Words:
         self, keyword: str, places: Places, min_similarity: float | None = None
     ) -> tuple[list[Scored], Meaning]:
         """The terms that a search accepts, best first, then all others that score."""
-        distinct_keywords([keyword])
+        distinct_wishes([keyword])
         matcher, spelled = Matcher(self._similarity, self.name, places), places.vocabulary.terms
         meaning = matcher.meaning(keyword, min_similarity)
         self.warnings += meaning.warnings

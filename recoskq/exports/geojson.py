@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from recoskq.answer import Answer
 from recoskq.exports.stops import Tour, tours
+from recoskq.results import Result
 from recoskq.routes.route import Coordinates, Route, coordinates, finite
 
 Json = dict[str, Any]
 Line = list[list[float]]
 
 
-def to_geojson(answer: Answer) -> Json:
+def to_geojson(answer: Result) -> Json:
     return {
         "type": "FeatureCollection",
         # The older specification's way to say that these are not degrees.

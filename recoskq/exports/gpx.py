@@ -3,10 +3,10 @@
 from decimal import Decimal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from recoskq.answer import Answer
 from recoskq.errors import QueryError
 from recoskq.exports.render import route_line, title
 from recoskq.exports.stops import Tour, tours
+from recoskq.results import Result
 from recoskq.routes.route import Coordinates, coordinates
 from recoskq.text import printable
 
@@ -14,7 +14,7 @@ from recoskq.text import printable
 _NONCHARACTERS = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 
 
-def to_gpx(answer: Answer) -> str:
+def to_gpx(answer: Result) -> str:
     if answer.planar:
         raise QueryError("GPX holds latitudes and longitudes, and this data is planar. Use GeoJSON or CSV instead.")
     root = Element("gpx", version="1.1", creator="recoskq", xmlns="http://www.topografix.com/GPX/1/1")

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 
 from wcwidth import wcswidth
 
-from recoskq.answer import Answer, Match, Unmatched, Visit
 from recoskq.data.places import Place
+from recoskq.results import Match, Result, Unmatched, Visit
 from recoskq.routes.route import Route
 from recoskq.text import printable
 
@@ -15,12 +15,13 @@ _REASONS = {
     "absent": "nothing in the data matches it well enough",
     "filtered": "the filters leave out every match",
     "unreachable": "no match can be reached",
+    "too_few": "too few different places match it, so {missing} missing",
 }
 _NO_GROUP = "No group of places was found."
 _WIDEST_CELL = 40
 
 
-def render(answer: Answer) -> str:
+def render(answer: Result) -> str:
     lines = [*(_group(answer) if answer.matches else [_NO_GROUP]), *_caveats(answer)]
     for number, alternative in enumerate(answer.alternatives, 1):
         lines += ["", f"Alternative {number}", *_group(alternative)]
@@ -29,7 +30,7 @@ def render(answer: Answer) -> str:
     return "\n".join(map(printable, lines))
 
 
-def remarks(answer: Answer) -> list[str]:
+def remarks(answer: Result) -> list[str]:
     """What the user must know that a list of stops does not show."""
     lines = [_NO_GROUP] if not answer.matches else [_summary(answer)] if answer.status != "optimal" else []
     if answer.route and answer.route.length == math.inf:
@@ -42,11 +43,11 @@ def title(place: Place) -> str:
     return place.name or f"unnamed, {place.id}"
 
 
-def _caveats(answer: Answer) -> list[str]:
+def _caveats(answer: Result) -> list[str]:
     return [*map(_unmatched, answer.unmatched), *(f"Warning: {warning}" for warning in answer.warnings)]
 
 
-def _group(answer: Answer) -> list[str]:
+def _group(answer: Result) -> list[str]:
     assert answer.route is not None
     metres = not answer.planar
     rows = [
@@ -76,12 +77,12 @@ def route_line(route: Route, metres: bool) -> str:
     return f"Route: {order} ({length_text(route.length, metres)}{time}{doubt})"
 
 
-def _summary(answer: Answer) -> str:
+def _summary(answer: Result) -> str:
     assert answer.parts is not None
     metres, (reach, spread, semantic) = not answer.planar, answer.parts
     parts = f"reach {length_text(reach, metres)}, spread {length_text(spread, metres)}, semantic {semantic:.2f}"
     summary = f"{answer.status.capitalize()}: cost {answer.cost:.4g} ({parts})"
-    if answer.status == "approximate":
+    if answer.status == "approximate" and answer.lower_bound is not None:
         summary += f"; no group costs less than {answer.lower_bound:.4g}"
     return summary
 
@@ -97,12 +98,16 @@ def _duration(seconds: float) -> str:
 
 def matched_by(match: Match) -> str:
     why = match.term if match.how == "label" else f"{match.term} ({match.how}, {match.similarity:.2f})"
+    why += "" if match.merit is None else f"; merit {match.merit:.2f}"
     return f"{why}; hours unknown" if match.hours == "unknown" else why
 
 
 def _unmatched(unmatched: Unmatched) -> str:
     advice = f" Try: {', '.join(unmatched.suggestions)}." if unmatched.suggestions else ""
-    return f'Unmatched: "{unmatched.keyword}" ({_REASONS[unmatched.reason]}).{advice}'
+    reason = _REASONS[unmatched.reason].format(
+        missing=f"{unmatched.missing} {'is' if unmatched.missing == 1 else 'are'}"
+    )
+    return f'Unmatched: "{unmatched.keyword}" ({reason}).{advice}'
 
 
 def length_text(distance: float, metres: bool) -> str:

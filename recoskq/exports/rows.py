@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from recoskq.answer import Answer, Match
 from recoskq.errors import PartError
 from recoskq.exports.stops import tours
+from recoskq.results import Match, Result
 from recoskq.routes.route import finite
 from recoskq.space import arguments_of
 from recoskq.text import fold, inert
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas
 
 
-def to_csv(answer: Answer) -> str:
+def to_csv(answer: Result) -> str:
     text, columns = io.StringIO(), _columns(answer)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
@@ -26,7 +26,7 @@ def to_csv(answer: Answer) -> str:
     return text.getvalue()
 
 
-def to_frame(answer: Answer) -> "pandas.DataFrame":
+def to_frame(answer: Result) -> "pandas.DataFrame":
     try:
         import pandas
     except ImportError as error:
@@ -36,7 +36,7 @@ def to_frame(answer: Answer) -> "pandas.DataFrame":
     return pandas.DataFrame({name: np.array(cells[name], kind) for name, kind in columns.items()})
 
 
-def _columns(answer: Answer) -> dict[str, type]:
+def _columns(answer: Result) -> dict[str, type]:
     return {
         "alternative": int,
         "stop": int,
@@ -49,6 +49,7 @@ def _columns(answer: Answer) -> dict[str, type]:
         "similarity": float,
         "how": object,
         **({"hours": object} if any(match.hours for match in answer.matches) else {}),
+        **({"merit": float} if any(match.merit is not None for match in answer.matches) else {}),
         "distance": float,
         "leg_length": float,
         "leg_seconds": float,
@@ -58,7 +59,7 @@ def _columns(answer: Answer) -> dict[str, type]:
     }
 
 
-def _rows(answer: Answer) -> Iterator[dict[str, Any]]:
+def _rows(answer: Result) -> Iterator[dict[str, Any]]:
     for alternative, group, _, stops in tours(answer):
         for stop in stops:
             for match in stop.matches:
@@ -68,6 +69,7 @@ def _rows(answer: Answer) -> Iterator[dict[str, Any]]:
                     "alternative": alternative,
                     "stop": stop.number,
                     "people": _who_asked(group, match),
+                    "merit": None,
                     **match.to_dict(),
                     **stop.place.to_dict(),
                     "leg_length": leg and finite(leg.length),
@@ -78,6 +80,8 @@ def _rows(answer: Answer) -> Iterator[dict[str, Any]]:
                 }
 
 
-def _who_asked(group: Answer, match: Match) -> str:
-    keyword = fold(match.keyword)
-    return "; ".join(person.name for person in group.people if keyword in [fold(m.keyword) for m in person.matches])
+def _who_asked(group: Result, match: Match) -> str:
+    asked = fold(match.keyword), match.place.id
+    return "; ".join(
+        person.name for person in group.people if asked in [(fold(own.keyword), own.place.id) for own in person.matches]
+    )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recoskq.answer import Answer, Match
 from recoskq.data.places import Place
 from recoskq.exports.render import matched_by
+from recoskq.results import Match, Result
 from recoskq.routes.route import Leg, Route
 
 
@@ -27,7 +27,7 @@ class Stop(NamedTuple):
 
 class Tour(NamedTuple):
     alternative: int  # 0 for the best group
-    answer: Answer
+    answer: Result
     route: Route
     stops: list[Stop]
 
@@ -36,7 +36,7 @@ class Tour(NamedTuple):
         return f"Alternative {self.alternative}" if self.alternative else "Route"
 
 
-def tours(answer: Answer) -> Iterator[Tour]:
+def tours(answer: Result) -> Iterator[Tour]:
     for alternative, group in enumerate([answer, *answer.alternatives]):
         if route := group.route:
             legs = {leg.end.id: leg for leg in route.legs}

@@ -1,1 +1,1 @@
-"""Filters: which places a search may take. They hide places before solving, so the answer is still optimal."""
+"""Filters: which places a search may take, by their attributes, names, terms, position and opening hours."""

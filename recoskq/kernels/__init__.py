@@ -17,7 +17,8 @@ from recoskq.kernels.layout import (
 )
 from recoskq.kernels.lookup import nearest, within
 from recoskq.kernels.pack import pack
-from recoskq.kernels.pieces import apart, open_point, open_run, point_of, split
+from recoskq.kernels.pieces import apart, first_point, open_point, open_run, place_at, split
+from recoskq.kernels.rivals import has_clash, has_rival, is_rival, is_taken
 
 __all__ = [
     "LARGEST",
@@ -33,15 +34,20 @@ __all__ = [
     "add_gap",
     "apart",
     "combine",
+    "first_point",
     "frozen",
+    "has_clash",
+    "has_rival",
     "inlined",
+    "is_rival",
+    "is_taken",
     "kernel",
     "nearest",
     "open_point",
     "open_run",
     "pack",
     "parts",
-    "point_of",
+    "place_at",
     "record",
     "split",
     "step",

@@ -3,33 +3,38 @@
 import math
 
 from recoskq.kernels.formula import add_gap, add_reach, combine, parts
-from recoskq.kernels.jit import kernel, step
-from recoskq.kernels.layout import Array, View, record
-from recoskq.kernels.pieces import apart, open_run, split, straight
+from recoskq.kernels.jit import inlined, kernel, step
+from recoskq.kernels.layout import Array, Record, View, record
+from recoskq.kernels.pieces import apart, gap_of, open_run, split, straight
+from recoskq.kernels.rivals import has_clash, is_taken, serves
 
 # Costs within this relative difference tie.
 TIE = 1e-9
 
 # What one keyword got. The caller fills in `place`.
-STOP = record(place="i4", run="i4", distance="f8")
+STOP = record(place="i4", run="i4", distance="f8", gap="f8")
 
 # The outcomes of `appraise`.
-PRICED, MOVED, NO_MATCH = 0, 1, 2
+PRICED, MOVED, NO_MATCH, CLASH = 0, 1, 2, 3
 
 
 @kernel
-def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[int, float, float, float, float, float]:
+def appraise(
+    view: View, stops: Array, settle: bool, unnamed: Array, scratch: Array
+) -> tuple[int, float, float, float, float, float]:
     """Complete the stops. Returns an outcome, the cost at first, the cost, the reach, the spread and the semantic part.
 
     With `settle`, keywords first move to better places for as long as the cost does not rise. Each move
-    lowers one keyword's (gap, distance), so this ends. With a lazy distance it pauses after each
-    move, as MOVED, since that may have rested on a lower bound.
+    lowers one keyword's (gap, lack of a name, distance), so this ends. With a lazy distance it pauses after each
+    move, as MOVED, since that may have rested on a lower bound. `unnamed` has a flag for each place, or is empty.
     """
     query = view.query[0]
     count = query.keywords
     group, stack = scratch[:count], scratch[count:]
     if not _find_runs(view, stops, group, stack):
         return NO_MATCH, 0.0, 0.0, 0.0, 0.0, 0.0
+    if has_clash(view, group):
+        return CLASH, math.inf, math.inf, 0.0, 0.0, 0.0
     outcome, least, moved = PRICED, math.inf, True
     reach = spread = semantic = cost = 0.0
     first = -1.0
@@ -38,58 +43,82 @@ def appraise(view: View, stops: Array, settle: bool, scratch: Array) -> tuple[in
         cost = combine(query, reach, spread, semantic)
         least, first, moved = min(least, cost), cost if first < 0.0 else first, False
         for keyword in range(count if settle and outcome == PRICED else 0):
-            if _move(view, group, keyword, least * (1.0 + TIE), stack):
+            if _move(view, group, keyword, least * (1.0 + TIE), unnamed, stack):
                 moved = True
                 if query.lazy:
                     outcome = MOVED
                     break
     for keyword in range(count):
         stop, piece = stops[keyword], group[keyword]
-        stop.place, stop.run, stop.distance = piece.place, piece.run, piece.reach
+        stop.place, stop.run, stop.distance, stop.gap = piece.place, piece.run, piece.reach, gap_of(view, piece)
     return outcome, first, cost, reach, spread, semantic / count if query.mean else semantic
 
 
 @step
 def _find_runs(view: View, stops: Array, group: Array, stack: Array) -> bool:
     """Find each stop's place in the best run of its keyword. False if one does not match."""
-    query, found = view.query[0], 0
-    for run in range(len(view.runs)):
-        if view.runs[run].keyword != found:
-            continue
-        place = stops[found].place
+    first = 0
+    for keyword in range(view.query[0].keywords):
+        place = stops[keyword].place
         if not 0 <= place < len(view.space):
             return False
-        x, y, z = view.space[place, 0], view.space[place, 1], view.space[place, 2]
-        open_run(view, run, stack[0])
-        depth = 1
-        while depth > 0:
-            depth -= 1
-            piece = stack[depth]
-            if piece.place == place:
-                group[found] = piece
-                found += 1
-                break
-            if piece.place < 0 and straight(query, x, y, z, piece) == 0.0:
-                depth = split(view, piece, stack, depth)
-    return bool(found == query.keywords)
+        while not serves(view.runs[first], keyword):
+            first += 1
+        run = first
+        while not _find_place(view, run, place, stack):
+            run += 1
+            if run == len(view.runs) or not serves(view.runs[run], keyword):
+                return False
+        group[keyword] = stack[0]
+        group[keyword].keyword = keyword
+    return True
 
 
 @step
-def _move(view: View, group: Array, keyword: int, ceiling: float, stack: Array) -> bool:
-    """Give the keyword the best-matching, then nearest, place that keeps the cost within the ceiling."""
+def _find_place(view: View, run: int, place: int, stack: Array) -> bool:
+    """Whether the place is visible in the run. If so, its piece is left in `stack[0]`."""
+    x, y, z = view.space[place, 0], view.space[place, 1], view.space[place, 2]
+    open_run(view, run, stack[0])
+    depth = 1
+    while depth > 0:
+        depth -= 1
+        piece = stack[depth]
+        if piece.place == place:
+            stack[0] = piece
+            return True
+        if piece.place < 0 and straight(view.query[0], x, y, z, piece) == 0.0:
+            depth = split(view, piece, stack, depth)
+    return False
+
+
+@inlined
+def _may_be_better(view: View, unnamed: Array, piece: Record, current: Record) -> bool:
+    """Whether the piece may hold a place that matches better, or as well and has a name, or else is nearer."""
+    gap, current_gap = gap_of(view, piece), gap_of(view, current)
+    if gap != current_gap:
+        return gap < current_gap
+    if len(unnamed):
+        lacks_name = piece.place >= 0 and unnamed[piece.place]
+        if lacks_name != unnamed[current.place]:
+            return not lacks_name
+    return bool(piece.reach < current.reach)
+
+
+@step
+def _move(view: View, group: Array, keyword: int, ceiling: float, unnamed: Array, stack: Array) -> bool:
+    """Give the keyword the best place by the tie rule that keeps the cost within the ceiling."""
     query, current = view.query[0], group[keyword]
     reach, spread, semantic = parts(view, group, keyword)
     moved = False
     for run in range(len(view.runs)):
-        gap = view.runs[run].gap
-        if view.runs[run].keyword != keyword or gap > view.runs[current.run].gap:
+        if not serves(view.runs[run], keyword) or view.runs[run].gap > gap_of(view, current):
             continue
         open_run(view, run, stack[0])
-        depth = 1
+        stack[0].keyword, depth = keyword, 1
         while depth > 0:
             depth -= 1
             piece = stack[depth]
-            if gap == view.runs[current.run].gap and piece.reach >= current.reach:
+            if not _may_be_better(view, unnamed, piece, current):
                 continue
             far, joined = spread, False
             for other in range(query.keywords):
@@ -103,7 +132,7 @@ def _move(view: View, group: Array, keyword: int, ceiling: float, stack: Array) 
                 continue
             if piece.place < 0:
                 depth = split(view, piece, stack, depth)
-            else:
+            elif not (joined and is_taken(view, group, piece, query.keywords)):
                 group[keyword] = piece
                 moved = True
     return moved

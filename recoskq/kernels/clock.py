@@ -38,3 +38,18 @@ def working_time() -> float:
     """Seconds on a clock that does not count compiling and loading kernels."""
     paused, stopped = _clock.state
     return (stopped or time.perf_counter()) - paused
+
+
+class Clock:
+    """A search's time limit, in seconds from now."""
+
+    __slots__ = ("_limit", "_start")
+
+    def __init__(self, limit: float) -> None:
+        self._limit, self._start = limit, working_time()
+
+    def is_late(self) -> bool:
+        return working_time() - self._start >= self._limit
+
+    def seconds_left(self) -> float:
+        return max(0.0, self._limit - (working_time() - self._start))

@@ -44,20 +44,26 @@ NODE = record(
     child="i4",  # the first of its two adjacent children, or -1 in a leaf
 )
 
-# The places that match one keyword through one term: a tree of some block, which Python keeps alive.
+# The places that match one wish through one term: a tree of some block, which Python keeps alive.
 RUN = record(
-    gap="f8",
+    gap="f8",  # the gap of its places; if they have scores of their own, none has a smaller one
     charge="f8",  # what the cost counts: the gap, or the place's worst pair under `pairwise`
     points="i8",  # the addresses of the block's arrays
     nodes="i8",
     root="i4",
-    keyword="i4",
+    keyword="i4",  # a wish for several places is several keywords, numbered from this one
+    scores="i8",  # 0, or the address of a SCORE for each point, which then replaces `gap` and `charge`
+    count="i8",  # how many different places the wish wants
 )
+
+# One point's own gap, which is infinite if the wish must not take that place. No two nodes of a tree have the same
+# middle point, so the least gap below a node is kept here too, beside that node's middle point.
+SCORE = record(gap="f8", least_below="f8")
 
 # The bits of `View.hidden`: a place that is removed or filtered out, and one that an earlier group showed.
 EXCLUDED, SHOWN = 1, 2
 
-# One place of a run, or a subtree of it. For a subtree, distances are lower bounds.
+# One place of a run, or a subtree of it. For a subtree, the distances and the charge are lower bounds.
 PIECE = record(
     **_CORNERS,
     reach="f8",  # the distance from the query; for several people, the largest or the mean
@@ -75,19 +81,21 @@ QUERY = record(
     x="f8",  # for several people, their centroid
     y="f8",
     z="f8",
+    factor="f8",  # no distance is below this times the straight line
+    radius="f8",  # no place with a larger reach is visible
+    keywords="i8",  # how many places are to be chosen, counting each place of a wish for several
+    avoiding="i8",  # a bit for the first keyword of each wish to which SHOWN places are not visible
     alpha="f8",  # already divided by the scale, like `beta`
     beta="f8",
     omega="f8",  # for the mean, already divided by the number of keywords
-    factor="f8",  # no distance is below this times the straight line
-    radius="f8",  # no place with a larger reach is visible
-    keywords="i8",
     phi1="i8",
-    avoiding="i8",  # a bit for each keyword to which SHOWN places are not visible
     adds="?",  # whether the three parts are added; if not, the largest counts
     mean="?",  # likewise for the gaps
     averaged="?",  # whether several people's distances are averaged; if not, the largest counts
     arc="?",  # whether the straight line follows the Earth's surface
     lazy="?",  # whether distances come from `View.reaches` and `View.rows`
+    distinct="?",  # whether every keyword needs a place of its own
+    has_rivals="?",  # whether any two keywords need different places
 )
 
 
@@ -123,7 +131,7 @@ class View(NamedTuple):
     """All that a kernel knows about one query. Every array is read-only."""
 
     query: Array  # one QUERY
-    runs: Array  # by keyword, then by gap
+    runs: Array  # by wish, then by gap
     space: Array  # each place's position
     people: Array  # each person's position, if there are several
     hidden: Array  # bits for each place, or empty
@@ -147,6 +155,6 @@ NO_ROWS = (frozen(np.empty(0)), frozen(np.empty(0, np.int32)), frozen(np.empty((
 
 def tree_view(block: Block, root: int, point: Sequence[float]) -> View:
     """A view of one tree, in which distances are straight lines from the point."""
-    query = query_bytes(*point, 0.0, 0.0, 0.0, 1.0, np.inf, 1, LARGEST, 0, False, False, False, False, False)
-    run = run_bytes(0.0, 0.0, *Tree.of(block, range(len(block.nodes))[root]), 0)
+    query = query_bytes(*point, 1.0, np.inf, 1, 0, 0.0, 0.0, 0.0, LARGEST, *[False] * 7)
+    run = run_bytes(0.0, 0.0, *Tree.of(block, range(len(block.nodes))[root]), 0, 0, 1)
     return View(np.frombuffer(query, QUERY), np.frombuffer(run, RUN), NOWHERE, NOWHERE, NOTHING_HIDDEN, *NO_ROWS)

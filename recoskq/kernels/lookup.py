@@ -8,8 +8,8 @@ from recoskq.kernels.jit import kernel, step
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, Block, View, record, tree_view
 from recoskq.kernels.pieces import open_run, split
 
-# A place of a run, and its distance from the query as the view has it.
-FOUND = record(place="i4", run="i4", reach="f8")
+# A place of a run, its distance from the query as the view has it, and what the cost charges for it.
+FOUND = record(place="i4", run="i4", reach="f8", charge="f8")
 
 EVERY = 0
 _ROOM = 1 << 11
@@ -28,7 +28,7 @@ def within(block: Block, root: int, point: Sequence[float], radius: float) -> Ar
 
 
 def collect(view: View, most: int, radii: Array | None = None) -> Array:
-    """The `most` nearest visible places of each run, or EVERY one, within that run's radius. By run, as FOUND."""
+    """FOUND records of the `most` nearest visible places of each run, or of EVERY one, within that run's radius."""
     radii = np.full(len(view.runs), np.inf) if radii is None else np.array(radii, np.float64)
     stack, room = np.empty(WALK_SIZE, PIECE), min(most * len(radii) + 1, _ROOM) if most else _ROOM
     while (count := _collect(view, int(most), radii, found := np.empty(room, FOUND), stack)) < 0:
@@ -55,7 +55,8 @@ def _collect(view: View, most: int, radii: Array, found: Array, stack: Array) ->
             if end == len(found):
                 return -1
             slot = end if most == 0 else _make_room(found, begin, end, is_full, piece.reach)
-            found[slot].place, found[slot].run, found[slot].reach = piece.place, run, piece.reach
+            new = found[slot]
+            new.place, new.run, new.reach, new.charge = piece.place, run, piece.reach, piece.charge
             end += not is_full
     return end
 

@@ -3,7 +3,7 @@
 import math
 
 from recoskq.kernels.jit import inlined, record_at, step
-from recoskq.kernels.layout import EXCLUDED, NODE, POINT, SHOWN, Array, Record, View
+from recoskq.kernels.layout import EXCLUDED, NODE, POINT, SCORE, SHOWN, Array, Record, View
 from recoskq.space import EARTH_RADIUS
 
 
@@ -49,9 +49,9 @@ def _from_people(query: Record, people: Array, piece: Record) -> float:
 
 
 @inlined
-def _locate(view: View, run_index: int, piece: Record) -> None:
-    query, run = view.query[0], view.runs[run_index]
-    piece.run, piece.keyword, piece.charge = run_index, run.keyword, run.charge
+def _locate(view: View, piece: Record) -> None:
+    """Set the piece's distance from the query."""
+    query = view.query[0]
     if len(view.people):
         piece.line = piece.reach = query.factor * _from_people(query, view.people, piece)
     else:
@@ -59,18 +59,27 @@ def _locate(view: View, run_index: int, piece: Record) -> None:
 
 
 @inlined
-def _subtree(view: View, run_index: int, node_index: int, piece: Record) -> None:
-    node = record_at(view.runs[run_index].nodes, node_index, NODE)
+def _subtree(view: View, run_index: int, keyword: int, node_index: int, piece: Record) -> None:
+    run = view.runs[run_index]
+    node = record_at(run.nodes, node_index, NODE)
     piece.x0, piece.y0, piece.z0 = node.x0, node.y0, node.z0
     piece.x1, piece.y1, piece.z1 = node.x1, node.y1, node.z1
     piece.place, piece.node, piece.size = -1, node_index, node.stop - node.start
-    _locate(view, run_index, piece)
+    piece.run, piece.keyword = run_index, keyword
+    piece.charge = record_at(run.scores, middle_of(node), SCORE).least_below if run.scores else run.charge
+    _locate(view, piece)
+
+
+@inlined
+def middle_of(node: Record) -> int:
+    middle: int = node.start + (node.stop - node.start) // 2
+    return middle
 
 
 @step
 def open_run(view: View, run_index: int, piece: Record) -> None:
-    """Make `piece` the whole of a run."""
-    _subtree(view, run_index, view.runs[run_index].root, piece)
+    """Make `piece` the whole of a run, for the first keyword of its wish."""
+    _subtree(view, run_index, view.runs[run_index].keyword, view.runs[run_index].root, piece)
 
 
 @step
@@ -79,7 +88,7 @@ def split(view: View, piece: Record, pieces: Array, end: int) -> int:
 
     The half nearer to the query comes last, where a stack takes it first. `piece` may be overwritten.
     """
-    query, run_index = view.query[0], piece.run
+    query, run_index, keyword = view.query[0], piece.run, piece.keyword
     if piece.reach > query.radius:
         return end
     run = view.runs[run_index]
@@ -88,33 +97,49 @@ def split(view: View, piece: Record, pieces: Array, end: int) -> int:
         left = straight(query, query.x, query.y, query.z, record_at(run.nodes, node.child, NODE))
         right = straight(query, query.x, query.y, query.z, record_at(run.nodes, node.child + 1, NODE))
         for half in range(2):
-            _subtree(view, run_index, node.child + (1 - half if left < right else half), pieces[end + half])
-        return end + 2
+            _subtree(view, run_index, keyword, node.child + (1 - half if left < right else half), pieces[end])
+            end += pieces[end].charge < math.inf
+        return end
     for index in range(node.start, node.stop):
-        end += open_point(view, run_index, record_at(run.points, index, POINT), pieces[end])
+        end += open_point(view, run_index, keyword, index, pieces[end])
     return end
 
 
 @inlined
-def point_of(view: View, piece: Record, offset: int) -> Record:
-    """One of a subtree's `size` points, visible or not."""
-    run = view.runs[piece.run]
-    return record_at(run.points, record_at(run.nodes, piece.node, NODE).start + offset, POINT)
+def first_point(view: View, piece: Record) -> int:
+    """The index of the first of a subtree's `size` points, visible or not."""
+    start: int = record_at(view.runs[piece.run].nodes, piece.node, NODE).start
+    return start
 
 
 @inlined
-def open_point(view: View, run_index: int, point: Record, piece: Record) -> bool:
+def place_at(view: View, run_index: int, index: int) -> int:
+    """The row of the place at one of a run's points."""
+    place: int = record_at(view.runs[run_index].points, index, POINT).place
+    return place
+
+
+@inlined
+def open_point(view: View, run_index: int, keyword: int, index: int, piece: Record) -> bool:
     """Make `piece` one point of a run. False if that place is not visible."""
-    query = view.query[0]
-    if len(view.hidden):
-        hides = EXCLUDED | SHOWN * ((query.avoiding >> view.runs[run_index].keyword) & 1)
-        if view.hidden[point.place] & hides:
-            return False
+    query, run = view.query[0], view.runs[run_index]
+    point = record_at(run.points, index, POINT)
+    if len(view.hidden) and view.hidden[point.place] & (EXCLUDED | SHOWN * ((query.avoiding >> run.keyword) & 1)):
+        return False
     piece.x0 = piece.x1 = point.x
     piece.y0 = piece.y1 = point.y
     piece.z0 = piece.z1 = point.z
     piece.place, piece.site, piece.size = point.place, point.site, 1
-    _locate(view, run_index, piece)
+    piece.run, piece.keyword = run_index, keyword
+    piece.charge = record_at(run.scores, index, SCORE).gap if run.scores else run.charge
+    _locate(view, piece)
     if query.lazy:
         piece.reach = view.reaches[point.site]
-    return bool(piece.reach <= query.radius)
+    return bool(piece.reach <= query.radius and piece.charge < math.inf)
+
+
+@inlined
+def gap_of(view: View, piece: Record) -> float:
+    """A place's gap, or the least in a subtree. It differs from the charge only under `pairwise`."""
+    gap: float = piece.charge if view.runs[piece.run].scores else view.runs[piece.run].gap
+    return gap

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recoskq.data.chunks import in_chunks
+from recoskq.chunks import in_chunks
 from recoskq.kernels.layout import LEAF_SIZE, NODE, POINT, Array, Block
 
 _AT_ONCE = 1 << 16
@@ -28,7 +28,9 @@ def _halve(nodes: Array, block: Block) -> bool:
     size, inner = stop - start, child >= 0
     if start.min() < 0 or size.min() < 0 or stop.max() > len(block.points) or child.max() + 1 >= len(block.nodes):
         return False
-    child, half = child[inner], (size[inner] + 1) // 2
+    child, start, stop = child[inner], start[inner], stop[inner]
     starts, stops = block.nodes["start"], block.nodes["stop"]
-    halved = all((stops[side] - starts[side] <= half).all() for side in (child, child + 1))
+    middle = stops[child]
+    parted = (starts[child] == start) & (starts[child + 1] == middle) & (stops[child + 1] == stop)
+    halved = bool((parted & (np.abs(2 * middle - start - stop) <= 1)).all())
     return halved and bool((inner == (size > LEAF_SIZE)).all())

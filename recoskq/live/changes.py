@@ -13,8 +13,8 @@ from recoskq.data.columns import Array
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Place, Places
 from recoskq.errors import DataError, QueryError, quoted
-from recoskq.live.street_change import StreetChange
-from recoskq.search.position import checked_position
+from recoskq.geometry.origin import checked_position
+from recoskq.geometry.street_change import StreetChange
 from recoskq.space import arguments_of
 
 _ID = re.compile("[^\0\ud800-\udfff]+")

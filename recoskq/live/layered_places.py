@@ -94,7 +94,9 @@ class LayeredPlaces(Places):
     def compacted(self) -> Places:
         """The places that there are now, and nothing else."""
         columns = Columns.joined([places.columns for _, places in self._parts]).take(np.flatnonzero(self.removed == 0))
-        return Places.of_columns(columns, self.planar, self.credit, self.annexes, self.reports)
+        places = Places.of_columns(columns, self.planar, self.credit, self.annexes, self.reports)
+        places.editions = self.editions
+        return places
 
 
 def without_terms(columns: Columns, removed: Array) -> Columns:

@@ -1,7 +1,6 @@
 """The places of a snapshot, as layers: the ones that the index was built on, then a few of those added since."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,12 @@ from recoskq.data.place_columns import Columns
 from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import DataError, PartError
-from recoskq.filters.sieve import Sieve
 from recoskq.kernels.layout import NO_TREE, Block, Tree, frozen
 from recoskq.kernels.pack import pack
 from recoskq.kernels.soundness import is_sound
 from recoskq.live.layered_places import LayeredPlaces, without_terms
+from recoskq.live.protocol import Index, Lookup
 from recoskq.parts.blame import Blame
-from recoskq.parts.protocols import Index, Lookup
 
 # A new layer is merged into the one before while that is smaller than this many rows, or this many times the new
 # one. That keeps to three or four layers, and repacks each row a few dozen times at most.
@@ -37,14 +35,13 @@ class Layer:
     def tree(self, term: int) -> Tree:
         return Tree(self._tree.points, self._tree.nodes, term)
 
-    @cached_property
-    def sieve(self) -> Sieve:
-        return Sieve(self.places)
-
 
 class Stack(NamedTuple):
+    """All layers of one snapshot, and its places as one set."""
+
     places: Places
     layers: tuple[Layer, ...]
+    unnamed: Array  # for the tie rule: whether each place lacks a name. It is empty while no place has one.
     removed: Array | None = None
     counts: dict[str, int] | None = None  # how many places have each term
     room: tuple[Array, Array] | None = None  # positions and space, of which each later snapshot sees more
@@ -60,7 +57,9 @@ class Stack(NamedTuple):
             roots = block.nodes[: len(places.vocabulary)]
             if (roots["stop"] - roots["start"] != np.diff(places.by_term[1])).any():
                 raise PartError(f"The index {name!r} has a block whose trees do not hold each term's places.")
-        return cls(places, (Layer(places, 0, block, lookup),))
+        return cls(
+            places, (Layer(places, 0, block, lookup),), frozen(_unnamed(places) if places.names else np.empty(0, bool))
+        )
 
     def rebuilt(self, index: Index, name: str) -> "Stack":
         """The same places as one layer."""
@@ -83,7 +82,9 @@ class Stack(NamedTuple):
             removed[:start] = self.removed
         removed[list(gone)] = 1
         positions, space = room = self._room(stop)
-        layers = list(self.layers)
+        layers, unnamed = list(self.layers), self.unnamed
+        if added and (len(unnamed) or added.names):
+            unnamed = frozen(np.concatenate([unnamed if len(unnamed) else np.ones(start, bool), _unnamed(added)]))
         if added:
             positions[start:stop], space[start:stop] = added.positions, added.space
             while len(layers) > 1 and len(layers[-1].places) < max(SMALL_LAYER, LAYER_RATIO * len(added)):
@@ -95,7 +96,7 @@ class Stack(NamedTuple):
             layers.append(Layer(added, start, pack(space, rows + start, offsets)))
         parts = [(layer.first, layer.places) for layer in layers]
         places = LayeredPlaces(parts, frozen(removed), frozen(positions[:stop]), frozen(space[:stop]), vocabulary)
-        return Stack(places, tuple(layers), places.removed, counts, room)
+        return Stack(places, tuple(layers), unnamed, places.removed, counts, room)
 
     def _terms_after(self, lost: Mapping[str, int], gained: Mapping[str, int]) -> tuple[dict[str, int], Vocabulary]:
         """The terms that some place has. If they are the same as before, so is the vocabulary."""
@@ -118,6 +119,11 @@ class Stack(NamedTuple):
         room = np.empty((rows * 3 // 2 + SMALL_LAYER, 2)), np.empty((rows * 3 // 2 + SMALL_LAYER, 3))
         room[0][: len(self.places)], room[1][: len(self.places)] = self.places.positions, self.places.space
         return room
+
+
+def _unnamed(places: Places) -> Array:
+    # Each name ends in a NUL, so an empty one takes one byte.
+    return np.diff(places.names.offsets) == 1 if places.names else np.ones(len(places), bool)
 
 
 def _counts(places: Places) -> dict[str, int]:

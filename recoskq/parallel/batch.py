@@ -12,7 +12,8 @@ from recoskq.engine import Engine
 from recoskq.errors import DataError, QueryError
 from recoskq.parallel import spread
 from recoskq.parallel.sharing import shared
-from recoskq.parts.specs import anchored
+from recoskq.parts.specs import anchored, anchored_spec
+from recoskq.query.wish_text import read_cell
 from recoskq.space import arguments_of
 
 # A task should take about this many seconds: long beside the cost of sending it, short for whoever reads the lines.
@@ -69,7 +70,7 @@ class _Answerer:
             return query.position
         where: dict[str, Any] = dict(zip(self._axes, query.position, strict=True))
         try:
-            return self._engine.search(query.keywords, **where, **options)
+            return self._engine.search(read_cell(query.keywords), **where, **options)
         except QueryError as error:
             return f"{shown}, line {query.line}: {error}"
 
@@ -89,6 +90,7 @@ def answer_table(
     """`recipe` holds the arguments of `Engine`, and `options` those of each search."""
     if scheduler:
         recipe = recipe | {"data": anchored(recipe["data"])}
+    options = options | ({"cost": anchored_spec(options["cost"])} if scheduler and "cost" in options else {})
     arguments = recipe, options, table.shown, table.planar
     work: Any = _Remote(arguments) if scheduler else _Answerer(*arguments)
     size, fault = 1, None

@@ -1,1 +1,1 @@
-"""The plugin system: hooks, protocols, specs and the registry."""
+"""The plugin system: hooks, specs and the registry. Each part's protocol is beside the code that calls it."""

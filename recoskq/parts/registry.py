@@ -22,6 +22,7 @@ HOOKS = {
     "index": "recoskq_spatial_indexes",
     "distance": "recoskq_location_distances",
     "similarity": "recoskq_term_similarities",
+    "cost": "recoskq_costs",
     "solver": "recoskq_solvers",
     "reader": "recoskq_readers",
 }
@@ -31,6 +32,7 @@ _METHODS = {
     "index": ("build",),
     "distance": ("__call__", "prepare"),
     "similarity": ("__call__", "prepare"),
+    "cost": ("__call__", "prepare"),
     "solver": ("solve",),
     "reader": ("read",),
 }

@@ -12,9 +12,9 @@ import highspy
 import numpy as np
 
 from recoskq.errors import PartError
+from recoskq.kernels.clock import Clock
 from recoskq.kernels.layout import Array
-from recoskq.routes.order import Order
-from recoskq.routes.tours import tour_near
+from recoskq.routes.tours import quick_path, tour_near
 
 Decisions = tuple[tuple[tuple[int, ...], int], ...]  # sets of arcs, each with how many of them are taken
 
@@ -24,14 +24,17 @@ _SCALE, _SLACK = 1e4, 1e-6
 _MOST_PROGRAMMES = 600
 
 
-def order_by_cuts(lengths: Array) -> Order:
-    """Branches are taken by least bound, until none can beat the best tour that their relaxations have suggested."""
+def order_by_cuts(lengths: Array, clock: Clock) -> tuple[list[int], bool]:
+    """The nodes from 1 in order, and whether that is proved shortest.
+
+    Branches are taken by least bound, until none can beat the best tour that their relaxations have suggested.
+    """
     relaxation = _Relaxation(_costs(lengths))
     queue: list[tuple[float, int, Decisions]] = [(0, 0, ())]
     best, least, gain = [0], math.inf, _least_gain(relaxation.costs)
     for solved in itertools.count():
         is_proved = not queue or queue[0][0] >= least - gain
-        if is_proved or (solved >= _MOST_PROGRAMMES and least < math.inf):
+        if is_proved or (solved >= _MOST_PROGRAMMES and least < math.inf) or clock.is_late():
             break
         _, depth, decisions = heapq.heappop(queue)
         bound, used = relaxation.solve(decisions)
@@ -44,7 +47,7 @@ def order_by_cuts(lengths: Array) -> Order:
         least, best = min((least, best), (relaxation.costs[tour[:-1], tour[1:]].sum(), tour))
         for taken in (0, 1) if (arcs := _undecided(used, relaxation.costs)) else ():
             heapq.heappush(queue, (bound, depth - 1 - taken, (*decisions, (arcs, taken))))
-    return Order(best[1:], is_proved)
+    return best[1:] or quick_path(lengths), is_proved
 
 
 def _least_gain(costs: Array) -> float:

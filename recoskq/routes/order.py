@@ -1,25 +1,31 @@
 """The shortest open path from node 0 through all others, by the exact method that is quickest for its size."""
 
+import math
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
+from recoskq.kernels.clock import Clock
 from recoskq.kernels.layout import Array
+from recoskq.routes.tours import quick_path
 
 _MOST_BY_PERMUTATIONS, _MOST_BY_SUBSETS = 7, 15
 
 
 class Order(NamedTuple):
+    """Nodes in visiting order, and whether no other order is shorter."""
+
     nodes: list[int]
     is_proved: bool = True
 
 
-def shortest_order(lengths: Array) -> Order:
+def shortest_order(lengths: Array, seconds: float = math.inf) -> Order:
     """The nodes from 1, in visiting order. `lengths[a, b]` is the way from a to b, or infinity if there is none.
 
     If no order has a way for every leg, it is the shortest of those with the fewest such gaps.
+    Once the seconds are spent, it is a short order with no proof.
     """
     stops = len(lengths) - 1
     if stops == 1:
@@ -30,13 +36,15 @@ def shortest_order(lengths: Array) -> Order:
     if stops <= _MOST_BY_PERMUTATIONS:
         orders, cells = _all_orders(stops)
         return Order(orders[lengths.take(cells).sum(axis=0).argmin()].tolist())
+    if seconds <= 0.0:
+        return Order(quick_path(lengths), is_proved=False)
     if stops <= _MOST_BY_SUBSETS:
         from recoskq.routes.subsets import order_by_subsets
 
         return Order(order_by_subsets(lengths))
     from recoskq.routes.cuts import order_by_cuts
 
-    return order_by_cuts(lengths)
+    return Order(*order_by_cuts(lengths, Clock(seconds)))
 
 
 @cache

@@ -1,20 +1,39 @@
-"""A short tour, with no proof, for branch and cut to prune by."""
+"""Short tours with no proof: for branch and cut to prune by, and for when the time has run out."""
 
 import numpy as np
 
 from recoskq.kernels.layout import Array
 
 _LEAST_GAIN = 1e-7
+_QUICK_TURNS = 6
 
 
 def tour_near(used: Array, costs: Array) -> list[int]:
     """The nodes from 0, along the arcs with the largest shares, then moved about for as long as that pays."""
-    liking, tour = used - costs / (100 * costs.max() or 1.0), [0]
-    while len(tour) < len(costs):
-        liking[:, tour[-1]] = -np.inf
-        tour.append(int(liking[tour[-1]].argmax()))
+    tour = _following(used - costs / (100 * costs.max() or 1.0))
     while shorter := _turned(tour, costs) or _swapped(tour, costs):
         tour = shorter
+    return tour
+
+
+def quick_path(lengths: Array) -> list[int]:
+    """The nodes from 1, always on to the nearest, and then with a few stretches turned round. It takes under 1 ms."""
+    costs = lengths.copy()
+    costs[:, 0] = 0.0
+    tour = _following(-costs)
+    for _ in range(_QUICK_TURNS):
+        if not (shorter := _turned(tour, costs)):
+            break
+        tour = shorter
+    return tour[1:]
+
+
+def _following(liking: Array) -> list[int]:
+    """The tour from 0 that always takes the best liked arc to a new node. It overwrites `liking`."""
+    tour = [0]
+    while len(tour) < len(liking):
+        liking[:, tour[-1]] = -np.inf
+        tour.append(int(liking[tour[-1]].argmax()))
     return tour
 
 

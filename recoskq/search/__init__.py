@@ -1,1 +1,1 @@
-"""The steps of a search, from its options to its answer. `recoskq.engine` runs them in order."""
+"""The steps from matched wishes to groups: `filter`, `bound`, `collect` and `solve`. `recoskq.engine` runs them."""

@@ -1,28 +1,22 @@
 """What a solver is given, and what it returns."""
 
-import threading
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from recoskq.errors import PartError, quoted
-from recoskq.kernels.appraise import MOVED, NO_MATCH, STOP, appraise
-from recoskq.kernels.clock import working_time
-from recoskq.kernels.jit import Direct
-from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, View
-from recoskq.kernels.lookup import EVERY, collect
-from recoskq.limits import MAX_KEYWORDS
-from recoskq.search.known import KnownDistances
-from recoskq.space import straight_lines
-
-if TYPE_CHECKING:
-    from recoskq.search.request import Request
-    from recoskq.search.wishes import Source
+from recoskq.kernels.layout import Array
+from recoskq.live.layers import Stack
+from recoskq.matching.wishes import MatchedWish
+from recoskq.search.request import Request
+from recoskq.search.views import Layout
 
 
 class Solution(NamedTuple):
-    """`groups` are distinct, cheapest first; each is a row of `Places` for each keyword.
+    """What a solver returns. `groups` are distinct, cheapest first; each is a row of `Places` for each keyword.
 
     `optimal` claims that no other group costs less than any of them. Otherwise no group at all costs
     less than `lower_bound`. With no group of finite cost, `groups` is empty. `nodes` is how many
@@ -36,78 +30,42 @@ class Solution(NamedTuple):
 
 
 class Priced(NamedTuple):
+    """A group with its exact cost. If two rivals share a place, the cost is infinite and there are no stops."""
+
     cost: float
     parts: tuple[float, float, float]
-    stops: list[tuple[int, int, float]]  # for each keyword: its place, its run, and the distance to it
+    stops: list[tuple[int, int, float, float]]  # for each keyword: its place, its run, the distance to it, and its gap
     unsettled: float  # the cost before the tie rule
 
 
-class _Scratch(threading.local):
-    """For each number of keywords: the stops, their places, and the pieces that pricing them needs."""
-
-    def __init__(self) -> None:
-        stops, pieces = np.empty(MAX_KEYWORDS, STOP), np.empty(MAX_KEYWORDS + WALK_SIZE, PIECE)
-        self.arrays = [(stops[:count], stops[:count]["place"], pieces) for count in range(MAX_KEYWORDS + 1)]
-
-
-_scratch, _appraise = _Scratch(), Direct(appraise)
-
-
-class Clock:
-    """A search's time limit, in seconds from now."""
-
-    __slots__ = ("_limit", "_start")
-
-    def __init__(self, limit: float) -> None:
-        self._limit, self._start = limit, working_time()
-
-    def is_late(self) -> bool:
-        return working_time() - self._start >= self._limit
-
-    def seconds_left(self) -> float:
-        return max(0.0, self._limit - (working_time() - self._start))
-
-
-class Problem:
+class Problem(ABC):
     """One query's choices: give each of its `keywords` one of its `candidates`, at the least `price`.
 
-    Keywords are numbered from 0, and each has at least one candidate. Only groups that cost less than `cutoff` are
-    wanted, though a solver may ignore that. Compiled solvers read `view`.
+    Keywords are numbered from 0, and a wish for several places is that many keywords. Some valid group always exists.
+    Only groups that cost less than `cutoff` are wanted, though a solver may ignore that.
     """
 
-    __slots__ = (
-        "_blocks",
-        "_clock",
-        "cost",
-        "cutoff",
-        "is_late",
-        "keywords",
-        "known",
-        "size",
-        "sources",
-        "top",
-        "view",
-    )
+    __slots__ = ("_first", "_request", "_stack", "cost", "cutoff", "is_late", "keywords", "layout", "top")
 
-    def __init__(
-        self,
-        view: View,
-        keywords: int,
-        request: "Request",
-        sources: Sequence["Source"],
-        size: int,
-        blocks: object,
-        known: KnownDistances | None = None,
-    ) -> None:
-        """`blocks` is whatever keeps the runs' trees alive. `size` counts the runs' places, visible or not."""
-        self.view, self.keywords, self.sources, self.size = view, keywords, sources, size
-        self.cost, self.top, self.cutoff, self.is_late = (
-            request.cost,
-            request.top,
-            request.cutoff,
-            request.clock.is_late,
-        )
-        self._blocks, self._clock, self.known = blocks, request.clock, known
+    def __init__(self, stack: Stack, request: Request, layout: Layout, first: list[int] | None) -> None:
+        self._stack, self._request, self._first, self.layout = stack, request, first, layout
+        self.cost: Any = request.cost
+        self.keywords, self.top, self.cutoff = sum(layout.counts), request.top, request.cutoff
+        self.is_late = request.clock.is_late
+
+    @property
+    def wishes(self) -> list[range]:
+        """The keywords of each wish. They have the same candidates, and are interchangeable."""
+        return keywords_of(self.layout.counts)
+
+    @property
+    def rivals(self) -> list[range]:
+        """Sets of keywords that must all have different places. It is empty unless there is a count, or `distinct`."""
+        return rivals_of(self.layout.counts, self._request.distinct)
+
+    def any_group(self) -> list[int]:
+        """A group in which no two rivals share a place."""
+        return list(self._first or (int(self.candidates(keyword)[0]) for keyword in range(self.keywords)))
 
     def candidates(self, keyword: int) -> Array:
         """The rows of the places that the keyword may take. Any that it leaves out cannot be in an answer."""
@@ -117,67 +75,65 @@ class Problem:
         """The keyword's candidates, their distances from the query, and the gaps that the cost charges for them."""
         if keyword not in range(self.keywords):
             raise PartError(f"A solver asked for the keyword {quoted(keyword)}. Give 0 to {self.keywords - 1}.")
-        found = collect(self.view, EVERY, np.where(self.view.runs["keyword"] == keyword, np.inf, -1.0))
-        # A place's first run is its best match.
-        places, first = np.unique(found["place"], return_index=True)
-        return places, found["reach"][first], self.view.runs["charge"][found["run"][first]]
-
-    def distances(self, places: Array, others: Array) -> Array:
-        """The exact distances between candidates, in the longer direction, with a row for each of `places`."""
-        if self.known:
-            self.learn(places.tolist(), whole=True)
-            rows = self.view.row_of[self.known.sites(places)]
-            table = self.view.rows[np.ix_(rows, self.known.sites(others))]
-        else:
-            table = straight_lines(self.view.space[places], self.view.space[others], self.view.query["arc"][0])
-        return np.where(places[:, None] == others, 0.0, table)
+        found = self._found(keyword)
+        return found["place"], found["reach"], found["charge"]
 
     def seconds_left(self) -> float:
         """For a library that keeps its own clock. Otherwise `is_late()` is enough."""
-        return self._clock.seconds_left()
+        return self._request.clock.seconds_left()
 
     def price(self, places: Sequence[int]) -> float:
-        """The exact cost of giving each keyword its place. It is infinite if two cannot reach each other."""
+        """The exact cost of giving each keyword its place.
+
+        It is infinite if two of them cannot reach each other, or two rivals share one.
+        """
         return self.appraise(places, settle=False).cost
 
+    @abstractmethod
+    def distances(self, places: Array, others: Array) -> Array:
+        """The exact distances between candidates, in the longer direction, with a row for each of `places`."""
+
+    @abstractmethod
     def appraise(self, places: Sequence[int], settle: bool) -> Priced:
         """The group's cost and its parts. With `settle`, after applying the tie rule."""
+
+    @property
+    @abstractmethod
+    def may_have_no_group(self) -> bool:
+        """Whether every group may have an infinite cost."""
+
+    @abstractmethod
+    def _found(self, keyword: int) -> Array:
+        """A FOUND record for each of the keyword's candidates, through its best match, sorted by place."""
+
+    def _check_length(self, places: Sequence[int]) -> None:
         if not hasattr(places, "__len__"):
             raise PartError(f"The group {places} must be a list of rows. Give one group as Solution([group], ...).")
         if len(places) != self.keywords:
             raise PartError(f"The group {list(places)} must have one place for each of {self.keywords} keywords.")
-        stops, rows, pieces = _scratch.arrays[self.keywords]
-        try:
-            rows[:] = places
-        except (TypeError, ValueError, OverflowError):
-            raise PartError(f"The group {list(places)} must hold row numbers of places.") from None
-        outcome, unsettled, before = MOVED, 0.0, None
-        while outcome == MOVED:
-            if self.known:
-                # A move that rested on a mere bound is taken back, and judged again.
-                if self.learn(rows.tolist()) and before:
-                    rows[:] = before
-                before = rows.tolist()
-            outcome, first, cost, reach, spread, semantic = _appraise.call(self.view, stops, settle, pieces)
-            unsettled = unsettled or first
-        if outcome == NO_MATCH:
-            raise PartError(f"The group {list(places)} has a place that is no candidate of its keyword.")
-        return Priced(cost, (reach, spread, semantic), stops.tolist(), unsettled)
 
-    @property
-    def is_lazy(self) -> bool:
-        """Whether `view` holds only lower bounds on the distances between places that it has not learned."""
-        return self.known is not None
 
-    @property
-    def twins(self) -> bool:
-        """Whether, in `view`, places at one position are at distance 0 from each other."""
-        return self.known is None or self.known.twins
+def no_candidate(places: Sequence[int]) -> PartError:
+    return PartError(f"The group {list(places)} has a place that is no candidate of its keyword.")
 
-    def learn(self, places: Iterable[int], whole: bool = False) -> bool:
-        """Put the exact distances among these places into `view`; with `whole`, to all others. True if any was new."""
-        if self.known is None or not self.known.learn(places, whole):
-            return False
-        reaches, row_of, rows = self.known.arrays
-        self.view = self.view._replace(reaches=reaches, row_of=row_of, rows=rows)
-        return True
+
+def best_of_each_place(found: Array) -> Array:
+    """One wish's FOUND records, sorted by place, with only the best run of each."""
+    order = ((found["place"].astype("i8") << 32) | found["run"]).argsort()
+    places = found["place"][order]
+    best: Array = found[order[np.diff(places, prepend=-1) != 0]]
+    return best
+
+
+def keywords_of(counts: Sequence[int]) -> list[range]:
+    return [range(first, stop) for first, stop in itertools.pairwise(itertools.accumulate(counts, initial=0))]
+
+
+def rivals_of(counts: Sequence[int], distinct: bool) -> list[range]:
+    return [keywords for keywords in ([range(sum(counts))] if distinct else keywords_of(counts)) if len(keywords) > 1]
+
+
+def in_given_order(asked: Sequence[MatchedWish], wishes: Sequence[MatchedWish], counts: Sequence[int]) -> list[int]:
+    """The numbers of the keywords, in the order in which the user gave their wishes."""
+    keywords = {wish.key: own for wish, own in zip(wishes, keywords_of(counts), strict=True)}
+    return [keyword for wish in asked for keyword in keywords.get(wish.key, ())]

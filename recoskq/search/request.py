@@ -3,19 +3,25 @@
 import math
 from typing import NamedTuple
 
-from recoskq.kernels.layout import NOTHING_HIDDEN, Array
-from recoskq.search.options import Cost
-from recoskq.search.position import Origin
-from recoskq.search.problem import Clock
+from recoskq.costs.formula import Formula
+from recoskq.costs.function import FunctionCost
+from recoskq.geometry.origin import Origin
+from recoskq.kernels.clock import Clock
+from recoskq.kernels.layout import Array
+from recoskq.statistics import Statistics
 
 
 class Request(NamedTuple):
+    """A query's options, made ready for one snapshot. Searches for several people and for `diverse` vary it."""
+
     origin: Origin
-    cost: Cost
+    cost: Formula | FunctionCost
     top: int
+    distinct: bool
     clock: Clock
-    radius: float = math.inf
-    hidden: Array = NOTHING_HIDDEN  # each place's EXCLUDED and SHOWN bits
-    avoiding: int = 0  # a bit for each keyword that must not take a SHOWN place
+    statistics: Statistics
+    hidden: Array  # each place's EXCLUDED and SHOWN bits
+    is_filtered: bool  # whether anything hides a place that has not been removed
+    radius: float
+    avoiding: frozenset[str] = frozenset()  # the keys of the wishes that must not take a SHOWN place
     cutoff: float = math.inf  # only groups that cost less are wanted
-    term_charges: Array | None = None  # under `pairwise`: each term's largest gap to any keyword

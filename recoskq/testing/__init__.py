@@ -6,10 +6,11 @@
 `part` is a spec or the object itself, and `plugins` lists any plugin objects that are not installed.
 """
 
+from recoskq.testing.cost import CostKit
 from recoskq.testing.distance import DistanceKit
 from recoskq.testing.index import IndexKit
 from recoskq.testing.reader import ReaderKit
 from recoskq.testing.similarity import SimilarityKit
 from recoskq.testing.solver import SolverKit
 
-__all__ = ["DistanceKit", "IndexKit", "ReaderKit", "SimilarityKit", "SolverKit"]
+__all__ = ["CostKit", "DistanceKit", "IndexKit", "ReaderKit", "SimilarityKit", "SolverKit"]

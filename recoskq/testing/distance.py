@@ -8,9 +8,9 @@ import numpy as np
 
 from recoskq.data.places import Places
 from recoskq.data.sources import load
+from recoskq.geometry.street_change import StreetChange
 from recoskq.kernels import Array
 from recoskq.kernels.layout import frozen
-from recoskq.live.street_change import StreetChange
 from recoskq.space import EARTH_RADIUS
 from recoskq.testing.kit import REGIONS, TERMS, require, sample_places
 from recoskq.testing.sharing import Calls, SharedKit

@@ -10,7 +10,8 @@ import numpy as np
 
 from recoskq.engine import Engine
 from recoskq.errors import listed, quoted
-from recoskq.parts.protocols import Lookup, Point
+from recoskq.live.protocol import Lookup
+from recoskq.space import Point
 from recoskq.testing.kit import TERMS, graded, require, sample_places
 from recoskq.testing.sharing import Calls, SharedKit
 

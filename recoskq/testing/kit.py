@@ -11,7 +11,7 @@ from recoskq.answer import Answer
 from recoskq.data.places import Places
 from recoskq.engine import Engine
 from recoskq.parts.registry import Registry
-from recoskq.search.options import SEMANTICS
+from recoskq.query.options import SEMANTICS
 from recoskq.space import arguments_of
 
 TERMS = ("museum", "park", "cafe", "zoo", "bakery", "cinema")

@@ -8,7 +8,7 @@ import numpy as np
 
 from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
-from recoskq.language.matching import Matcher
+from recoskq.matching.matcher import Matcher
 from recoskq.parts.registry import name_of
 from recoskq.testing.kit import TERMS, require
 from recoskq.testing.sharing import Calls, SharedKit

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 from recoskq.engine import Engine
 from recoskq.errors import quoted
-from recoskq.parts.protocols import Solver
 from recoskq.search.problem import Problem, Solution
+from recoskq.search.protocol import Solver
 from recoskq.testing.kit import costs, graded, require, same_costs, sample_places, sample_queries
 from recoskq.testing.sharing import Calls, SharedKit
 

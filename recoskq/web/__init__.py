@@ -1,1 +1,1 @@
-"""The map and the JSON API. Only `standalone` and what it imports work without the `serve` extra."""
+"""The server: the map page and the JSON API. It needs the `serve` extra."""

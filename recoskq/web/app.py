@@ -12,8 +12,8 @@ from starlette.staticfiles import StaticFiles
 from recoskq import __version__
 from recoskq.engine import Engine
 from recoskq.errors import RecoskqError
+from recoskq.maps.assets import STATIC, leaflet_folder
 from recoskq.web.api import REFUSALS, add_changes, add_facts, add_searches
-from recoskq.web.assets import STATIC, leaflet_folder
 from recoskq.web.backends import Backends
 from recoskq.web.bodies import BodyRoute
 from recoskq.web.failures import Overloaded, on_error

@@ -19,10 +19,10 @@ from recoskq.data.saved import open_index
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
 from recoskq.evaluation.words import Words
+from recoskq.geometry.street_change import StreetChange
 from recoskq.live.layered_places import LayeredPlaces
-from recoskq.live.street_change import StreetChange
+from recoskq.maps.backdrop import Streets, backdrop
 from recoskq.text import fold, printable
-from recoskq.web.backdrop import Streets, backdrop
 from recoskq.web.completions import Completer
 
 Choice = TypeVar("Choice")

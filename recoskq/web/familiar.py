@@ -22,6 +22,8 @@ class Familiar:
         """Whether it is a plain search, and the engine has matched its keywords since the last change."""
         if isinstance(query, Group) or query.words > _MOST_WORDS or not query.model_fields_set <= _PLAIN_FIELDS:
             return False
+        if not all(isinstance(keyword, str) for keyword in query.keywords):
+            return False
         metric = engine.metric
         if metric.lazy or len(metric.places) > _MOST_PLACES or not engine.part_names.items() >= _PLAIN_PARTS:
             return False
@@ -38,4 +40,4 @@ class Familiar:
 
 def _keys(engine: Engine, query: Query) -> list[tuple[Engine, int, str]]:
     keywords = [f"sentence: {query.keywords}"] if isinstance(query.keywords, str) else query.keywords
-    return [(engine, engine.version, keyword) for keyword in keywords]
+    return [(engine, engine.version, keyword) for keyword in keywords if isinstance(keyword, str)]

@@ -1,27 +1,39 @@
 """What a request may hold, with its bounds. No field here can name a file, a model or a plugin."""
 
+import json
+import math
+from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, create_model
 
 from recoskq.errors import QueryError
 from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH, MAX_KEYWORDS
+from recoskq.query import options, values, wish
+from recoskq.query.declaration import Option, options_in
+from recoskq.query.where import Where
 
 MAX_SENTENCE, MAX_TOP, MAX_PEOPLE, MAX_BATCH, MAX_FILTERS, MAX_CHANGES = 1_000, 20, 12, 100, 100, 1_000
+
+_TIGHTER = {"top": MAX_TOP, "at_least": MAX_PEOPLE}
+_REMARKS = {
+    "time_limit": " At most `max_time` in `/api/info`.",
+    "area": " A box is a list of four numbers, and a polygon is valid GeoJSON.",
+    "where": ' Written as an object: `{"wheelchair": ["yes", "limited"], "rating": ">=4.5"}`.',
+}
 
 _NO_NUL = r"^[^\x00]*$"
 
 Text = Annotated[str, Field(max_length=MAX_KEYWORD_LENGTH, pattern=_NO_NUL)]
 Texts = Annotated[list[Text], Field(max_length=MAX_FILTERS)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Conditions = Annotated[
+    Annotated[dict[Text, Text | Texts | int | float | bool], Field(max_length=8), Tag("object")]
+    | Annotated[list[Text], Field(max_length=8), Tag("list")],
+    Discriminator(lambda value: "list" if isinstance(value, list) else "object"),
+]
 Ring = Annotated[list[Annotated[list[Coordinate], Field(min_length=2, max_length=3)]], Field(min_length=4)]
 Rings = Annotated[list[Ring], Field(min_length=1)]
-Keywords = Annotated[
-    Annotated[str, Field(max_length=MAX_SENTENCE, pattern=_NO_NUL), Tag("sentence")]
-    | Annotated[list[Text], Field(min_length=1, max_length=MAX_KEYWORDS), Tag("list")],
-    Discriminator(lambda value: "sentence" if isinstance(value, str) else "list"),
-    Field(description="A list of keywords, or one sentence to split.", examples=[["sushi", "art", "kids"]]),
-]
 
 
 class Strict(BaseModel):
@@ -54,53 +66,92 @@ Area = Annotated[
 ]
 
 
-class Position(Strict):
-    lat: Coordinate | None = None
-    lon: Coordinate | None = None
-    x: Coordinate | None = Field(None, description="With `y`, in place of `lat` and `lon` on planar data.")
-    y: Coordinate | None = None
+def _type_of(option: Option) -> Any:
+    """The JSON type of an option's kind of value, within the server's limits."""
+    match option.value:
+        case values.Flag():
+            return bool
+        case values.Whole(least, most):
+            return Annotated[int, Field(ge=least, le=min(most, _TIGHTER.get(option.name, most)))]
+        case values.Number(least, most):
+            return Annotated[float, Field(ge=least, le=None if most == math.inf else most)]
+        case values.Choice(choices):
+            return Literal[choices]
+        case values.Weights():
+            return Annotated[list[Annotated[float, Field(ge=0)]], Field(min_length=3, max_length=3)]
+        case values.Region():
+            return Area
+        case values.Texts():
+            return Texts
+        case Where():
+            return Conditions
+    return Text
 
 
-class Asker(Position):
+def _model_of(kind: type, name: str, leaving: Collection[str] = ()) -> Any:
+    """A model with the options that a class declares. None, like a field that is left out, stands for the default."""
+    fields: dict[str, Any] = {
+        option.name: (_type_of(option) | None, Field(None, description=_described(option)))
+        for option in options_in(kind).values()
+        if option.name not in leaving
+    }
+    return create_model(name, __base__=Strict, **fields)
+
+
+def _described(option: Option) -> str:
+    default = "" if option.default is None else f" Default: {json.dumps(option.default)}."
+    return option.help + default + _REMARKS.get(option.name, "")
+
+
+Position = _model_of(options.Position, "Position", leaving=["at"])
+
+
+class Wish(_model_of(wish.Wish, "WishFields")):  # type: ignore[misc]
+    """A keyword with a count, filters of its own, a preference or a pinned place."""
+
+    keyword: Text = Field(description="What is wanted, such as `museum`.")
+
+
+_Listed = Annotated[
+    Annotated[Text, Tag("text")] | Annotated[Wish, Tag("wish")],
+    Discriminator(lambda value: "wish" if isinstance(value, dict | Wish) else "text"),
+]
+Keywords = Annotated[
+    Annotated[str, Field(max_length=MAX_SENTENCE, pattern=_NO_NUL), Tag("sentence")]
+    | Annotated[list[_Listed], Field(min_length=1, max_length=MAX_KEYWORDS), Tag("list")],
+    Discriminator(lambda value: "sentence" if isinstance(value, str) else "list"),
+    Field(
+        description="A list of keywords and wishes, or one sentence to split.",
+        examples=[["sushi", {"keyword": "museum", "count": 2}]],
+    ),
+]
+
+
+class Asker(_model_of(options.Position, "AnyPosition")):  # type: ignore[misc]
+    """Who asks: wishes and a position."""
+
     keywords: Keywords
-    at: Text | None = Field(None, description="In place of coordinates: a place's name or id, or `LAT,LON`.")
 
     @property
     def words(self) -> int:
         return len(self.keywords.replace(",", " ").split() if isinstance(self.keywords, str) else self.keywords)
 
 
-class Options(Strict):
-    """As `Engine.search` takes them. What is left out has the engine's default."""
+class Options(_model_of(options.Options, "SearchOptions")):  # type: ignore[misc]
+    """The options of `Engine.search`, and the backend to ask."""
 
     backend: Text | None = Field(None, description="One of the names in `/api/info`. Default: the first.")
-    cost: Text | None = Field(None, examples=["type1", "type2", "type3", "type4:phi1=1,phi2=1"])
-    weights: list[Annotated[float, Field(ge=0)]] | None = Field(None, min_length=3, max_length=3)
-    scale: float | None = Field(None, gt=0)
-    semantic: Literal["mean", "max", "pairwise"] | None = None
-    min_similarity: float | None = Field(None, ge=0, le=1)
-    top: int | None = Field(None, ge=1, le=MAX_TOP)
-    diverse: bool | None = None
-    time_limit: float | None = Field(None, ge=0, description="Seconds, up to `max_time` in `/api/info`.")
-    radius: float | None = Field(None, ge=0)
-    area: Area | None = Field(None, description="`[south, west, north, east]`, or a valid GeoJSON polygon.")
-    where: dict[Text, Text | Texts | float | bool] | None = Field(None, max_length=8)
-    exclude: Texts | None = None
-    exclude_terms: Texts | None = None
-    open_at: Text | None = Field(None, examples=["2027-01-02T19:30", "now"])
-    unknown_hours: Literal["keep", "drop"] | None = None
-    allow_far: bool | None = None
 
     def arguments(self) -> dict[str, Any]:
         """For the engine."""
-        given = self.model_dump(exclude_none=True, exclude={"backend", "format", "alternative", "id"})
+        given: dict[str, Any] = self.model_dump(exclude_none=True, exclude={"backend", "format", "alternative", "id"})
         if self.area is not None and not isinstance(self.area, list):
             _check_polygon(given["area"])
         return given
 
 
 class Output(Strict):
-    format: Literal["json", "geojson", "gpx", "csv"] = "json"
+    format: Literal["json", "geojson", "gpx", "csv"] = Field("json", description="The form of the reply.")
     alternative: int | None = Field(None, ge=0, lt=MAX_TOP, description="Only this group; 0 is the best.")
 
 
@@ -136,10 +187,8 @@ class Person(Asker):
     name: Text | None = None
 
 
-class Group(Output, Options):
-    people: list[Person] = Field(min_length=1, max_length=MAX_PEOPLE)
-    at_least: int | None = Field(None, ge=1, le=MAX_PEOPLE)
-    aggregate: Literal["max", "mean"] | None = None
+class Group(Output, Options, _model_of(options.GroupOptions, "GroupOptions")):  # type: ignore[misc]
+    people: list[Person] = Field(min_length=1, max_length=MAX_PEOPLE, description="Those who go together.")
 
     @property
     def words(self) -> int:
@@ -152,7 +201,7 @@ class Pair(Strict):
     backend: Text | None = None
 
 
-class Add(Position):
+class Add(Position):  # type: ignore[misc,valid-type]
     action: Literal["add"]
     id: Text
     terms: Texts
@@ -162,7 +211,7 @@ class Add(Position):
     )
 
 
-class Move(Position):
+class Move(Position):  # type: ignore[misc,valid-type]
     action: Literal["move"]
     id: Text
 

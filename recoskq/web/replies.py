@@ -4,22 +4,34 @@ from typing import Any, Literal, get_type_hints
 
 from pydantic import BaseModel, Field, create_model
 
-from recoskq import answer
+from recoskq import results
 from recoskq.routes import route
 
 
-def _as_json(source: type, **differing: Any) -> Any:
+def _as_json(source: type, title: str = "", /, **differing: Any) -> Any:
     """The shape of a class's `to_dict`: its public fields, but for those that differ. None leaves one out."""
     hints = get_type_hints(source) | differing
     fields: dict[str, Any] = {name: hint for name, hint in hints.items() if hint and not name.startswith("_")}
-    return create_model(source.__name__, **fields)
+    return create_model(title or source.__name__, **fields)
 
 
 # JSON has no infinity, and a route gives its places by id.
-Parts = _as_json(answer.Parts, reach=float | None, spread=float | None)
+Parts = _as_json(results.Parts, reach=float | None, spread=float | None)
 Leg = _as_json(route.Leg, start=str | None, end=str, length=float | None)
 Route = _as_json(route.Route, stops=list[str], legs=list[Leg], length=float | None)  # type: ignore[valid-type]
-Answer = _as_json(answer.Answer, parts=Parts | None, route=Route | None, alternatives="list[Answer]", statistics=None)
+Answer = _as_json(
+    results.Result,
+    "Answer",
+    parts=Parts | None,
+    route=Route | None,
+    alternatives="list[Answer]",
+    query=(
+        dict[str, Any],
+        Field(description="The wishes and options that were answered. Add a position to send it again."),
+    ),
+    planner=None,
+    statistics=None,
+)
 AnsweredRow: Any = create_model("AnsweredRow", __base__=Answer, id=str | int | None)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import re
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any, TypeVar
@@ -11,7 +12,9 @@ from pydantic_core import to_json
 from starlette.responses import Response
 
 from recoskq.answer import Answer
-from recoskq.errors import QueryError, RecoskqError
+from recoskq.errors import QueryError, RecoskqError, listed, quoted
+from recoskq.parts.registry import Registry
+from recoskq.parts.specs import parse_spec
 from recoskq.web.backends import Backends
 from recoskq.web.checking import checked
 from recoskq.web.failures import for_visitors, is_fault_of_server, without_folders
@@ -25,12 +28,13 @@ Result = TypeVar("Result")
 MEDIA_TYPES = {"geojson": "application/geo+json", "gpx": "application/gpx+xml", "csv": "text/csv"}
 
 _USUAL_TIME = 2.0
+_NUMBER_OR_TRUTH = re.compile(r"[-+]?(inf|\d+(\.\d+)?(e-?\d+)?)|true|false", re.IGNORECASE)
 
 # The seconds that a familiar search may take on the event loop itself, where it costs a quarter less.
 _INSTANT = 0.001
 
-# A search that needs more seconds is hard. The time limit covers neither reading new words nor ordering a route,
-# whose work doubles with each stop, so those have bounds of their own.
+# A search that needs more seconds is hard. The time limit does not cover reading new words, and it leaves routes too
+# long for a quick lane, so those have bounds of their own.
 _QUICK_TIME, _QUICK_WORDS, _QUICK_ORDERING = 0.02, 8, 1 << 15
 
 
@@ -44,6 +48,8 @@ class Searcher:
         if (query.time_limit or 0) > self._max_time:
             raise QueryError(f"time_limit={query.time_limit:g} is past this server's limit of {self._max_time:g} s.")
         engine, result = self._backends[query.backend], None
+        if query.cost is not None:
+            _check_cost(engine.registry, query.cost)
         if self._familiar(engine, query):
             result = self._within(_INSTANT, query, write)
         if not result:
@@ -68,6 +74,10 @@ class Searcher:
         late = seconds < limit and perf_counter() - start >= seconds
         groups = (answer, *answer.alternatives)
         proved = all(group.status == "optimal" for group in groups) and len(groups) == arguments.get("top", 1)
+        # The query that is shown must not have the lane's time limit, which the request never gave.
+        options = dataclasses.replace(answer.query.options, time_limit=query.time_limit)
+        for group in groups:
+            group.query = dataclasses.replace(group.query, options=options)
         answer.warnings[:] = map(without_folders, answer.warnings)
         return answer, late and not proved
 
@@ -91,6 +101,18 @@ class Searcher:
             results.append({"id": id_, **result})
             await asyncio.sleep(0)
         return results
+
+
+def _check_cost(parts: Registry, spec: str) -> None:
+    """A request may choose an installed cost and give it numbers, but never a file, which would be run or read."""
+    name, options = parse_spec(spec)
+    if name not in parts.names("cost"):
+        raise QueryError(f"There is no cost {quoted(name)}. Choose from: {listed(parts.names('cost'))}.")
+    for key, value in options.items():
+        if not _NUMBER_OR_TRUTH.fullmatch(value):
+            raise QueryError(
+                f"The cost's option {quoted(key)} is {quoted(value)}. Here it must be a number, true or false."
+            )
 
 
 def as_json(value: object, media_type: str = "application/json") -> Response:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from recoskq.data.container import check_target
 from recoskq.errors import SpecError, quoted
-from recoskq.search.options import options_of
+from recoskq.query.options import Options
 
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 
@@ -28,7 +28,7 @@ class Settings:
     save: str | os.PathLike[str] | None = None  # a saved index to write after each batch of changes
 
     def __post_init__(self) -> None:
-        options_of(False, {"scale": self.scale})
+        Options(scale=self.scale)
         if not 0 < self.max_time < math.inf:
             raise SpecError(f"max_time={self.max_time} must be a number of seconds above 0.")
         for name in ("allow_host", "allow_origin"):

@@ -54,6 +54,17 @@ def test_the_second_of_two_engines_is_refused_but_may_save_elsewhere(index):
     assert (saved_ids(index), saved_ids(other)) == ({"cafe", "a", "c"}, {"cafe", "b"})
 
 
+def test_what_is_made_from_an_index_remembers_its_edition(index):
+    engine = engine_with(index, "a")
+    engine.places.save(index)
+    engine_with(engine, "b").save(index)
+    made = [engine.places, recoskq.load(index, places("more")), pickle.loads(pickle.dumps(engine))]
+    places("built").save(index)
+    for late in made:
+        with refused():
+            late.save(index)
+
+
 def test_a_writer_that_only_wrote_the_index_notices_too(index):
     mine = places("mine")
     mine.save(index)

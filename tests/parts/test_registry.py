@@ -9,7 +9,6 @@ import pytest
 import recoskq
 from conftest import ids, planar_engine, python
 from recoskq.parts.specs import parse_spec
-from recoskq.search.options import DEFAULTS, POSITION
 
 
 def plugin(name="mine", hook="recoskq_term_similarities", **factories):
@@ -229,10 +228,6 @@ def test_a_pickled_engine_finds_its_files_from_another_folder(tmp_path, monkeypa
     engine = recoskq.Engine("places.csv", planar=True, distance="network:file=halls.csv", similarity="mine.py:same")
     monkeypatch.chdir(tmp_path.parent)
     assert pickle.loads(pickle.dumps(engine)).search(["cafe"], x=0, y=0).parts.reach == 7
-
-
-def test_every_kind_of_search_has_the_same_defaults():
-    assert recoskq.Engine.search.__kwdefaults__ == dict.fromkeys(POSITION) | DEFAULTS
 
 
 def test_a_class_in_place_of_its_object_is_named():

@@ -10,7 +10,8 @@ import pytest
 
 import recoskq
 from conftest import planar_engine
-from recoskq.answer import Visit
+from recoskq import Visit
+from recoskq.kernels.clock import Clock
 from recoskq.routes import cuts
 from recoskq.routes.order import shortest_order as proved_order
 from recoskq.routes.subsets import order_by_subsets
@@ -40,7 +41,7 @@ def shortest_order(lengths, method=proved_order):
 
 
 def order_by_cuts(lengths):
-    return shortest_order(lengths, cuts.order_by_cuts)
+    return shortest_order(lengths, lambda lengths: cuts.order_by_cuts(lengths, Clock(np.inf)))
 
 
 def shortest(lengths):

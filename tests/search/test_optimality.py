@@ -6,43 +6,9 @@ import random
 import pytest
 
 import oracle
+from optimality import DISTANCES, check, close
 from oracle import Oracle, assignment, every_cost, random_case
-from recoskq.search import gathering
-
-# The product's distance, the oracle's, and for geographic data a centre and a step of longitude.
-DISTANCES = {
-    "euclidean": ("euclidean", oracle.euclidean, None),
-    "manhattan": ("manhattan", oracle.manhattan, None),
-    "haversine": ("haversine", oracle.haversine, (60.17, 24.94, 0.008)),
-    "antimeridian": ("haversine", oracle.haversine, (-16.8, 180.0, 0.004)),
-    "pole": ("haversine", oracle.haversine, (89.985, 0.0, 70.0)),
-    "continents": ("haversine", oracle.haversine, (10.0, 0.0, 50.0)),
-    "one-way": (oracle.vectorised(oracle.one_way), oracle.one_way, None),
-    "one-way, bounded": (oracle.tabulated(oracle.one_way, lower_bound=0.5), oracle.one_way, None),
-}
-
-
-def close(expected):
-    return pytest.approx(expected, rel=1e-8, abs=1e-10)
-
-
-def check(case, engine, distance, options, top):
-    truth = Oracle(case, distance, options)
-    answer = case.search(engine, options, top=top)
-    ranking = truth.ranking()[:top]
-    if not ranking:
-        assert (answer.status, answer.cost) == ("no_match", None)
-        return
-    groups = [answer, *answer.alternatives]
-    assert answer.status == "optimal"
-    assert [group.cost for group in groups] == close(ranking)
-    assert [truth.cost(assignment(group)) for group in groups] == close(ranking)
-    assert len({frozenset(assignment(group).values()) for group in groups}) == len(groups)
-    assert [entry.keyword for entry in answer.unmatched] == [word for word in case.keywords if word not in truth.gaps]
-    for match in (match for group in groups for match in group.matches):
-        assert 1 - match.similarity == close(truth.gaps[match.keyword][int(match.place.id)])
-        assert match.distance == pytest.approx(truth.reach[int(match.place.id)], rel=1e-8, abs=1e-7)
-    assert truth.better_move(assignment(answer)) is None
+from recoskq.search import collect
 
 
 @pytest.mark.parametrize("solver", ["exact", "brute-force"])
@@ -60,11 +26,11 @@ def test_every_combination_follows_the_definitions(name, index, solver):
 @pytest.mark.parametrize(
     ("name", "index"), [("manhattan", "irtree"), ("one-way, bounded", "irtree"), ("continents", "rtree")]
 )
-def test_gathering_around_the_rarest_keyword_loses_no_group(name, index, monkeypatch):
-    (spec, distance, centre), used, around = DISTANCES[name], [], gathering.Gatherer._around
-    monkeypatch.setattr(gathering, "_MANY", 0)
-    monkeypatch.setattr(gathering, "_RARE", 2)
-    monkeypatch.setattr(gathering.Gatherer, "_around", lambda *given: used.append(around(*given)) or used[-1])
+def test_collecting_around_the_rarest_keyword_loses_no_group(name, index, monkeypatch):
+    (spec, distance, centre), used, around = DISTANCES[name], [], collect._around_rarest
+    monkeypatch.setattr(collect, "_MANY", 0)
+    monkeypatch.setattr(collect, "_RARE", 2)
+    monkeypatch.setattr(collect, "_around_rarest", lambda *given: used.append(around(*given)) or used[-1])
     for seed in range(8):
         case = random_case(f"around {name} {seed}", centre=centre)
         case = dataclasses.replace(case, origin=(case.origin[0] + 9 * (seed % 4), case.origin[1]))

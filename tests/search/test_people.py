@@ -10,7 +10,7 @@ import recoskq
 from conftest import EXAMPLES, planar_engine
 from oracle import INF, Oracle, every_cost, random_case
 from recoskq import Person
-from recoskq.search.screening import Screen
+from recoskq.people.party_pruning import PartyPruner
 
 
 def oracle_of(case, distance, options, party, aggregate):
@@ -65,7 +65,7 @@ def test_a_joint_visit_follows_the_definitions(name):
 
 
 @pytest.mark.parametrize("name", ["euclidean", "one-way"])
-def test_at_least_serves_the_cheapest_people(name):
+def test_at_least_serves_the_cheapest_of_those_with_the_fewest_wishes_unmatched(name):
     parts, distance, _ = CONFIGURATIONS[name]
     for seed in range(8):
         case = random_case(f"choose {name} {seed}", places=(6, 12), keywords=(2, 4))
@@ -75,17 +75,19 @@ def test_at_least_serves_the_cheapest_people(name):
             for chosen in itertools.combinations(range(4), size):
                 truth = oracle_of(case, distance, options, [party[person] for person in chosen], aggregate)
                 if all(truth.gaps.keys() & party[person][0] for person in chosen):
-                    costs[chosen] = min(truth.ranking(), default=INF)
+                    unmatched = sum(len(set(party[person][0]) - truth.gaps.keys()) for person in chosen)
+                    costs |= {chosen: (unmatched, truth.ranking()[0])} if truth.ranking() else {}
             answer = engine.search_group(people, at_least=size, aggregate=aggregate, min_similarity=0.3, **options)
-            if min(costs.values(), default=INF) < INF:
+            if costs:
                 served = tuple(person for person, visit in enumerate(answer.people) if visit.served)
                 assert answer.status == "optimal"
-                assert [answer.cost, costs[served]] == pytest.approx([min(costs.values())] * 2, rel=1e-8, abs=1e-10)
+                assert costs[served] == pytest.approx(min(costs.values()), rel=1e-8, abs=1e-10)
+                assert answer.cost == pytest.approx(costs[served][1], rel=1e-8, abs=1e-10)
 
 
-def test_screening_the_parties_changes_no_cost(monkeypatch):
-    verdicts, rules_out = [], Screen.rules_out
-    monkeypatch.setattr(Screen, "rules_out", lambda *given: verdicts.append(rules_out(*given)) or verdicts[-1])
+def test_pruning_the_parties_changes_no_cost(monkeypatch):
+    verdicts, rules_out = [], PartyPruner.rules_out
+    monkeypatch.setattr(PartyPruner, "rules_out", lambda *given: verdicts.append(rules_out(*given)) or verdicts[-1])
     for seed, index in enumerate(["rtree", "irtree", "irtree", "irtree"]):
         case = random_case(f"screen {index} {seed}", places=(15, 40), keywords=(3, 5))
         people, engine = random_people(case, seed, 5)[1], case.engine(index=index, **CONFIGURATIONS["one-way"][0])
@@ -94,7 +96,7 @@ def test_screening_the_parties_changes_no_cost(monkeypatch):
             options |= {"top": 1 + seed // 2, "radius": (None, 4, 7, None, None)[number % 5]}
             costs = []
             for worth in (1, INF):
-                monkeypatch.setattr("recoskq.search.people._WORTH_SCREENING", worth)
+                monkeypatch.setattr("recoskq.people.choosing._WORTH_PRUNING", worth)
                 answer = engine.search_group(people, **options)
                 costs.append([group.cost or 0.0 for group in (answer, *answer.alternatives)])
             assert costs[0] == pytest.approx(costs[1], rel=1e-8, abs=1e-10)

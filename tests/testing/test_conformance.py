@@ -6,7 +6,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, ROOT
-from recoskq.testing import DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit
+from recoskq.testing import CostKit, DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit
 
 
 class TestIRTree(IndexKit):
@@ -38,6 +38,22 @@ class TestEmbedding(SimilarityKit):
     part = "embedding"
 
 
+class TestType1(CostKit):
+    part = "type1"
+
+
+class TestType2(CostKit):
+    part = "type2"
+
+
+class TestType3(CostKit):
+    part = "type3"
+
+
+class TestType4(CostKit):
+    part = "type4:phi1=1,phi2=inf"
+
+
 class TestExactSolver(SolverKit):
     part = "exact"
 
@@ -67,7 +83,9 @@ def test_no_bundled_part_escapes_the_kit(monkeypatch):
         monkeypatch.syspath_prepend(module.parent)
         importlib.import_module(module.stem)
     kits = [
-        kit for base in (DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit) for kit in base.__subclasses__()
+        kit
+        for base in (CostKit, DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit)
+        for kit in base.__subclasses__()
     ]
     covered = {(kit.kind, kit.part.partition(":")[0]) for kit in kits if isinstance(getattr(kit, "part", None), str)}
     # Its kit names a file of vectors that the test makes.

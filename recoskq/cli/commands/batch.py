@@ -15,7 +15,9 @@ from recoskq.cli.options import (
     worker_options,
 )
 from recoskq.errors import DataError, listed
-from recoskq.search.options import DEFAULTS
+from recoskq.query.declaration import options_in
+from recoskq.query.options import Options
+from recoskq.query.wish import Wish
 from recoskq.text import fold, printable
 
 SUMMARY = "Answer a table of queries, with one JSON line each."
@@ -38,8 +40,10 @@ def run(arguments: Namespace) -> int:
 
     options, where = search_options(arguments), worker_options(arguments)
     table = Table("/dev/stdin" if arguments.queries == "-" else arguments.queries, "planar" in arguments)
-    if ignored := [title for title in table.titles if fold(title).replace(" ", "_") in DEFAULTS]:
-        note = f"ignored the columns {listed(ignored)} of {table.shown}. Options are flags, and apply to every row."
+    known = options_in(Options) | options_in(Wish)
+    if ignored := [title for title in table.titles if fold(title).replace(" ", "_") in known]:
+        note = f"ignored the columns {listed(ignored)} of {table.shown}. Options are flags, and apply to every row. "
+        note += "A wish's own fields follow its keyword, as in museum:count=2."
         print("recoskq:", printable(note), file=sys.stderr)
     rows = answered = failed = 0
     with closing(answer_table(table, engine_options(arguments), options, **where)) as results:

@@ -1,14 +1,18 @@
 """`recoskq group`: one group of places for several people."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from itertools import islice
 from typing import Any
 
 from recoskq.cli import NO_MATCH
-from recoskq.cli.options import STATUSES, add_engine, add_search, given, make_engine, search_options
+from recoskq.cli.options import STATUSES, add_engine, add_options, add_search, given, make_engine, search_options
 from recoskq.cli.output import add_output, write_answer
 from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_PEOPLE
+from recoskq.query.declaration import options_in
+from recoskq.query.options import GroupOptions
+from recoskq.query.wish_text import read_cell, read_sentence
 
 SUMMARY = "Find one group of places for several people."
 USAGE = "recoskq group [PEOPLE] [--person '[NAME: ]WISHES @ WHERE']... --data DATA [options]"
@@ -21,8 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("people", nargs="?", default=None, metavar="PEOPLE", help="a CSV file with name, lat and lon, and keywords")
     add("--person", action="append", default=[], metavar="TEXT", help=f"one more person, such as {_EXAMPLE}")
-    add("--at-least", type=int, metavar="K", help="serve only the K people for whom that is cheapest")
-    add("--aggregate", metavar="HOW", help="a place's distance over the people: max (default) or mean")
+    add_options(parser, GroupOptions)
     add_output(parser)
     add_engine(parser)
     add_search(parser)
@@ -33,7 +36,7 @@ def run(arguments: Namespace) -> int:
     people += map(_person, arguments.person)
     if not people:
         raise QueryError(f"There are no people. Give a table of them, or for each one --person {_EXAMPLE}.")
-    options = search_options(arguments) | given(arguments, ("at_least", "aggregate"))
+    options = search_options(arguments) | given(arguments, options_in(GroupOptions))
     answer = make_engine(arguments).search_group(people, **options)
     write_answer(answer, arguments)
     return 0 if answer.matches else NO_MATCH
@@ -41,10 +44,12 @@ def run(arguments: Namespace) -> int:
 
 def _person(text: str) -> dict[str, Any]:
     said, _, where = text.partition("@")
-    name, _, wishes = said.rpartition(": ")
+    # A wish in JSON has colons of its own.
+    name = re.split(r"[\[{]", said)[0].rpartition(": ")[0]
+    wishes = said[len(name) :].removeprefix(": ")
     if not (wishes.strip() and where.strip()):
         raise QueryError(f"--person {quoted(text)} needs wishes, then @ and a position, such as {_EXAMPLE}.")
-    return {"name": name.strip(), "keywords": wishes.strip(), "at": where.strip()}
+    return {"name": name.strip(), "keywords": read_sentence(wishes.strip()), "at": where.strip()}
 
 
 def _from_table(path: str, planar: bool) -> list[dict[str, Any]]:
@@ -56,6 +61,10 @@ def _from_table(path: str, planar: bool) -> list[dict[str, Any]]:
     if len(rows) > MAX_PEOPLE:
         raise QueryError(f"{table.shown} has more people than the limit of {MAX_PEOPLE}. Drop some.")
     return [
-        {"name": row.name or row.id, "keywords": row.keywords, **dict(zip(axes, table.position(row), strict=True))}
+        {
+            "name": row.name or row.id,
+            "keywords": read_cell(row.keywords),
+            **dict(zip(axes, table.position(row), strict=True)),
+        }
         for row in rows
     ]

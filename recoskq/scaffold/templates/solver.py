@@ -10,7 +10,7 @@ class Swaps:
 
     def solve(self, problem: "recoskq.Problem") -> "recoskq.Solution":
         choices = [problem.candidates(keyword) for keyword in range(problem.keywords)]
-        group = [rows[0] for rows in choices]
+        group = problem.any_group()
         cost, improved = problem.price(group), True
         while improved:
             improved = False

@@ -6,9 +6,9 @@ import threading
 import highspy
 import numpy as np
 import pytest
-from test_optimality import DISTANCES, check, close
 
 import recoskq
+from optimality import DISTANCES, check, close
 from oracle import every_cost, random_case
 from recoskq.testing import SolverKit
 

@@ -50,7 +50,7 @@ def test_the_lower_bound_is_true_wherever_the_search_stops(distance, monkeypatch
             for slices in (0, 1, 3, 8):
                 with monkeypatch.context() as patch:
                     looks = iter([False] * slices)
-                    patch.setattr("recoskq.search.problem.Clock.is_late", lambda *_, looks=looks: next(looks, True))
+                    patch.setattr("recoskq.kernels.clock.Clock.is_late", lambda *_, looks=looks: next(looks, True))
                     answer = case.search(engine, options)
                 assert answer.lower_bound - 1e-9 <= optimum <= answer.cost + 1e-9
                 stopped += answer.cost > optimum + 1e-9

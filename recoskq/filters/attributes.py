@@ -1,0 +1,116 @@
+"""One attribute over many places: which of them pass a condition on it, and its values as numbers."""
+
+import math
+import re
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from recoskq.data.columns import Array, numbered
+from recoskq.data.numerals import read_coordinate
+from recoskq.data.places import Places
+from recoskq.errors import DataError, QueryError, quoted
+from recoskq.query.where import ANY_VALUE, ORDERINGS, Condition
+from recoskq.text import fold
+
+_TRUTHS = {"true": "yes", "false": "no"}
+_NUMERAL = re.compile(r"(-?(?:0|[1-9]\d*))\.0+|-?[\d.]+")
+
+# A number with a currency, a per cent sign or a scale, such as "€12", "12 EUR", "80%" or "4.5/5". Other units may
+# differ from place to place, so a value that has one is no number.
+_AMOUNT = re.compile(r"(?:[A-Z]{0,3}[$€£¥₹₽]?\s*)([-+−]?[\d.,][\d.,'’\s]*?)\s*(?:[$€£¥₹₽%★*]|[A-Z]{3}|stars?|/\s*\d+)?")
+
+
+class Attribute:
+    """The values of one key among some places, from their attributes and from terms like `diet:vegan=yes`.
+
+    Entry `i` says that the place in row `rows[i]` has the value `values[codes[i]]`.
+    """
+
+    def __init__(self, places: Places, key: str, terms: list[int]) -> None:
+        """`terms` are the numbers of the terms that have this key."""
+        self.key, self._count = key, len(places)
+        self.rows, self.values, self.codes = np.empty(0, np.intp), list[str](), np.empty(0, np.int32)
+        if attributes := places.attributes:
+            self.rows, texts = attributes.column(*(each for each in attributes.keys.words if fold(each) == fold(key)))
+            self.values, self.codes = numbered(texts)
+        if terms:
+            having = [places.having(term) for term in terms]
+            codes = np.repeat(np.arange(len(terms)) + len(self.values), list(map(len, having)))
+            self.rows, self.codes = np.concatenate([self.rows, *having]), np.concatenate([self.codes, codes])
+            self.values += [places.vocabulary.terms[term].partition("=")[2] for term in terms]
+
+    def passing(self, condition: Condition) -> Array:
+        """Whether each place passes. One without the attribute never does."""
+        plain, refused, limits = condition.parted()
+        passing = self._having(self._equal_to(plain))
+        if refused or limits:
+            within = np.ones(len(self.values), bool)
+            for sign, number in limits:
+                within &= ORDERINGS[sign](self.numbers, number)
+            passing |= self._having(within) & ~self._having(self._equal_to(refused))
+        return passing
+
+    @cached_property
+    def numbers(self) -> Array:
+        """Each value as a number, or NaN if it is none."""
+        try:
+            numbers = np.array(self.values, np.float64)
+        except ValueError:
+            amounts = [found[1] if (found := _AMOUNT.fullmatch(value.strip())) else "" for value in self.values]
+            numbers = np.array(self._read(amounts), np.float64)
+        return np.where(np.isinf(numbers), math.nan, numbers)
+
+    @cached_property
+    def number_by_place(self) -> Array:
+        """Each place's number, or NaN if it has none."""
+        numbers = np.full(self._count, math.nan)
+        np.fmax.at(numbers, self.rows, self.numbers[self.codes])
+        return numbers
+
+    def texts(self) -> tuple[int, list[str]]:
+        """How many entries are not numbers, and some of their values."""
+        is_text = np.isnan(self.numbers)
+        return int(is_text[self.codes].sum()), [self.values[code] for code in np.flatnonzero(is_text)[:3]]
+
+    def _read(self, amounts: list[str]) -> list[float | None]:
+        """The whole column tells whether a comma stands for thousands or for decimals."""
+        column = "\n".join(amounts)
+        try:
+            return [read_coordinate(amount, degrees=False, among=column) for amount in amounts]
+        except DataError as error:
+            raise QueryError(f"The attribute {quoted(self.key)} cannot be read as numbers: {error}.") from None
+
+    def _having(self, is_wanted: Array) -> Array:
+        """Whether each place has one of the values that are marked."""
+        having = np.zeros(self._count, bool)
+        if is_wanted.any():
+            having[self.rows[is_wanted[self.codes]]] = True
+        return having
+
+    def _equal_to(self, wanted: list[str]) -> Array:
+        is_wanted = np.full(len(self.values), ANY_VALUE in wanted)
+        for value in wanted:
+            is_wanted[self._codes_by_spelling.get(_comparable(value), [])] = True
+        return is_wanted
+
+    @cached_property
+    def _codes_by_spelling(self) -> dict[str, list[int]]:
+        """A value like `pizza;italian` is found by the whole and by each part."""
+        codes = defaultdict(list)
+        for code, value in enumerate(self.values):
+            for part in {value, *value.split(";")}:
+                codes[_comparable(part)].append(code)
+        return codes
+
+
+def _comparable(value: str) -> str:
+    """A value as it is compared for equality.
+
+    Digits stay as they are written, since the postcode 00100 is not 100, and room 1.10 is not room 1.1. The one
+    exception is a whole number's ".0", which data frames add.
+    """
+    if numeral := _NUMERAL.fullmatch(value := value.strip()):
+        return numeral[1] or value
+    return _TRUTHS.get(folded := fold(value), folded)

@@ -1,0 +1,57 @@
+"""Matches the wishes of queries in one snapshot, and remembers the results."""
+
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+from recoskq.filters.masks import Mask
+from recoskq.live.layers import Stack
+from recoskq.matching.matcher import Matcher
+from recoskq.matching.merit import Ranking, ranking_of
+from recoskq.matching.own_gaps import with_own_gaps
+from recoskq.matching.wishes import MatchedWish, match_keyword
+from recoskq.query.options import Filters
+from recoskq.query.query import Query, distinct_wishes
+from recoskq.query.wish import Wish
+
+Match = Callable[[Wish, float | None], MatchedWish]
+
+
+class Matches(NamedTuple):
+    """A query's wishes in the order given, and warnings about its words."""
+
+    wishes: list[MatchedWish]
+    warnings: list[str]
+
+
+class WishMatcher:
+    def __init__(self, stack: Stack, matcher: Matcher, mask: Callable[[Filters | None], Mask]) -> None:
+        # The caches hold no reference back to this object, so that a replaced snapshot's memory is freed at once.
+        self._by_keyword = functools.lru_cache(maxsize=1 << 12)(functools.partial(match_keyword, stack, matcher))
+        ranking = functools.lru_cache(maxsize=8)(functools.partial(ranking_of, stack))
+        # These hold a score for each of their places, so fewer are kept.
+        self._by_fields = functools.lru_cache(maxsize=128)(
+            functools.partial(_match_fields, stack, self._by_keyword, ranking, mask)
+        )
+
+    def match(self, query: Query) -> Matches:
+        wishes, warnings, min_similarity = [], list(query.warnings), query.options.min_similarity
+        for wish in query.wishes:
+            wishes.append(matched := (self._by_keyword if wish.is_plain else self._by_fields)(wish, min_similarity))
+            if matched.meaning.warnings:
+                warnings += [warning for warning in matched.meaning.warnings if warning not in warnings]
+        return Matches(wishes, warnings)
+
+
+def _match_fields(
+    stack: Stack,
+    by_keyword: Match,
+    ranking: Callable[[str], Ranking],
+    mask: Callable[[Filters | None], Mask],
+    wish: Wish,
+    min_similarity: float | None,
+) -> MatchedWish:
+    matched = by_keyword(distinct_wishes([wish.keyword])[0], min_similarity)
+    if not (wish.prefer or wish.filters or wish.place):
+        return MatchedWish(wish, matched.meaning, matched.sources)
+    return with_own_gaps(stack, matched, wish, ranking(wish.prefer) if wish.prefer else None, mask(wish.filters))

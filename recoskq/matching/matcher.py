@@ -1,0 +1,153 @@
+"""Which terms a keyword matches: the similarity's scores, and the rule that accepts them."""
+
+import copy
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from recoskq.data.places import Places
+from recoskq.data.vocabulary import Vocabulary
+from recoskq.errors import PartError, quoted
+from recoskq.language.sentences import Splitter, alternatives, split_sentence
+from recoskq.matching.meaning import Accepted, Meaning, any_of
+from recoskq.matching.name_words import without_name_words
+from recoskq.matching.protocol import Scorer
+from recoskq.parts.blame import Blame
+from recoskq.text import Label
+
+DEFAULT_FLOOR = 0.5
+
+# By default, a term must score within this of the keyword's best term.
+WINDOW = 0.15
+
+_ROUNDING = 1e-12
+_SUGGESTIONS = 3
+_LEAST_SUGGESTED = 0.35
+
+
+class _FunctionScorer:
+    """Adapts the smallest similarity, a function of two words."""
+
+    terms_only = True
+
+    def __init__(self, function: Callable[[str, Label], float], vocabulary: Vocabulary) -> None:
+        self._function, self._labels = function, vocabulary.labels
+        self.floor = getattr(function, "floor", DEFAULT_FLOOR)
+
+    def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
+        return np.arange(len(self._labels)), [self._function(keyword, label) for label in self._labels]
+
+
+class Matcher:
+    """A similarity that is prepared for some places. It checks the similarity's results, and remembers them."""
+
+    def __init__(self, similarity: Any, name: str, places: Places) -> None:
+        self._similarity, self._name, self._vocabulary, self._places = similarity, name, places.vocabulary, places
+        self._scorer: Scorer
+        if hasattr(similarity, "prepare"):
+            with Blame(f"The similarity {name!r} failed to prepare"):
+                self._scorer = similarity.prepare(places)
+        else:
+            self._scorer = _FunctionScorer(similarity, places.vocabulary)
+        self._remembered_meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning_of_one)
+        self.is_phrase = functools.lru_cache(maxsize=1 << 12)(self._is_phrase)
+        splitter = Splitter(self.is_phrase, getattr(self._scorer, "keywords_of", None))
+        self.split = functools.lru_cache(maxsize=1 << 8)(functools.partial(split_sentence, splitter=splitter))
+        self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
+
+    def with_places(self, places: Places) -> "Matcher":
+        """The matcher for changed places. It shares this one's work if only the terms matter, and they are the same."""
+        if places.vocabulary is self._vocabulary and getattr(self._scorer, "terms_only", False):
+            matcher = copy.copy(self)
+            matcher._places = places
+            return matcher
+        return Matcher(self._similarity, self._name, places)
+
+    def _is_phrase(self, text: str) -> bool:
+        """Whether these words of a sentence are one keyword."""
+        is_phrase = getattr(self._scorer, "is_phrase", None)
+        return bool(self._vocabulary.spelled(text) or (is_phrase and self._call(is_phrase, text)))
+
+    def _call(self, method: Callable[..., Any], keyword: str, *others: object) -> Any:
+        with Blame(f"The similarity {self._name!r} failed on {quoted(keyword)}"):
+            return method(keyword, *others)
+
+    def scores(self, keyword: str, at_least: float) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The terms that score above 0 and at least that much, best first, with their scores."""
+        numbers, values = self._call(self._scorer.score, keyword, at_least)
+        try:
+            terms, scores = np.asarray(numbers, np.intp), np.asarray(values, np.float64)
+        except (TypeError, ValueError) as error:
+            raise PartError(f"The similarity {self._name!r} must return numbers: {error}") from None
+        if terms.ndim != 1 or terms.shape != scores.shape or ((terms < 0) | (terms >= len(self._vocabulary))).any():
+            raise PartError(f"The similarity {self._name!r} must return term numbers, and one score for each.")
+        # Cosines run from -1, and in single precision they can pass 1 slightly.
+        for index in np.flatnonzero(~(np.abs(scores) <= 1.0 + 1e-5))[:1]:
+            raise PartError(
+                f"The similarity {self._name!r} scored {quoted(keyword)} against "
+                f"{quoted(self._vocabulary.terms[terms[index]])} as {scores[index]}. Scores must be from 0 to 1."
+            )
+        order = np.lexsort((terms, -scores))
+        order = order[(scores[order] > 0.0) & (scores[order] >= at_least)]
+        return terms[order], np.minimum(scores[order], 1.0)
+
+    def meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
+        choices = alternatives(keyword, self.is_phrase)
+        meanings = [self._remembered_meaning(choice, min_similarity) for choice in choices]
+        meanings = [without_name_words(meaning, self._places, WINDOW) for meaning in meanings]
+        return any_of(meanings, _SUGGESTIONS) if len(meanings) > 1 else meanings[0]
+
+    def _meaning_of_one(self, keyword: str, min_similarity: float | None) -> Meaning:
+        resolve = getattr(self._scorer, "resolve", None)
+        if resolve and (meaning := self._call(resolve, keyword, min_similarity)) is not None:
+            return self._checked(keyword, meaning)
+        if min_similarity is not None:
+            terms, scores = self.scores(keyword, min_similarity)
+        else:
+            terms, scores = self.scores(keyword, math.nextafter(getattr(self._scorer, "floor", DEFAULT_FLOOR), 1.0))
+            count = np.count_nonzero(scores >= scores[:1] - WINDOW - _ROUNDING)
+            terms, scores = terms[:count], scores[:count]
+        if not len(terms):
+            return self._nothing(keyword)
+        spelled = self._vocabulary.spelled(keyword)
+        pairs = zip(terms.tolist(), scores.tolist(), strict=True)
+        return Meaning(
+            tuple(Accepted(term, score, "label" if term in spelled else self._name) for term, score in pairs)
+        )
+
+    def _checked(self, keyword: str, meaning: Meaning) -> Meaning:
+        """The similarity's own meaning, best term first, if it keeps to the protocol."""
+        accepted = []
+        for term, score, how, only in meaning.accepted:
+            right = 0 <= term < len(self._vocabulary) and 0.0 < score <= 1.0
+            if not right or (only is not None and not np.isin(only, self._places.having(term)).all()):
+                raise PartError(
+                    f"The similarity {self._name!r} resolved {quoted(keyword)} to the term {term} with the score "
+                    f"{score}. The term must exist, the score be above 0 and at most 1, and any rows have that term."
+                )
+            if only is None or len(only):
+                accepted.append(
+                    Accepted(int(term), float(score), how, None if only is None else np.unique(only).astype(np.int32))
+                )
+        accepted.sort(key=lambda each: (-each.score, each.term))
+        return meaning._replace(accepted=tuple(accepted), reason="" if accepted else meaning.reason or "absent")
+
+    def _nothing(self, keyword: str) -> Meaning:
+        terms, scores = self.scores(keyword, 0.0)
+        known = self._scorer.knows(keyword) if hasattr(self._scorer, "knows") else len(terms) > 0
+        related = terms[scores >= _LEAST_SUGGESTED][:_SUGGESTIONS] if known else ()
+        labels = self._vocabulary.look_alikes(keyword, _SUGGESTIONS)
+        labels += [str(self._vocabulary.labels[term]) for term in related]
+        return Meaning((), "absent" if known else "unknown", tuple(dict.fromkeys(labels))[:_SUGGESTIONS])
+
+    def _gaps(self, keyword: str) -> NDArray[np.float64]:
+        """The keyword's gap to every term, with no threshold."""
+        gaps = np.ones(len(self._vocabulary))
+        for choice in alternatives(keyword, self.is_phrase):
+            terms, scores = self.scores(choice, 0.0)
+            gaps[terms] = np.minimum(gaps[terms], 1.0 - scores)
+        return gaps

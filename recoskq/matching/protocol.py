@@ -1,0 +1,32 @@
+"""What the engine asks of a similarity."""
+
+from typing import Protocol
+
+from numpy.typing import ArrayLike
+
+from recoskq.data.places import Places
+
+
+class Scorer(Protocol):
+    """A prepared similarity. The engine remembers its results, and may call it from many threads.
+
+    Optional:
+
+    - `floor`: the score that a term must exceed by default. Default 0.5.
+    - `terms_only`: its results depend on the vocabulary alone, so it outlasts changes that keep the same terms.
+    - `knows(keyword)`: tells an `absent` keyword from an `unknown` one.
+    - `resolve(keyword, min_similarity)`: returns the keyword's `Meaning`, in place of the engine's rule
+      for accepting terms, or None to leave this keyword to that rule.
+    - `is_phrase(text)`: whether these words belong together as one keyword of a sentence.
+    - `keywords_of(words)`: the keywords in one stretch of a sentence that has several words besides filler.
+    """
+
+    def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
+        """Term numbers and their scores, from 0 to 1. Terms that score 0 or below `at_least` may be left out."""
+
+
+class Similarity(Protocol):
+    """A part that scores keywords against the terms of the data."""
+
+    def prepare(self, places: Places) -> Scorer:
+        """Get ready to score keywords against `places.vocabulary`."""

@@ -1,0 +1,95 @@
+"""Chooses the party to serve: the one with the fewest wishes left unmatched, and among those the cheapest."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recoskq.geometry.origin import Origin
+from recoskq.people.parties import Member, Party, pooled
+from recoskq.people.party_pruning import PartyPruner
+from recoskq.search.diverse import best_groups
+from recoskq.search.filter import Servable, filter_wishes
+from recoskq.search.request import Request
+from recoskq.search.snapshot import Snapshot
+from recoskq.search.solve import Outcome
+
+# With fewer parties left to try, searching for each is quicker than preparing to prune them.
+_WORTH_PRUNING = 5
+
+
+class Choice(NamedTuple):
+    """One of an outcome's groups, and the people that it serves."""
+
+    party: tuple[int, ...]
+    request: Request
+    servable: Servable
+    outcome: Outcome
+    rank: int
+
+
+class Chosen(NamedTuple):
+    """The best distinct groups, or one choice with no group. Any group not yet ruled out costs `unproved` or more."""
+
+    choices: list[Choice]
+    unproved: float
+    serves_everyone: bool = True  # whether each person of the party has a match
+
+
+def choose(
+    snapshot: Snapshot,
+    request: Request,
+    members: Sequence[Member],
+    parties: Sequence[Party],
+    averaged: bool,
+    strict: bool,
+) -> Chosen:
+    """With `strict`, a party counts only if each of its people gets a place."""
+    best: list[Choice] = []
+    fewest_missing = cutoff = unproved = math.inf
+    first = pruner = None
+    for number, (least_missing, least_cost, party) in enumerate(parties):
+        if (least_missing, least_cost) >= (fewest_missing, cutoff):
+            break
+        if best and request.clock.is_late():
+            # A party that gets more of its wishes would win at any cost.
+            unproved = min(unproved, least_cost if least_missing == fewest_missing else request.cost.least_price(0.0))
+            break
+        own = request._replace(origin=Origin.of([members[each].origin for each in party], averaged), cutoff=cutoff)
+        wishes = pooled(members[each] for each in party)
+        if least_missing == fewest_missing and cutoff < math.inf:
+            left = sum(other[:2] < (fewest_missing, cutoff) for other in parties[number:]) if not pruner else 0
+            if left >= _WORTH_PRUNING and PartyPruner.can_prune(snapshot, own, pooled(members)):
+                pruner = PartyPruner(snapshot, own, members)
+            if pruner and pruner.rules_out(own, party, wishes):
+                continue
+        servable = filter_wishes(snapshot, own, wishes)
+        first = first or (party, own, servable)
+        missing = [[servable.missing(wish) for wish in members[each].wishes] for each in party]
+        wanted = [[wish.wish.count for wish in members[each].wishes] for each in party]
+        total = sum(map(sum, missing))
+        if total > fewest_missing or (strict and any(map(list.__eq__, missing, wanted))):
+            continue
+        own = own._replace(cutoff=math.inf) if total < fewest_missing else own
+        outcome = best_groups(snapshot, own, servable)
+        found = [Choice(party, own, servable, outcome, rank) for rank in range(len(outcome.groups))]
+        if found and total < fewest_missing:
+            best, fewest_missing, unproved, pruner = [], total, math.inf, None
+        unproved = min(unproved, outcome.unproved) if len(parties) > 1 else unproved
+        best = _cheapest_distinct(best + found, request.top) if best else found
+        cutoff = _cost(best[-1]) if len(best) == request.top else math.inf
+    if best:
+        return Chosen(best, unproved)
+    assert first
+    outcome = best_groups(snapshot, *first[1:]) if strict else outcome
+    return Chosen([Choice(*first, outcome, 0)], unproved, serves_everyone=not outcome.groups)
+
+
+def _cost(choice: Choice) -> float:
+    return choice.outcome.groups[choice.rank].priced.cost
+
+
+def _cheapest_distinct(choices: list[Choice], top: int) -> list[Choice]:
+    distinct: dict[frozenset[int], Choice] = {}
+    for choice in sorted(choices, key=_cost):
+        distinct.setdefault(choice.outcome.groups[choice.rank].places, choice)
+    return list(distinct.values())[:top]

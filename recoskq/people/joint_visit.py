@@ -1,0 +1,135 @@
+"""Runs a search for several people, and tells each what they get."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from recoskq.answer import Answer, answer_with, matches_by_wish, unmatched_of
+from recoskq.costs.preparing import PreparedCost
+from recoskq.errors import QueryError, quoted
+from recoskq.geometry.metric import Metric
+from recoskq.limits import MAX_KEYWORDS
+from recoskq.matching.wishes import MatchedWish
+from recoskq.people.choosing import Choice, choose
+from recoskq.people.parties import Member, Party, each_alone, pooled, possible_parties, too_few_people
+from recoskq.query.options import GroupOptions, Options
+from recoskq.query.person import checked_people
+from recoskq.query.query import Query, parse
+from recoskq.results import Unmatched, Visit
+from recoskq.routes.planning import RoutePlanner
+from recoskq.search.distance_warnings import distance_warnings
+from recoskq.search.diverse import diversify
+from recoskq.search.filter import Servable
+from recoskq.search.snapshot import Snapshot
+from recoskq.space import arguments_of
+from recoskq.statistics import Statistics
+
+
+def search_together(
+    snapshot: Snapshot, people: Any, sharing: GroupOptions, options: Options, cost: PreparedCost
+) -> Answer:
+    statistics, size, averaged = Statistics(), sharing.at_least, sharing.aggregate == "mean"
+    members, warnings = _members(snapshot, people, options)
+    request, general = snapshot.request(members[0].origin, options, cost, statistics)
+    parties, alone = [Party(0, 0.0, tuple(range(len(members))))], list[Servable]()
+    if size is not None:
+        alone = each_alone(snapshot, request, members, size, averaged)
+        parties = possible_parties(snapshot, request, members, alone, size, averaged)
+        warnings += too_few_people(members, alone, size)
+    _refuse_too_many(members, parties)
+    choices, unproved, serves_everyone = choose(snapshot, request, members, parties, averaged, strict=size is not None)
+    first = choices[0]
+    if not serves_everyone:
+        warnings.append("No group that all of the people chosen can use has a match for each of them.")
+    if options.diverse and first.outcome.groups:
+        outcome = diversify(snapshot, first.request, first.servable, first.outcome, options.top)
+        choices = [first._replace(outcome=outcome, rank=rank) for rank in range(len(outcome.groups))]
+    if not options.allow_far and len(first.party) < len(members):
+        for member in members:
+            snapshot.locator.refuse_if_swapped(*member.origin.coordinates[0])
+    warnings += distance_warnings(snapshot, first.request, first.servable, first.outcome, cost.scale, options.allow_far)
+    planner = RoutePlanner(snapshot.metric, request.clock.seconds_left(), len(choices) > 1)
+    answers = [_answer(planner, options, members, alone, choice) for choice in choices]
+    for each in answers:
+        if each.cost is not None and each.lower_bound is not None and unproved < each.cost:
+            each.status, each.lower_bound = (
+                "approximate",
+                min(unproved, each.lower_bound) if unproved > -np.inf else None,
+            )
+    answer, *answer.alternatives = answers
+    answer.warnings += [*choices[0].outcome.warnings, *warnings, *general]
+    answer.statistics = statistics
+    statistics.lap()
+    return answer
+
+
+def _members(snapshot: Snapshot, people: Any, options: Options) -> tuple[list[Member], list[str]]:
+    members, notes = [], []
+    for number, person in enumerate(checked_people(people), 1):
+        name = f"person {number}" if person.name in (None, "") else str(person.name)
+        try:
+            origin = snapshot.locator.origin(person.lat, person.lon, person.x, person.y, person.at)
+            wishes, warnings = snapshot.match(parse(person.keywords, options, snapshot.matcher.split))
+        except QueryError as error:
+            raise QueryError(f"For {quoted(name)}: {error}") from None
+        members.append(Member(name, origin, wishes))
+        notes += [(name, warning) for warning in warnings]
+    # What is said of everyone is about the data or the parts, and not about someone's words.
+    shared = Counter(warning for _, warning in notes)
+    return members, list(
+        dict.fromkeys(note if shared[note] == len(members) else f"For {name}: {note}" for name, note in notes)
+    )
+
+
+def _refuse_too_many(members: Sequence[Member], parties: Sequence[Party]) -> None:
+    def places_for(party: Sequence[int]) -> int:
+        return sum(wish.wish.count for wish in pooled(members[number] for number in party))
+
+    if places_for(range(len(members))) > MAX_KEYWORDS < (most := max(places_for(party.members) for party in parties)):
+        raise QueryError(f"Together there are {most} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
+
+
+def _answer(
+    planner: RoutePlanner, options: Options, members: Sequence[Member], alone: Sequence[Servable], choice: Choice
+) -> Answer:
+    party, request, servable, outcome, rank = choice
+    query, axes = (
+        Query(tuple(wish.wish for wish in servable.asked), options),
+        arguments_of(planner.metric.places.planar),
+    )
+    answer = answer_with(planner, query, request, servable, outcome, rank)
+    by_key = matches_by_wish(planner, query, servable, outcome.groups[rank]) if outcome.groups else {}
+    own_distances = _own_distances(planner.metric, choice) if outcome.groups else []
+    for number, (name, origin, wishes) in enumerate(members):
+        position = dict(zip(axes, origin.coordinates[0], strict=True))
+        if number not in party:
+            answer.people.append(Visit(name, position, False, None, [], _unmatched(alone[number], wishes)))
+        elif not outcome.groups:
+            unmatched = [unmatched_of(servable, wish, wish.wish.count) for wish in wishes]
+            answer.people.append(Visit(name, position, False, None, [], unmatched))
+        else:
+            distances = own_distances[party.index(number)]
+            matches = [
+                dataclasses.replace(match, keyword=wish.wish.keyword, distance=distances[match.place.id])
+                for wish in wishes
+                for match in by_key.get(wish.key, ())
+            ]
+            answer.people.append(
+                Visit(name, position, True, max(distances.values()), matches, _unmatched(servable, wishes))
+            )
+    return answer
+
+
+def _own_distances(metric: Metric, choice: Choice) -> list[dict[str, float]]:
+    """For each person of the party, the distance to each place of the group, by its id."""
+    rows, _, reaches, _ = zip(*choice.outcome.groups[choice.rank].priced.stops, strict=True)
+    table = metric.own_reaches(choice.request.origin, np.array(rows)).tolist() if len(choice.party) > 1 else [reaches]
+    ids = [metric.places[row].id for row in rows]
+    return [dict(zip(ids, own, strict=True)) for own in table]
+
+
+def _unmatched(servable: Servable, wishes: Sequence[MatchedWish]) -> list[Unmatched]:
+    return [unmatched_of(servable, wish, missing) for wish in wishes if (missing := servable.missing(wish))]

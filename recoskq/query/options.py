@@ -1,0 +1,160 @@
+"""The options of a search, each declared once with its default, its check and its help."""
+
+import datetime
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from recoskq.errors import QueryError
+from recoskq.limits import MAX_COORDINATE, MAX_PEOPLE, MAX_TOP
+from recoskq.query.declaration import Declared, option, options_in, refuse_unknown
+from recoskq.query.values import Choice, Flag, Number, Region, Texts, Time, Value, Weights, Whole
+from recoskq.query.where import Condition, Where
+
+if TYPE_CHECKING:
+    from recoskq.query.areas import Area
+
+SEMANTICS = ("mean", "max", "pairwise")
+
+_COORDINATE = Number(-MAX_COORDINATE, MAX_COORDINATE, "a number")
+
+
+class Filters(NamedTuple):
+    """The filters that hold for a place wherever the user is, in a form that can key a cache."""
+
+    where: tuple[Condition, ...] | None = None
+    exclude: tuple[str, ...] | None = None
+    exclude_terms: tuple[str, ...] | None = None
+    area: "Area | None" = None
+    open_at: datetime.datetime | None = None
+    keep_unknown: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Position:
+    """Where a query is asked from. It is checked against the places, which say whether it is planar."""
+
+    at: str | None = option(
+        None, Value(), "The position: LAT,LON (X,Y on planar data), or a place's name or id.", "WHERE", "position"
+    )
+    lat: float | None = option(
+        None, _COORDINATE, "The latitude in degrees; with lon, in place of at.", "NUMBER", "position"
+    )
+    lon: float | None = option(None, _COORDINATE, "The longitude in degrees.", "NUMBER", "position")
+    x: float | None = option(
+        None, _COORDINATE, "The first coordinate on planar data; with y, in place of at.", "NUMBER", "position"
+    )
+    y: float | None = option(None, _COORDINATE, "The second coordinate on planar data.", "NUMBER", "position")
+
+
+POSITION = tuple(options_in(Position))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PlaceFilters(Declared):
+    """The filters that a whole search and a single wish both take."""
+
+    where: Any = option(
+        None,
+        Where(),
+        "Only places whose attribute has one of these values, such as wheelchair=yes,limited. "
+        "A value that begins with <, <=, >, >= or != compares, as in rating>=4.5.",
+        "CONDITION",
+        "filters",
+    )
+    exclude: Any = option(None, Texts(), "Not the places with these ids, names or brands.", "PLACE", "filters")
+    exclude_terms: Any = option(None, Texts(), "No place that has one of these terms.", "TERM", "filters")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Options(PlaceFilters):
+    """All that a query holds besides its wishes."""
+
+    cost: Any = option(
+        "type1",
+        Value(),
+        "What to minimise: type1, type2, type3, type4:phi1=inf|1|-inf,phi2=1|inf, or a plugin's.",
+        "SPEC",
+    )
+    weights: tuple[float, float, float] = option(
+        (1, 1, 1), Weights(), "How much reach, spread and meaning count in the cost.", "A,B,W", "cost"
+    )
+    scale: float | None = option(
+        None,
+        Number(1e-12, 1e15, "a positive distance, from 1e-12 to 1e15"),
+        "The distance that weighs as much as a complete mismatch. Default: 1000 m, or 1 on planar data.",
+        "DISTANCE",
+        "cost",
+    )
+    semantic: str = option("mean", Choice(SEMANTICS), "How the gaps make the semantic part of the cost.", None, "cost")
+    min_similarity: float | None = option(
+        None,
+        Number(0, 1, "a number from 0 to 1"),
+        "Accept every term that scores at least this, from 0 to 1, in place of the similarity's own rule.",
+        "SCORE",
+        "cost",
+    )
+    distinct: bool = option(False, Flag(), "Give every wish a place of its own.")
+    top: int = option(1, Whole(1, MAX_TOP), "Give this many of the cheapest groups.", "K")
+    diverse: bool = option(False, Flag(), "With top: further groups avoid the places already shown.")
+    time_limit: float | None = option(
+        None,
+        Number(0, math.inf, "a number of seconds, 0 or more"),
+        "After this many seconds, give the best group so far. Default: the solver's own, which is 2 for exact.",
+        "SECONDS",
+    )
+    allow_far: bool = option(False, Flag(), "Accept a position whose latitude and longitude look swapped.")
+    radius: float | None = option(
+        None,
+        Number(0, math.inf, "a distance, 0 or more, in metres or the planar unit"),
+        "Only places within this distance of the position, in metres or the planar unit.",
+        "DISTANCE",
+        "filters",
+    )
+    area: "Area | None" = option(
+        None, Region(), "Only places in the box SOUTH,WEST,NORTH,EAST, or in a polygon.", "AREA", "filters"
+    )
+    open_at: datetime.datetime | None = option(
+        None,
+        Time(),
+        "Only places that are open at this local time, such as 2027-01-02T19:30, or now.",
+        "TIME",
+        "filters",
+    )
+    unknown_hours: str = option(
+        "keep", Choice(("keep", "drop")), "With open_at: what becomes of places with unknown hours.", None, "filters"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.unknown_hours == "drop" and self.open_at is None:
+            raise QueryError("unknown_hours='drop' needs a time. Add --open-at (open_at=), such as 2027-01-02T19:30.")
+
+    @classmethod
+    def of(cls, /, **given: Any) -> "Options":
+        """The same as the constructor, with a clear error for an unknown name."""
+        refuse_unknown(given, options_in(cls), "option")
+        return cls(**given)
+
+    @cached_property
+    def filters(self) -> Filters | None:
+        """None if they hide nothing."""
+        hiding = self.where, self.exclude, self.exclude_terms, self.area, self.open_at
+        return Filters(*hiding, self.unknown_hours == "keep") if any(hiding) else None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class GroupOptions(Declared):
+    """The further options of a search for several people."""
+
+    at_least: int | None = option(
+        None,
+        Whole(1, MAX_PEOPLE),
+        "Serve only this many people: those with the fewest wishes left unmatched, and of those the cheapest.",
+        "K",
+        "people",
+    )
+    aggregate: str = option(
+        "max", Choice(("max", "mean")), "How a place's distances from the people make one.", None, "people"
+    )

@@ -1,0 +1,78 @@
+"""The query, and how every way of asking becomes one."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from recoskq.errors import QueryError, quoted
+from recoskq.limits import MAX_KEYWORDS
+from recoskq.query.options import Options
+from recoskq.query.wish import Wish, as_wish
+
+Keywords: TypeAlias = str | Iterable[str | Wish | Mapping[str, Any]]
+
+# Gives a sentence's keywords, and warnings about the words that it left out.
+Splitter: TypeAlias = Callable[[str], tuple[Sequence[str], Sequence[str]]]
+
+# Keywords, repeated ones included, are read only this far.
+_MOST_READ = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """All that a search is asked, apart from the position: the distinct wishes in the order given, and the options.
+
+    `warnings` name the words of a sentence that were not used.
+    """
+
+    wishes: tuple[Wish, ...]
+    options: Options
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Arguments that ask it again, as JSON values: `engine.search(**query.to_dict(), at=…)`.
+
+        Options and fields that have their defaults are left out. A cost that was given as an object stays one.
+        """
+        return {"keywords": [wish.to_dict() for wish in self.wishes], **self.options.to_dict()}
+
+
+def parse(keywords: "Keywords | Wish | Query", options: Options, split: Splitter) -> Query:
+    """The query for a sentence, a list of wishes, or the wishes of another query."""
+    if isinstance(keywords, str):
+        words, warnings = split(keywords)
+        query = Query(distinct_wishes(words), options, tuple(warnings))
+    elif isinstance(keywords, Query):
+        query = Query(distinct_wishes(keywords.wishes), options, keywords.warnings)
+    else:
+        query = Query(distinct_wishes(keywords), options)
+    for wish in query.wishes if options.semantic == "pairwise" else ():
+        if wish.prefer:
+            raise QueryError(
+                f"prefer={quoted(wish.prefer)} would have no effect with semantic='pairwise', which scores terms "
+                "and not places. Use the semantic part mean or max."
+            )
+    return query
+
+
+def distinct_wishes(keywords: Any) -> tuple[Wish, ...]:
+    """The wishes of a list in the order given, each once."""
+    if type(keywords) is not list:
+        if isinstance(keywords, Wish | Mapping):
+            keywords = [keywords]
+        elif not hasattr(keywords, "__iter__") or isinstance(keywords, bytes):
+            raise QueryError(f"The keywords {quoted(keywords)} must be a list of strings or wishes, or one sentence.")
+    distinct: dict[str, Wish] = {}
+    places = 0
+    for number, keyword in enumerate(keywords):
+        if number == _MOST_READ:
+            raise QueryError(f"There are over {_MOST_READ:,} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
+        if (wish := as_wish(keyword)) and wish.key not in distinct:
+            distinct[wish.key] = wish
+            places += wish.count
+    if not distinct:
+        raise QueryError("There are no keywords. Give at least one, such as 'museum'.")
+    if places > MAX_KEYWORDS:
+        counted = ", counting each place of a wish for several" if places > len(distinct) else ""
+        raise QueryError(f"There are {places} keywords{counted}, past the limit of {MAX_KEYWORDS}. Drop some.")
+    return tuple(distinct.values())

@@ -1,0 +1,83 @@
+"""The conditions of `where`: values that an attribute must have, and comparisons that it must pass."""
+
+import operator
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from recoskq.errors import QueryError, quoted
+from recoskq.query.values import Texts, Value
+
+ANY_VALUE, OTHER_THAN = "*", "!="
+ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+
+_COMPARISON = re.compile(r"(<=|>=|!=|<|>)\s*(.*)", re.DOTALL)
+_CONDITION = re.compile(r"(.*?)(?:==?|(?=!=|<|>))(.*)", re.DOTALL)
+
+# A comma before three digits may stand for thousands or for decimals, so it is no number here.
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*|,(?!\d{3}$)\d+)?|\.\d+)([eE][-+]?\d{1,2})?")
+
+
+class Condition(NamedTuple):
+    """A place passes if its attribute has one of the plain `values`, or passes all those that compare."""
+
+    key: str
+    values: tuple[str, ...]
+
+    def parted(self) -> tuple[list[str], list[str], list[tuple[str, float]]]:
+        """The plain values, the values after `!=`, and each other comparison's sign and number."""
+        plain, refused, limits = [], [], []
+        for value in self.values:
+            if not (compared := _COMPARISON.fullmatch(value)):
+                plain.append(value)
+            elif compared[1] == OTHER_THAN and compared[2]:
+                refused.append(compared[2])
+            elif _NUMBER.fullmatch(compared[2]):
+                limits.append((compared[1], float(compared[2].replace(",", "."))))
+            else:
+                raise QueryError(
+                    f"In where, {quoted(self.key + value)} must compare with a plain number, with no unit and no "
+                    "mark for thousands, such as rating>=4.5. Give each attribute a condition of its own."
+                )
+        return plain, refused, limits
+
+
+class Where(Value):
+    is_repeatable = True
+
+    def check(self, name: str, given: Any) -> tuple[Condition, ...] | None:
+        if isinstance(given, tuple) and all(isinstance(each, Condition) for each in given):
+            return given or None
+        pairs = given.items() if isinstance(given, Mapping) else map(_read, Texts().check(name, given) or ())
+        conditions = []
+        for key, wanted in pairs:
+            values = list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
+            if not (key and isinstance(key, str) and values and all(map(_is_value, values))):
+                raise QueryError(
+                    f"where={quoted(given)} must give each attribute one or more values, such as "
+                    "--where wheelchair=yes,limited or where={'wheelchair': ['yes', 'limited'], 'rating': '>=4.5'}."
+                )
+            conditions.append(Condition(key, tuple(sorted(str(value).strip() for value in values))))
+            conditions[-1].parted()
+        return tuple(sorted(conditions)) or None
+
+    def to_json(self, value: Any) -> Any:
+        if len(dict(value)) < len(value):
+            return [f"{key}={','.join(values)}" for key, values in value]
+        return {key: list(values) if len(values) > 1 else values[0] for key, values in value}
+
+
+def _read(text: str) -> tuple[str, list[str]]:
+    """The key and the values of `key=a,b`, `key!=a,b` or `key>=1,<2`."""
+    if not (found := _CONDITION.fullmatch(text)):
+        return text, []
+    key, listing = found[1].strip(), found[2].strip()
+    if listing.startswith(OTHER_THAN):
+        return key, [value if _COMPARISON.match(value) else OTHER_THAN + value for value in listing.split(",")]
+    # After a comparison, a comma is decimal unless another comparison follows.
+    plain, *compared = re.split(r"(?:^|,)\s*(?=!=|<|>)", listing)
+    return key, (plain.split(",") if plain or not compared else []) + compared
+
+
+def _is_value(value: object) -> bool:
+    return isinstance(value, str | int | float) and bool(str(value).strip())

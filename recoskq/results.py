@@ -1,0 +1,152 @@
+"""What a search found, as plain records. `recoskq.answer` adds the ways to export it."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple, Self
+
+from recoskq.data.places import Place
+from recoskq.parts.registry import name_of
+from recoskq.query.query import Query
+from recoskq.routes.planning import RoutePlanner
+from recoskq.routes.route import Route, finite
+from recoskq.statistics import Statistics
+
+Status = Literal["optimal", "approximate", "no_match"]
+
+
+class Parts(NamedTuple):
+    """The cost's parts before weighting. Reach and spread are in metres, or in the planar data's unit."""
+
+    reach: float
+    spread: float
+    semantic: float
+
+
+@dataclass(slots=True)
+class Match:
+    """One keyword's place, the term that it matched, and how far it is from the query."""
+
+    keyword: str
+    term: str
+    similarity: float
+    how: str
+    distance: float
+    place: Place
+    hours: Literal["open", "unknown"] | None = None  # at the time `open_at`, if the search had one
+    merit: float | None = None  # under `prefer`: the share of the wish's matches that this place equals or beats
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "keyword": self.keyword,
+            "term": self.term,
+            "similarity": self.similarity,
+            "how": self.how,
+            "distance": self.distance,
+            "place": self.place.to_dict(),
+            "hours": self.hours,
+            **({} if self.merit is None else {"merit": self.merit}),
+        }
+
+
+@dataclass(slots=True)
+class Unmatched:
+    """A wish that got no place, since it is `unknown`, `absent`, `filtered` or `unreachable`; or that got `too_few`."""
+
+    keyword: str
+    reason: str
+    suggestions: list[str]
+    missing: int = 1  # how many of the places that it asked for it did not get
+
+    def to_dict(self) -> dict[str, Any]:
+        counted = {"missing": self.missing} if self.missing > 1 or self.reason == "too_few" else {}
+        return {"keyword": self.keyword, "reason": self.reason, "suggestions": list(self.suggestions), **counted}
+
+
+@dataclass(slots=True)
+class Visit:
+    """What a joint visit gives one person. Each match has this person's own distance, and `distance` is the largest.
+
+    A person who is not `served` has no matches, and no distance.
+    """
+
+    name: str
+    position: dict[str, float]
+    served: bool
+    distance: float | None
+    matches: list[Match]
+    unmatched: list[Unmatched]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "position": dict(self.position),
+            "served": self.served,
+            "distance": self.distance,
+            "matches": [match.to_dict() for match in self.matches],
+            "unmatched": [unmatched.to_dict() for unmatched in self.unmatched],
+        }
+
+
+@dataclass(slots=True, repr=False)
+class Result:
+    """A group of places. With the status `no_match`, `cost`, `lower_bound`, `parts` and `route` are None."""
+
+    status: Status
+    cost: float | None
+    lower_bound: float | None
+    parts: Parts | None
+    matches: list[Match]
+    unmatched: list[Unmatched]
+    alternatives: list[Self]
+    warnings: list[str]
+    credit: str | None
+    origins: tuple[tuple[float, float], ...]  # where the user is, or each person served: (lat, lon) or (x, y)
+    query: Query = field(compare=False)  # the one that was answered; for several people, the wishes of those served
+    planner: RoutePlanner = field(compare=False)  # it holds the distance and all the places, so a pickle has none
+    people: list[Visit] = field(default_factory=list)
+    statistics: Statistics | None = field(default=None, compare=False)  # of the whole search; None on alternatives
+    _route: Route | None = field(default=None, init=False, compare=False)
+    _planar: bool | None = field(default=None, init=False, compare=False)  # set in a pickle, which has no planner
+
+    @property
+    def places(self) -> list[Place]:
+        """The group: each place once."""
+        return list({match.place.id: match.place for match in self.matches}.values())
+
+    @property
+    def planar(self) -> bool:
+        """Whether positions are `(x, y)` and not `(lat, lon)`."""
+        return self.planner.metric.places.planar if self._planar is None else self._planar
+
+    @property
+    def route(self) -> Route | None:
+        """The group in its shortest visiting order, worked out on first use."""
+        if self._route is None and self.matches:
+            self._route = self.planner.route(self.origins, self.places)
+        return self._route
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as JSON values. A spread or length that is infinite, which only weight 0 allows, is None."""
+        parts = self.parts and {name: finite(part) for name, part in self.parts._asdict().items()}
+        route, query = self.route, self.query.to_dict()
+        if not isinstance(query.get("cost", ""), str):
+            query["cost"] = name_of(query["cost"])
+        return {
+            "status": self.status,
+            "cost": self.cost,
+            "lower_bound": self.lower_bound,
+            "parts": parts,
+            "matches": [match.to_dict() for match in self.matches],
+            "unmatched": [unmatched.to_dict() for unmatched in self.unmatched],
+            "route": route and route.to_dict(),
+            "people": [person.to_dict() for person in self.people],
+            "alternatives": [alternative.to_dict() for alternative in self.alternatives],
+            "warnings": list(self.warnings),
+            "credit": self.credit,
+            "origins": list(map(list, self.origins)),
+            "query": query,
+        }
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """The slots, with the route in place of the planner."""
+        slots = {slot.name: getattr(self, slot.name) for slot in fields(self)}
+        return None, slots | {"planner": None, "_route": self.route, "_planar": self.planar}

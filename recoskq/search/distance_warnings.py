@@ -1,0 +1,63 @@
+"""Looks at a result's distances: refuses a position that looks swapped, and warns of one that is cut off or remote."""
+
+import math
+
+from recoskq.costs.formula import Formula
+from recoskq.geometry.locator import FAR
+from recoskq.matching.wishes import MatchedWish
+from recoskq.search.filter import Servable
+from recoskq.search.nearby import nearby_places
+from recoskq.search.problem import keywords_of
+from recoskq.search.request import Request
+from recoskq.search.snapshot import Snapshot
+from recoskq.search.solve import Group, Outcome
+from recoskq.search.views import over_own_trees
+
+# A wish whose nearest match is beyond this many times the scale gets a warning.
+_REMOTE = 10
+
+_BY_DISTANCE = Formula(math.inf, 1.0, (1, 0, 0))
+
+
+def distance_warnings(
+    snapshot: Snapshot, request: Request, servable: Servable, outcome: Outcome, scale: float, allow_far: bool
+) -> list[str]:
+    warnings = _obstacles(snapshot, request) if servable.reasons else []
+    if snapshot.places.planar:
+        return warnings
+    group = outcome.groups[0] if outcome.groups else None
+    if not (allow_far or (group and _is_near(snapshot, request, group))):
+        for position in request.origin.coordinates:
+            snapshot.locator.refuse_if_swapped(*position)
+    limit = _REMOTE * scale
+    if group and max([stop[2] for stop in group.priced.stops]) > limit:
+        for wish, keywords in zip(servable.wishes, keywords_of(servable.layout.counts), strict=True):
+            chosen = min(group.priced.stops[keyword][2] for keyword in keywords)
+            if chosen > limit and (nearest := min(chosen, _nearest(snapshot, request, wish))) > limit:
+                warnings.append(
+                    f'The nearest match of "{wish.wish.keyword}" is {nearest / 1000:,.1f} km away. '
+                    "It pulls the group away."
+                )
+    return warnings
+
+
+def _nearest(snapshot: Snapshot, request: Request, wish: MatchedWish) -> float:
+    """The distance to the wish's usable match that is nearest in a straight line."""
+    request = request._replace(cost=_BY_DISTANCE)
+    nearby, _ = nearby_places(snapshot, request, over_own_trees(snapshot.metric, request, [wish], [1]), 1)
+    return nearby[0][0].reach
+
+
+def _obstacles(snapshot: Snapshot, request: Request) -> list[str]:
+    obstacle = getattr(snapshot.metric.function, "obstacle", None)
+    found = [(position, obstacle(position)) for position in request.origin.coordinates] if obstacle else []
+    return [f"The position {first:.8g},{second:.8g} {why}." for (first, second), why in found if why]
+
+
+def _is_near(snapshot: Snapshot, request: Request, group: Group) -> bool:
+    """Whether the answer shows, cheaply, that no position can be a swapped one."""
+    (row, _, distance, _), origin = group.priced.stops[0], request.origin
+    if not snapshot.metric.lazy and not origin.averaged:
+        return distance <= FAR
+    point = snapshot.places.space[row].tolist()
+    return all(math.dist(point, person) <= FAR for person in origin.people.tolist() or [origin.point])

@@ -1,0 +1,104 @@
+"""The solve step: runs the solver, checks what it claims, and prices its groups."""
+
+import math
+import numbers
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recoskq.errors import PartError, quoted
+from recoskq.kernels.appraise import TIE
+from recoskq.matching.wishes import Source
+from recoskq.search.problem import Priced, Problem, Solution
+from recoskq.search.request import Request
+from recoskq.search.snapshot import Snapshot
+
+
+class Group(NamedTuple):
+    """A priced group, and what the solver claims about it."""
+
+    priced: Priced
+    sources: Sequence[Source]  # what each run matches through
+    optimal: bool
+    lower_bound: float
+
+    @property
+    def places(self) -> frozenset[int]:
+        return frozenset(stop[0] for stop in self.priced.stops)
+
+
+class Outcome(NamedTuple):
+    """The groups, cheapest first. If the solver did not prove them, no other costs less than `unproved`."""
+
+    groups: list[Group]
+    unproved: float = math.inf
+    warnings: tuple[str, ...] = ()
+
+
+def solve(snapshot: Snapshot, request: Request, problem: Problem) -> Outcome:
+    """The `top` cheapest distinct groups. The first obeys the tie rule."""
+    statistics = request.statistics
+    statistics.collecting += statistics.lap()
+    if not problem.keywords:
+        return Outcome([])
+    solution = run_solver(snapshot, problem)
+    statistics.solving += statistics.lap()
+    try:
+        groups = _priced(problem, solution)
+    except PartError as error:
+        raise PartError(f"While checking the answer of the solver {snapshot.solver_name!r}: {error}") from error
+    statistics.candidates += problem.layout.size
+    statistics.nodes += solution.nodes
+    statistics.pricing += statistics.lap()
+    return Outcome(groups, math.inf if solution.optimal else solution.lower_bound)
+
+
+def run_solver(snapshot: Snapshot, problem: Problem) -> Solution:
+    with snapshot.solver_blame:
+        solution = snapshot.solver.solve(problem)
+    if not isinstance(solution, Solution) or not hasattr(solution.groups, "__len__"):
+        raise PartError(
+            f"The solver {snapshot.solver_name!r} returned {quoted(solution)}. It must return a recoskq.Solution."
+        )
+    return solution
+
+
+def _priced(problem: Problem, solution: Solution) -> list[Group]:
+    found, optimal, bound, _ = solution
+    # Only a user's cost can be negative.
+    if not (optimal or (isinstance(bound, numbers.Real) and bound >= problem.cost.least_price(0.0))):
+        raise PartError(f"The lower bound {quoted(bound)} must be a number from 0 up.")
+    if not len(found):
+        if not problem.may_have_no_group and problem.cutoff == math.inf:
+            raise PartError("It found no group, though every keyword has a candidate.")
+        return []
+    others = _ranked(problem, solution) if problem.top > 1 else []
+    first = [stop[0] for stop in others[0].priced.stops] if others else found[0]
+    best = Group(_appraised(problem, first, settle=True), problem.layout.sources, optimal, bound)
+    claimed, cost = best.priced.unsettled if optimal else bound, best.priced.cost
+    if claimed > cost + abs(cost) * 100 * TIE + 1e-12:
+        claim = "claims optimal for a group that costs" if optimal else "gives the lower bound"
+        raise PartError(f"It {claim} {claimed}, but another group costs {cost}.{problem.cost.doubt}")
+    if not others:
+        return [best] if cost < problem.cutoff else []
+    # The tie rule may have turned the best group into one of the others.
+    groups = [best, *(group for group in others if group.places != best.places)]
+    return [group for group in groups[: problem.top] if group.priced.cost < problem.cutoff]
+
+
+def _ranked(problem: Problem, solution: Solution) -> list[Group]:
+    """The groups by their exact prices, since a search that was cut short may have missed a place's best term."""
+    claims = problem.layout.sources, solution.optimal, solution.lower_bound
+    groups = [Group(_appraised(problem, places, settle=False), *claims) for places in solution.groups]
+    if len({group.places for group in groups}) < len(groups):
+        raise PartError("It gave the same group twice.")
+    return sorted(groups, key=lambda group: group.priced.cost)
+
+
+def _appraised(problem: Problem, places: Sequence[int], settle: bool) -> Priced:
+    priced = problem.appraise(places, settle)
+    if not priced.stops:
+        raise PartError(
+            "It gave one place to two keywords that need different ones. For a count or `distinct`, use the solver "
+            "'exact', or make this one heed problem.rivals, starting from problem.any_group()."
+        )
+    return priced
