@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from recoskq_osm.kinds import BRIDGE, DETAIL_KEYS, Tags, kinds_of, terms_of
-from recoskq_osm.kinds import KINDS as KINDS
+from recoskq_osm.kinds import BRIDGE, DETAIL_KEYS, KINDS, Tags, kinds_of, terms_of
 from recoskq_osm.status import is_public, usable, why_no_kind
 
 CREDIT = "© OpenStreetMap contributors, ODbL"

@@ -11,7 +11,7 @@ import numpy as np
 
 import recoskq
 from recoskq import DataError, Intake, Places, quoted
-from recoskq_osm import KINDS
+from recoskq_osm import CREDIT, KINDS, without_perhaps_private
 from recoskq_tables import osm_export, overture
 from recoskq_tables.access import answers
 from recoskq_tables.cells import Text, flattened, listed_cells, texts, values_of
@@ -113,8 +113,8 @@ class _Loader:
             others[key] = Text(answers(cells)) if key == "wheelchair" else cells
         attributes: Any
         if roles.is_osm:
-            described = osm_export.described(others)
-            faults["private, closed or no kind of place"] = np.array([place is None for place in described])
+            described, unusable = osm_export.described(others)
+            faults |= {reason: rows | faults.get(reason, False) for reason, rows in unusable.items()}
             terms.insert(0, [place.terms if place else [] for place in described])
             attributes = [place and place.attributes for place in described]
         else:
@@ -200,13 +200,14 @@ class _Loader:
             report.notes.append(f"{self._termless:,} of the places have no term, so no keyword finds them.")
         if projection := self._locator.projection:
             report.columns[f"position in {projection.name}"] = report.columns.pop("position")
-        credit = overture.CREDIT if self._is_overture else osm_export.CREDIT if self._roles.is_osm else None
+        credit = overture.CREDIT if self._is_overture else CREDIT if self._roles.is_osm else None
         try:
-            return self._intake.finish(credit=self._sample.choices.credit or credit)
+            places = self._intake.finish(credit=self._sample.choices.credit or credit)
         except DataError as error:
             if report.places and self._roles.id:
                 raise DataError(f"{error} Or choose another --id-column, or --id-column '' to number them.") from None
             raise
+        return without_perhaps_private(places) if self._roles.is_osm else places
 
 
 def _joined(terms: list[list[Sequence[str]]], count: int) -> list[Sequence[str]]:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from recoskq_osm import CREDIT as CREDIT
+import numpy as np
+
 from recoskq_osm import KINDS, Description, describe, is_kind
 from recoskq_tables.cells import values_of
+from recoskq_tables.positions import Mask
 from recoskq_tables.sparse import converted, has_sparse, records_of
 from recoskq_tables.titles import key_of, ranked
 
@@ -42,8 +44,12 @@ def id_columns(titles: Sequence[str]) -> list[str]:
     return []
 
 
-def described(columns: Mapping[str, Any]) -> list[Description | None]:
-    return [each if isinstance(each, Description) else None for each in map(describe, _tags(columns))]
+def described(columns: Mapping[str, Any]) -> tuple[list[Description | None], dict[str, Mask]]:
+    """Each row's place, and the rows that have none, by reason."""
+    outcomes = [describe(tags) or "no kind of place" for tags in _tags(columns)]
+    reasons = [each if isinstance(each, str) else "" for each in outcomes]
+    unusable = {reason: np.array([each == reason for each in reasons]) for reason in dict.fromkeys(reasons) if reason}
+    return [None if isinstance(each, str) else each for each in outcomes], unusable
 
 
 def _tags(columns: Mapping[str, Any]) -> Iterable[dict[str, str]]:

@@ -13,7 +13,7 @@ import pytest
 import recoskq
 from recoskq_ontologies import TOURISM, tourism_notations
 from recoskq_ontologies.outline import read_outline
-from recoskq_osm import PERHAPS_PRIVATE, Description, describe, without_perhaps_private
+from recoskq_osm import PERHAPS_PRIVATE, Description, describe
 from recoskq_taxonomies.loading import load_ontology
 
 TODAY = datetime.date.today()
@@ -128,8 +128,7 @@ def written(folder, ending, objects, step=0.001):
     return path
 
 
-EXTRACTS = ["osm", "osm.pbf"]
-FORMATS = [*EXTRACTS, "json", "geojson", "csv", "parquet"]
+FORMATS = ["osm", "osm.pbf", "json", "geojson", "csv", "parquet"]
 
 
 def skipped(places):
@@ -148,7 +147,7 @@ def test_every_format_keeps_the_same_places(tmp_path, ending):
     assert [place.terms for place in places] == [each for each in OBJECTS.values() if isinstance(each, list)]
 
 
-@pytest.mark.parametrize("ending", EXTRACTS)
+@pytest.mark.parametrize("ending", FORMATS)
 def test_each_skip_is_reported_by_its_reason(tmp_path, ending):
     counts = skipped(recoskq.load(written(tmp_path, ending, OBJECTS)))
     counts.pop("no kind of place", None)
@@ -198,7 +197,7 @@ POOL, BATHS = "leisure=swimming_pool", "leisure=sports_centre|sport=swimming|nam
 COURT, SWINGS = "leisure=pitch|sport=tennis", "leisure=playground"
 
 
-@pytest.mark.parametrize("ending", EXTRACTS)
+@pytest.mark.parametrize("ending", FORMATS)
 @pytest.mark.parametrize(
     ("unnamed", "named", "degrees", "is_kept"),
     [
@@ -276,12 +275,3 @@ def test_wishes_find_the_right_place(tmp_path):
     answer = recoskq.Engine(written(tmp_path, "osm", objects)).search(list(answers), lat=10, lon=20)
     found = {match.keyword: match.place.name for match in answer.matches}
     assert found == {wish: f"N{number}" for number, wish in enumerate(answers)}
-
-
-def test_the_rule_for_unnamed_places_applies_to_a_loaded_table():
-    terms = [[POOL], ["amenity=bench"], [POOL]]
-    intake = recoskq.Intake("table")
-    intake.add([(10, 20), (10.001, 20), (10.002, 20)], terms, names=[None, None, "Lido"])
-    places = without_perhaps_private(intake.finish())
-    assert [place.id for place in places] == ["2", "3"]
-    assert (places.reports[0].places, skipped(places)) == (2, {PERHAPS_PRIVATE: 1})
