@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 import recoskq
+from recoskq import toolkit
 from recoskq_streets.network import ANNEX, BOTH, EVERY_MODE, MODES, NO_STOP, Array, Network, plain_network
 
 KEYWORDS = 5
@@ -48,7 +49,7 @@ def digraph(network: Network, mode: int) -> Any:
         for ends in itertools.pairwise(network.nodes[network.offsets[line] : network.offsets[line + 1]].tolist()):
             tail, head = (next(spare) if network.barriers[node] >> mode & 1 else node for node in ends)
             (lat1, lon1), (lat2, lon2) = network.positions[list(ends)].tolist()
-            length = float(osmnx.distance.great_circle(lat1, lon1, lat2, lon2, recoskq.EARTH_RADIUS))
+            length = float(osmnx.distance.great_circle(lat1, lon1, lat2, lon2, toolkit.EARTH_RADIUS))
             for way, arc in enumerate(((tail, head), (head, tail))):
                 if passes >> 2 * mode + way & 1:
                     graph.add_nodes_from([(tail, {"y": lat1, "x": lon1}), (head, {"y": lat2, "x": lon2})])
@@ -139,7 +140,7 @@ def against_osmnx(places: recoskq.Places, network: Network, asked: list[Query]) 
 
 def grid(nodes: int) -> recoskq.Places:
     """Blocks of 50 m around (0, 0), with a place for every four junctions. Grids of any size have the same centre."""
-    half, step = math.isqrt(nodes) // 2, math.degrees(50 / recoskq.EARTH_RADIUS)
+    half, step = math.isqrt(nodes) // 2, math.degrees(50 / toolkit.EARTH_RADIUS)
     cells = np.mgrid[-half:half, -half:half].reshape(2, -1).T
     rows = np.arange(len(cells)).reshape(2 * half, -1)
     # A street is ten blocks long.

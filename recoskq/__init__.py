@@ -8,43 +8,32 @@ Names load on first use, so that a plugin can import this package without import
 
 from typing import TYPE_CHECKING
 
-from recoskq.errors import DataError, PartError, QueryError, RecoskqError, SpecError, listed, quoted
-from recoskq.limits import MAX_KEYWORDS, MAX_TOP
+from recoskq.errors import DataError, PartError, QueryError, RecoskqError, SpecError
 from recoskq.parts.lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
     from recoskq.answer import Answer
-    from recoskq.cache import cache_folder, drafted
     from recoskq.costs.formula import Formula
     from recoskq.costs.protocol import Cost, monotone
     from recoskq.data.annex import Annex
-    from recoskq.data.columns import numbered, offsets_of, spans
-    from recoskq.data.container import is_index
     from recoskq.data.intake import Intake
-    from recoskq.data.numerals import read_coordinate
     from recoskq.data.places import Place, Places
     from recoskq.data.protocol import Reader
     from recoskq.data.report import Report
-    from recoskq.data.rows import Delimited, Header, Rows
-    from recoskq.data.saved import open_index, save_index
     from recoskq.data.sources import load
-    from recoskq.data.table import Table
-    from recoskq.data.text_file import HEADER_WITHIN, TextFile
     from recoskq.data.vocabulary import Vocabulary
     from recoskq.engine import Engine
     from recoskq.evaluation.run import evaluate
     from recoskq.follower import Follower
     from recoskq.geometry.protocol import Distance
     from recoskq.geometry.street_change import StreetChange
-    from recoskq.language.sentences import is_determiner, is_filler, is_negation
+    from recoskq.language.sentences import is_filler
     from recoskq.live.changes import Changes
     from recoskq.live.protocol import Index, Lookup
     from recoskq.matching.meaning import Accepted, Meaning
     from recoskq.matching.protocol import Scorer, Similarity
     from recoskq.parts.hookspecs import Factories, hookimpl, requires
-    from recoskq.parts.python_files import FunctionInFile
     from recoskq.parts.registry import Registry
-    from recoskq.progress import progress_bar
     from recoskq.query.person import Person
     from recoskq.query.query import Query
     from recoskq.query.wish import Wish
@@ -53,44 +42,33 @@ if TYPE_CHECKING:
     from recoskq.search.formula_problem import FormulaProblem
     from recoskq.search.problem import Problem, Solution
     from recoskq.search.protocol import Solver
-    from recoskq.space import EARTH_RADIUS, in_space
     from recoskq.statistics import Statistics
     from recoskq.synthetic.files import generate
     from recoskq.text import Label, fold
 
 _HOMES = {
     "answer": ("Answer",),
-    "cache": ("cache_folder", "drafted"),
     "costs.formula": ("Formula",),
     "costs.protocol": ("Cost", "monotone"),
     "data.annex": ("Annex",),
-    "data.columns": ("numbered", "offsets_of", "spans"),
-    "data.container": ("is_index",),
     "data.intake": ("Intake",),
-    "data.numerals": ("read_coordinate",),
     "data.places": ("Place", "Places"),
     "data.protocol": ("Reader",),
     "data.report": ("Report",),
-    "data.rows": ("Delimited", "Header", "Rows"),
-    "data.saved": ("open_index", "save_index"),
     "data.sources": ("load",),
-    "data.table": ("Table",),
-    "data.text_file": ("HEADER_WITHIN", "TextFile"),
     "data.vocabulary": ("Vocabulary",),
     "engine": ("Engine",),
     "evaluation.run": ("evaluate",),
     "follower": ("Follower",),
     "geometry.protocol": ("Distance",),
     "geometry.street_change": ("StreetChange",),
-    "language.sentences": ("is_determiner", "is_filler", "is_negation"),
+    "language.sentences": ("is_filler",),
     "live.changes": ("Changes",),
     "live.protocol": ("Index", "Lookup"),
     "matching.meaning": ("Accepted", "Meaning"),
     "matching.protocol": ("Scorer", "Similarity"),
     "parts.hookspecs": ("Factories", "hookimpl", "requires"),
-    "parts.python_files": ("FunctionInFile",),
     "parts.registry": ("Registry",),
-    "progress": ("progress_bar",),
     "query.person": ("Person",),
     "query.query": ("Query",),
     "query.wish": ("Wish",),
@@ -99,7 +77,6 @@ _HOMES = {
     "search.formula_problem": ("FormulaProblem",),
     "search.problem": ("Problem", "Solution"),
     "search.protocol": ("Solver",),
-    "space": ("EARTH_RADIUS", "in_space"),
     "statistics": ("Statistics",),
     "synthetic.files": ("generate",),
     "text": ("Label", "fold"),
@@ -108,25 +85,18 @@ _HOMES = {
 __version__ = "0.1.0"
 
 __all__ = [
-    "EARTH_RADIUS",
-    "HEADER_WITHIN",
-    "MAX_KEYWORDS",
-    "MAX_TOP",
     "Accepted",
     "Annex",
     "Answer",
     "Changes",
     "Cost",
     "DataError",
-    "Delimited",
     "Distance",
     "Engine",
     "Factories",
     "Follower",
     "Formula",
     "FormulaProblem",
-    "FunctionInFile",
-    "Header",
     "Index",
     "Intake",
     "Label",
@@ -147,7 +117,6 @@ __all__ = [
     "Registry",
     "Report",
     "Route",
-    "Rows",
     "Scorer",
     "Similarity",
     "Solution",
@@ -155,36 +124,18 @@ __all__ = [
     "SpecError",
     "Statistics",
     "StreetChange",
-    "Table",
-    "TextFile",
     "Unmatched",
     "Visit",
     "Vocabulary",
     "Wish",
-    "cache_folder",
-    "drafted",
     "evaluate",
     "fold",
     "generate",
     "hookimpl",
-    "in_space",
-    "is_determiner",
     "is_filler",
-    "is_index",
-    "is_negation",
-    "lazy_exports",
-    "listed",
     "load",
     "monotone",
-    "numbered",
-    "offsets_of",
-    "open_index",
-    "progress_bar",
-    "quoted",
-    "read_coordinate",
     "requires",
-    "save_index",
-    "spans",
 ]
 
 if not TYPE_CHECKING:

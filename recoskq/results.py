@@ -43,7 +43,7 @@ class Match:
             "distance": self.distance,
             "place": self.place.to_dict(),
             "hours": self.hours,
-            **({} if self.merit is None else {"merit": self.merit}),
+            "merit": self.merit,
         }
 
 

@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT, python
 from recoskq.parts.registry import HOOKS
 
-PUBLIC = ("recoskq", "recoskq.kernels", "recoskq.testing")
+PUBLIC = ("recoskq", "recoskq.toolkit", "recoskq.kernels", "recoskq.testing")
 
 
 def names_used(folder):
@@ -17,8 +17,8 @@ def names_used(folder):
                 yield from ((file, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
                 yield from ((file, f"{node.module}.{alias.name}") for alias in node.names)
-            elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in ("recoskq", "kernels"):
-                yield file, ast.unparse(node).replace("kernels.", "recoskq.kernels.")
+            elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in ("recoskq", "kernels", "toolkit"):
+                yield file, f"recoskq.{ast.unparse(node).removeprefix('recoskq.')}"
 
 
 def test_the_core_imports_no_plugin():

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import recoskq
+from recoskq import toolkit
 
 CITIES = {"helsinki": Path(__file__).with_name("helsinki.recoskq")}
 
@@ -18,7 +19,7 @@ class CityReader:
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         if not self.accepts(source):
             raise recoskq.DataError(f"There is no bundled city {source!r}. Choose from: {', '.join(CITIES)}.")
-        return recoskq.open_index(CITIES[str(source).lower()])
+        return toolkit.open_index(CITIES[str(source).lower()])
 
 
 @recoskq.hookimpl

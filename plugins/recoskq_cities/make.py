@@ -7,13 +7,14 @@ import argparse
 from pathlib import Path
 
 import recoskq
+from recoskq import toolkit
 
 
 def make(extract: Path, output: Path) -> recoskq.Places:
     places: recoskq.Places = recoskq.Registry().create("reader", "osm").read(extract, False)
     for report in places.reports:
         report.source = extract.name
-    recoskq.save_index(places, output, derived=False)
+    toolkit.save_index(places, output, derived=False)
     return places
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import EARTH_RADIUS, Distance, Places
+from recoskq import Distance, Places
+from recoskq.toolkit import EARTH_RADIUS
 
 Array = NDArray[np.float64]
 

@@ -6,6 +6,7 @@ Other plugins may use the names in `__all__`, which docs/plugins.md describes. E
 from typing import TYPE_CHECKING
 
 import recoskq
+from recoskq import toolkit
 from recoskq_models import DEFAULT_MODEL, DEFAULT_TRANSFORMER
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Encoder", "VectorIndex", "Vectors", "label_vectors"]
 
-__getattr__ = recoskq.lazy_exports(
+__getattr__ = toolkit.lazy_exports(
     __name__, {"vector_search": ["Encoder", "VectorIndex", "label_vectors"], "vector_store": ["Vectors"]}
 )
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from recoskq import cache_folder, drafted
+from recoskq.toolkit import cache_folder, drafted
 
 # Official builds report usage to Microsoft unless this is set before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -7,7 +7,8 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from recoskq import DataError, TextFile
+from recoskq import DataError
+from recoskq.toolkit import TextFile
 from recoskq_embeddings.text_vectors import read_text
 from recoskq_embeddings.vector_store import Vectors
 

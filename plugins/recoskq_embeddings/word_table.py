@@ -16,7 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import DataError, cache_folder, drafted, fold
+from recoskq import DataError, fold
+from recoskq.toolkit import cache_folder, drafted
 from recoskq_embeddings.fingerprints import digest, fingerprint_of
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_embeddings.word_files import read_vectors, unreadable

@@ -6,7 +6,8 @@ import re
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recoskq import Accepted, Meaning, fold, is_filler, is_negation
+from recoskq import Accepted, Meaning, fold, is_filler
+from recoskq.toolkit import is_negation
 from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.reading import Reading, best_of

@@ -5,7 +5,8 @@ The functions take the words in lower case, and return their positions.
 
 import itertools
 
-from recoskq import fold, is_determiner, is_filler
+from recoskq import fold, is_filler
+from recoskq.toolkit import is_determiner
 from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.reading import Reading
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import recoskq
+from recoskq import toolkit
 
 if TYPE_CHECKING:
     from recoskq_osm.kinds import KINDS, is_kind
@@ -25,7 +26,7 @@ __all__ = [
     "without_perhaps_private",
 ]
 
-__getattr__ = recoskq.lazy_exports(
+__getattr__ = toolkit.lazy_exports(
     __name__,
     {
         "kinds": ["KINDS", "is_kind"],

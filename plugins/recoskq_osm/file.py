@@ -15,7 +15,8 @@ import osmium
 from osmium.filter import IdFilter
 from osmium.osm import NODE, WAY
 
-from recoskq import DataError, TextFile
+from recoskq import DataError
+from recoskq.toolkit import TextFile
 from recoskq_osm.shapes import LonLat
 
 # A way's nodes: each one's id, and its position if the file has it.

@@ -14,7 +14,7 @@ import osmium
 from osmium.filter import KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
-from recoskq import offsets_of
+from recoskq.toolkit import offsets_of
 from recoskq_osm import access
 from recoskq_osm.file import OsmFile, Way, nodes_of, tags_of
 from recoskq_streets import MODES, Array, Network, plain_network

@@ -12,7 +12,8 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from recoskq import EARTH_RADIUS, Places
+from recoskq import Places
+from recoskq.toolkit import EARTH_RADIUS
 from recoskq_osm.doubles import Drawn
 from recoskq_osm.kinds import is_kind, key_of
 from recoskq_osm.status import is_public

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from recoskq import DataError, quoted
+from recoskq import DataError
+from recoskq.toolkit import quoted
 from recoskq_osm import middles
 from recoskq_rdf.shape_depth import is_too_deep
 

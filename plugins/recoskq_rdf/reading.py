@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from recoskq import DataError, Intake, Places, Report, fold, is_filler, listed, quoted
+from recoskq import DataError, Intake, Places, Report, fold, is_filler
+from recoskq.toolkit import listed, quoted
 from recoskq_rdf.describing import FORMAL, NAMES, Describer
 from recoskq_rdf.positions import GEOMETRIES, LOCATIONS, PROPERTIES, Found, Locator
 from recoskq_rdf.things import Thing, read_things

@@ -11,7 +11,8 @@ from xml.parsers.expat import ExpatError
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from recoskq import DataError, Report, TextFile, quoted
+from recoskq import DataError, Report
+from recoskq.toolkit import TextFile, quoted
 from recoskq_rdf.zip_names import inner_name
 from recoskq_taxonomies import expand_entities, syntax_of
 

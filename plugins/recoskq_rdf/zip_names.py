@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-import recoskq
+from recoskq import toolkit
 
 
 def inner_name(file: Path) -> str:
@@ -12,7 +12,7 @@ def inner_name(file: Path) -> str:
         return file.name
     try:
         with zipfile.ZipFile(file) as archive:
-            (name,) = recoskq.TextFile.members(archive)
+            (name,) = toolkit.TextFile.members(archive)
     except (OSError, ValueError, zipfile.BadZipFile):
         return file.name
     return name

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq import MAX_KEYWORDS, MAX_TOP
 from recoskq.kernels import PIECE, Array, record
+from recoskq.toolkit import MAX_KEYWORDS, MAX_TOP
 
 # A slot is something to decide: a keyword's place or, when the reach is the smallest distance, the
 # anchor: which place of the group is the nearest to the query.

@@ -6,13 +6,14 @@ Other plugins may use the names in `__all__`, which docs/plugins.md describes. E
 from typing import TYPE_CHECKING
 
 import recoskq
+from recoskq import toolkit
 
 if TYPE_CHECKING:
     from recoskq_streets.network import ANNEX, BACKWARD, BOTH, FORWARD, MODES, NO_STOP, Array, Network, plain_network
 
 __all__ = ["ANNEX", "BACKWARD", "BOTH", "FORWARD", "MODES", "NO_STOP", "Array", "Network", "plain_network"]
 
-__getattr__ = recoskq.lazy_exports(__name__, {"network": __all__})
+__getattr__ = toolkit.lazy_exports(__name__, {"network": __all__})
 
 
 def make_network(

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from recoskq import Annex, QueryError, StreetChange, in_space, quoted
+from recoskq import Annex, QueryError, StreetChange
 from recoskq.kernels import frozen
+from recoskq.toolkit import in_space, quoted
 from recoskq_streets.atlas import Atlas
 from recoskq_streets.components import Components, find_components
 from recoskq_streets.legs import Leg, trace

@@ -8,7 +8,8 @@ from collections.abc import Hashable
 import numpy as np
 from rapidfuzz import fuzz
 
-from recoskq import DataError, Delimited, Places, TextFile, fold, listed, quoted, read_coordinate
+from recoskq import DataError, Places, fold
+from recoskq.toolkit import Delimited, TextFile, listed, quoted, read_coordinate
 from recoskq_streets.network import BACKWARD, BOTH, EVERY_MODE, FORWARD, LARGEST, Network, plain_network
 
 _FROM, _TO = "from|source|start|u", "to|target|end|v"

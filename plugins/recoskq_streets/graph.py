@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq import EARTH_RADIUS, in_space
 from recoskq.kernels import frozen, inlined, kernel, record
+from recoskq.toolkit import EARTH_RADIUS, in_space
 from recoskq_streets.network import BOTH, NO_STOP, Array, Network
 
 EDGE = record(

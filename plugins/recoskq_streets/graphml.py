@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from recoskq import DataError, TextFile, offsets_of, quoted
+from recoskq import DataError
+from recoskq.toolkit import TextFile, offsets_of, quoted
 from recoskq_streets.network import BOTH, EVERY_MODE, FORWARD, LARGEST, Network, are_placed, plain_network
 
 _DEGREES = re.compile(r"4326|longlat|latlong|crs84", re.IGNORECASE)

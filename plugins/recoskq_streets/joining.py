@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recoskq import offsets_of
+from recoskq.toolkit import offsets_of
 from recoskq_streets.network import Array, Network, packed_labels
 
 

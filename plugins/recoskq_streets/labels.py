@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz import process
 
-from recoskq import QueryError, fold, listed, quoted
+from recoskq import QueryError, fold
+from recoskq.toolkit import listed, quoted
 from recoskq_streets.graph import grouped
 from recoskq_streets.network import Array, Network
 

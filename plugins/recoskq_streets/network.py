@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import DataError, numbered, offsets_of, spans
+from recoskq import DataError
+from recoskq.toolkit import numbered, offsets_of, spans
 
 Array: TypeAlias = NDArray[Any]
 

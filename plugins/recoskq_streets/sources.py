@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-import recoskq
-from recoskq import Annex, DataError, PartError, Places, Registry, SpecError, listed, quoted
+from recoskq import Annex, DataError, PartError, Places, Registry, SpecError, toolkit
+from recoskq.toolkit import listed, quoted
 from recoskq_streets.atlas import Atlas
 from recoskq_streets.distance import StreetDistance
 from recoskq_streets.drawing import Drawing
@@ -58,8 +58,8 @@ class Streets:
     def _read(self, file: str, places: Places) -> list[Network]:
         path = Path(file).expanduser()
         try:
-            if recoskq.is_index(path) or path.suffix.lower() == ".recoskq":
-                return _networks(recoskq.open_index(path).annexes)
+            if toolkit.is_index(path) or path.suffix.lower() == ".recoskq":
+                return _networks(toolkit.open_index(path).annexes)
             if ".graphml" in map(str.lower, path.suffixes):
                 from recoskq_streets.graphml import read_graphml
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from recoskq import DataError, SpecError, fold, listed, quoted
+from recoskq import DataError, SpecError, fold
+from recoskq.toolkit import listed, quoted
 
 
 @dataclass(frozen=True, kw_only=True)

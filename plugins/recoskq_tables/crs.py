@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from recoskq import DataError, quoted
+from recoskq import DataError
+from recoskq.toolkit import quoted
 from recoskq_tables.optional_modules import extra
 from recoskq_tables.positions import Floats, Mask
 

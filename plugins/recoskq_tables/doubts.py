@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from recoskq import listed, quoted
+from recoskq.toolkit import listed, quoted
 from recoskq_tables.positions import Floats
 
 _ADVICE = {

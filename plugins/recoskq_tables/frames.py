@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from recoskq import DataError, TextFile, quoted
+from recoskq import DataError
+from recoskq.toolkit import TextFile, quoted
 from recoskq_tables.optional_modules import extra
 from recoskq_tables.overture import is_needed, is_overture
 from recoskq_tables.source import BATCH, Batch, Source, distinct, sliced

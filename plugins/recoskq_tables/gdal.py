@@ -11,7 +11,8 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from recoskq import DataError, quoted
+from recoskq import DataError
+from recoskq.toolkit import quoted
 from recoskq_tables.cells import filled
 from recoskq_tables.choices import chosen
 from recoskq_tables.optional_modules import extra

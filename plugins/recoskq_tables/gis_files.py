@@ -7,7 +7,8 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from recoskq import DataError, TextFile, listed, quoted
+from recoskq import DataError
+from recoskq.toolkit import TextFile, listed, quoted
 from recoskq_tables.choices import chosen
 from recoskq_tables.formats import GIS_SUFFIXES, MARKUP, is_gis_name
 from recoskq_tables.gdal import open_layer

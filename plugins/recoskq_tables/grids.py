@@ -7,7 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from recoskq import DataError, TextFile, quoted
+from recoskq import DataError
+from recoskq.toolkit import TextFile, quoted
 from recoskq_tables.sheet_process import Book
 
 # Reading may take this much memory, and this many bytes more for each byte of the unpacked file.

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 import recoskq
-from recoskq import DataError, Intake, Places, quoted
+from recoskq import DataError, Intake, Places
+from recoskq.toolkit import quoted
 from recoskq_osm import CREDIT, KINDS, without_perhaps_private
 from recoskq_tables import osm_export, overture
 from recoskq_tables.access import answers

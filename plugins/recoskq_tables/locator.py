@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from recoskq import DataError, quoted
+from recoskq import DataError
+from recoskq.toolkit import quoted
 from recoskq_tables import positions
 from recoskq_tables.cells import LISTS, filled, listed_cells, text_of
 from recoskq_tables.crs import Projection, is_wgs84, name_of

@@ -9,7 +9,8 @@ from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from recoskq import DataError, TextFile, quoted, read_coordinate
+from recoskq import DataError
+from recoskq.toolkit import TextFile, quoted, read_coordinate
 from recoskq_tables.choices import chosen
 from recoskq_tables.source import MAX_NESTING, Source, batched, too_deep
 

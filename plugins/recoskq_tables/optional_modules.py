@@ -3,7 +3,8 @@
 import importlib
 from typing import Any
 
-from recoskq import DataError, quoted
+from recoskq import DataError
+from recoskq.toolkit import quoted
 
 
 def extra(module: str, purpose: str, path: str) -> Any:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from recoskq import listed, quoted
+from recoskq.toolkit import listed, quoted
 from recoskq_tables.crs import is_wgs84
 from recoskq_tables.positions import coordinates, holds_positions, holds_shapes, in_degrees
 from recoskq_tables.sample import Sample

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import read_coordinate
+from recoskq.toolkit import read_coordinate
 from recoskq_rdf import is_too_deep, position_of_wkt
 from recoskq_tables.cells import LISTS, MISSING, Text, Written, decoded, is_geojson, listed_cells, text_of, texts
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from recoskq import DataError, listed, quoted
+from recoskq import DataError
+from recoskq.toolkit import listed, quoted
 from recoskq_tables.cells import LISTS, is_geojson, parse_json
 from recoskq_tables.source import BATCH, Batch, Source, batched, distinct, sliced, too_deep
 from recoskq_tables.sparse import columns_of

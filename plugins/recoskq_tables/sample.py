@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from recoskq import DataError, listed, quoted
+from recoskq import DataError
+from recoskq.toolkit import listed, quoted
 from recoskq_tables.cells import filled, listed_cells
 from recoskq_tables.choices import Choices
 from recoskq_tables.source import Batch, Source

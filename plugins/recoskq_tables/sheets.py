@@ -4,7 +4,8 @@ import functools
 import re
 from collections.abc import Iterable, Iterator
 
-from recoskq import DataError, Delimited, Header, Rows, TextFile
+from recoskq import DataError
+from recoskq.toolkit import Delimited, Header, Rows, TextFile
 from recoskq_tables.cells import Text
 from recoskq_tables.choices import Choices
 from recoskq_tables.records import open_json

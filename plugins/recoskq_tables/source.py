@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from recoskq import DataError, quoted
+from recoskq import DataError
+from recoskq.toolkit import quoted
 from recoskq_tables.sparse import columns_of
 
 # Enough rows to make the work on each column pay, and few enough to stay in the processor's cache.

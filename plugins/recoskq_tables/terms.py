@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from recoskq import is_filler, is_negation
+from recoskq import is_filler
+from recoskq.toolkit import is_negation
 from recoskq_tables.cells import LISTS, MISSING, Text, decoded, listed_cells, text_of, texts, values_of
 
 # The marks of brackets, lists and paths. Most columns have none, and are split faster.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from recoskq import HEADER_WITHIN, Header, Rows, listed, quoted
+from recoskq.toolkit import HEADER_WITHIN, Header, Rows, listed, quoted
 from recoskq_tables import ods
 from recoskq_tables.cells import texts
 from recoskq_tables.choices import Choices, chosen, unchosen

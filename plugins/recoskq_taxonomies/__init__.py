@@ -8,6 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 import recoskq
+from recoskq import toolkit
 from recoskq_ontologies import TOURISM
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ __all__ = [
     "syntax_of",
 ]
 
-__getattr__ = recoskq.lazy_exports(
+__getattr__ = toolkit.lazy_exports(
     __name__,
     {
         "iri_names": ["local_name"],

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-import recoskq
+from recoskq import toolkit
 from recoskq_taxonomies.packed_arrays import Arrays, Texts, pack_texts, read_arrays
 from recoskq_taxonomies.source_files import Sources
 
@@ -21,7 +21,7 @@ def cached_arrays(path: str, read: Callable[[Path, Sources], Arrays]) -> Arrays:
     source = Path(os.path.realpath(path))
     # An ontology's imports depend on its folder, so the key is its path and not its content. Edits replace the entry.
     key = hashlib.sha256(repr((_FORMAT, source)).encode()).hexdigest()
-    folder = recoskq.cache_folder("ontologies")
+    folder = toolkit.cache_folder("ontologies")
     entry = folder and folder / f"{key[:32]}.npz"
     if entry and (arrays := _recall(entry)):
         return arrays
@@ -44,5 +44,5 @@ def _recall(entry: Path) -> Arrays | None:
 
 
 def _store(entry: Path, arrays: Arrays) -> None:
-    with suppress(OSError), recoskq.drafted(entry) as draft:
+    with suppress(OSError), toolkit.drafted(entry) as draft:
         np.savez(draft, **arrays)  # type: ignore[arg-type]

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from recoskq import DataError, Delimited, TextFile, fold
+from recoskq import DataError, fold
+from recoskq.toolkit import Delimited, TextFile
 from recoskq_taxonomies.concept_outline import ALTERNATIVE, PREFERRED, Entry, Outline
 
 # What a column holds, by its folded title. The first that fits wins.

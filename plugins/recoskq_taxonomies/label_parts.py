@@ -2,7 +2,8 @@
 
 import re
 
-from recoskq import fold, is_negation
+from recoskq import fold
+from recoskq.toolkit import is_negation
 
 _ASIDE = re.compile(r"\(.*?\)")
 _OR = re.compile(r",\s| [-/] | (?:or|ou|oder) ", re.IGNORECASE)

@@ -9,7 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recoskq import FunctionInFile, PartError, SpecError
+from recoskq import PartError, SpecError
+from recoskq.toolkit import FunctionInFile
 from recoskq_taxonomies.concept_pairs import Pairs, Scores
 
 Measure = Callable[[Pairs], ArrayLike]

@@ -12,7 +12,7 @@ import numpy as np
 from recoskq.data.places import Places
 from recoskq.data.table import Row, Table
 from recoskq.errors import DataError, QueryError, listed, quoted
-from recoskq.language.keywords import distinct_keywords
+from recoskq.query.query import distinct_wishes
 from recoskq.space import arguments_of
 from recoskq.text import fold
 
@@ -50,7 +50,7 @@ def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
     for row in table:
         position = dict(zip(axes, table.position(row), strict=True))
         try:
-            keywords = distinct_keywords(row.keywords)
+            keywords = {wish.key: wish.keyword for wish in distinct_wishes(row.keywords)}
             truths = _truths(row, keywords, truth)
         except QueryError as error:
             raise table.error(row.line, str(error).rstrip(".")) from None

@@ -69,7 +69,6 @@ def _rows(answer: Result) -> Iterator[dict[str, Any]]:
                     "alternative": alternative,
                     "stop": stop.number,
                     "people": _who_asked(group, match),
-                    "merit": None,
                     **match.to_dict(),
                     **stop.place.to_dict(),
                     "leg_length": leg and finite(leg.length),

@@ -10,6 +10,7 @@ import sys
 import pytest
 
 import recoskq
+from recoskq import toolkit
 from recoskq.cli import commands
 from recoskq_embeddings.downloads import failure
 
@@ -103,7 +104,7 @@ def test_a_download_that_cannot_be_kept_does_not_blame_the_network(number, advic
 def test_ctrl_c_leaves_the_earlier_file_and_no_draft(tmp_path):
     target = tmp_path / "entry"
     target.write_text("whole")
-    with pytest.raises(KeyboardInterrupt), recoskq.drafted(target) as draft:
+    with pytest.raises(KeyboardInterrupt), toolkit.drafted(target) as draft:
         draft.write_text("ha")
         raise KeyboardInterrupt
     assert (list(tmp_path.iterdir()), target.read_text()) == ([target], "whole")

@@ -9,6 +9,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, ROOT, ids, python
+from recoskq import toolkit
 from recoskq.data import container, saved
 
 FORMATS = ROOT / "tests" / "formats"
@@ -34,7 +35,7 @@ def file(tmp_path):
 
 @pytest.mark.parametrize("derived", [True, False])
 def test_a_saved_index_holds_everything(tmp_path, derived):
-    recoskq.save_index(sample(), tmp_path / "no ending", derived)
+    toolkit.save_index(sample(), tmp_path / "no ending", derived)
     engines = [recoskq.Engine(data, similarity="exact") for data in (sample(), tmp_path / "no ending")]
     places = engines[1].places
     assert (list(places), places.info()) == (list(sample()), sample().info())
@@ -62,8 +63,8 @@ def test_every_released_format_keeps_its_streets(mode, metres):
 
 def test_what_a_release_derives_is_what_its_derivation_stands_for(tmp_path):
     facts, stored = container.read_container(FORMATS / "format-1.recoskq")
-    recoskq.save_index(recoskq.open_index(FORMATS / "format-1.recoskq"), tmp_path / "bare", derived=False)
-    recoskq.open_index(tmp_path / "bare").save(tmp_path / "again")
+    toolkit.save_index(toolkit.open_index(FORMATS / "format-1.recoskq"), tmp_path / "bare", derived=False)
+    toolkit.open_index(tmp_path / "bare").save(tmp_path / "again")
     _, fresh = container.read_container(tmp_path / "again")
     for name in stored if facts["derivation"] == saved.DERIVATION else ():
         for field in stored[name].dtype.names or [...]:
@@ -77,7 +78,7 @@ def test_any_damage_is_refused_by_name(file):
     for content in [*flipped, *(whole[:at] for at in spots), whole + b"\0"]:
         file.write_bytes(content)
         with pytest.raises(recoskq.DataError, match=r"saved index '.*'"):
-            recoskq.open_index(file)
+            toolkit.open_index(file)
     file.write_bytes(whole[:16] + struct.pack("<Q", 2) + whole[24:])
     with pytest.raises(recoskq.DataError, match="format 2, which is newer"):
         recoskq.Engine(file)
@@ -99,7 +100,7 @@ def test_trees_that_pass_the_checksums_still_never_mislead_a_kernel(file, array,
     arrays[f"derived/{array}"][field][0] = value
     container.write_container(file, facts, arrays)
     with pytest.raises(recoskq.DataError, match="is corrupt"):
-        recoskq.open_index(file)
+        toolkit.open_index(file)
 
 
 def test_an_open_engine_outlives_its_file(file):

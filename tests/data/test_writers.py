@@ -13,6 +13,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, ids, python
+from recoskq import toolkit
 from recoskq.data import file_bytes
 from recoskq.parallel.sharing import shared
 
@@ -29,7 +30,7 @@ def engine_with(data, id_, save=None):
 
 
 def saved_ids(index):
-    return set(recoskq.open_index(index).ids)
+    return set(toolkit.open_index(index).ids)
 
 
 def refused():
@@ -226,7 +227,7 @@ time.sleep(30)
 @pytest.mark.parametrize("name", ["places.csv", "town.osm"])
 def test_an_index_does_not_tell_where_its_source_lay(cli, tmp_path, name):
     assert cli("build", EXAMPLES / name, "--output", tmp_path / "index")[0] == 0
-    assert [report.source for report in recoskq.open_index(tmp_path / "index").reports] == [name]
+    assert [report.source for report in toolkit.open_index(tmp_path / "index").reports] == [name]
     assert EXAMPLES.name.encode() not in (tmp_path / "index").read_bytes()
 
 

@@ -11,6 +11,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, python
+from recoskq import toolkit
 from recoskq.parallel import spread
 
 
@@ -88,7 +89,7 @@ def test_other_processes_answer_from_a_file_that_only_the_first_read(tmp_path, o
     source = tmp_path / "places.csv"
     source.write_text("n,e,what\n60.17,24.94,museum\n")
     recipe = {"data": source, "similarity": "exact", "lat_column": "n", "lon_column": "e", "keywords_column": ["what"]}
-    results = list(answer_table(recoskq.Table(EXAMPLES / "queries.csv", False), recipe, {}, 2, None))
+    results = list(answer_table(toolkit.Table(EXAMPLES / "queries.csv", False), recipe, {}, 2, None))
     assert sum(lines.answered for lines in results) > 0
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import recoskq
 from conftest import ids, planar_engine
+from recoskq import toolkit
 
 CENTRE = {"lat": 60.1699, "lon": 24.9384}
 
@@ -130,7 +131,7 @@ DEGREE = 111_195.08
         ("haversine", (0, 179.5), (0, -179.5), DEGREE),
         ("haversine", (89.5, 0), (89.5, 180), DEGREE),
         ("haversine", (0, 0), (0, 90), 90 * DEGREE),
-        ("euclidean", (0, 0), (0, 90), math.sqrt(2) * recoskq.EARTH_RADIUS),
+        ("euclidean", (0, 0), (0, 90), math.sqrt(2) * toolkit.EARTH_RADIUS),
         ("euclidean", (60, 179.995), (60, -179.995), 0.005 * DEGREE),
         ("manhattan", (59.5, 179.5), (60.5, -179.5), 1.5 * DEGREE),
         ("manhattan", (90, 0), (90, 120), 0),

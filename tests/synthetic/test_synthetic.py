@@ -5,6 +5,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES
+from recoskq import toolkit
 from recoskq.evaluation.queries import read_queries
 
 NAMES = "places.csv", "users.csv", "queries.csv", "study.toml"
@@ -63,7 +64,7 @@ def test_an_ontology_of_ones_own_gives_the_terms_and_the_truth(tmp_path):
     tree = tmp_path / "tree.csv"
     tree.write_text("category,parent,synonyms\nfood,,\ncafe,food,coffee house\npub,food,\nsights,,\nzoo,sights,\n")
     assert sorted(made(tmp_path / "out", places=200, ontology=tree).vocabulary.terms) == ["cafe", "pub", "zoo"]
-    row = next(iter(recoskq.Table(tmp_path / "out" / "queries.csv", False)))
+    row = next(iter(toolkit.Table(tmp_path / "out" / "queries.csv", False)))
     truth = dict(zip(row.keywords, row.others["relevant"].split(";"), strict=True))
     assert truth == {"coffee house": "cafe", "food": "cafe|pub", "sights": "zoo"}
 

@@ -8,6 +8,7 @@ import pytest
 
 import recoskq
 from conftest import planar_engine
+from recoskq import toolkit
 from serving import HERE, client_of, town
 
 TOKEN = "correct-horse-battery-staple"
@@ -128,7 +129,7 @@ def test_a_backdrop_crosses_the_antimeridian():
     ("fields", "named"),
     [
         ('"top": 21', "top=21 must be at most 20."),
-        ('"keyword": "cafe"', "There is no field 'keyword'. Choose from: lat, lon, x, y, keywords, "),
+        ('"keyword": "cafe"', "There is no field 'keyword'. Choose from: at, lat, lon, x, y, keywords, "),
         ('"where": {"fee": ["no", 0]}', "where.fee[1]=0 must be text."),
         ('"area": {"type": "Polygon"}', "The field 'area.coordinates' is missing."),
         ('"format": "/a/b"', "format='/a/b' must be 'json', 'geojson', 'gpx' or 'csv'."),
@@ -255,7 +256,7 @@ def test_changes_need_the_token_and_reach_every_backend(client, tmp_path):
         assert client.get("/api/complete?text=park").json()["completions"] == []
         facts = client.get("/api/info").json()
         assert (facts["places"], facts["extent"]) == (4, engines["irtree"].places.extent.tolist())
-    assert {place.id: place.lat for place in recoskq.open_index(index)}["3"] == HERE["lat"]
+    assert {place.id: place.lat for place in toolkit.open_index(index)}["3"] == HERE["lat"]
 
 
 def test_a_street_is_changed_in_the_backends_that_follow_streets(helsinki, tmp_path):

@@ -17,6 +17,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES
+from recoskq import toolkit
 from recoskq.data.editions import locked
 from recoskq_streets.drawing import Drawing
 from recoskq_streets.network import plain_network
@@ -49,7 +50,7 @@ def test_backends_changes_and_a_part_from_a_file(tmp_path):
         answer = client.post("/api/search", json={"keywords": "zebra", **HERE, "backend": "mine"})
         assert answer.json()["matches"][0]["place"]["id"] == "new"
         assert tmp_path.name not in answer.text + client.get("/api/info").text
-    assert len(recoskq.open_index(index)) == 5
+    assert len(toolkit.open_index(index)) == 5
 
 
 def test_workers_map_one_index_which_goes_when_they_do():
@@ -152,7 +153,7 @@ def has(client, term, backend="default"):
 
 
 def saved_ids(index):
-    return set(recoskq.open_index(index).ids)
+    return set(toolkit.open_index(index).ids)
 
 
 @pytest.mark.slow

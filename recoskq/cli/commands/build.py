@@ -4,6 +4,7 @@ import logging
 from argparse import ArgumentParser, Namespace
 
 import recoskq
+from recoskq import toolkit
 from recoskq.cli.reading import add_reading, reading_options
 from recoskq.text import printable
 
@@ -27,7 +28,7 @@ def run(arguments: Namespace) -> int:
     editions.note(arguments.output, edition_at(target))
     logging.getLogger("recoskq").setLevel(logging.DEBUG)
     places = recoskq.load(*arguments.words, prefix_ids="prefix_ids" in arguments, **reading_options(arguments))
-    recoskq.save_index(places, arguments.output, editions=editions)
+    toolkit.save_index(places, arguments.output, editions=editions)
     size = f"{len(places):,} places, {len(places.vocabulary):,} terms, {target.stat().st_size / 1e6:,.1f} MB"
     print(printable(f"{arguments.output}: {size}"))
     return 0

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 import recoskq
-from recoskq import StreetChange
+from recoskq import StreetChange, toolkit
 from recoskq_osm.access import passes
 
 INF = math.inf
 # Positions are in steps of 0.0001 degrees from (0, 0).
-STEP = recoskq.EARTH_RADIUS * math.radians(1e-4)
+STEP = toolkit.EARTH_RADIUS * math.radians(1e-4)
 
 
 def tags(text):

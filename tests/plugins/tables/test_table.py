@@ -9,6 +9,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES
+from recoskq import toolkit
 from recoskq_tables.terms import Splitter
 
 CLEAN = "id,name,lat,lon,keywords\n007,Café Øst,60.5,24.25,cafe;ice cream\n8,,-1.5,-2,park\n"
@@ -280,7 +281,7 @@ def test_a_pipe_gives_its_first_lines_before_its_end(tmp_path, name):
             return seen.wait(20)
 
     with ThreadPoolExecutor(1) as pool:
-        producer, lines = pool.submit(produce), recoskq.TextFile(pipe).lines()
+        producer, lines = pool.submit(produce), toolkit.TextFile(pipe).lines()
         assert next(lines).endswith("Café Øst\n")
         seen.set()
         assert (sum(1 for _ in lines), producer.result()) == (99_999, True)

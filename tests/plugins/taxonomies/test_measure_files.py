@@ -6,6 +6,7 @@ import pytest
 
 import recoskq
 from conftest import planar_engine, python
+from recoskq import toolkit
 from recoskq_taxonomies import make_wordnet
 
 MEASURES = """
@@ -54,7 +55,7 @@ def test_it_scores_in_another_process_and_folder(tmp_path, monkeypatch, spec, ke
 
 
 def test_the_function_pickles_by_its_absolute_path(tmp_path, monkeypatch):
-    function = recoskq.FunctionInFile("my.py:thirds")
+    function = toolkit.FunctionInFile("my.py:thirds")
     monkeypatch.chdir(tmp_path.parent)
     similarity = make_wordnet(measure=pickle.loads(pickle.dumps(function)))
     assert similarity.measure("sloop", "ketch") == pytest.approx(1 / 9)

@@ -1,0 +1,71 @@
+"""Helpers for the authors of plugins: messages, limits, columns, text files and caches.
+
+Names load on first use, so that listing the plugins imports nothing heavy.
+"""
+
+from typing import TYPE_CHECKING
+
+from recoskq.errors import listed, quoted
+from recoskq.limits import MAX_KEYWORDS, MAX_TOP
+from recoskq.parts.lazy_exports import lazy_exports
+
+if TYPE_CHECKING:
+    from recoskq.cache import cache_folder, drafted
+    from recoskq.data.columns import numbered, offsets_of, spans
+    from recoskq.data.container import is_index
+    from recoskq.data.numerals import read_coordinate
+    from recoskq.data.rows import Delimited, Header, Rows
+    from recoskq.data.saved import open_index, save_index
+    from recoskq.data.table import Table
+    from recoskq.data.text_file import HEADER_WITHIN, TextFile
+    from recoskq.language.sentences import is_determiner, is_negation
+    from recoskq.parts.python_files import FunctionInFile
+    from recoskq.progress import progress_bar
+    from recoskq.space import EARTH_RADIUS, in_space
+
+_HOMES = {
+    "cache": ("cache_folder", "drafted"),
+    "data.columns": ("numbered", "offsets_of", "spans"),
+    "data.container": ("is_index",),
+    "data.numerals": ("read_coordinate",),
+    "data.rows": ("Delimited", "Header", "Rows"),
+    "data.saved": ("open_index", "save_index"),
+    "data.table": ("Table",),
+    "data.text_file": ("HEADER_WITHIN", "TextFile"),
+    "language.sentences": ("is_determiner", "is_negation"),
+    "parts.python_files": ("FunctionInFile",),
+    "progress": ("progress_bar",),
+    "space": ("EARTH_RADIUS", "in_space"),
+}
+
+__all__ = [
+    "EARTH_RADIUS",
+    "HEADER_WITHIN",
+    "MAX_KEYWORDS",
+    "MAX_TOP",
+    "Delimited",
+    "FunctionInFile",
+    "Header",
+    "Rows",
+    "Table",
+    "TextFile",
+    "cache_folder",
+    "drafted",
+    "in_space",
+    "is_determiner",
+    "is_index",
+    "is_negation",
+    "lazy_exports",
+    "listed",
+    "numbered",
+    "offsets_of",
+    "open_index",
+    "progress_bar",
+    "quoted",
+    "read_coordinate",
+    "save_index",
+    "spans",
+]
+
+if not TYPE_CHECKING:
+    __getattr__ = lazy_exports(__name__, _HOMES, "recoskq")
