@@ -101,6 +101,16 @@ def test_a_listing_step_counts_if_it_is_the_last():
     assert place.terms == ["Cafe, Coffee, and Tea House", "Dining and Drinking"]
 
 
+@pytest.mark.parametrize(("kinds", "best"), [(["Tea Room", "Coffee Shop"], "Coffee Shop"), (["Tea Room"], "Tea Room")])
+def test_a_tea_room_serves_for_a_coffee_shop_only_if_there_is_none(kinds, best):
+    rows = [
+        {"name": f"No. {n}", "lat": 48.002 + n / 1000, "lon": 11, "fsq_category_labels": [f"{CAFES} > {kind}"]}
+        for n, kind in enumerate(kinds)
+    ]
+    (match,) = recoskq.Engine(rows).search(["coffee shop"], lat=48, lon=11).matches
+    assert match.term == best
+
+
 def sparql(folder, *rows):
     bindings = [{name: {"type": "literal", "value": value} for name, value in row.items()} for row in rows]
     result = {"head": {"vars": list(rows[0])}, "results": {"bindings": bindings}}
