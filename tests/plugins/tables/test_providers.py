@@ -101,14 +101,15 @@ def test_a_listing_step_counts_if_it_is_the_last():
     assert place.terms == ["Cafe, Coffee, and Tea House", "Dining and Drinking"]
 
 
-@pytest.mark.parametrize(("kinds", "best"), [(["Tea Room", "Coffee Shop"], "Coffee Shop"), (["Tea Room"], "Tea Room")])
-def test_a_tea_room_serves_for_a_coffee_shop_only_if_there_is_none(kinds, best):
+@pytest.mark.usefixtures("model")
+@pytest.mark.parametrize("tea", ["Tea Room", "Bubble Tea Shop"])
+def test_a_tea_room_is_a_poorer_match_than_a_coffee_shop(tea):
     rows = [
-        {"name": f"No. {n}", "lat": 48.002 + n / 1000, "lon": 11, "fsq_category_labels": [f"{CAFES} > {kind}"]}
-        for n, kind in enumerate(kinds)
+        {"lat": 48.002 + step / 5000, "lon": 11, "fsq_category_labels": [f"{CAFES} > {kind}"]}
+        for step, kind in enumerate([tea, "Coffee Shop"])
     ]
-    (match,) = recoskq.Engine(rows).search(["coffee shop"], lat=48, lon=11).matches
-    assert match.term == best
+    best = [recoskq.Engine(some).search(["coffee shop"], lat=48, lon=11).matches[0] for some in (rows, rows[:1])]
+    assert [(match.term, match.similarity) for match in best] == [("Coffee Shop", 1), (tea, pytest.approx(0.9))]
 
 
 def sparql(folder, *rows):
