@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from recoskq.data.columns import numbered, offsets_of, spans
     from recoskq.data.container import is_index
     from recoskq.data.numerals import read_coordinate
+    from recoskq.data.open_index import open_index
     from recoskq.data.rows import Delimited, Header, Rows
-    from recoskq.data.saved import open_index, save_index
+    from recoskq.data.saved import save_index
     from recoskq.data.table import Table
     from recoskq.data.text_file import HEADER_WITHIN, TextFile
     from recoskq.language.sentences import is_determiner, is_negation
@@ -28,8 +29,9 @@ _HOMES = {
     "data.columns": ("numbered", "offsets_of", "spans"),
     "data.container": ("is_index",),
     "data.numerals": ("read_coordinate",),
+    "data.open_index": ("open_index",),
     "data.rows": ("Delimited", "Header", "Rows"),
-    "data.saved": ("open_index", "save_index"),
+    "data.saved": ("save_index",),
     "data.table": ("Table",),
     "data.text_file": ("HEADER_WITHIN", "TextFile"),
     "language.sentences": ("is_determiner", "is_negation"),

@@ -12,7 +12,10 @@ from recoskq import Places, kernels
 
 class IRTree:
     def build(self, places: Places) -> "TermTrees":
-        return TermTrees(places.block)
+        """Pack a k-d tree for each term, unless the places hold the trees from a saved index or an earlier build."""
+        if places.trees is None:
+            places.trees = kernels.pack(places.space, *places.by_term)
+        return TermTrees(places.trees)
 
 
 class TermTrees:

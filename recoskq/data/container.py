@@ -32,6 +32,7 @@ _START = struct.Struct("<16sQQQ")
 
 
 def is_index(path: str | os.PathLike[str]) -> bool:
+    """Whether the path is a file that begins as a saved index does. The rest of the file is not checked."""
     if not os.path.isfile(path):
         return False
     with Path(path).open("rb") as file:

@@ -1,30 +1,27 @@
-"""A data set at a glance."""
+"""Counts a data set's places, terms and attributes, for `Places.info`."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from recoskq.data.columns import Array
-from recoskq.data.places import Places
+from recoskq.data.place_columns import Columns
 from recoskq.space import arguments_of
 
 
-def overview(places: Places, terms: int) -> dict[str, Any]:
-    keys = places.attributes.keys if places.attributes else None
+def overview(columns: Columns, planar: bool, extent: Array, most_terms: int) -> dict[str, Any]:
+    positions, terms, _, names, attributes = columns
+    keys = attributes.keys if attributes else None
     return {
-        "places": len(places),
-        "named": int(np.count_nonzero(np.diff(places.names.offsets) > 1)) if places.names else 0,
-        "without_terms": int(np.count_nonzero(np.diff(places.term_offsets) == 0)),
-        "terms": len(places.vocabulary),
-        "planar": places.planar,
-        "extent": dict(zip(arguments_of(places.planar), places.extent.T.tolist(), strict=True)),
-        "commonest_terms": _commonest(places.vocabulary.terms, places.term_numbers, terms),
+        "places": len(positions),
+        "named": int(np.count_nonzero(np.diff(names.offsets) > 1)) if names else 0,
+        "without_terms": int(np.count_nonzero(np.diff(terms.offsets) == 0)),
+        "terms": len(terms.words),
+        "planar": planar,
+        "extent": dict(zip(arguments_of(planar), extent.T.tolist(), strict=True)),
+        "commonest_terms": _commonest(terms.words, terms.numbers, most_terms),
         "attributes": _commonest(keys.words, keys.numbers, len(keys.words)) if keys else {},
-        "annexes": sorted({annex.kind for annex in places.annexes}),
-        "credit": places.credit,
-        "reports": list(map(dataclasses.asdict, places.reports)),
     }
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
 from recoskq.data.editions import Editions
 from recoskq.data.names import NameList, list_brands, list_names, names_of
+from recoskq.data.overview import overview
 from recoskq.data.place_columns import Columns
 from recoskq.data.report import Report
 from recoskq.data.spellings import closest_spelled, folded_forms
@@ -69,6 +70,10 @@ class Places:
     for each place. Ids default to the row numbers from 1. `attributes` is a dictionary for each place, or one
     dictionary with a list of strings for each key. `credit` is shown with every answer.
     """
+
+    # A k-d tree of each term's places, if a saved index brought them or the `irtree` index has built them. They are
+    # kept here so that other engines on the same places, and `save`, need not build them again.
+    trees: "Block | None" = None
 
     def __init__(
         self,
@@ -209,13 +214,6 @@ class Places:
         return self.term_numbers[where], offsets
 
     @cached_property
-    def block(self) -> "Block":
-        """A k-d tree of each term's places. A saved index holds it ready."""
-        from recoskq.kernels import pack
-
-        return pack(self.space, *self.by_term)
-
-    @cached_property
     def name_list(self) -> NameList:
         return list_names(self.names, self.attributes)
 
@@ -278,9 +276,11 @@ class Places:
 
     def info(self, terms: int = 15) -> dict[str, Any]:
         """Counts, the extent, the commonest terms and the loads' reports, as JSON values."""
-        from recoskq.data.overview import overview
-
-        return overview(self, terms)
+        return overview(self.columns, self.planar, self.extent, terms) | {
+            "annexes": sorted({annex.kind for annex in self.annexes}),
+            "credit": self.credit,
+            "reports": list(map(asdict, self.reports)),
+        }
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a saved index, in one step. It replaces no file but another saved index.

@@ -99,7 +99,7 @@ def _with_unread_hours(places: Places, source: object) -> Places:
     rows, texts, codes = distinct_values(places, is_hours)
     if not texts:
         return places
-    from recoskq.hours import unread_note
+    from recoskq.data.unread_hours import unread_note
 
     label = os.fspath(source) if isinstance(source, str | os.PathLike) else type(source).__name__
     *earlier, last = places.reports or [Report(label, places=len(places))]

@@ -5,8 +5,9 @@ import json
 from functools import partial
 from pathlib import Path
 
+from recoskq.evaluation.findings import Row
 from recoskq.evaluation.folder import Folder
-from recoskq.evaluation.results import Results, Row
+from recoskq.evaluation.results import Results
 from recoskq.text import inert
 
 # Each file, and the attribute of `Results` that it holds.

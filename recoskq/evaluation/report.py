@@ -1,17 +1,15 @@
 """The report: one HTML page with its plots inline, and no script."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import jinja2
 
 from recoskq.evaluation import charts
+from recoskq.evaluation.findings import Findings, Row
 from recoskq.evaluation.terminal import failure_line, number
 
-if TYPE_CHECKING:
-    from recoskq.evaluation.results import Results
 
-
-def as_html(results: "Results") -> str:
+def as_html(findings: Sequence[Findings], failures: Sequence[Row], record: Row) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("recoskq.evaluation"),
         autoescape=True,
@@ -21,4 +19,4 @@ def as_html(results: "Results") -> str:
     )
     templates.globals["charts"] = charts
     templates.filters |= {"number": number, "failure_line": failure_line}
-    return templates.get_template("report.html").render(results=results, record=results.record)
+    return templates.get_template("report.html").render(sections=findings, failures=failures, record=record)

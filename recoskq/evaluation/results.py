@@ -2,26 +2,16 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
 
+from recoskq.evaluation.findings import Findings, Row
 from recoskq.evaluation.metrics import Measured
 from recoskq.evaluation.plan import Configuration, Section
 from recoskq.evaluation.statistics import Bootstrap
+from recoskq.evaluation.terminal import as_text
 from recoskq.evaluation.units import Outcome
-
-Row = dict[str, Any]
 
 # These settings share their names with what is measured.
 _COLUMNS = {"cost": "cost_type", "semantic": "semantic_type"}
-
-
-class Findings(NamedTuple):
-    """One section's part of the tables. The first of `summary` is the baseline."""
-
-    about: Row
-    summary: list[Row]
-    comparisons: list[Row]
-    scaling: list[Row]
 
 
 class Results:
@@ -93,15 +83,13 @@ class Results:
         return Findings(_about(section), summary, comparisons, scaling)
 
     def __repr__(self) -> str:
-        from recoskq.evaluation.terminal import as_text
-
-        return as_text(self)
+        return as_text(self.findings, self.failures)
 
     def html(self) -> str:
         """The report, as one page that needs no other file."""
         from recoskq.evaluation.report import as_html
 
-        return as_html(self)
+        return as_html(self.findings, self.failures, self.record)
 
 
 def _names(section: Section, configuration: Configuration) -> Row:

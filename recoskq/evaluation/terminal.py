@@ -1,13 +1,11 @@
 """A study's results as text."""
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+from recoskq.evaluation.findings import Findings, Row
 from recoskq.exports.render import aligned
 from recoskq.text import printable
-
-if TYPE_CHECKING:
-    from recoskq.evaluation.results import Results, Row
 
 _HEADER = ("Precision", "Recall", "F1", "Coverage", "Cost", "Ratio", "p50 ms", "p99 ms", "Configuration")
 
@@ -21,25 +19,25 @@ def number(value: float | None, decimals: int | None = None, sign: str = "") -> 
     return f"{value:{sign if value else ''},.{decimals}f}"
 
 
-def failure_line(failure: "Row") -> str:
+def failure_line(failure: Row) -> str:
     size = f" with {failure['size']:,} {failure['axis']}" if failure["axis"] else ""
     return f"{failure['configuration']} ({failure['experiment']}, on {failure['data']}{size}): {failure['error']}"
 
 
-def as_text(results: "Results", failures: bool = True) -> str:
+def as_text(findings: Sequence[Findings], failures: Sequence[Row] = ()) -> str:
     lines = []
-    for about, summary, _, _ in results.findings:
+    for about, summary, _, _ in findings:
         if summary:
             count = f"{about['query_count']:,} {'query' if about['query_count'] == 1 else 'queries'}"
             lines.append(f"{about['experiment']}: {count} on {about['data']}")
             lines += [*aligned([_HEADER, *map(_cells, summary)], right=range(len(_HEADER))), ""]
-    if not all(row["equal_coverage"] or row["cost"] is None for row in results.summary):
+    if not all(row["equal_coverage"] or row["cost"] is None for section in findings for row in section.summary):
         lines.append("A cost in brackets is of other keywords than the first row's, so the two do not compare.")
-    lines += [f"Failed: {failure_line(failure)}" for failure in results.failures if failures]
+    lines += [f"Failed: {failure_line(failure)}" for failure in failures]
     return "\n".join(map(printable, lines)).strip()
 
 
-def _cells(row: "Row") -> list[str]:
+def _cells(row: Row) -> list[str]:
     cost = number(row["cost"])
     return [
         *(number(row[name], 3) for name in ("precision", "recall", "f1", "coverage")),

@@ -8,8 +8,8 @@ import numpy as np
 from opening_hours import OpeningHours, State
 
 from recoskq.data.columns import Array
-from recoskq.hours.states import DAY, HOUR
-from recoskq.hours.times import MORNING
+from recoskq.hours_syntax.states import DAY, HOUR
+from recoskq.hours_syntax.times import MORNING
 
 # Positions are rounded to cells, this many to a degree: about 50 m. Away from borders, the places in a block of cells
 # share the look-ups of its middle.

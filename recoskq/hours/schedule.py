@@ -12,11 +12,11 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from recoskq.hours.calendars import Calendar
-from recoskq.hours.days import Holiday
 from recoskq.hours.geography import Cell, sun_event
-from recoskq.hours.rules import FALLS_BACK, REPLACES, Rule, read
-from recoskq.hours.states import CLOSED, DAY, HOUR, NOT_KNOWN, UNKNOWN, Changes, agreed
-from recoskq.hours.times import MORNING, Sun
+from recoskq.hours_syntax.days import Holiday
+from recoskq.hours_syntax.rules import FALLS_BACK, REPLACES, Rule, read
+from recoskq.hours_syntax.states import CLOSED, DAY, HOUR, NOT_KNOWN, UNKNOWN, Changes, agreed
+from recoskq.hours_syntax.times import MORNING, Sun
 
 _ONE_DAY = datetime.timedelta(days=1)
 

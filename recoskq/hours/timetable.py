@@ -11,9 +11,9 @@ from recoskq.data.hours_column import distinct_values, is_hours
 from recoskq.data.places import Place, Places
 from recoskq.hours.calendars import Calendar, calendar_of, is_region
 from recoskq.hours.geography import Cell, cell_of, cells_of, zone_of
-from recoskq.hours.rules import read
 from recoskq.hours.schedule import changes_on
-from recoskq.hours.states import DAY, HOUR, OPEN, UNKNOWN, Changes, state_at
+from recoskq.hours_syntax.rules import read
+from recoskq.hours_syntax.states import DAY, HOUR, OPEN, UNKNOWN, Changes, state_at
 
 
 class _Case(NamedTuple):

@@ -12,6 +12,7 @@ def serves(run: Record, keyword: int) -> bool:
 
 @inlined
 def has_rival(view: View, piece: Record) -> bool:
+    """Whether some other keyword may not share a place with the piece's keyword."""
     return bool(view.query[0].distinct or view.runs[piece.run].count > 1)
 
 

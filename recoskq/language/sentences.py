@@ -47,6 +47,7 @@ def is_determiner(word: str) -> bool:
 
 
 def is_negation(word: str) -> bool:
+    """Whether the word negates what follows it, as "no" does in "no pizza"."""
     return _plain(word) in small_words.NEGATIONS
 
 

@@ -51,7 +51,7 @@ class Stack(NamedTuple):
         with Blame(f"The index {name!r} failed to build"):
             lookup = index.build(places)
         block = getattr(lookup, "block", None)
-        if block is not None and block is not vars(places).get("block"):
+        if block is not None and block is not places.trees:
             if not (isinstance(block, Block) and is_sound(block, len(places), len(places.vocabulary))):
                 raise PartError(f"The index {name!r} has a faulty block. Make it with recoskq.kernels.pack.")
             roots = block.nodes[: len(places.vocabulary)]

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from recoskq.cache import cache_folder
 from recoskq.data.editions import Editions
 from recoskq.data.file_bytes import PRIVATE_FOLDER, is_mapped
+from recoskq.data.open_index import open_index
 from recoskq.data.places import Places
-from recoskq.data.saved import open_index
 from recoskq.errors import DataError, quoted
 
 # The arguments of an engine that are not about reading its data.

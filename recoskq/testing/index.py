@@ -36,6 +36,8 @@ def _rows(call: str, returned: Any, distances: dict[int, float]) -> set[int]:
 
 
 class IndexKit(SharedKit):
+    """Checks a spatial index's `nearest` and `within` against a scan of all the places."""
+
     kind = "index"
 
     def _probes(self) -> Iterator[tuple[Lookup, int, Point, dict[int, float]]]:

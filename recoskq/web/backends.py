@@ -14,8 +14,8 @@ import numpy as np
 from recoskq.data.columns import Array
 from recoskq.data.container import check_target
 from recoskq.data.editions import Superseded, edition_at, locked
+from recoskq.data.open_index import open_index
 from recoskq.data.places import Places
-from recoskq.data.saved import open_index
 from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, quoted
 from recoskq.evaluation.words import Words

@@ -9,7 +9,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, ROOT, ids, python
-from recoskq import toolkit
+from recoskq import kernels, toolkit
 from recoskq.data import container, saved
 
 FORMATS = ROOT / "tests" / "formats"
@@ -46,7 +46,7 @@ def test_a_saved_index_holds_everything(tmp_path, derived):
 
 @pytest.mark.parametrize("derivation", [saved.DERIVATION, -1])
 def test_every_released_format_opens_whole(derivation, monkeypatch):
-    monkeypatch.setattr(saved, "DERIVATION", derivation)
+    monkeypatch.setattr("recoskq.data.open_index.DERIVATION", derivation)
     engine = recoskq.Engine(FORMATS / "format-1.recoskq", similarity="exact")
     assert [place.to_dict() for place in engine.places] == json.loads((FORMATS / "format-1.json").read_bytes())
     assert engine.places.credit == "© OpenStreetMap contributors, ODbL"
@@ -69,6 +69,20 @@ def test_what_a_release_derives_is_what_its_derivation_stands_for(tmp_path):
     for name in stored if facts["derivation"] == saved.DERIVATION else ():
         for field in stored[name].dtype.names or [...]:
             assert np.allclose(fresh[name][field], stored[name][field], rtol=1e-12), f"Raise DERIVATION: {name}"
+
+
+def test_only_irtree_packs_the_trees_and_only_once(tmp_path, monkeypatch):
+    packed, pack = [], kernels.pack
+    monkeypatch.setattr(kernels, "pack", lambda *arrays: packed.append(pack(*arrays)) or packed[-1])
+    places = sample()
+    recoskq.Engine(places, similarity="exact", index="rtree")
+    assert places.trees is None
+    places.save(tmp_path / "saved")
+    recoskq.Engine(places, similarity="exact")
+    opened = recoskq.Engine(tmp_path / "saved", similarity="exact").places
+    assert len(packed) == 1
+    assert places.trees is packed[0]
+    assert opened.trees.nodes.tobytes() == packed[0].nodes.tobytes()
 
 
 def test_any_damage_is_refused_by_name(file):

@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     results = recoskq.evaluate(
         arguments.study, output=output, **given(arguments, ("only", "fresh", "seed", "workers", "scheduler"))
     )
-    print(as_text(results, failures=False))
+    print(as_text(results.findings))
     for failure in results.failures:
         print("recoskq: Failed:", printable(failure_line(failure)), file=sys.stderr)
     print(printable(f"The tables and report.html are in {output}"), file=sys.stderr)

@@ -5,7 +5,7 @@ import numpy as np
 from recoskq.data.columns import Array
 from recoskq.data.places import Places
 from recoskq.errors import quoted
-from recoskq.hours.rules import read
+from recoskq.hours_syntax.rules import read
 
 _EXAMPLES = 3
 

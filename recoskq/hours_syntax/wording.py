@@ -3,8 +3,8 @@
 import functools
 import re
 
-from recoskq.hours.days import HOLIDAYS, WEEKDAY
-from recoskq.hours.states import DAY, HOUR, NOON
+from recoskq.hours_syntax.days import HOLIDAYS, WEEKDAY
+from recoskq.hours_syntax.states import DAY, HOUR, NOON
 
 _DAY_NAME = re.compile(r"(?i)\b(?=(..))(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b")
 _DASH = re.compile("[\u2010-\u2015\u2212]")

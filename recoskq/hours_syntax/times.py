@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from recoskq.hours.states import DAY, HOUR, NOON
+from recoskq.hours_syntax.states import DAY, HOUR, NOON
 
 MORNING, EVENING = ("dawn", "sunrise"), ("sunset", "dusk")
 

@@ -8,10 +8,10 @@ import functools
 import re
 from typing import NamedTuple
 
-from recoskq.hours.days import Days, Holiday, read_days
-from recoskq.hours.states import CLOSED, OPEN, UNKNOWN
-from recoskq.hours.times import RANGE, TIME, Range, read_ranges
-from recoskq.hours.wording import meanings
+from recoskq.hours_syntax.days import Days, Holiday, read_days
+from recoskq.hours_syntax.states import CLOSED, OPEN, UNKNOWN
+from recoskq.hours_syntax.times import RANGE, TIME, Range, read_ranges
+from recoskq.hours_syntax.wording import meanings
 
 # Each holiday in doubt, such as "PH" or "PH +1 day", doubles the work, so a text past these limits is not read.
 MAX_LENGTH, MAX_HOLIDAYS = 10_000, 4
