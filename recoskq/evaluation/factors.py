@@ -1,5 +1,6 @@
 """The settings that a study crosses, and the values that it gives them."""
 
+import inspect
 import numbers
 import os
 from collections.abc import Mapping
@@ -53,7 +54,7 @@ def several(key: str, given: Any) -> list[Any]:
 
 def _level(factor: str, value: Any, folder: Path) -> Level:
     if value is None or (isinstance(value, str) and value == DEFAULT):
-        value = ((Engine.__init__ if factor in PARTS else Engine.search).__kwdefaults__ or {})[factor]
+        value = inspect.signature(Engine if factor in PARTS else Engine.search).parameters[factor].default
     if value is None:
         return Level(DEFAULT, None)
     if factor in PARTS:
