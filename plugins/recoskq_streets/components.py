@@ -14,7 +14,10 @@ _VISIT = record(order="i4", low="i4", parent="i4", arc="i4", below="i4")
 
 
 class Components(NamedTuple):
-    """Within a component, every vertex reaches every other. An island is components that touch."""
+    """The strongly connected components, within each of which every vertex reaches every other.
+
+    An island is a set of components that touch each other.
+    """
 
     of_vertex: Array  # numbered so that no arc leads to a higher number
     islands: Array  # of each component
@@ -32,7 +35,7 @@ def find_components(edges: Array, out: Arcs, factors: Array) -> Components:
 
 @inlined
 def may_reach(components: Components, origin: int, target: int) -> bool:
-    """False only if there is no way. It is exact unless one-way streets alone join two components."""
+    """Whether there may be a way. False is certain, and so is True unless only one-way streets join two components."""
     first, second = components.of_vertex[origin], components.of_vertex[target]
     return first >= second and components.islands[first] == components.islands[second]  # type: ignore[no-any-return]
 

@@ -9,15 +9,16 @@ import numpy as np
 from recoskq import Annex, QueryError, StreetChange
 from recoskq.kernels import frozen
 from recoskq.toolkit import in_space, quoted
-from recoskq_streets.atlas import Atlas
 from recoskq_streets.components import Components, find_components
 from recoskq_streets.legs import Leg, trace
 from recoskq_streets.network import ANNEX, BACKWARD, FORWARD, LARGEST, Array, take_lists
 from recoskq_streets.paths import NO_BUDGET, measure
+from recoskq_streets.prepared_network import PreparedNetwork
 from recoskq_streets.snapping import SNAP, Memory, Rules, snap_all
 
-# In metres: a map's component with less street than the first is a fragment, unless it is half of the largest.
-# A position goes the second much farther to avoid one. If that is not enough, the fragment is a real island.
+# On a map, a component with less than _FRAGMENT metres of street is a fragment, unless it is half as long as the
+# largest. A position joins a street up to _MARGIN metres farther off to avoid one. If there is no such street, the
+# fragment is a real island.
 _FRAGMENT, _MARGIN = 5000.0, 100.0
 
 # The vertices that the search for a way round a closed edge may settle.
@@ -25,14 +26,19 @@ _DETOUR = 500
 
 
 class StreetDistance:
-    """It never changes, so any thread may use it. `farthest` is how far a position may be from its street."""
+    """The length of the shortest way along streets. It never changes, so any thread may use it.
 
-    def __init__(self, atlas: Atlas, farthest: float, factors: Array, components: Components | None = None) -> None:
-        self._atlas, self._factors = atlas, frozen(factors)
-        self._components = components or find_components(atlas.graph.edges, atlas.out, self._factors)
-        self.symmetric, self.lower_bound = atlas.symmetric, atlas.lower_bound(factors)
+    `farthest` is how far a position may be from its street.
+    """
+
+    def __init__(
+        self, prepared: PreparedNetwork, farthest: float, factors: Array, components: Components | None = None
+    ) -> None:
+        self._prepared, self._factors = prepared, frozen(factors)
+        self._components = components or find_components(prepared.graph.edges, prepared.out, self._factors)
+        self.symmetric, self.lower_bound = prepared.symmetric, prepared.lower_bound(factors)
         self._rules = Rules(farthest, 0.0, 0.0, True)
-        if atlas.network.mapped:
+        if prepared.network.mapped:
             self._rules = Rules(farthest, min(_FRAGMENT, float(self._components.lengths.max()) / 2), _MARGIN, False)
         self._memory = Memory()
 
@@ -62,12 +68,12 @@ class StreetDistance:
         legs = []
         for row in range(len(starts)):
             ((length,),), ending = self._measure(starts[row:][:1], ends, np.array([[row, row + 1]], np.int64))
-            legs.append(trace(self._atlas, self._factors, starts[row], ends[row], float(length), ending))
+            legs.append(trace(self._prepared, self._factors, starts[row], ends[row], float(length), ending))
         return legs
 
     def obstacle(self, position: tuple[float, float]) -> str | None:
-        """Why nothing may be reachable from here."""
-        (snap,), unit = self._snap(np.array([position])), "" if self._atlas.network.planar else " m"
+        """Words for why nothing may be reachable from this position, or None if there is no such reason."""
+        (snap,), unit = self._snap(np.array([position])), "" if self._prepared.network.planar else " m"
         if snap["gap"] == math.inf:
             return (
                 f"has no open street within {self._rules.farthest:g}{unit}. Check the streets' extent, or raise snap="
@@ -77,30 +83,38 @@ class StreetDistance:
         return None
 
     def changed(self, changes: Iterable[StreetChange]) -> "StreetDistance":
-        atlas, factors, touched = self._atlas, self._factors.copy(), [np.empty(0, np.intp)]
+        prepared, factors, touched = self._prepared, self._factors.copy(), [np.empty(0, np.intp)]
         for street, factor in changes:
-            touched.append(atlas.labels.lines(street))
+            touched.append(prepared.labels.lines(street))
             factors[touched[-1]] = _checked(street, factor)
         lines = np.unique(np.concatenate(touched))
         toggled = lines[np.isinf(factors[lines]) != np.isinf(self._factors[lines])]
         components = self._kept_components(factors, toggled) if len(toggled) else self._components
-        return StreetDistance(atlas, self._rules.farthest, factors, components)
+        return StreetDistance(prepared, self._rules.farthest, factors, components)
 
     @property
     def annexes(self) -> tuple[Annex]:
         factors = self._factors if (self._factors != 1.0).any() else self._factors[:0]
-        return (Annex(ANNEX, self._atlas.network._replace(factors=factors).to_arrays),)
+        return (Annex(ANNEX, self._prepared.network._replace(factors=factors).to_arrays),)
 
     def _snap(self, *parts: Array) -> Array:
-        """Of all these positions, one array after another."""
+        """Find where each position joins the streets. The result has those of all the arrays, one after another."""
         for part in parts:
             if np.shape(part)[1:] != (2,):
                 raise QueryError(f"The positions have the shape {np.shape(part)}. Give a pair of numbers in each row.")
-        atlas, positions = self._atlas, frozen(np.concatenate(parts, dtype=np.float64))
-        snaps, points = np.empty(len(positions), SNAP), in_space(positions, atlas.network.planar)
+        prepared, positions = self._prepared, frozen(np.concatenate(parts, dtype=np.float64))
+        snaps, points = np.empty(len(positions), SNAP), in_space(positions, prepared.network.planar)
         state, memory = (self._factors, self._components, self._rules), (self._memory.stack, self._memory.snaps)
         snap_all(
-            atlas.graph, atlas.tree, atlas.out, *state, positions, positions.view(np.uint64), points, *memory, snaps
+            prepared.graph,
+            prepared.tree,
+            prepared.out,
+            *state,
+            positions,
+            positions.view(np.uint64),
+            points,
+            *memory,
+            snaps,
         )
         return snaps
 
@@ -114,9 +128,11 @@ class StreetDistance:
         budget: int = NO_BUDGET,
     ) -> tuple[Array, int]:
         """The distances as one row, or with `back` as two, and how the last way ended."""
-        atlas, distances = self._atlas, np.empty((1 + back, (spans[:, 1] - spans[:, 0]).sum()))
-        state = self._factors if factors is None else factors, self._components, atlas.workspace
-        ending = measure(atlas.graph, atlas.out, *state, origins, targets, spans, self.lower_bound, budget, distances)
+        prepared, distances = self._prepared, np.empty((1 + back, (spans[:, 1] - spans[:, 0]).sum()))
+        state = self._factors if factors is None else factors, self._components, prepared.workspace
+        ending = measure(
+            prepared.graph, prepared.out, *state, origins, targets, spans, self.lower_bound, budget, distances
+        )
         return distances, ending
 
     def _kept_components(self, factors: Array, toggled: Array) -> Components | None:
@@ -124,8 +140,8 @@ class StreetDistance:
 
         They do if each of the lines' edges has a way round it that uses none of them.
         """
-        atlas, (of_vertex, islands, lengths) = self._atlas, self._components
-        edges = take_lists(atlas.edge_offsets, atlas.graph.edges, toggled)[1]
+        prepared, (of_vertex, islands, lengths) = self._prepared, self._components
+        edges = take_lists(prepared.edge_offsets, prepared.graph.edges, toggled)[1]
         if len(edges) * _DETOUR > 8 * len(of_vertex) + 100 * _DETOUR:
             return None
         without = self._factors.copy()
@@ -144,7 +160,7 @@ class StreetDistance:
 
     def _at(self, vertices: Array) -> Array:
         """Snaps that stand on these vertices."""
-        snaps, graph = np.zeros(len(vertices), SNAP), self._atlas.graph
+        snaps, graph = np.zeros(len(vertices), SNAP), self._prepared.graph
         snaps["first"] = snaps["tail"] = snaps["head"] = vertices
         snaps["x"], snaps["y"], snaps["z"] = graph.space[graph.vertex_nodes[vertices]].T
         return snaps

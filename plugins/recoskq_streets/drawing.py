@@ -64,7 +64,7 @@ class _Sheet:
 
 
 def _kinds(network: Network) -> Array:
-    """A network keeps no class of street, so this goes by speed and by name."""
+    """The kind of each line to draw. A network keeps no class of street, so this goes by speed and by name."""
     if not network.mapped:
         return np.full(len(network.passes), _KINDS.index("road"), np.int8)
     speeds = np.where(network.passes >> 2 * _DRIVE & BOTH, network.speeds[:, _DRIVE], 0)

@@ -71,7 +71,7 @@ def build_graph(network: Network, mode: int) -> Graph:
 
 
 def _shared_out(weights: Array, edges: Array) -> Array:
-    """A line's edges share its weight by their lengths, or evenly if it has no length."""
+    """The weight of each edge. A line's edges share its weight by their lengths, or evenly if it has no length."""
     lines, lengths = edges["line"], edges["length"]
     totals = np.bincount(lines, lengths)[lines]
     shares = np.divide(lengths, totals, out=1.0 / np.bincount(lines)[lines], where=totals > 0)

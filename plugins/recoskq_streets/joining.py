@@ -9,7 +9,7 @@ from recoskq_streets.network import Array, Network, packed_labels
 
 
 def joined(parts: Sequence[Network]) -> Network:
-    """Nodes are one if they have the same id in OpenStreetMap. Unless all have ids, positions decide."""
+    """Merge the networks. Nodes with the same id in OpenStreetMap become one. Unless all have ids, positions decide."""
     if len(parts) == 1:
         return parts[0]
 
@@ -56,7 +56,7 @@ def joined(parts: Sequence[Network]) -> Network:
 
 
 def _without_repeats(network: Network) -> Network:
-    """A way that several extracts hold counts once, with the change that any of them made to it."""
+    """Keep one copy of each way that several extracts hold, with the change that any of them made to it."""
     ways, starts, stops = network.label_numbers[network.label_offsets[:-1]], network.offsets[:-1], network.offsets[1:]
     if len(network.factors):
         changed, of_way = network.factors != 1.0, np.ones(ways.max() + 1)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from recoskq.kernels import Record
-from recoskq_streets.atlas import Atlas
 from recoskq_streets.network import Array
 from recoskq_streets.paths import BY_HEAD, DIRECT, forward_marks
+from recoskq_streets.prepared_network import PreparedNetwork
 
 # In km/h, for each mode. Everyone walks to the street.
 _USUAL_SPEEDS = (5.0, 15.0, 30.0)
@@ -31,8 +31,8 @@ class _Stretch(NamedTuple):
     cost: float
 
 
-def trace(atlas: Atlas, factors: Array, origin: Record, target: Record, length: float, ending: int) -> Leg:
-    network = atlas.network
+def trace(prepared: PreparedNetwork, factors: Array, origin: Record, target: Record, length: float, ending: int) -> Leg:
+    network = prepared.network
     start, end = ((snap["first"], snap["second"]) for snap in (origin, target))
     if length == math.inf:
         return Leg(length, None, np.empty((0, 2)))
@@ -43,20 +43,22 @@ def trace(atlas: Atlas, factors: Array, origin: Record, target: Record, length: 
         stop = target["fraction"] if origin["tail"] == target["tail"] else 1.0 - target["fraction"]
         stretches = [_Stretch(origin["edge"], origin["fraction"], stop, max(length - gaps, 0.0))]
     else:
-        stretches = list(_backwards(atlas, factors, origin, target, ending))[::-1]
-    nodes = np.concatenate([_nodes(atlas, stretch) for stretch in stretches])
-    geometry = np.vstack([start, _foot(atlas, origin), network.positions[nodes], _foot(atlas, target), end])
+        stretches = list(_backwards(prepared, factors, origin, target, ending))[::-1]
+    nodes = np.concatenate([_nodes(prepared, stretch) for stretch in stretches])
+    geometry = np.vstack([start, _foot(prepared, origin), network.positions[nodes], _foot(prepared, target), end])
     is_new = np.concatenate([[True], (geometry[1:] != geometry[:-1]).any(axis=1)])
     if network.planar:
         return Leg(length, None, geometry[is_new])
     edges, _, _, costs = zip(*stretches, strict=True)
-    speeds = network.speeds[atlas.graph.edges["line"][list(edges)], atlas.mode]
-    metres_over_kmh = (costs / np.where(speeds, speeds, _USUAL_SPEEDS[atlas.mode])).sum() + gaps / _USUAL_SPEEDS[0]
+    speeds = network.speeds[prepared.graph.edges["line"][list(edges)], prepared.mode]
+    metres_over_kmh = (costs / np.where(speeds, speeds, _USUAL_SPEEDS[prepared.mode])).sum() + gaps / _USUAL_SPEEDS[0]
     return Leg(length, float(metres_over_kmh / _KMH), geometry[is_new])
 
 
-def _backwards(atlas: Atlas, factors: Array, origin: Record, target: Record, ending: int) -> Iterator[_Stretch]:
-    marks, edges = forward_marks(atlas.workspace), atlas.graph.edges
+def _backwards(
+    prepared: PreparedNetwork, factors: Array, origin: Record, target: Record, ending: int
+) -> Iterator[_Stretch]:
+    marks, edges = forward_marks(prepared.workspace), prepared.graph.edges
     vias, tails, heads, weights, lines = marks["via"], edges["tail"], edges["head"], edges["weight"], edges["line"]
     by_head = ending == BY_HEAD
     share = abs(target["fraction"] - by_head)
@@ -64,14 +66,14 @@ def _backwards(atlas: Atlas, factors: Array, origin: Record, target: Record, end
     yield _Stretch(target["edge"], float(by_head), target["fraction"], cost)
     vertex = target["head" if by_head else "tail"]
     while (via := vias[vertex]) >= 0:
-        edge, against = divmod(int(atlas.out.edges[via]), 2)
+        edge, against = divmod(int(prepared.out.edges[via]), 2)
         yield _Stretch(edge, against, 1 - against, weights[edge] * factors[lines[edge]])
         vertex = (heads if against else tails)[edge]
     yield _Stretch(origin["edge"], origin["fraction"], float(via == BY_HEAD), marks["cost"][vertex])
 
 
-def _nodes(atlas: Atlas, stretch: _Stretch) -> Array:
-    graph, edge = atlas.graph, atlas.graph.edges[stretch.edge]
+def _nodes(prepared: PreparedNetwork, stretch: _Stretch) -> Array:
+    graph, edge = prepared.graph, prepared.graph.edges[stretch.edge]
     points = slice(edge["start"], edge["stop"] + 1)
     nodes = graph.nodes[points]
     least, greatest = sorted((stretch.start, stretch.stop))
@@ -82,10 +84,12 @@ def _nodes(atlas: Atlas, stretch: _Stretch) -> Array:
     return nodes if stretch.start <= stretch.stop else nodes[::-1]
 
 
-def _foot(atlas: Atlas, snap: Record) -> Array:
+def _foot(prepared: PreparedNetwork, snap: Record) -> Array:
     """Where the position joins its edge."""
-    if len(nodes := _nodes(atlas, _Stretch(snap["edge"], snap["fraction"], snap["fraction"], 0.0))):
-        foot: Array = atlas.network.positions[nodes[0]]
+    if len(nodes := _nodes(prepared, _Stretch(snap["edge"], snap["fraction"], snap["fraction"], 0.0))):
+        foot: Array = prepared.network.positions[nodes[0]]
         return foot
     x, y, z = snap["x"], snap["y"], snap["z"]
-    return np.array([x, y]) if atlas.network.planar else np.degrees([math.atan2(z, math.hypot(x, y)), math.atan2(y, x)])
+    return (
+        np.array([x, y]) if prepared.network.planar else np.degrees([math.atan2(z, math.hypot(x, y)), math.atan2(y, x)])
+    )

@@ -63,7 +63,10 @@ class Network(NamedTuple):
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Network":
-        """Kernels check no index, so not even a file that was made to pass its checksums may lead them astray."""
+        """The network in these arrays, once they are checked.
+
+        Kernels check no index, so a file that was forged to pass its checksums could otherwise crash them.
+        """
         try:
             if (version := int(arrays["facts"][0])) > VERSION:
                 raise DataError(
@@ -106,7 +109,7 @@ class Network(NamedTuple):
         )
 
     def with_lines(self, lines: Array) -> "Network":
-        """Only these lines, which may repeat."""
+        """A network with only these lines, which may repeat."""
         offsets, nodes = take_lists(self.offsets, self.nodes, lines)
         label_offsets, label_numbers = take_lists(self.label_offsets, self.label_numbers, lines)
         columns = {name: getattr(self, name) for name in ("passes", "speeds", "weights", "factors")}

@@ -15,11 +15,13 @@ from recoskq_streets.components import Components, may_reach
 from recoskq_streets.graph import Arcs, Graph, straight
 from recoskq_streets.network import BACKWARD, BOTH, FORWARD, Array
 
-# `cost` and `via` count only if `stamp` is the search's own, which makes the vertex seen, or one more: settled.
+# Each search has a new stamp, so marks need no clearing. A vertex is seen if its `stamp` is the search's own, and
+# settled if it is one more. Otherwise its `cost` and `via` are left over from an earlier search.
 _MARK = record(cost="f8", stamp="i8", via="i8")
 _QUEUED = record(key="f8", label="i8")  # four times the vertex, plus the lane
 
-# The values of `via`, and of a search's ending, that are not an arc or nothing but the origin's own edge.
+# In `via`, the first two say that the way came straight from the origin, to the tail or the head of its edge. As a
+# search's ending, they say by which end it enters the target's edge. DIRECT means that it never leaves one edge.
 BY_TAIL, BY_HEAD, DIRECT = -1, -2, -3
 NO_BUDGET = 1 << 62
 
@@ -35,13 +37,16 @@ class Workspace(NamedTuple):
 
 
 def allocate(arcs: Arcs) -> Workspace:
-    """The system provides the pages only as searches touch them. Each arc is queued at most once from each lane."""
+    """Memory for a search. The heap has room for each arc once in each lane, which is the most that is queued.
+
+    The system provides the pages only as searches touch them.
+    """
     marks = np.zeros((3, len(arcs.offsets)), _MARK)
     return Workspace(marks, np.empty(3 * len(arcs.arcs) + 4, _QUEUED), np.zeros(1, np.int64))
 
 
 def forward_marks(work: Workspace) -> Array:
-    """After a search that left out the ways back, these lead from its target to its origin."""
+    """The marks that lead from the target back to the origin, after a search that left out the ways back."""
     marks: Array = work.marks[FORWARD - 1]
     return marks
 

@@ -37,7 +37,10 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Tree(NamedTuple):
-    """Box 1 is the root, and box `i` holds boxes `2i` and `2i + 1`. The second half are the leaves."""
+    """A binary tree of boxes around the street segments.
+
+    Box 1 is the root, and box `i` holds boxes `2i` and `2i + 1`. The second half of the boxes are the leaves.
+    """
 
     points: Array  # the end of each segment, in the order of the nodes, which keeps near ones together
     boxes: Array  # the least and the greatest of each coordinate

@@ -9,11 +9,11 @@ import numpy as np
 
 from recoskq import Annex, DataError, PartError, Places, Registry, SpecError, toolkit
 from recoskq.toolkit import listed, quoted
-from recoskq_streets.atlas import Atlas
 from recoskq_streets.distance import StreetDistance
 from recoskq_streets.drawing import Drawing
 from recoskq_streets.joining import joined
 from recoskq_streets.network import ANNEX, MODES, Network
+from recoskq_streets.prepared_network import PreparedNetwork
 
 # How far from its street a position may be, in metres.
 _FARTHEST = 500.0
@@ -42,13 +42,13 @@ class Streets:
                 "Give both the same kind of positions."
             )
         network = joined(networks)
-        atlas = Atlas(network, MODES.index(self._mode))
-        if not len(atlas.tree.points):
+        prepared = PreparedNetwork(network, MODES.index(self._mode))
+        if not len(prepared.tree.points):
             raise PartError(f"{shown} has no street to {self._mode} on. Choose another mode, or other streets. {_FIX}")
         # A plane has no unit, so there the network's own size says what is far.
         farthest = self._snap or (math.hypot(*np.ptp(network.positions, axis=0)) if network.planar else _FARTHEST)
         return StreetDistance(
-            atlas, float(farthest), network.factors if len(network.factors) else np.ones(len(network.passes))
+            prepared, float(farthest), network.factors if len(network.factors) else np.ones(len(network.passes))
         )
 
     def drawing(self, annexes: Iterable[Annex]) -> Drawing:

@@ -28,7 +28,7 @@ def _terminate(number: int, frame: object) -> None:
 
 
 def run() -> int:
-    """`main` as a whole process, in which collecting the libraries' objects would take a fifth of the time."""
+    """Run `main` as a whole process. It makes garbage collection rare, which would take a fifth of the time."""
     gc.set_threshold(200_000)
     sys.stdout, sys.stderr = _reliable(sys.stdout), _reliable(sys.stderr)
     log = logging.getLogger("recoskq")
@@ -49,7 +49,10 @@ def run() -> int:
 
 
 def _reliable(stream: TextIO | None) -> TextIO:
-    """A stream that was closed is None. One that is unbuffered drops in silence what a full disk does not take."""
+    """The stream, in a form that can be written to and reports its failures.
+
+    Python gives None for a closed stream, and an unbuffered one drops in silence what a full disk does not take.
+    """
     if stream is None:
         return Path(os.devnull).open("w", encoding="utf-8")
     if isinstance(stream.buffer, io.FileIO):

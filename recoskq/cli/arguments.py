@@ -1,4 +1,4 @@
-"""Finds the commands, and parses the words of one."""
+"""Finds the commands, and parses a command's arguments."""
 
 import argparse
 import importlib
@@ -58,7 +58,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _attach_negative_values(argv: Sequence[str]) -> list[str]:
-    """argparse takes `-30.03,-51.23` for a flag, unless `=` joins it to its own."""
+    """Join a value such as `-30.03,-51.23` to its flag with `=`, since argparse would take it for a flag."""
     joined: list[str] = []
     for word in argv:
         after_flag = bool(joined) and re.fullmatch(r"--[\w-]+", joined[-1])

@@ -6,7 +6,7 @@ from typing import Any
 
 import recoskq
 from recoskq.cli.plugin_files import plugin_files
-from recoskq.cli.reading import add_reading, reading_options
+from recoskq.cli.reader_flags import add_reading, reading_options
 from recoskq.errors import QueryError
 from recoskq.parallel import check_workers
 from recoskq.query.declaration import options_in
@@ -22,7 +22,7 @@ STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing match
 
 
 class Once(Action):
-    """A flag whose earlier value a later one must not replace in silence. `const` is the advice."""
+    """An argparse action that refuses a repeated flag, whose later value would silently win. `const` is the advice."""
 
     def __call__(self, parser: ArgumentParser, arguments: Namespace, value: object, flag: str | None = None) -> None:
         if getattr(arguments, self.dest, value) != value:
@@ -106,7 +106,7 @@ def add_engine(parser: ArgumentParser) -> None:
 
 
 def add_search(parser: ArgumentParser, **once: Any) -> None:
-    """`once` holds further settings of the flags that shape the cost."""
+    """Add the flags of a search. `once` holds further argparse settings for the flags that shape the cost."""
     add_options(parser, Options, **once)
 
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 
 def add_plugin_files(parser: ArgumentParser) -> None:
-    """A command may come here twice, for its data and for its parts."""
+    """Add `--plugin` unless it is there already, since a command may ask for it both for its data and for its parts."""
     if parser.get_default("plugins") is None:
         parser.add_argument(
             "--plugin",

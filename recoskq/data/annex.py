@@ -8,10 +8,11 @@ from recoskq.data.columns import Array
 
 
 class Annex:
-    """Plain numeric arrays, which a reader attaches, a saved index keeps, and any part may look for by `kind`.
+    """Extra data that travels with a set of places, such as its streets, as plain numeric arrays.
 
-    `arrays` may be a function that makes them, which is called only if they are needed. Arrays from a saved index
-    are read-only, and a part must check their values before it lets compiled code index by them.
+    A reader attaches it, a saved index keeps it, and any part may look for it by `kind`. `arrays` may be a function
+    that makes them, which is called only if they are needed. Arrays from a saved index are read-only, and a part must
+    check their values before it lets compiled code index by them.
     """
 
     def __init__(self, kind: str, arrays: Mapping[str, Array] | Callable[[], Mapping[str, Array]]) -> None:

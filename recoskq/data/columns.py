@@ -32,7 +32,7 @@ def spans(starts: Array, stops: Array) -> tuple[Array, Array]:
 
 
 def numbered(words: Iterable[str]) -> tuple[list[str], Array]:
-    """The distinct words, and the number of each one given."""
+    """The list of the distinct words, and for each word given, its index in that list."""
     numbering: dict[str, int] = defaultdict(itertools.count().__next__)
     numbers = np.fromiter(map(numbering.__getitem__, words), np.int32)
     return list(numbering), numbers
@@ -43,7 +43,7 @@ def _joined_offsets(parts: Iterable[Array]) -> Array:
 
 
 def as_text(value: object) -> str:
-    """The empty string for a missing value, which in a data frame is NaN."""
+    """The value as a string. A missing value, which in a data frame is NaN, becomes the empty string."""
     if isinstance(value, str):
         return value
     return "" if value is None or str(value) in ("nan", "<NA>", "NaT") else str(value)
@@ -97,7 +97,7 @@ class Texts(Sequence[str]):
         return self.between(index, index + 1)
 
     def between(self, first: int, stop: int) -> str:
-        """One or more strings, with a NUL between each two."""
+        """The strings from index `first` up to `stop` as one text, with a NUL between each two."""
         return str(self._bytes[self._starts[first] : self._starts[stop] - 1], "utf-8", "replace")
 
     def chunks(self) -> Iterator[str]:
@@ -119,7 +119,7 @@ class Texts(Sequence[str]):
 
     @cached_property
     def by_hash(self) -> Array:
-        """Each string's CRC-32 above its index, sorted."""
+        """A sorted table for finding strings. An entry's high bits are a string's CRC-32, and the rest its index."""
         strings = itertools.chain.from_iterable(chunk.encode().split(b"\0") for chunk in self.chunks())
         keys = np.fromiter(map(zlib.crc32, strings), np.uint64, len(self)) << np.uint64(32)
         keys |= np.arange(len(self), dtype=np.uint64)
@@ -172,7 +172,7 @@ class Lists(NamedTuple):
         return cls(words, _joined_offsets(part.offsets for part in parts), np.concatenate(numbers))
 
     def take(self, rows: Array) -> "Lists":
-        """These rows, less the words that none of them has."""
+        """The lists of these rows. Words that none of them has are dropped."""
         where, offsets = spans(self.offsets[rows], self.offsets[rows + 1])
         numbers = self.numbers[where]
         used = np.bincount(numbers, minlength=len(self.words)) > 0
@@ -197,7 +197,7 @@ class Attributes(Sequence[dict[str, str]]):
 
     @classmethod
     def of_columns(cls, columns: Mapping[str, Sequence[str]], count: int) -> "Attributes":
-        """From `count` strings for each key. An empty string is no value."""
+        """Attributes from a list of `count` strings for each key. An empty string means that the row has no value."""
         cells = list(itertools.chain.from_iterable(zip(*columns.values(), strict=True)))
         filled = np.fromiter(map(bool, cells), bool, len(cells)).reshape(count, len(columns))
         keys = Lists(list(columns), offsets_of(filled.sum(axis=1)), filled.nonzero()[1].astype(np.int32))

@@ -40,7 +40,7 @@ def is_index(path: str | os.PathLike[str]) -> bool:
 
 
 def check_target(path: str | os.PathLike[str]) -> Path:
-    """The file that writing to this path would replace, if it may."""
+    """The real path to write to. It is refused if it holds another kind of file, or its folder is not writable."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise DataError(f"{quoted(path)} is not a path. Give one such as city.recoskq.")
     target, shown = real_path(path), quoted(os.fspath(path))
@@ -58,7 +58,10 @@ def write_container(
     arrays: Mapping[str, Array],
     editions: Editions | None = None,
 ) -> None:
-    """On return the file is on disk. It replaces only the edition that `editions` knows, if that knows one."""
+    """Write the file in one step, and return once it is on disk.
+
+    If `editions` has seen this file before and another writer has changed it since, it is refused.
+    """
     target, editions = check_target(path), Editions() if editions is None else editions
     pieces, table, size = [], {}, 0
     for name, array in arrays.items():

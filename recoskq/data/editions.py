@@ -34,7 +34,7 @@ def real_path(path: str | os.PathLike[str]) -> Path:
 
 
 def edition_at(path: str | os.PathLike[str]) -> bytes | None:
-    """None if there is no file."""
+    """The first bytes of the file, which identify its edition, or None if there is no file."""
     try:
         with real_path(path).open("rb") as file:
             return file.read(EDITION_BYTES)
@@ -67,13 +67,19 @@ class Editions(dict[Path, bytes | None]):
 
 
 def _names(path: str | os.PathLike[str]) -> list[Path]:
-    """The path as given counts too, since a symbolic link may be turned to an index that the writer never read."""
+    """The keys under which a file is remembered: its real path, and the path as given.
+
+    The second is needed since a symbolic link may be pointed at an index that the writer never read.
+    """
     return [real_path(path), Path(path).expanduser().absolute()]
 
 
 @contextmanager
 def locked(path: str | os.PathLike[str], patience: float = PATIENCE) -> Iterator[None]:
-    """Keeps other writers out, in any thread or process. One thread may nest it, and a killed process lets go."""
+    """Hold the index's lock, which keeps out the writers in all other threads and processes.
+
+    One thread may take it again while it holds it. The lock of a killed process is released.
+    """
     # Only writers pay for this import.
     from filelock import FileLock, Timeout
 

@@ -79,7 +79,7 @@ else:
         There is none if the file is another user's, is open for writing, or is on a file system that grants none.
         """
         try:
-            # A writer is announced by a signal. The usual one ends the process, and this one is ignored.
+            # Linux announces a writer by a signal. The default one would end the process, whereas SIGURG is ignored.
             fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
             fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
         except OSError:
@@ -92,7 +92,7 @@ else:
         return memory
 
     def _back(memory: mmap.mmap, file: BinaryIO) -> None:
-        """Make the file what lies behind these addresses, in one step, so that other threads may go on reading."""
+        """Map the file at the addresses of `memory`, in one step, so that other threads may go on reading."""
         address = np.frombuffer(memory, np.uint8).ctypes.data
         if _mmap(address, len(memory), mmap.PROT_READ, mmap.MAP_SHARED | _MAP_FIXED, file.fileno(), 0) != address:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
@@ -114,7 +114,10 @@ else:
         lease.file.close()
 
     def _moved_to_a_copy(memory: mmap.mmap, lease: _Lease) -> bool:
-        """False if memory ran out, or if this process was suspended for longer than Linux holds up a writer."""
+        """Copy the mapped file into memory and map the copy in its place, before a writer changes the file.
+
+        Returns False if memory ran out, or if this process was suspended for longer than Linux holds up a writer.
+        """
         source, done = lease.file.fileno(), 0
         try:
             with os.fdopen(os.memfd_create("recoskq index"), "w+b") as copy:
@@ -128,7 +131,7 @@ else:
         return True
 
     def _watch_all() -> None:
-        """A forked process inherits the maps and the leases, but not the threads."""
+        """Start a watching thread for each lease, since a forked process inherits maps and leases but not threads."""
         for lease in list(_leases):
             _watch(lease)
 

@@ -1,4 +1,4 @@
-"""Finds the opening hours among the attributes, so that data with none need not import what reads them."""
+"""Finds the opening hours among the attributes, so that data with no hours need not import their parser."""
 
 import functools
 from collections.abc import Callable
@@ -18,7 +18,10 @@ def is_hours(key: str) -> bool:
 
 
 def distinct_values(places: Places, is_wanted: Callable[[str], bool]) -> tuple[Array, list[str], Array]:
-    """Of the attributes with wanted keys: each entry's row, the distinct values, and each entry's number among them."""
+    """Find the attributes whose keys are wanted.
+
+    Returns the row of each such entry, the distinct values, and each entry's index among those values.
+    """
     if not (attributes := places.attributes):
         return np.empty(0, np.intp), [], np.empty(0, np.int32)
     rows, values = attributes.column(*filter(is_wanted, attributes.keys.words))

@@ -35,7 +35,7 @@ class NameList(NamedTuple):
         return set(map(self.rows.item, self.names.find(phrase)))
 
     def holding(self, phrase: str, among: Array | None = None) -> Array:
-        """The rows with a name that has the phrase as whole words. Every name has the empty phrase."""
+        """The rows with a name that contains the phrase as whole words. An empty phrase matches every name."""
         if not len(self.rows):
             return self.rows
         if among is not None:
@@ -46,7 +46,7 @@ class NameList(NamedTuple):
 
     def _holding(self, phrase: str) -> Array:
         data, offsets = self.names.data, self.names.offsets
-        # A pattern that began by looking behind would lose the fast scan for its literal.
+        # The pattern begins with the phrase itself, since a look-behind at its start would disable re's fast scan.
         pattern = re.compile(re.escape(phrase.encode(errors="replace")) + rb"(?=[ \0])")
         starts = np.fromiter((found.start() for found in pattern.finditer(data.data)), offsets.dtype)
         before = data[starts - 1]

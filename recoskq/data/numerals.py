@@ -8,7 +8,8 @@ from recoskq.errors import DataError, quoted
 # "1,234" and "1.234" may be a thousand or about one.
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
-# What shows a decimal mark, the surest first: the other mark between thousands, or this one where no thousands end.
+# The patterns that show a mark to be the decimal one, the surest first: the other mark stands between thousands, or
+# this one stands where no group of thousands could end.
 _SIGNS = [
     (",", re.compile(r"\.\d{3}[.,]\d")),
     (".", re.compile(r",\d{3}[.,]\d")),

@@ -81,6 +81,6 @@ def _restore_derived(places: Places, arrays: _Arrays) -> None:
         setattr(places, name, NameList(texts, arrays[f"{name}/rows"]))
     places.by_term = arrays["term_rows"], arrays["term_starts"]
     places.trees = Block(arrays["points"].view(POINT), arrays["nodes"].view(NODE))
-    # Not even a file that was made to pass its checksums may lead a kernel astray.
+    # Kernels check no index, so a file that was forged to pass its checksums could otherwise crash them.
     _require(places.space.dtype == np.float64 and places.space.shape == (len(places), 3))
     _require(is_sound(places.trees, len(places), len(places.vocabulary)))

@@ -11,7 +11,7 @@ from recoskq.errors import DataError, quoted
 
 
 class Columns(NamedTuple):
-    """Ids, names and attributes are None if the source has none."""
+    """All the data of some places, as columns. Ids, names and attributes are None if the source has none."""
 
     positions: Array
     terms: Lists

@@ -25,7 +25,7 @@ from recoskq.text import fold
 if TYPE_CHECKING:
     from recoskq.kernels import Block
 
-# Positions are embedded this many at a time, so that the temporaries stay in the processor's cache.
+# Default ids are made this many at a time, so that few Python strings exist at once.
 _AT_ONCE = 1 << 15
 
 
@@ -64,11 +64,11 @@ class RepeatedIds(DataError):
 
 
 class Places:
-    """A data set. A place is known by its row, and a term by its number in `vocabulary`.
+    """A set of places, in which a place is known by its row, and a term by its number in `vocabulary`.
 
-    `positions` holds `(lat, lon)` in degrees, or `(x, y)` if `planar`. `terms` holds a list of strings
-    for each place. Ids default to the row numbers from 1. `attributes` is a dictionary for each place, or one
-    dictionary with a list of strings for each key. `credit` is shown with every answer.
+    `positions` holds `(lat, lon)` in degrees, or `(x, y)` if `planar`. `terms` holds a list of strings for each place.
+    Ids default to the row numbers from 1. `attributes` is a dictionary for each place, or one dictionary with a list of
+    strings for each key. `credit` is shown with every answer.
     """
 
     # A k-d tree of each term's places, if a saved index brought them or the `irtree` index has built them. They are
@@ -98,7 +98,7 @@ class Places:
         annexes: tuple[Annex, ...] = (),
         reports: tuple[Report, ...] = (),
     ) -> "Places":
-        """Places that are not checked."""
+        """Make places from ready columns, without checking them. Call `checked` unless they are known to be valid."""
         places = Places.__new__(Places)
         places._hold(columns, planar, credit, annexes, reports)
         return places
@@ -170,7 +170,7 @@ class Places:
 
     @cached_property
     def editions(self) -> Editions:
-        """What these places were read from or saved as, so that `save` can tell if another has written since."""
+        """The versions of saved indexes that these places came from or went to, so that `save` erases no newer one."""
         return Editions()
 
     @cached_property
@@ -234,7 +234,7 @@ class Places:
         find = self.named_with if partly else self._with_folded_name
         found = {form: find(form, brands).tolist() for form in folded_forms(name)}
         rows = sorted(set().union(*found.values()))
-        # One name that folds like the typed one has no rival, and needs no closer look.
+        # If just one place has the name as it was typed, there are no spellings to choose between.
         if len(rows) > 1 or rows != found[fold(name)]:
             names = {row: names_of((place := self[row]).name, place.attributes, brands) for row in rows}
             rows = closest_spelled(name, names, partly)

@@ -21,9 +21,10 @@ class Skipped:
 
 @dataclass
 class Report:
-    """One source's load. `columns` holds the titles used for each role, and `skipped` the rows by reason.
+    """An account of loading one source: which columns were used, and which rows were skipped and why.
 
-    `unit` is what the numbers in `skipped` count. `guessed` is set if the reader chose what the user might not expect.
+    `columns` holds the titles used for each role, and `skipped` the rows by reason. `unit` is what the numbers in
+    `skipped` count. `guessed` is set if the reader chose what the user might not expect.
     """
 
     source: str
@@ -52,7 +53,7 @@ class Report:
         def short(text: str) -> str:
             name = path[found.end() :]
             text = text.replace(quoted(path), quoted(name)).replace(path, name)
-            # Any other slash would pass for the root folder.
+            # If the folder is the root, it is not removed elsewhere in the text, since that would remove every slash.
             return text.replace(found[0], "") if len(found[0]) > 1 else text
 
         skipped = {

@@ -26,7 +26,10 @@ _COORDINATES = re.compile(r"-?\d+[.,]\d+(, ?-?\d+[.,]\d+)?|\d{6,}")
 
 
 class Rows(NamedTuple):
-    """Some rows, as columns, and their numbers. `faults` says, by number, why a row's cells do not fit the header."""
+    """A batch of a table's rows, held as columns, with their line numbers.
+
+    `faults` says, by line number, why a row's cells do not fit the header.
+    """
 
     lines: Sequence[int]
     columns: Sequence[Any]
@@ -34,7 +37,7 @@ class Rows(NamedTuple):
 
 
 class Header(NamedTuple):
-    """A table's titles, and the last line that they take. `fit` is 0 if none of them was recognised."""
+    """A table's header: its titles, and the number of its last line. `fit` is 0 if no title was recognised."""
 
     titles: list[str]
     line: int
@@ -52,9 +55,10 @@ class Header(NamedTuple):
         )
 
     def rows(self, records: list[list[str]], lines: Sequence[int], keywords: int | None = None) -> Rows:
-        """The records less blank ones and repeats of the header, with their cells stripped.
+        """The records as `Rows`, with their cells stripped. Blank ones and repeats of the header are left out.
 
-        With `;` between the columns, `keywords` in the last one run on into further cells unless they are quoted.
+        `keywords` is the column that lists words between semicolons. If it is the last and `;` also separates the
+        columns, any further cells of a row are taken as more of its words.
         """
         width, faults = len(self.titles), {}
         runs_on = self.delimiter == ";" and keywords == width - 1
@@ -69,7 +73,7 @@ class Header(NamedTuple):
         return self.of_columns([cells[column::width] for column in range(width)], lines, faults)
 
     def of_columns(self, columns: list[list[str]], lines: Sequence[int], faults: Mapping[int, str]) -> Rows:
-        """The rows of these columns, less blank ones and repeats of the header."""
+        """These columns as `Rows`. Blank rows and repeats of the header are left out."""
         if any("" not in column and title not in column for title, column in zip(self.titles, columns, strict=True)):
             return Rows(lines, columns, faults)
         no_rows = {tuple(self.titles), ("",) * len(self.titles)}
@@ -81,7 +85,10 @@ class Header(NamedTuple):
 
 
 class Delimited:
-    """A CSV file. `fit` rates a line's cells as the header, and `above` holds the lines before the body."""
+    """A reader of a CSV file, which finds its delimiter and its header and then gives its rows in batches.
+
+    The function `fit` rates how well a line's cells would serve as the header. `above` holds the lines before the body.
+    """
 
     def __init__(self, file: TextFile, fit: Callable[[list[str]], int]) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
@@ -117,7 +124,7 @@ class Delimited:
                 return
 
     def row_by_row(self, size: int, keywords: int | None = None) -> Iterator[Rows]:
-        """The same, more slowly, but a quotation mark that nothing closes is a fault of its own row only."""
+        """Like `batches` but slower. A quotation mark that nothing closes spoils only its own row."""
         header, ahead, number = self.header, deque[str](), self.header.line + 1
         while True:
             records, lines, faults = [], [], {}
@@ -163,7 +170,10 @@ def _candidates(head: list[str]) -> Iterator[Header]:
 
 
 def _first_record(lines: Sequence[str], delimiter: str) -> tuple[list[str], int]:
-    """Its cells and its number of lines. A cell may hold a line break, but an open quotation mark swallows no row."""
+    """The first record's cells and its number of lines.
+
+    A quoted cell may hold a line break, but a quotation mark that is never closed must not swallow the next row.
+    """
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         return next(reader), reader.line_num

@@ -27,7 +27,7 @@ class Row(NamedTuple):
 
 
 class Table:
-    """A CSV file, compressed or not. Iterating gives its rows; `planar` says whether they hold x and y."""
+    """A CSV file of queries, compressed or not. Iterating gives its rows; `planar` says whether they hold x and y."""
 
     def __init__(self, path: str | os.PathLike[str], planar: bool) -> None:
         self._file = Delimited(TextFile(path), _is_header)

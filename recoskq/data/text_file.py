@@ -35,7 +35,10 @@ _CELL_ENDS = bytes.maketrans(b";\t\r\n", b",,,,")
 
 
 class TextFile:
-    """A file, or the `content` that stands in for it. Unless it is given, `encoding` is found as the text is opened."""
+    """A text file that may be compressed and in any encoding. `content`, if given, is read in place of the file.
+
+    Unless `encoding` is given, it is detected as the text is opened.
+    """
 
     def __init__(self, path: str | os.PathLike[str], encoding: str | None = None, content: bytes | None = None) -> None:
         self.path, self.shown = Path(path).expanduser(), quoted(os.fspath(path))
@@ -131,7 +134,7 @@ class TextFile:
         return list(itertools.islice(self._lines, HEADER_WITHIN))
 
     def lines(self, after: int = 0) -> Iterator[str]:
-        """Each line, with its ending, once. `after` leaves out some of the head."""
+        """Each line with its ending. They can be read only once. `after` is how many of the first lines to skip."""
         return itertools.chain(self.head[after:], self._lines)
 
     def _all_lines(self) -> Iterator[str]:
@@ -158,7 +161,7 @@ class _Measured(io.RawIOBase):
 
 
 def _encoding_of(file: IO[bytes]) -> str:
-    """As chardet rates the first cells that are not ASCII, however far into the file they are."""
+    """The encoding that chardet finds for the first cells that are not ASCII, however far into the file they are."""
     block = next(itertools.filterfalse(bytes.isascii, iter(lambda: file.read(_BLOCK), b"")), b"") + file.read(_BLOCK)
     file.seek(0)
     if not block:

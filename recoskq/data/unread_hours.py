@@ -11,7 +11,10 @@ _EXAMPLES = 3
 
 
 def unread_note(places: Places, rows: Array, texts: list[str], codes: Array) -> str | None:
-    """A sentence with their count and a few of them. Each of the `rows` has the text with its code."""
+    """A sentence with the count of the unreadable hours and a few examples, or None if all can be read.
+
+    The place at `rows[i]` has the hours `texts[codes[i]]`.
+    """
     is_unread = np.array([read(text) is None and bool(text.strip()) for text in texts], bool)
     if not (count := int(is_unread[codes].sum())):
         return None

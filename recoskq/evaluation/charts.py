@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Axis(NamedTuple):
-    """`at` gives a value's place along the axis, from 0 to 100."""
+    """An axis of a plot. `at` gives a value's place along it, from 0 to 100."""
 
     at: Callable[[float], float]
     ticks: list[tuple[float, str]]
@@ -29,7 +29,7 @@ def _short(value: float) -> str:
 
 
 def linear(values: Iterable[float | None]) -> Axis:
-    """From 0, or below it, to a round number, in at most five steps."""
+    """A linear axis from 0, or below it, to a round number, in at most five steps."""
     known = [0.0, *(value for value in values if value is not None)]
     low, high = min(known), max(known)
     span = high - low or 1.0
@@ -39,11 +39,11 @@ def linear(values: Iterable[float | None]) -> Axis:
 
 
 def logarithmic(values: Iterable[float]) -> Axis:
-    """Over whole powers of ten."""
+    """A logarithmic axis that begins and ends at powers of ten."""
     powers = [math.log10(value) for value in values]
     return _axis([10.0**power for power in range(math.floor(min(powers)), math.floor(max(powers)) + 2)], math.log10)
 
 
 def through(sizes: Iterable[float]) -> Axis:
-    """Logarithmic, with a tick at each size."""
+    """A logarithmic axis with a tick at each of these sizes."""
     return _axis(sorted(set(sizes)), math.log10)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from recoskq.evaluation.findings import Row
-from recoskq.evaluation.folder import Folder
+from recoskq.evaluation.output_folder import Folder
 from recoskq.evaluation.results import Results
 from recoskq.text import inert
 

@@ -19,14 +19,14 @@ import recoskq
 def of_values(*values: object) -> str:
     digest = xxhash.xxh3_128()
     pickler = pickle.Pickler(SimpleNamespace(write=digest.update), protocol=5)
-    # Without the memo, equal values give equal bytes whether or not they are one object.
+    # Without pickle's memo, equal values give equal bytes whether or not they are one object.
     pickler.fast = True
     pickler.dump(values)
     return digest.hexdigest()
 
 
 def of_path(path: Path) -> str:
-    """Of a file, or of all in a folder. A script counts with its neighbours, since it may import them."""
+    """The fingerprint of a file, or of all in a folder. That of a script covers its neighbours, which it may import."""
     files: Iterable[Path] = [path]
     if os.path.isdir(path):
         files = (file for file in path.rglob("*") if "__pycache__" not in file.parts)
@@ -35,7 +35,7 @@ def of_path(path: Path) -> str:
     digest = xxhash.xxh3_128()
     for file in sorted(filter(os.path.isfile, files)):
         digest.update(os.fsencode(file.relative_to(path.parent)))
-        # Whatever needs a file that cannot be read says so itself.
+        # An unreadable file is passed over here. The code that needs it reports the error.
         with suppress(OSError), file.open("rb") as stream:
             while block := stream.read(1 << 20):
                 digest.update(block)
@@ -43,7 +43,7 @@ def of_path(path: Path) -> str:
 
 
 def of_code() -> str:
-    """Of recoskq and the installed plugins, which can be edited in place without a new version."""
+    """The fingerprint of recoskq and the installed plugins, which can be edited in place without a new version."""
     packages = {entry.module.partition(".")[0] for entry in metadata.entry_points(group="recoskq")}
     modules = (sys.modules.get(name) for name in sorted({"recoskq", "recoskq_models", "recoskq_ontologies", *packages}))
     files = [Path(module.__file__) for module in modules if module and module.__file__]
@@ -51,7 +51,7 @@ def of_code() -> str:
 
 
 def versions() -> dict[str, str]:
-    """Of recoskq, Python, the installed plugins, and the libraries that recoskq can use."""
+    """The versions of recoskq, Python, the installed plugins, and the libraries that recoskq can use."""
     names = {entry.dist.name for entry in metadata.entry_points(group="recoskq") if entry.dist}
     requirements = (each for each in metadata.requires("recoskq") or () if not re.search("extra == .(test|lint)", each))
     names |= {re.split(r"[^\w.-]", requirement)[0] for requirement in requirements}

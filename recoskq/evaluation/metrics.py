@@ -19,7 +19,7 @@ _DEFINED_BY = {"cost": ("cost", "weights", "scale", "semantic"), "reach": ("cost
 
 
 class Measured:
-    """One configuration's rows, as each query's share in each metric."""
+    """One configuration's results, as what each query adds to the numerator and the denominator of each metric."""
 
     def __init__(self, rows: list[dict[str, Any]], settings: dict[str, Any]) -> None:
         self._rows, self._settings = rows, settings
@@ -65,7 +65,7 @@ class Measured:
             own, other = self._shares[name], baseline._shares[name]
             if name in _AT_EQUAL_COVERAGE:
                 both = (equal & (own[:, 1] > 0) & (other[:, 1] > 0))[:, None]
-                # Rounding is no difference, though it may always fall the same way.
+                # Values that differ only by rounding count as equal, since rounding may always fall the same way.
                 own, other = np.where(np.isclose(own, other, TIE, 0), other, own) * both, other * both
             difference, low, high = bootstrap.difference(own, other)
             if difference is not None:
@@ -81,5 +81,5 @@ class Measured:
 
 
 def _defined(shares: Shares) -> Shares:
-    """A query whose value is missing or infinite adds nothing."""
+    """The shares, with zeros for each query whose value is missing or infinite, so that it adds nothing."""
     return np.where(np.isfinite(shares).all(axis=1, keepdims=True), shares, 0.0)

@@ -32,7 +32,7 @@ class Truth(NamedTuple):
 
 
 class Query(NamedTuple):
-    """`truths` is by keyword, and empty if the query is not labelled."""
+    """One query of a study. `truths` has the right places by keyword, and is empty if the query is not labelled."""
 
     id: str
     position: dict[str, Any]
@@ -96,7 +96,7 @@ def _truths(row: Row, keywords: dict[str, str], truth: Callable[[str], Truth]) -
 
 
 def _truth(places: Places, lacking: list[str], text: str) -> Truth:
-    """Terms that the data does not have are added to `lacking`."""
+    """Parse one keyword's ground truth. Terms that the data does not have are added to `lacking`."""
     ways = []
     for way in map(str.strip, text.split(EITHER)):
         terms = [way] if _numbers(places, way) else [term.strip() for term in way.split(BOTH.strip())]
@@ -108,7 +108,7 @@ def _truth(places: Places, lacking: list[str], text: str) -> Truth:
 
 
 def _numbers(places: Places, term: str) -> list[int]:
-    """The term, if the data spells one so. Otherwise all that have it as their label."""
+    """The number of the term that the data spells so, or else the numbers of all terms that have this label."""
     numbers = list(places.vocabulary.spelled(term))
     return [number for number in numbers if places.vocabulary.terms[number] == term.strip()] or numbers
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from recoskq.evaluation.files import FILES, write_files
-from recoskq.evaluation.folder import Folder
+from recoskq.evaluation.output_folder import Folder
 from recoskq.evaluation.plan import Planner
 from recoskq.evaluation.results import Results
 from recoskq.evaluation.statistics import CONFIDENCE, RESAMPLES
@@ -78,5 +78,5 @@ def evaluate(
 
 def _outcomes(units: list[Unit], workers: int | None, scheduler: str | None) -> Iterator[Outcome]:
     yield from spread(run_unit, [unit for unit in units if not unit.axis], workers, scheduler)
-    # These measure only time, so they have this machine to themselves.
+    # The scaling units measure only time, so they run one by one with no other work on this machine.
     yield from map(run_unit, [unit for unit in units if unit.axis])

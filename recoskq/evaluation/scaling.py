@@ -36,7 +36,7 @@ def measure(searcher: Searcher, queries: list[Query], axis: str, size: int, seed
     queries = [queries[row] for row in random.permutation(len(queries))[:MOST_QUERIES]]
     if axis == "keywords":
         queries = _with_keywords(searcher, queries, size, random)
-    # This first pass also has every keyword understood, so that the second times the search alone.
+    # This first pass also matches every keyword, so that the second times the search alone.
     answers = [searcher.search(query)[0] for query in queries]
     times, seconds = _load(searcher, queries, size) if axis == "users" else _one_pass(searcher, queries)
     statuses = [answer.status for answer in answers if answer.matches]

@@ -19,7 +19,7 @@ _KEYS = ("title", "seed", "plugins", "proof_limit", "experiments", *_SHARED)
 
 
 class Study(NamedTuple):
-    """`experiments` holds each one's settings, with those that it inherits. Paths start from `folder`."""
+    """A checked study. `experiments` holds each one's own and inherited settings. Paths start from `folder`."""
 
     name: str
     title: str
@@ -31,7 +31,7 @@ class Study(NamedTuple):
 
 
 def read_study(source: object, overrides: Mapping[str, Any], only: Sequence[str] = ()) -> Study:
-    """An override replaces that key in every experiment."""
+    """Read and check a study. An override replaces its key in every experiment."""
     if isinstance(source, str | os.PathLike):
         file = bundled(source, ".toml") or Path(source).expanduser()
         name, folder, written = file.stem, file.absolute().parent, _read_toml(file)

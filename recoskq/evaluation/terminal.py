@@ -11,7 +11,7 @@ _HEADER = ("Precision", "Recall", "F1", "Coverage", "Cost", "Ratio", "p50 ms", "
 
 
 def number(value: float | None, decimals: int | None = None, sign: str = "") -> str:
-    """With that many decimals, or else with three significant digits and no exponent."""
+    """The value as text, with that many decimals, or else with three significant digits and no exponent."""
     if value is None:
         return "–"
     if decimals is None:

@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 from recoskq.data.places import Places
 from recoskq.errors import RecoskqError, cause
-from recoskq.evaluation import answers, scaling
+from recoskq.evaluation import judging, scaling
 from recoskq.evaluation.queries import Query
 from recoskq.evaluation.searcher import Searcher
 
 
 class Unit(NamedTuple):
-    """With an `axis`, it times the searches at that `size`. Without, it judges the answers."""
+    """One configuration's run. With an `axis`, it times the searches at that `size`. Without, it judges the answers."""
 
     key: str
     places: Places
@@ -38,6 +38,6 @@ def run_unit(unit: Unit) -> Outcome:
         searcher = Searcher(places, unit.settings, unit.plugins)
         if unit.axis:
             return Outcome(unit.key, [scaling.measure(searcher, unit.queries, unit.axis, unit.size, unit.seed)])
-        return Outcome(unit.key, answers.measure(searcher, unit.queries, unit.proof_limit))
+        return Outcome(unit.key, judging.measure(searcher, unit.queries, unit.proof_limit))
     except (Exception, SystemExit) as error:
         return Outcome(unit.key, [], str(error) if isinstance(error, RecoskqError) else cause(error))

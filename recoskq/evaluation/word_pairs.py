@@ -28,7 +28,10 @@ class Pair(NamedTuple):
 
 
 def read_pairs(path: str | os.PathLike[str]) -> list[Pair]:
-    """A line has two words and then a rating. A header, comments after `#` and further columns are passed over."""
+    """Read a file in which a line has two words and then a rating.
+
+    A header, comments after `#` and further columns are passed over.
+    """
     file = TextFile(path)
     lines = [(number, line) for number, line in enumerate(file.lines(), 1) if not line.lstrip().startswith("#")]
     layouts = Counter((mark, _columns(_cells(line, mark))) for _, line in lines[:_SAMPLE] for mark in _DELIMITERS)
@@ -66,14 +69,14 @@ def _columns(cells: list[str]) -> tuple[int, int, int] | None:
 
 def _rating(cell: str) -> float | None:
     with suppress(ValueError):
-        # "Infinity" is a word.
+        # `float` would accept "Infinity", which here is a word.
         if math.isfinite(rating := float(cell.replace(",", "."))):
             return rating
     return None
 
 
 def pearson(one: Sequence[float] | NDArray[np.float64], other: Sequence[float] | NDArray[np.float64]) -> float | None:
-    """None if either side does not vary."""
+    """Pearson's correlation, or None if either side does not vary."""
     return float(np.corrcoef(one, other)[0, 1]) if len(set(one)) > 1 and len(set(other)) > 1 else None
 
 
@@ -82,6 +85,6 @@ def spearman(one: Sequence[float], other: Sequence[float]) -> float | None:
 
 
 def _ranks(values: Sequence[float]) -> NDArray[np.float64]:
-    """Equal values share the mean of their ranks."""
+    """The rank of each value. Equal values share the mean of their ranks."""
     ordered = np.sort(values)
     return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")) / 2

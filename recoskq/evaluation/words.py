@@ -1,4 +1,4 @@
-"""A similarity on its own, without a search."""
+"""Scores words with a similarity alone, without a search."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -20,24 +20,25 @@ class Scored(NamedTuple):
 
 
 class Words:
-    """`warnings` gathers what the similarity says while it scores."""
+    """Scores words with one similarity. `warnings` gathers what the similarity says while it scores."""
 
     def __init__(self, spec: object, plugins: Iterable[object] = ()) -> None:
         self._similarity, self.name = Registry(plugins).create("similarity", spec), name_of(spec)
         self.warnings: list[str] = []
 
     def knows(self, word: str) -> bool:
-        """True if the similarity cannot tell."""
+        """Whether the similarity knows the word. True if it has no way to tell."""
         return not hasattr(self._similarity, "knows") or bool(self._similarity.knows(word))
 
     def scores(self, pairs: Sequence[Sequence[object]]) -> list[float]:
-        """Of each keyword against its term: the similarity's own measure if it has one."""
+        """The score of each keyword against its term, by the similarity's own `measure` if it has one."""
         words = [(str(keyword), str(term)) for keyword, term, *_ in pairs]
         for pair in words:
             distinct_wishes(pair)
         places = Places([(0, 0)], [list(dict.fromkeys(term for _, term in words))], planar=True)
         matcher = Matcher(self._similarity, self.name, places)
-        # The term finds itself, so its warnings are about the similarity, and not about this made-up data.
+        # Matching a term to itself always succeeds, so any warnings are about the similarity, and not about this
+        # made-up data.
         self.warnings += matcher.meaning(words[0][1], None).warnings
         if hasattr(self._similarity, "measure"):
             return [float(self._similarity.measure(*pair)) for pair in words]

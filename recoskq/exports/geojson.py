@@ -28,7 +28,7 @@ def to_geojson(answer: Result) -> Json:
 
 def _features(tour: Tour, planar: bool) -> Iterator[Json]:
     def feature(kind: str, shape: str, where: object, **properties: object) -> Json:
-        # A GIS keeps only what the features say, so each has the credit.
+        # A GIS drops all but the features' properties on import, so each feature carries the credit.
         properties = {"kind": kind, "alternative": tour.alternative, **properties, "credit": tour.answer.credit}
         return {"type": "Feature", "geometry": {"type": shape, "coordinates": where}, "properties": properties}
 

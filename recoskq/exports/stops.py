@@ -21,7 +21,7 @@ class Stop(NamedTuple):
 
     @property
     def matched_by(self) -> str:
-        """The terms, each with how it was found unless by its label, so that a substitute shows as one."""
+        """The matched terms as text. Each says how it was found unless by its label, so that a substitute shows."""
         return "; ".join(dict.fromkeys(map(matched_by, self.matches)))
 
 

@@ -1,4 +1,4 @@
-"""A batch of changes, and what it comes to on some places."""
+"""A batch of changes to a running engine, and its net effect on the places and the streets."""
 
 import itertools
 import math
@@ -27,7 +27,10 @@ class Effect(NamedTuple):
 
 
 class Changes:
-    """Collects changes, which are made in order and all together. A faulty one means that none is made."""
+    """A batch of changes to places and streets, from `Engine.changes`.
+
+    They are made in order and all together. If one is faulty, none is made.
+    """
 
     def __init__(self, planar: bool, make: Callable[["Changes"], None]) -> None:
         self._planar, self._axes = planar, arguments_of(planar)
@@ -56,7 +59,7 @@ class Changes:
         name: str | None = None,
         attributes: Mapping[str, object] | None = None,
     ) -> None:
-        """A new place, under an id that no place has."""
+        """Add a new place, under an id that no place has."""
         position = dict(zip(self._axes, self._position(id, lat, lon, x, y), strict=True))
         if attributes is not None and not isinstance(attributes, Mapping):
             raise DataError(f"The attributes of {quoted(id)} must be a dictionary, not {quoted(attributes)}.")

@@ -16,7 +16,10 @@ _JOINED = ("ids", "names", "attributes", "term_offsets", "term_numbers")
 
 
 class LayeredPlaces(Places):
-    """`parts` are each layer's first row and its places. What searches ask for is answered layer by layer."""
+    """The places of an engine after changes. `parts` holds each layer's first row and its places.
+
+    The look-ups that searches need are answered layer by layer, so that the columns need not be joined.
+    """
 
     def __init__(
         self,
@@ -92,7 +95,7 @@ class LayeredPlaces(Places):
 
     @cached_property
     def compacted(self) -> Places:
-        """The places that there are now, and nothing else."""
+        """The current places as one plain `Places`, without the removed rows."""
         columns = Columns.joined([places.columns for _, places in self._parts]).take(np.flatnonzero(self.removed == 0))
         places = Places.of_columns(columns, self.planar, self.credit, self.annexes, self.reports)
         places.editions = self.editions
@@ -100,7 +103,7 @@ class LayeredPlaces(Places):
 
 
 def without_terms(columns: Columns, removed: Array) -> Columns:
-    """The same rows, of which the removed ones have no terms."""
+    """The same columns, with the terms of the removed rows taken away."""
     kept = columns.terms.take(np.flatnonzero(removed == 0))
     counts = np.diff(columns.terms.offsets) * (removed == 0)
     return columns._replace(terms=kept._replace(offsets=offsets_of(counts)))

@@ -26,7 +26,10 @@ STALE_SHARE = 0.25
 
 
 class Layer:
-    """`places` are the snapshot's rows from `first` on. The block, if there is one, holds the snapshot's rows."""
+    """One run of a snapshot's rows, from `first` on, with its trees.
+
+    `places` numbers its rows from 0, whereas `block`, if there is one, holds the snapshot's row numbers.
+    """
 
     def __init__(self, places: Places, first: int, block: Block | None, lookup: Lookup | None = None) -> None:
         self.places, self.first, self.block, self.lookup = places, first, block, lookup
@@ -73,7 +76,7 @@ class Stack(NamedTuple):
         return bool(changed > SMALL_LAYER + STALE_SHARE * first)
 
     def after(self, gone: Sequence[int], gone_terms: Mapping[str, int], added: Places | None) -> "Stack":
-        """The stack less some rows, which had these terms, and with more places. This one stays as it is."""
+        """A new stack without the rows `gone`, which had `gone_terms`, and with the `added` places."""
         counts, vocabulary = self._terms_after(gone_terms, _counts(added) if added else {})
         start = len(self.places)
         stop = start + (len(added) if added else 0)
@@ -99,7 +102,7 @@ class Stack(NamedTuple):
         return Stack(places, tuple(layers), unnamed, places.removed, counts, room)
 
     def _terms_after(self, lost: Mapping[str, int], gained: Mapping[str, int]) -> tuple[dict[str, int], Vocabulary]:
-        """The terms that some place has. If they are the same as before, so is the vocabulary."""
+        """Each term's count of places after a change, and the vocabulary, which is reused if no term came or went."""
         counts, vocabulary = dict(self.counts or _counts(self.places)), self.places.vocabulary
         is_same = all(term in counts for term in gained)
         for term, count in gained.items():

@@ -56,7 +56,7 @@ def backdrop(places: Places, streets: Streets, box: Sequence[float]) -> dict[str
 
 
 def _rows_within(places: Places, low: Array, high: Array) -> Array:
-    """Ever finer samples are read, until one has enough places in the box."""
+    """Rows of places in the box. Denser and denser samples are read, until one has enough of them."""
     step = max(1, len(places) // _SAMPLE)
     while len(rows := _inside(places, step, low, high)) < MOST_PLACES // 2 and step > 1:
         step = max(1, step * max(len(rows), 1) // MOST_PLACES)

@@ -27,7 +27,7 @@ _streets = WeakKeyDictionary[Metric, Streets]()
 
 
 def to_html(answer: Result, metric: Metric | None) -> str:
-    """An answer from a pickle has no metric, and so no backdrop."""
+    """The answer's map as an HTML document. An unpickled answer has no metric, and so is drawn with no backdrop."""
     template, assets = _assets(leaflet_folder())
     data: dict[str, object] = {"answer": answer.to_dict(), "planar": answer.planar}
     if metric:
@@ -35,7 +35,7 @@ def to_html(answer: Result, metric: Metric | None) -> str:
         data["backdrop"] = backdrop(metric.places, streets, _surroundings(answer, metric))
     return template.format(
         title=html.escape(printable(", ".join(match.keyword for match in answer.matches) or "No match")),
-        # With no "<", no name can end the element.
+        # Every "<" is escaped, so that no place's name can close the script element.
         data=json.dumps(data, separators=(",", ":"), check_circular=False).replace("<", "\\u003c"),
         **assets,
     )

@@ -11,7 +11,7 @@ from recoskq.data.table import Table
 from recoskq.engine import Engine
 from recoskq.errors import DataError, QueryError
 from recoskq.parallel import spread
-from recoskq.parallel.sharing import shared
+from recoskq.parallel.shared_index import shared
 from recoskq.parts.specs import anchored, anchored_spec
 from recoskq.query.wish_text import read_cell
 from recoskq.space import arguments_of
@@ -76,7 +76,7 @@ class _Answerer:
 
 
 class _Remote(NamedTuple):
-    """Unpickles as an answerer. So this machine loads nothing, and the data need be only on the workers."""
+    """A stand-in that unpickles as an answerer, so that only the workers need the data and load it."""
 
     arguments: tuple[Any, ...]
 

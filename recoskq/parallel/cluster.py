@@ -34,7 +34,7 @@ def on_cluster(work: Callable[[Any], Any], tasks: Iterable[Any], address: str) -
     with client:
         if not (threads := sum(client.nthreads().values())):
             logging.getLogger("recoskq").warning("The cluster at %s has no worker yet. Waiting for one.", address)
-        # As a task's result, and not scattered, it outlives any worker.
+        # Dask can make a task's result again if a worker dies, unlike scattered data, so the work is sent as one.
         job, packed = uuid.uuid4().hex, client.submit(bytes, cloudpickle.dumps(work), pure=False)
         sent: deque[Any] = deque()
         try:

@@ -21,7 +21,7 @@ _SENT, _WAITING = 3, 64
 
 _log = logging.getLogger("recoskq")
 
-# In each of the other processes: the work.
+# In a worker process, this holds the function to run on each task.
 _work: Any = None
 
 
@@ -48,7 +48,7 @@ def on_cores(work: Callable[[Any], Any], tasks: Iterable[Any], workers: int | No
 
 
 class _Crew:
-    """The other processes. If they fail for any reason, this one does their tasks."""
+    """The worker processes. If they fail for any reason, the main process does their tasks."""
 
     def __init__(self, work: Callable[[Any], Any], workers: int | None) -> None:
         self._work, self._workers, self.size = work, workers, 1
@@ -75,7 +75,7 @@ class _Crew:
             self._give_up(error)
 
     def offer(self, task: Any) -> "Future[Any] | None":
-        """The task's future, if the others have room for it."""
+        """Send the task to the workers and return its future, or return None if they have no room for it."""
         self._sent = [future for future in self._sent if not future.done()]
         if not (self._pool and self._ready.done() and len(self._sent) < _SENT * self.size):
             return None

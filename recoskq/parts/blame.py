@@ -11,9 +11,10 @@ _FAULTS, _EXPLAINED = (Exception, SystemExit), (RecoskqError, MemoryError)
 
 
 class Blame:
-    """Within `with`, any failure that is not already explained becomes "`failure` (the cause). `fix`".
+    """A context manager that turns a crash in a plugin's code into a `PartError` that names the part.
 
-    It keeps no state, so one serves every call and thread.
+    The message is "`failure` (the cause). `fix`". Errors that are already explained pass through. It keeps no state, so
+    one serves every call and thread.
     """
 
     __slots__ = ("_failure", "_fix")
@@ -30,13 +31,13 @@ class Blame:
 
 
 def line_in(error: BaseException, file: Path) -> str:
-    """Words for the last line of that file that the error passed, if any."""
+    """The words " at line N", for the last line of that file in the error's traceback, or "" if there is none."""
     lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(file)]
     return f" at line {lines[-1]}" if lines else ""
 
 
 def _origin(error: BaseException) -> str:
-    """Where in the part's own file it happened. That is the first one that the core called."""
+    """Words that say where the error happened in the part's own file, which is the first outside the core."""
     for frame in extract_tb(error.__traceback__):
         if not (file := Path(frame.filename)).is_relative_to(_CORE):
             is_beside = isinstance(error, ModuleNotFoundError) and (file.parent / f"{error.name}.py").exists()

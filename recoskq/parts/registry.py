@@ -27,7 +27,7 @@ HOOKS = {
     "reader": "recoskq_readers",
 }
 
-# What an object must offer, one of each tuple, to be a part of that kind.
+# The attributes that make an object a part of each kind. It needs at least one from each tuple.
 _METHODS = {
     "index": ("build",),
     "distance": ("__call__", "prepare"),
@@ -60,7 +60,10 @@ class Registration:
 
 
 class Registry:
-    """The parts of the installed plugins, and of any `plugins` given: objects with hooks, or paths of files."""
+    """The catalogue of parts, which makes one from its spec.
+
+    It has those of the installed plugins, and of any `plugins` given: objects with hooks, or paths of files.
+    """
 
     def __init__(self, plugins: Iterable[object] = ()) -> None:
         self.failures: dict[str, str] = {}
@@ -115,7 +118,7 @@ class Registry:
 
     @property
     def failure_note(self) -> str:
-        """The end of a message about a missing part, which a broken plugin may explain."""
+        """A note on the plugins that failed to load, to end a message about a missing part."""
         return "".join(f" The plugin {plugin} failed to load: {why}" for plugin, why in self.failures.items())
 
     def names(self, kind: str) -> list[str]:

@@ -38,7 +38,7 @@ def without_option(spec: str, key: str) -> str:
 
 
 def anchored(source: Any) -> Any:
-    """An existing file's absolute path, which means the same in any working folder. Anything else stays."""
+    """An existing file's absolute path, which means the same in any working folder. Any other value is unchanged."""
     is_file = isinstance(source, str | os.PathLike) and os.path.exists(source)
     return os.path.abspath(source) if is_file else source  # noqa: PTH100
 

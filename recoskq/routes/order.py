@@ -9,7 +9,7 @@ import numpy as np
 
 from recoskq.kernels.clock import Clock
 from recoskq.kernels.layout import Array
-from recoskq.routes.tours import quick_path
+from recoskq.routes.heuristics import quick_path
 
 _MOST_BY_PERMUTATIONS, _MOST_BY_SUBSETS = 7, 15
 
@@ -39,10 +39,10 @@ def shortest_order(lengths: Array, seconds: float = math.inf) -> Order:
     if seconds <= 0.0:
         return Order(quick_path(lengths), is_proved=False)
     if stops <= _MOST_BY_SUBSETS:
-        from recoskq.routes.subsets import order_by_subsets
+        from recoskq.routes.held_karp import order_by_subsets
 
         return Order(order_by_subsets(lengths))
-    from recoskq.routes.cuts import order_by_cuts
+    from recoskq.routes.branch_and_cut import order_by_cuts
 
     return Order(*order_by_cuts(lengths, Clock(seconds)))
 

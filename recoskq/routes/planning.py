@@ -1,4 +1,4 @@
-"""From a group and a distance to a route."""
+"""Makes a group's route: measures between its stops, orders them, and traces the legs."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,8 @@ from recoskq.space import embed, straight_lines
 # Metres a second: 5 km/h.
 WALKING_SPEED = 5 / 3.6
 
-# Routes get this long even if the search used all its time, so that the first one is nearly always the shortest.
+# Ordering gets this many seconds even if the search used all its time, so that the best group's route is nearly always
+# the shortest.
 _LEAST_SECONDS = 0.2
 
 _LEGS_FIX = "For each pair of positions, `legs` must give a length, seconds or None, and an (n, 2) array of positions."
@@ -68,7 +69,7 @@ class RoutePlanner:
         """The distance from each position to each."""
         if (known := self._known_lengths) is None:
             return _lengths(self.metric, positions, positions)[0]
-        # Measuring there and back from one end of a pair is enough, so new positions go first.
+        # Each measurement gives both directions, so one end of a pair is enough. New positions go first.
         starts: list[Coordinates] = []
         for start in sorted(positions, key=lambda position: (position, position) in known):
             if any((start, end) not in known and end not in starts for end in positions):

@@ -14,16 +14,16 @@ def coordinates(place: Place) -> Coordinates:
 
 
 def finite(number: float | None) -> float | None:
-    """JSON and spreadsheets have no infinity."""
+    """The number, or None if it is infinite, since JSON and spreadsheets have no infinity."""
     return None if number == math.inf else number
 
 
 @dataclass(slots=True)
 class Leg:
-    """The way to `end` from `start`, which is None for the user's position.
+    """One step of a route: the way to `end` from `start`, which is None for the user's position.
 
-    `seconds` is None if the distance implies no time. Where there is no way, `length` is infinite, and there is
-    no time and no geometry.
+    `seconds` is None if the distance implies no time. Where there is no way, `length` is infinite, and there is no time
+    and no geometry.
     """
 
     start: Place | None
@@ -44,7 +44,10 @@ class Leg:
 
 @dataclass(slots=True)
 class Route:
-    """An open path through `stops`. Several people meet at the first stop, which then has no leg."""
+    """A group's stops in visiting order, with the legs between them and no way back to the start.
+
+    Several people meet at the first stop, which then has no leg.
+    """
 
     stops: list[Place]
     legs: list[Leg]

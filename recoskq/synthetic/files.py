@@ -59,7 +59,7 @@ def generate(
         raise DataError(
             f"{quoted(str(folder))} has {listed(taken)} already. Choose another folder, or add --overwrite."
         )
-    # With a stream each, asking for more queries leaves the places as they were.
+    # The town, the places and the people each have a random stream, so more queries leave the places as they were.
     of_town, of_places, of_people = np.random.default_rng(seed).spawn(3)
     town = Town(of_town, size, None if planar else centre, clusters if layout == "clustered" else 0)
     terms = [lexicon.terms[number] for number in of_town.permutation(len(lexicon.terms))]

@@ -20,7 +20,10 @@ _BROADEST = 12
 
 
 class Lexicon:
-    """If any concept has a notation, such as a tag, those are the terms. Otherwise the leaves are, by name."""
+    """An ontology's terms for places, with their other words.
+
+    If any concept has a notation, such as a tag, the notations are the terms. Otherwise the leaves' names are.
+    """
 
     def __init__(self, file: str | os.PathLike[str] | None) -> None:
         options = {} if file is None else {"file": file}

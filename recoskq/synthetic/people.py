@@ -23,7 +23,11 @@ Wish = tuple[str, str]
 
 
 class People:
-    """`counts` says how many places have each term. Users take to those with other words in that proportion."""
+    """Generates users and their queries.
+
+    `counts` says how many places have each term. Interests are drawn in that proportion, from the terms that have other
+    words if such words are wanted.
+    """
 
     def __init__(
         self, random: Generator, town: Town, lexicon: Lexicon, counts: dict[str, int], other_words: float

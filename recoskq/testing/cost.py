@@ -16,7 +16,7 @@ from recoskq.kernels import Array
 from recoskq.parts.registry import Registry
 from recoskq.query.wish import Wish
 from recoskq.testing.kit import TERMS, costs, graded, require, same_costs, sample_places
-from recoskq.testing.sharing import Calls, SharedKit
+from recoskq.testing.thread_safety import Calls, SharedKit
 
 
 class _Group(NamedTuple):

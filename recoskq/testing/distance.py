@@ -13,7 +13,7 @@ from recoskq.kernels import Array
 from recoskq.kernels.layout import frozen
 from recoskq.space import EARTH_RADIUS
 from recoskq.testing.kit import REGIONS, TERMS, require, sample_places
-from recoskq.testing.sharing import Calls, SharedKit
+from recoskq.testing.thread_safety import Calls, SharedKit
 
 _COUNT = 14
 
@@ -23,7 +23,7 @@ def _close(first: Any, second: Any) -> Any:
 
 
 def _with_sample_terms(positions: Array, planar: bool, annexes: Sequence[Any] = ()) -> Places:
-    """Few enough of the positions for brute force."""
+    """Places with sample terms at some of these positions, few enough for brute force."""
     rows = np.resize(np.linspace(0, len(positions) - 1, min(len(positions), _COUNT)).astype(int), _COUNT)
     terms = [place.terms for place in sample_places(0, _COUNT, planar)]
     return Places(positions[rows], terms, planar=planar, annexes=annexes)
@@ -66,10 +66,11 @@ class _Measured(NamedTuple):
 
 
 class DistanceKit(SharedKit):
-    """Set `planar` or `geographic` to False if the distance does not serve that kind of data.
+    """Checks a distance's values, and all that it declares about them.
 
-    If it serves only certain places, set `source` to those, as `Engine` takes them, or override `samples`.
-    If it has the method `changed`, set `changes` to some that alter a distance between them.
+    Set `planar` or `geographic` to False if the distance does not serve that kind of data. If it serves only certain
+    places, set `source` to those, as `Engine` takes them, or override `samples`. If it has the method `changed`, set
+    `changes` to some that alter a distance between them.
     """
 
     kind = "distance"
@@ -121,7 +122,7 @@ class DistanceKit(SharedKit):
     def test_geographic_distances_are_metres(self) -> None:
         for measured in self._measured():
             values, lines = measured.values, measured.lines
-            # A fast way may be short. All of them so short are in another unit.
+            # A fast street may cost less than its length. If every way is this short, the unit is not the metre.
             if not measured.places.planar and (values <= lines / 100).all():
                 measured.require(lines == 0, "but the straight line is {} m. Return metres, not km or degrees", lines)
 

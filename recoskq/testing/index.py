@@ -13,7 +13,7 @@ from recoskq.errors import listed, quoted
 from recoskq.live.protocol import Lookup
 from recoskq.space import Point
 from recoskq.testing.kit import TERMS, graded, require, sample_places
-from recoskq.testing.sharing import Calls, SharedKit
+from recoskq.testing.thread_safety import Calls, SharedKit
 
 # The seed, the number of places, and whether they are planar.
 _SAMPLES = ((0, 1, True), (1, 1500, True), (0, 400, False), (1, 90, False), (2, 90, False))

@@ -21,7 +21,7 @@ REGIONS = (((60.17, 24.94), (0.02, 0.04)), ((-16.8, 180.0), (0.02, 0.02)), ((89.
 
 
 def require(holds: object, message: str) -> None:
-    """Unlike `assert`, this also checks under `python -O`."""
+    """Fail the test unless the condition holds. Unlike `assert`, this also checks under `python -O`."""
     __tracebackhide__ = True  # pytest then shows the check, not this
     if not holds:
         raise AssertionError(message)

@@ -21,10 +21,11 @@ _NUMBER = re.compile(rb"-?\d+(\.\d+)?")
 
 
 class ReaderKit(Kit):
-    """Set `source` to a sample that the reader takes, as a `Path` if it is a file, and `count` to its places.
+    """Checks what a reader accepts, the places that it gives, and that it loses no row in silence.
 
-    Optional: `position`, the `(lat, lon)` or `(x, y)` of one of them; and `flawed`, a source with a row that is no
-    place. From a text file the kit makes flawed ones itself.
+    Set `source` to a sample that the reader takes, as a `Path` if it is a file, and `count` to its places. Optional:
+    `position`, the `(lat, lon)` or `(x, y)` of one of them; and `flawed`, a source with a row that is no place. From a
+    text file the kit makes flawed ones itself.
     """
 
     kind = "reader"

@@ -11,7 +11,7 @@ from recoskq.data.vocabulary import Vocabulary
 from recoskq.matching.matcher import Matcher
 from recoskq.parts.registry import name_of
 from recoskq.testing.kit import TERMS, require
-from recoskq.testing.sharing import Calls, SharedKit
+from recoskq.testing.thread_safety import Calls, SharedKit
 
 _ODD_WORDS = ("xqzv", "x", "(c++", "Café", "寿司", "🍣", "a b c", "x" * 200, "<b>&'\"", "42", "a=b")
 
@@ -21,7 +21,10 @@ def _one_place_each(terms: Sequence[str]) -> Places:
 
 
 class SimilarityKit(SharedKit):
-    """Set `terms` to some that the similarity knows, if it does not know ordinary English ones."""
+    """Checks that a similarity's scores are in range, respect thresholds, and let a label find its term.
+
+    Set `terms` to some that the similarity knows, if it does not know ordinary English ones.
+    """
 
     kind = "similarity"
     terms: ClassVar[Sequence[str]] = (*TERMS, "amenity=ice_cream")

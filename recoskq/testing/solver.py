@@ -11,7 +11,7 @@ from recoskq.errors import quoted
 from recoskq.search.problem import Problem, Solution
 from recoskq.search.protocol import Solver
 from recoskq.testing.kit import costs, graded, require, same_costs, sample_places, sample_queries
-from recoskq.testing.sharing import Calls, SharedKit
+from recoskq.testing.thread_safety import Calls, SharedKit
 
 # The distance, the number of places, and the fewest and the most keywords. Brute force must manage each.
 _SAMPLES = (
@@ -55,7 +55,10 @@ class _Watched:
 
 
 class SolverKit(SharedKit):
-    """Set `exact` to False for a heuristic, which may answer `approximate`."""
+    """Checks a solver's groups, and its claims of optimality and lower bounds, against brute force.
+
+    Set `exact` to False for a heuristic, which may answer `approximate`.
+    """
 
     kind = "solver"
     exact: ClassVar[bool] = True

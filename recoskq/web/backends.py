@@ -1,4 +1,4 @@
-"""The engines that a server offers by name, over the same places, and what it derives from those."""
+"""The engines that a server offers by name, all over the same places, with their completions and map backdrops."""
 
 import copy
 import gc
@@ -29,7 +29,8 @@ Choice = TypeVar("Choice")
 
 _log = logging.getLogger("recoskq")
 
-# Enough keywords for every way of ordering a route that compiles, and one that no label explains.
+# The warm-up uses enough keywords to compile every method of ordering a route, and a keyword that matches no label, so
+# that the similarity loads its model.
 _WARMING_KEYWORDS, _STRANGE_KEYWORD = 12, "somewhere snug to dawdle"
 
 # Seconds for which a request waits for another process that is writing the index.
@@ -40,7 +41,11 @@ Remake = Callable[[Places], Mapping[str, Engine]]
 
 
 class Backends:
-    """Changes are written to the index `save`. If another writer has changed that, `remake` lets them go on from it."""
+    """The server's engines by name, which it keeps in step as changes arrive.
+
+    Changes are written to the index `save`. If another writer has changed that file, `remake` makes new engines from
+    it, and the changes are applied to those.
+    """
 
     def __init__(
         self, engines: Mapping[str, Engine], save: str | os.PathLike[str] | None = None, remake: Remake | None = None
@@ -72,7 +77,7 @@ class Backends:
 
     @property
     def completer(self) -> Completer:
-        """Made anew only when a term has come or gone, since that reads every place."""
+        """The completer of keywords. Making one reads every place, so it is kept until a term comes or goes."""
         places = self.first.metric.places
         if self._last_completer.vocabulary is not places.vocabulary:
             self._last_completer = Completer(places)
@@ -136,13 +141,13 @@ class Backends:
             return {"version": first.version, "saved": self._save is not None}
 
     def _caught_up(self) -> Mapping[str, Engine] | None:
-        """New backends over what another writer has put in the index, if one has. They are not yet offered."""
+        """If another writer has changed the saved index, new engines over its places. They are not yet in use."""
         if self._save is None:
             return None
         check_target(self._save)
         if self._remake is None or not self.first.editions.is_superseded(self._save):
             return None
-        # The models of backends that were replaced earlier lie in cycles, which a server seldom collects.
+        # Backends that were replaced earlier hold their models in reference cycles, which a server seldom collects.
         gc.collect()
         try:
             engines = self._remake(open_index(self._save))

@@ -8,7 +8,7 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 from starlette.requests import ClientDisconnect
 
-from recoskq.web.checking import checked
+from recoskq.web.validation import checked
 
 MAX_BODY = 1 << 18
 
@@ -42,7 +42,7 @@ def _parsed(body: bytearray) -> object:
 
 
 async def _read(request: Request) -> bytearray:
-    # A browser lets any site's page send the other types, unasked.
+    # Only JSON is accepted, since a browser lets any site's page send forms and plain text without asking first.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise HTTPException(415, "Send JSON, with the header Content-Type: application/json.")
     body, declared = bytearray(), int(request.headers.get("content-length", 0))

@@ -37,7 +37,7 @@ class Completer:
         self._tails, self._ranks = [tail for tail, _ in entries], [rank for _, rank in entries]
 
     def complete(self, text: str) -> list[str]:
-        """The labels with a word that begins so, commonest first."""
+        """The labels that have a word with this beginning, commonest first."""
         if not (prefix := fold(text)):
             return self.commonest[:_MOST]
         found = self._ranks[bisect_left(self._tails, prefix) : bisect_left(self._tails, prefix + "\U0010ffff")]

@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from recoskq.data.editions import Locked, NotSaved, Superseded
 from recoskq.errors import PartError, RecoskqError
 from recoskq.text import printable
-from recoskq.web.checking import fault_in
+from recoskq.web.validation import fault_in
 
 _FOLDERS = re.compile(r"""(?<![^\s'"(=])(?:[A-Za-z]:|~|\.\.?)?(?:[/\\]+[^/\\'"\n]{1,255})+[/\\]""")
 
@@ -29,7 +29,7 @@ def without_folders(message: str) -> str:
 
 
 def for_visitors(message: str) -> str:
-    """Without the command line's flags."""
+    """The error message without its mentions of command-line flags, which an HTTP client cannot use."""
     message = re.sub(r"--at (\S+?)(?: \(lat=.*?\))?(?=,? or |\.?$)", r"\1", message)
     return without_folders(re.sub(r"--[\w-]+ \((\w+)=True\)", r"\1", message))
 

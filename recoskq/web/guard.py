@@ -1,4 +1,4 @@
-"""What holds for every request: it names a known host, and its response limits what a browser may do."""
+"""Middleware that refuses requests for unknown host names, and adds security headers to every response."""
 
 import functools
 import ipaddress
@@ -29,7 +29,11 @@ class Guard:
         ]
 
     def _knows(self, host: bytes) -> bool:
-        """A stranger's page reaches a private server by pointing a name of its own at it. An address cannot be."""
+        """Whether the server answers to this Host header.
+
+        In DNS rebinding, a stranger's page reaches a private server by pointing a name of its own at it. That cannot be
+        done with an IP address, so all addresses are accepted.
+        """
         try:
             name = _name(host.decode("ascii"))
             return bool("*" in self._names or name in self._names or ipaddress.ip_address(name))

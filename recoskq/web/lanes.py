@@ -11,7 +11,10 @@ Result = TypeVar("Result")
 
 
 class Lane:
-    """Up to `waiting` jobs wait for a thread, each for `patience` seconds. Any other is refused."""
+    """A pool of threads with a bounded queue.
+
+    Up to `waiting` jobs wait for a thread, each for `patience` seconds. Any other is refused with `Overloaded`.
+    """
 
     def __init__(self, threads: int, waiting: int, patience: float) -> None:
         self._pool, self._free = ThreadPoolExecutor(threads, "recoskq"), asyncio.Semaphore(threads)
@@ -41,7 +44,7 @@ class Lane:
 
 
 class SteadfastLane(Lane):
-    """A job that has begun is reported even if the server is forced to stop, since its thread cannot be stopped."""
+    """A lane that reports a begun job's result even if the server is forced to stop, since its thread goes on."""
 
     async def _outcome(self, job: asyncio.Future[Result]) -> Result:
         try:

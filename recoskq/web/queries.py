@@ -128,7 +128,7 @@ Keywords = Annotated[
 
 
 class Asker(_model_of(options.Position, "AnyPosition")):  # type: ignore[misc]
-    """Who asks: wishes and a position."""
+    """The fields that a query and a person in a group both have: wishes and a position."""
 
     keywords: Keywords
 
@@ -143,7 +143,7 @@ class Options(_model_of(options.Options, "SearchOptions")):  # type: ignore[misc
     backend: Text | None = Field(None, description="One of the names in `/api/info`. Default: the first.")
 
     def arguments(self) -> dict[str, Any]:
-        """For the engine."""
+        """The request as keyword arguments for the engine's search."""
         given: dict[str, Any] = self.model_dump(exclude_none=True, exclude={"backend", "format", "alternative", "id"})
         if self.area is not None and not isinstance(self.area, list):
             _check_polygon(given["area"])
@@ -164,7 +164,7 @@ class Search(Output, Query):
 
 
 class Labelled(BaseModel):
-    """Checked apart, so that a faulty row is still reported under its id."""
+    """A batch row's id alone. It is checked first, so that a faulty row is still reported under its id."""
 
     model_config = ConfigDict(strict=True)
     id: Text | Annotated[int, Field(ge=-(2**53), le=2**53)] | None = None
@@ -246,7 +246,7 @@ class Changes(Strict):
 
 
 def _check_polygon(area: dict[str, Any]) -> None:
-    """The engine would mend a polygon that crosses itself, in a time that the size of a request does not bound."""
+    """Refuse a polygon that crosses itself. The engine would mend it, but even a small one can take very long."""
     import shapely
 
     if not shapely.is_valid(shape := _shape(area.get("geometry", area))):

@@ -9,7 +9,7 @@ from recoskq.routes import route
 
 
 def _as_json(source: type, title: str = "", /, **differing: Any) -> Any:
-    """The shape of a class's `to_dict`: its public fields, but for those that differ. None leaves one out."""
+    """A model of what a class's `to_dict` returns: its public fields, with the overrides given. None omits a field."""
     hints = get_type_hints(source) | differing
     fields: dict[str, Any] = {name: hint for name, hint in hints.items() if hint and not name.startswith("_")}
     return create_model(title or source.__name__, **fields)

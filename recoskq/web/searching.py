@@ -16,12 +16,12 @@ from recoskq.errors import QueryError, RecoskqError, listed, quoted
 from recoskq.parts.registry import Registry
 from recoskq.parts.specs import parse_spec
 from recoskq.web.backends import Backends
-from recoskq.web.checking import checked
 from recoskq.web.failures import for_visitors, is_fault_of_server, without_folders
-from recoskq.web.familiar import Familiar
+from recoskq.web.instant_searches import InstantSearches
 from recoskq.web.lanes import Lanes
 from recoskq.web.queries import Group, Labelled, Output, Query, Row
 from recoskq.web.settings import Settings
+from recoskq.web.validation import checked
 
 Result = TypeVar("Result")
 
@@ -30,18 +30,18 @@ MEDIA_TYPES = {"geojson": "application/geo+json", "gpx": "application/gpx+xml", 
 _USUAL_TIME = 2.0
 _NUMBER_OR_TRUTH = re.compile(r"[-+]?(inf|\d+(\.\d+)?(e-?\d+)?)|true|false", re.IGNORECASE)
 
-# The seconds that a familiar search may take on the event loop itself, where it costs a quarter less.
+# An instant search may run for this many seconds on the event loop itself, where it costs a quarter less.
 _INSTANT = 0.001
 
-# A search that needs more seconds is hard. The time limit does not cover reading new words, and it leaves routes too
-# long for a quick lane, so those have bounds of their own.
+# A search goes to the hard lane if it needs more than these seconds, or more steps than these to order its routes. The
+# time limit does not cover matching new words, so a query with more words than these goes to the wordy lane.
 _QUICK_TIME, _QUICK_WORDS, _QUICK_ORDERING = 0.02, 8, 1 << 15
 
 
 class Searcher:
     def __init__(self, backends: Backends, lanes: Lanes, settings: Settings) -> None:
         self._backends, self._lanes, self._max_time = backends, lanes, settings.max_time
-        self._familiar = Familiar()
+        self._instant = InstantSearches()
         self._defaults: dict[str, Any] = {"scale": settings.scale, "time_limit": min(_USUAL_TIME, settings.max_time)}
 
     async def answer(self, query: Query | Group, write: Callable[[Answer], Result]) -> Result:
@@ -50,14 +50,14 @@ class Searcher:
         engine, result = self._backends[query.backend], None
         if query.cost is not None:
             _check_cost(engine.registry, query.cost)
-        if self._familiar(engine, query):
+        if self._instant.includes(engine, query):
             result = self._within(_INSTANT, query, write)
         if not result:
             lane = self._lanes.quick if query.words <= _QUICK_WORDS else self._lanes.wordy
             result = await lane.run(self._within, _QUICK_TIME, query, write)
         if not result:
             result = await self._lanes.hard.run(lambda: write(self._search(query, self._max_time)[0]))
-        self._familiar.note(engine, query)
+        self._instant.note(engine, query)
         return result
 
     def _within(self, seconds: float, query: Query | Group, write: Callable[[Answer], Result]) -> Result | None:

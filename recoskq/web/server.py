@@ -14,7 +14,7 @@ from uvicorn.supervisors import Multiprocess
 from recoskq.data.places import Places
 from recoskq.engine import Engine
 from recoskq.errors import SpecError, quoted
-from recoskq.parallel.sharing import shared
+from recoskq.parallel.shared_index import shared
 from recoskq.parts.registry import Registry, name_of
 from recoskq.parts.specs import parse_spec
 from recoskq.web.app import app_of
@@ -85,20 +85,27 @@ def _application(recipe: Recipe) -> FastAPI:
 def _backends(recipe: Recipe, settings: Settings) -> Backends:
     engines = recipe.engines()
     if settings.save is not None:
-        # Unless it was the data, the index was missing or empty at the start. Any that is there now is another's.
+        # Unless the index was also the data, it was missing or empty at the start. If there is one now, another writer
+        # made it.
         next(iter(engines.values())).editions.expect(settings.save, b"")
     return Backends(engines, settings.save, None if recipe.has_own_streets else recipe.engines_over)
 
 
 def _tried(recipe: Recipe) -> Places:
-    """The places, after a trial in which faults show once, and which leaves the kernels compiled for the workers."""
+    """Make and warm up the backends once, and return their places.
+
+    A fault then shows once and not in every worker, and the kernels are compiled before the workers need them.
+    """
     backends = Backends(recipe.engines())
     backends.warm_up()
     return backends.first.places
 
 
 def _bound(host: str, port: int) -> socket.socket:
-    """Taken before the data loads, so that a port in use costs no wait. Early connections queue until it is ready."""
+    """The listening socket. It is bound before the data loads, so that a port in use is reported at once.
+
+    Early connections queue until the server is ready.
+    """
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError, TypeError) as error:

@@ -48,6 +48,6 @@ class Settings:
 
     @property
     def tile_origin(self) -> str:
-        """As a content security policy names it."""
+        """The origin of the map tiles, as a content security policy names it."""
         found = _ORIGIN.match(self.tiles or "")
         return re.sub(r"[\w-]*\{s\}[\w-]*", "*", found[0]) if found else ""

@@ -151,6 +151,7 @@ def test_a_closed_pipe_ends_a_batch_quietly(tmp_path):
     assert process.returncode == 141
 
 
+@pytest.mark.slow
 def test_compiling_is_announced_once_and_does_not_use_up_the_time_limit(tmp_path):
     command = (
         "-m",

@@ -15,7 +15,7 @@ import recoskq
 from conftest import EXAMPLES, ids, python
 from recoskq import toolkit
 from recoskq.data import file_bytes
-from recoskq.parallel.sharing import shared
+from recoskq.parallel.shared_index import shared
 
 
 def places(*terms):

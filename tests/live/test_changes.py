@@ -91,6 +91,7 @@ class ChangingCity(RuleBasedStateMachine):
         ({"similarity": "hybrid:model=none"}, 4),
     ],
 )
+@pytest.mark.slow
 def test_after_any_changes_the_cost_is_a_fresh_engines(parts, examples, monkeypatch):
     for name, value in {"SMALL_LAYER": 3, "LAYER_RATIO": 2, "STALE_SHARE": 4}.items():
         monkeypatch.setattr(layers, name, value)

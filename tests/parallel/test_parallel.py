@@ -93,6 +93,7 @@ def test_other_processes_answer_from_a_file_that_only_the_first_read(tmp_path, o
     assert sum(lines.answered for lines in results) > 0
 
 
+@pytest.mark.slow
 def test_a_batch_on_a_cluster_equals_the_local_one_though_a_worker_is_killed(batch):
     distributed = pytest.importorskip("distributed", reason='needs the extra: pip install ".[dask]"')
     words, lines = batch

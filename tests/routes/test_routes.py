@@ -12,9 +12,9 @@ import recoskq
 from conftest import planar_engine
 from recoskq import Visit
 from recoskq.kernels.clock import Clock
-from recoskq.routes import cuts
+from recoskq.routes import branch_and_cut
+from recoskq.routes.held_karp import order_by_subsets
 from recoskq.routes.order import shortest_order as proved_order
-from recoskq.routes.subsets import order_by_subsets
 
 KINDS = ("plane", "one-way", "twins", "far", "tiny")
 
@@ -41,7 +41,7 @@ def shortest_order(lengths, method=proved_order):
 
 
 def order_by_cuts(lengths):
-    return shortest_order(lengths, lambda lengths: cuts.order_by_cuts(lengths, Clock(np.inf)))
+    return shortest_order(lengths, lambda lengths: branch_and_cut.order_by_cuts(lengths, Clock(np.inf)))
 
 
 def shortest(lengths):
@@ -84,7 +84,7 @@ def test_tied_orders_are_still_proved():
 
 
 def test_an_order_that_is_not_proved_in_time_says_so(monkeypatch):
-    monkeypatch.setattr(cuts, "_MOST_PROGRAMMES", 1)
+    monkeypatch.setattr(branch_and_cut, "_MOST_PROGRAMMES", 1)
     statuses = set()
     for seed in range(6):
         points = np.random.default_rng(seed).random((33, 2))[1:]

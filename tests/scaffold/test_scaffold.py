@@ -32,6 +32,7 @@ def installed(tmp_path_factory):
     return root
 
 
+@pytest.mark.slow
 def test_the_packages_pass_their_own_tests(installed):
     tests = [installed / kind / "tests" for kind in HOOKS]
     result = python("-m", "pytest", "-v", *tests, PYTHONPATH=str(installed / "site"))

@@ -343,7 +343,7 @@ def test_hard_searches_stall_no_other_and_too_many_are_refused():
     assert [each.headers["Retry-After"] for each in responses if each.status_code == 503] == ["1"] * 20
 
 
-def test_a_familiar_search_that_proves_hard_still_gets_its_whole_time():
+def test_a_repeated_search_that_proves_hard_still_gets_its_whole_time():
     positions = np.random.default_rng(0).random((30_000, 2)).tolist()
     engine = planar_engine(*((*position, "abcdef"[row % 6]) for row, position in enumerate(positions)))
     query = {"keywords": list("abcdef"), "x": 0, "y": 0, "weights": [0, 1, 0], "top": 5}
@@ -353,6 +353,7 @@ def test_a_familiar_search_that_proves_hard_still_gets_its_whole_time():
             assert client.post("/api/search", json=query).json() == engine.search(**query).to_dict()
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_undocumented_reply():
     schemathesis = pytest.importorskip("schemathesis")
     from hypothesis import HealthCheck, given, settings

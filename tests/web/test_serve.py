@@ -53,6 +53,7 @@ def test_backends_changes_and_a_part_from_a_file(tmp_path):
     assert len(toolkit.open_index(index)) == 5
 
 
+@pytest.mark.slow
 def test_workers_map_one_index_which_goes_when_they_do():
     def indexes(pid):
         return set(re.findall(r"/\S+\.recoskq$", Path(f"/proc/{pid}/maps").read_text(), re.MULTILINE))

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 import recoskq
 from recoskq import toolkit
-from recoskq.cli.reading import add_reading, reading_options
+from recoskq.cli.reader_flags import add_reading, reading_options
 from recoskq.text import printable
 
 SUMMARY = "Make a saved index, which opens at once, from files of places."

@@ -8,7 +8,7 @@ import recoskq
 from recoskq.cli import BAD_INPUT, NO_MATCH
 from recoskq.cli.options import PARTS, STATUSES, Once, add_engine, add_query, add_search, query_options
 from recoskq.cli.plugin_files import plugin_files
-from recoskq.cli.reading import reading_options
+from recoskq.cli.reader_flags import reading_options
 from recoskq.text import printable
 
 SUMMARY = "Answer one query under several backends, side by side."

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from recoskq.evaluation.terminal import as_text, failure_line
 
-    # Beside the study, so that two which are both called study.toml keep their results apart.
+    # The results go beside the study's file, so that two which are both called study.toml keep them apart.
     study = Path(arguments.study)
     output = Path(getattr(arguments, "output", study.parent / f"{study.stem}-results"))
     results = recoskq.evaluate(

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 import recoskq
-from recoskq.cli.reading import add_reading, reading_options
+from recoskq.cli.reader_flags import add_reading, reading_options
 from recoskq.errors import QueryError, listed
 from recoskq.text import printable
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import recoskq
-from recoskq.cli.reading import add_reading, reading_options
+from recoskq.cli.reader_flags import add_reading, reading_options
 from recoskq.text import printable
 
 SUMMARY = "Check an ontology file."

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from recoskq.cli.options import PARTS, add_engine, given
-from recoskq.cli.reading import reading_options
+from recoskq.cli.reader_flags import reading_options
 from recoskq.errors import PartError, SpecError, listed, quoted
 from recoskq.parallel import check_workers
 
@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _backends(default: dict[str, str], others: list[list[str]]) -> dict[str, dict[str, str]]:
-    """Each has the default's parts, except for those that it names."""
+    """The specs of each backend's parts. A backend has the default one's parts, except for those that it names."""
     backends = {"default": default}
     for name, *parts in others:
         specs = {kind: spec for kind, _, spec in (part.partition("=") for part in parts)} or {"similarity": name}
@@ -79,7 +79,10 @@ def _backends(default: dict[str, str], others: list[list[str]]) -> dict[str, dic
 
 
 def _refuse_other_index(save: str, data: str) -> None:
-    """Otherwise a restart with the same flags would replace the saved changes with the original places."""
+    """Refuse to save changes to an existing index that is not the data being served.
+
+    Otherwise a restart with the same flags would replace the saved changes with the original places.
+    """
     target, source = Path(save).expanduser(), Path(data).expanduser()
     if os.path.isfile(target) and target.stat().st_size and not (os.path.exists(source) and target.samefile(source)):
         raise SpecError(
@@ -89,7 +92,7 @@ def _refuse_other_index(save: str, data: str) -> None:
 
 
 def _token(arguments: Namespace) -> str | None:
-    """There is no flag for the token itself, since other users of a machine can read a command line."""
+    """The token that allows changes. No flag takes it, since a machine's other users can read a command line."""
     if "allow_changes" not in arguments:
         return None
     if token := os.environ.get("RECOSKQ_TOKEN", "").strip():

@@ -9,7 +9,7 @@ import recoskq
 from recoskq.cli import NO_MATCH
 from recoskq.cli.options import Once, given, search_options
 from recoskq.cli.plugin_files import plugin_files
-from recoskq.cli.reading import add_reading, reading_options
+from recoskq.cli.reader_flags import add_reading, reading_options
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.text import fold, printable
 

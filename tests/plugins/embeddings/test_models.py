@@ -105,6 +105,7 @@ def fetch(url, folder):
 
 
 @pytest.mark.parametrize("mood", ["silent", "silent store", "no body", "overloaded"])
+@pytest.mark.slow
 def test_a_hub_that_hangs_or_fails_is_given_up_within_seconds(mood, tmp_path):
     with serving(Hub, mood=mood, asked=[]) as hub:
         seconds, outcome, _, errors = fetch(hub.url, tmp_path)
@@ -121,6 +122,7 @@ def test_a_refused_connection_is_given_up_at_once(tmp_path):
     assert "refused" in outcome
 
 
+@pytest.mark.slow
 def test_a_slow_download_completes_and_the_next_run_needs_no_http_client(tmp_path):
     with serving(Hub, mood="slow", asked=[]) as hub:
         seconds, outcome, modules, errors = fetch(hub.url, tmp_path)
@@ -132,6 +134,7 @@ def test_a_slow_download_completes_and_the_next_run_needs_no_http_client(tmp_pat
     assert not {"huggingface_hub.file_download", "httpx", "httpx2", "requests"} & set(modules)
 
 
+@pytest.mark.slow
 def test_the_download_command_waits_for_a_hub_that_a_search_would_give_up(tmp_path):
     with serving(Hub, mood="slow to start", asked=[]) as hub:
         result = python("-m", "recoskq", "models", "download", **hub_settings(hub.url, tmp_path))

@@ -46,6 +46,7 @@ def search(keyword, similarity="sentence-transformers"):
 
 
 @pytest.mark.usefixtures("similarity")
+@pytest.mark.slow
 class TestSentenceTransformers(recoskq.testing.SimilarityKit):
     part = "sentence-transformers"
 
@@ -95,6 +96,7 @@ def test_a_folder_with_no_vocabulary_is_refused(folder):
         search("bikes", f"sentence-transformers:model={folder}")
 
 
+@pytest.mark.slow
 def test_a_downloaded_model_needs_no_network_and_a_label_no_pytorch(similarity, cli):
     assert cli("models", "download", DEFAULT_TRANSFORMER)[0] == 0
     search("museum", similarity)
@@ -112,6 +114,7 @@ def test_a_downloaded_model_needs_no_network_and_a_label_no_pytorch(similarity, 
 
 @pytest.mark.usefixtures("extra")
 @pytest.mark.parametrize("mood", ["overloaded", "well"])
+@pytest.mark.slow
 def test_a_model_that_the_hub_does_not_give_gets_one_message(mood, tmp_path):
     command = "-m recoskq search cafe --data helsinki --at Ateneum --similarity sentence-transformers:model=no/model"
     with serving(Hub, mood=mood, asked=[]) as hub:

@@ -25,7 +25,10 @@ COMMIT;
 
 
 class Folder:
-    """It refuses at once if one of `names` is there and is not, byte for byte, what a study wrote."""
+    """A study's output folder, which never overwrites a file of the user's.
+
+    It is refused at once if a file in `names` is there and is not, byte for byte, what a study wrote.
+    """
 
     def __init__(self, path: str | os.PathLike[str], names: Iterable[str]) -> None:
         self.path = Path(path).expanduser()

@@ -1,4 +1,4 @@
-"""All that one mode derives from a network and that no change touches. Changed distances share it."""
+"""A network made ready for one mode of travel."""
 
 import threading
 from functools import cached_property
@@ -12,10 +12,12 @@ from recoskq_streets.paths import Workspace, allocate
 from recoskq_streets.snapping import build_tree
 
 if TYPE_CHECKING:
-    from recoskq_streets.labels import Labels
+    from recoskq_streets.street_names import Labels
 
 
-class Atlas:
+class PreparedNetwork:
+    """One mode's graph, arcs and segment tree. Street changes do not alter them, so changed distances share them."""
+
     def __init__(self, network: Network, mode: int) -> None:
         self.network, self.mode = network, mode
         self.graph = graph = build_graph(network, mode)
@@ -26,7 +28,7 @@ class Atlas:
 
     @property
     def workspace(self) -> Workspace:
-        """This thread's own."""
+        """The calling thread's own memory for searches, which is allocated on first use."""
         try:
             workspace: Workspace = self._threads.workspace
         except AttributeError:
@@ -35,7 +37,7 @@ class Atlas:
 
     @cached_property
     def labels(self) -> "Labels":
-        from recoskq_streets.labels import Labels
+        from recoskq_streets.street_names import Labels
 
         return Labels(self.network)
 
@@ -50,7 +52,7 @@ class Atlas:
         return ratios
 
     def lower_bound(self, factors: Array) -> float:
-        """No edge costs less than this times its length, nor does the way to the street."""
+        """The largest ratio such that no edge, nor the way to the street, costs less than it times its length."""
         with np.errstate(invalid="ignore", over="ignore"):
             return float(np.fmin.reduce(self._ratios * factors, initial=1.0))
 

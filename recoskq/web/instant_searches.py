@@ -1,24 +1,26 @@
-"""Tells which searches are sure to be over sooner than a thread could be woken for them."""
+"""Recognises the searches that are so quick that handing them to a thread would take longer than running them."""
 
 from collections import OrderedDict
 
 from recoskq.engine import Engine
 from recoskq.web.queries import Group, Query
 
-# With only these, the solver reads the index in place and watches the clock.
+# If a request has only these fields and parts, the solver reads the index in place and keeps to its time limit.
 _PLAIN_FIELDS = {"keywords", "lat", "lon", "x", "y", "backend", "weights", "scale", "top", "time_limit", "id"}
 _PLAIN_PARTS = {("index", "irtree"), ("solver", "exact")}
 _MOST_WORDS, _MOST_PLACES = 6, 1_000_000
 
-# Fewer keywords than an engine remembers the meaning of.
+# This must stay below the number of keywords whose matches an engine caches.
 _REMEMBERED = 2_048
 
 
-class Familiar:
+class InstantSearches:
+    """The plain searches whose keywords an engine has matched before, so that no model need be called."""
+
     def __init__(self) -> None:
         self._seen: OrderedDict[tuple[Engine, int, str], None] = OrderedDict()
 
-    def __call__(self, engine: Engine, query: Query | Group) -> bool:
+    def includes(self, engine: Engine, query: Query | Group) -> bool:
         """Whether it is a plain search, and the engine has matched its keywords since the last change."""
         if isinstance(query, Group) or query.words > _MOST_WORDS or not query.model_fields_set <= _PLAIN_FIELDS:
             return False
@@ -30,7 +32,7 @@ class Familiar:
         return all(key in self._seen for key in _keys(engine, query))
 
     def note(self, engine: Engine, query: Query | Group) -> None:
-        """The engine has answered this."""
+        """Remember that the engine has now matched this query's keywords."""
         if isinstance(query, Query) and query.min_similarity is None:
             for key in _keys(engine, query):
                 self._seen[key] = self._seen.pop(key, None)

@@ -1,4 +1,4 @@
-"""The path as a tour with a free way home, found by branch and cut over HiGHS's linear programmes.
+"""Finds the shortest path by branch and cut over HiGHS's linear programmes, as a tour whose way home is free.
 
 HiGHS's own branching cannot add cuts as it goes, and starting it again after each takes seconds for 32 stops.
 """
@@ -14,13 +14,13 @@ import numpy as np
 from recoskq.errors import PartError
 from recoskq.kernels.clock import Clock
 from recoskq.kernels.layout import Array
-from recoskq.routes.tours import quick_path, tour_near
+from recoskq.routes.heuristics import quick_path, tour_near
 
 Decisions = tuple[tuple[tuple[int, ...], int], ...]  # sets of arcs, each with how many of them are taken
 
 _SCALE, _SLACK = 1e4, 1e-6
 
-# About a second. A count, unlike a clock, gives the same route each time.
+# This many programmes take about a second. A count, unlike a clock, gives the same route each time.
 _MOST_PROGRAMMES = 600
 
 
@@ -149,7 +149,10 @@ def _subtours(used: Array) -> Iterator[Array]:
 
 
 def _phase(weights: Array) -> tuple[int, int]:
-    """The last two nodes, if the one most attached to those before is always next."""
+    """Run one phase of Stoer and Wagner's algorithm, and return its last two nodes.
+
+    It always adds next the node that is most strongly attached to those before.
+    """
     attachment, before, last = np.zeros(len(weights)), 0, 0
     for _ in range(len(weights) - 1):
         attachment[last] = -np.inf

@@ -58,7 +58,7 @@ def fault_in(given: object, faults: Sequence[Mapping[str, Any]], fields: Sequenc
 
 
 def _path(value: Any, steps: Sequence[str | int]) -> list[str | int]:
-    """The steps that lead through the request. The others are pydantic's names for types."""
+    """The part of pydantic's error location that names fields of the request. Its other steps are names of types."""
     path = []
     for step in steps:
         if (isinstance(value, dict) and step in value) or (isinstance(value, list) and isinstance(step, int)):

@@ -28,7 +28,7 @@ class Labels:
         return dict(spellings)
 
     def lines(self, street: object) -> Array:
-        """Case and accents matter only where they tell two streets apart."""
+        """The lines of the street with this id or name. Case and accents matter only to tell two streets apart."""
         label = str(street).strip()
         spellings = [label] if label in self._numbers else self._folded.get(fold(label), [])
         spans = [self._offsets[self._numbers[spelling] :][:2] for spelling in spellings]

@@ -9,7 +9,7 @@ _QUICK_TURNS = 6
 
 
 def tour_near(used: Array, costs: Array) -> list[int]:
-    """The nodes from 0, along the arcs with the largest shares, then moved about for as long as that pays."""
+    """A tour from node 0 that follows the arcs with the largest shares, and is then shortened by local moves."""
     tour = _following(used - costs / (100 * costs.max() or 1.0))
     while shorter := _turned(tour, costs) or _swapped(tour, costs):
         tour = shorter
@@ -17,7 +17,7 @@ def tour_near(used: Array, costs: Array) -> list[int]:
 
 
 def quick_path(lengths: Array) -> list[int]:
-    """The nodes from 1, always on to the nearest, and then with a few stretches turned round. It takes under 1 ms."""
+    """A path by nearest neighbours, shortened by reversing a few stretches. It omits node 0, and takes under 1 ms."""
     costs = lengths.copy()
     costs[:, 0] = 0.0
     tour = _following(-costs)

@@ -1,4 +1,4 @@
-"""Held and Karp's dynamic programme over subsets of the stops, less the states that a bound rules out."""
+"""Held and Karp's dynamic programme over subsets of the stops, which skips the states that a bound rules out."""
 
 import math
 
@@ -46,7 +46,7 @@ def _fill(onward: Array, shorter: Array, so_far: Array, is_reached: Array, rest:
                     rest[count] = stop
                     count += 1
             tree = _spanning_tree(shorter, rest, count, gaps)
-            # The last of -1 is the start, which only the empty subset is at.
+            # A `last` of -1 stands for the start, where only the path through no stops ends.
             for last in range(stops) if subset else range(-1, 0):
                 length = so_far[subset, last] if subset else 0.0
                 for which in range(count if length < math.inf else 0):
