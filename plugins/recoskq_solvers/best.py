@@ -28,8 +28,8 @@ def _is_kept_at(search: Record, rank: int, group: Array, count: int) -> bool:
 def offer(view: View, workspace: Workspace, level: Record) -> None:
     """Offer the level's cheapest candidates as a group.
 
-    Costs depend on a group's extremes, so one that differs by a place often costs the same. Where several groups
-    are wanted, trying a few such brings the cutoff down at once.
+    A cost depends on a group's extremes, so a group that differs by one place often costs the same. Where several
+    groups are wanted, trying a few of those lowers the cutoff at once.
     """
     search, entries, pieces, group = workspace.search[0], workspace.entries, workspace.pieces, workspace.group
     if view.query[0].has_rivals:
@@ -50,7 +50,7 @@ def offer(view: View, workspace: Workspace, level: Record) -> None:
 
 @step
 def _part_rivals(view: View, workspace: Workspace, level: Record) -> None:
-    """Where an earlier rival has an open keyword's cheapest place, give it the cheapest free one that is in sight."""
+    """Give each open keyword whose cheapest place a rival has taken the cheapest free place among its entries."""
     entries, pieces, group = workspace.entries, workspace.pieces, workspace.group
     for keyword in range(view.query[0].keywords):
         if not (is_open(level, keyword) and is_taken(view, group, group[keyword], keyword)):

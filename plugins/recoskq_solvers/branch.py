@@ -143,7 +143,7 @@ def _move_on(view: View, workspace: Workspace) -> bool:
 
 @step
 def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Array | None, level: Record) -> bool:
-    """Narrow a level for as long as that pays. True if it may still hold a better group."""
+    """Narrow a level until a further pass would drop too little. True if it may still hold a better group."""
     query, search = view.query[0], workspace.search[0]
     # The first pass of all only finds a group to beat. Without one, nothing could be dropped.
     is_first_pass, before = search.nodes == 0, math.inf

@@ -10,7 +10,7 @@ MAX_ASSIGNMENTS = 2_000_000
 
 
 class BruteForce:
-    """The `brute-force` solver."""
+    """The `brute-force` solver, which prices every assignment and so serves to check the others on small cases."""
 
     def solve(self, problem: Problem) -> Solution:
         choices = [problem.candidates(keyword).tolist() for keyword in range(problem.keywords)]

@@ -78,7 +78,10 @@ def _is_useful(share: Record) -> bool:
 
 @step
 def _part_size(tables: Tables, size: int) -> int:
-    """A table may take about as long as the entries do. Places with many keywords make it dear: an offer a subset."""
+    """The most keywords that one table may cover, so that filling it takes about as long as making the entries.
+
+    Tables stay small if places serve many keywords each, since such a place makes an offer for each subset of them.
+    """
     places = links = 0
     for cell in range(size):
         if _is_useful(tables.shares[cell]):

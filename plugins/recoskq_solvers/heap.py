@@ -5,7 +5,11 @@ from recoskq.kernels import Array, Record, inlined, step
 
 @inlined
 def precedes(pieces: Array, first: Record, second: Record) -> bool:
-    """Cheapest first. Among ties, joined places, good matches, what keeps the group small, small pieces."""
+    """Whether the first entry is tried before the second: the one with the lower bound.
+
+    Ties go to a place that is in the group already, then to the better match, the smaller spread, the nearer piece and
+    the smaller piece.
+    """
     if first.bound != second.bound:
         return bool(first.bound < second.bound)
     if first.joined != second.joined:

@@ -23,7 +23,7 @@ _ROWS = 32
 
 
 class Milp:
-    """The `milp` solver."""
+    """The `milp` solver, which states the problem as an integer programme."""
 
     time_limit = 60.0
 

@@ -14,7 +14,7 @@ _FEW = 64
 
 @step
 def plan_branches(view: View, workspace: Workspace, level: Record) -> None:
-    """Settle `level.slot`, and heap its candidates at the end of the entries."""
+    """Choose `level.slot`, and copy its candidates into a heap at the end of the entries."""
     query, search, entries = view.query[0], workspace.search[0], workspace.entries
     level.tried, level.tried_charge = 0, math.inf
     level.entries_end, level.pieces_end = search.entries_end, search.pieces_end
@@ -35,9 +35,10 @@ def plan_branches(view: View, workspace: Workspace, level: Record) -> None:
 
 @step
 def outlier(query: Record, workspace: Workspace, level: Record) -> int:
-    """For the sum costs: a keyword with so few and distant places that a survey after each beats one before.
+    """For the sum costs: a keyword that is best decided before the survey, or UNPLANNED if there is none.
 
-    Its place takes a share of the distance that is left, and the area to survey shrinks by the square of that.
+    Its places are so few and distant that a survey after each costs less than one before. Its place takes a share of
+    the distance that is left, and the area to survey shrinks by the square of that.
     """
     slack = workspace.search[0].cutoff / query.alpha - level.reach
     for keyword in range(query.keywords):
@@ -51,9 +52,9 @@ def outlier(query: Record, workspace: Workspace, level: Record) -> int:
 
 @step
 def _should_halve(query: Record, search: Record, level: Record) -> bool:
-    """Whether the bound on a sum leans on places whose spread it does not count.
+    """Whether to branch on the spread, because the bound on a sum relies on places whose spread it does not count.
 
-    Then one half bars those places, and the other half pays for that spread.
+    One branch then bars those places, and the other pays for that spread.
     """
     if not (level.surveyed and query.adds and query.beta > 0.0) or search.greedy:
         return False
@@ -64,7 +65,10 @@ def _should_halve(query: Record, search: Record, level: Record) -> bool:
 
 @step
 def _blame_widest_pair(view: View, workspace: Workspace, level: Record) -> None:
-    """The cheapest candidates miss the bound because of their widest pair, so deciding those two helps most."""
+    """Count a failure for the two keywords whose cheapest candidates lie farthest apart, so they are decided sooner.
+
+    That pair is why the cheapest candidates together cost more than the bound.
+    """
     query, group = view.query[0], workspace.group
     widest, one, other = level.spread, -1, -1
     for keyword in range(query.keywords):
@@ -80,7 +84,7 @@ def _blame_widest_pair(view: View, workspace: Workspace, level: Record) -> None:
 
 @step
 def _tightest_slot(search: Record, level: Record) -> int:
-    """The slot with the fewest candidates for its failures, unless the anchor is due."""
+    """The slot with the least ratio of candidates to past failures, unless the anchor must be decided now."""
     least, tightest = math.inf, ANCHOR
     for position in range(search.slots):
         slot = search.order[position]

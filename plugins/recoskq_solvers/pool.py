@@ -1,4 +1,4 @@
-"""Groups at their exact prices."""
+"""Keeps the cheapest groups that a solver has priced exactly."""
 
 import bisect
 import math

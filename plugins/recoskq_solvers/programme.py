@@ -162,7 +162,10 @@ class Programme:
 
 
 def _run_within(highs: highspy.Highs, seconds: float) -> bool:
-    """False if HiGHS is still busy. Some of its steps heed neither its clock nor Ctrl-C, so it is left to end alone."""
+    """Run HiGHS, and return False if it is still busy when the time is up.
+
+    Some of its steps heed neither its clock nor Ctrl-C, so it is left to end alone.
+    """
     worker, deadline = ThreadPoolExecutor(1), time.monotonic() + seconds
     running = worker.submit(highs.run)
     try:

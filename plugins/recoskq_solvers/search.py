@@ -33,7 +33,7 @@ _advance = Direct(advance), Direct(advance)
 
 
 class Exact:
-    """The `exact` solver."""
+    """The `exact` solver: a branch and bound that proves the optimum, or gives its best group when the time is up."""
 
     time_limit, is_quick = 2.0, True
     _greedy = False
@@ -86,7 +86,7 @@ class Exact:
 
 
 class Greedy(Exact):
-    """The `greedy` solver."""
+    """The `greedy` solver: the same search, which tries only the first candidate after its first choice."""
 
     _greedy = True
 
@@ -95,7 +95,7 @@ class Greedy(Exact):
 
 
 def guarantee(problem: FormulaProblem) -> float:
-    """The most times the optimum that `greedy` can cost, as docs/solvers.md proves. Infinite if it proves nothing."""
+    """The largest ratio of `greedy`'s cost to the optimum, as docs/solvers.md proves. Infinite if none is proved."""
     (alpha, beta, omega), adds = problem.cost.weights, problem.cost.phi2 == 1.0
     runs = problem.view.runs
     if problem.is_lazy or problem.rivals or (omega and (runs["charge"].any() or runs["scores"].any())):

@@ -16,7 +16,7 @@ SLOTS = MAX_KEYWORDS + 1
 UNPLANNED, HALVES = -1, -2
 MOST_HALVINGS = 64
 
-# The sum costs' tables cover this many keywords together; up to the second, where that pays.
+# One table of the sum costs covers PART_SIZE keywords together, or up to LARGEST_PART if there are many entries.
 PART_SIZE, LARGEST_PART = 8, 16
 
 # How many steps of a group's extent are weighed against its gaps.
@@ -119,7 +119,7 @@ class Workspace(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """What only the sum costs need."""
+    """The working arrays that only the sum costs need."""
 
     stack: Array
     covers: Array

@@ -13,7 +13,10 @@ from recoskq_solvers.state import SCANNED, SEVERAL, Tables, Workspace
 
 @step
 def survey(view: View, workspace: Workspace, tables: Tables, level: Record) -> None:
-    """Walk the useful places twice: to mark them, then to sort them. One marked SEVERAL by chance costs only time."""
+    """Walk the useful places twice: to mark which keywords each may serve, then to separate the shared ones.
+
+    Marks are hashed, so a place may be marked SEVERAL by chance. That costs only time.
+    """
     search, keywords = workspace.search[0], view.query[0].keywords
     search.marks, level.surveyed = 64, True
     while search.marks < min(32 * level.size, len(view.space), len(workspace.marks)):
@@ -43,7 +46,10 @@ def _mark(workspace: Workspace, place: int, wish: int) -> None:
 def _walk(
     view: View, workspace: Workspace, tables: Tables, level: Record, keyword: int, whole: Record, sorting: bool
 ) -> None:
-    """Mark an entry's places. Or else write an entry for each shared one, and one for all the rest."""
+    """Walk one entry's places, and mark them.
+
+    With `sorting`, write instead an entry for each shared place, and one for all the rest.
+    """
     search, entries, pieces, stack = workspace.search[0], workspace.entries, workspace.pieces, tables.stack
     stack[0], depth = pieces[whole.piece], 1
     singles, reach, far = 0, math.inf, math.inf

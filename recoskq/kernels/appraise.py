@@ -22,11 +22,13 @@ PRICED, MOVED, NO_MATCH, CLASH = 0, 1, 2, 3
 def appraise(
     view: View, stops: Array, settle: bool, unnamed: Array, scratch: Array
 ) -> tuple[int, float, float, float, float, float]:
-    """Complete the stops. Returns an outcome, the cost at first, the cost, the reach, the spread and the semantic part.
+    """Price a group, and fill in its stops.
 
-    With `settle`, keywords first move to better places for as long as the cost does not rise. Each move
-    lowers one keyword's (gap, lack of a name, distance), so this ends. With a lazy distance it pauses after each
-    move, as MOVED, since that may have rested on a lower bound. `unnamed` has a flag for each place, or is empty.
+    Returns an outcome, the cost before any move, the final cost, the reach, the spread and the semantic part.
+
+    With `settle`, keywords first move to better places for as long as the cost does not rise. Each move lowers one
+    keyword's (gap, lack of a name, distance), so this ends. With a lazy distance it pauses after each move, as MOVED,
+    since that may have rested on a lower bound. `unnamed` has a flag for each place, or is empty.
     """
     query = view.query[0]
     count = query.keywords

@@ -8,7 +8,7 @@ from numba.core import event
 
 
 class _WorkingClock(event.Listener):  # type: ignore[misc]
-    """It stands still for every thread while any compiles, since that holds up all of them."""
+    """A clock that stands still while any thread compiles, since compiling holds up all threads."""
 
     def __init__(self) -> None:
         self._lock, self._holders = threading.Lock(), 0

@@ -75,7 +75,7 @@ def record_at(context: Any, address: Any, index: Any, kind: Any) -> Any:
 
 
 class Direct:
-    """A kernel whose arguments always have the same types. `call` skips Numba's look at them, of some microseconds."""
+    """A kernel whose arguments always have the same types. `call` skips Numba's type check, of some microseconds."""
 
     def __init__(self, compiled: Any) -> None:
         self._compiled = compiled

@@ -104,7 +104,7 @@ def _packer(kind: np.dtype[np.void]) -> struct.Struct:
     return struct.Struct(fields + "x" * (kind.itemsize - struct.calcsize(fields)))
 
 
-# Each gives one record's bytes from its fields, several times faster than NumPy would.
+# Each of these packs one record's fields into its bytes, several times faster than NumPy would.
 query_bytes, run_bytes = _packer(QUERY).pack, _packer(RUN).pack
 
 
@@ -116,7 +116,7 @@ class Block(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """One tree of a block, as a RUN holds it. Whoever holds this must also hold the block."""
+    """The addresses of one tree of a block, as a RUN holds them. They are valid only while the block is kept alive."""
 
     points: int
     nodes: int
@@ -141,7 +141,7 @@ class View(NamedTuple):
 
 
 def frozen(array: Array) -> Array:
-    """A contiguous, read-only view. To Numba, any other array is another type, and would be compiled for again."""
+    """A contiguous, read-only view. To Numba any other array is another type, for which it would compile again."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view

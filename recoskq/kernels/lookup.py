@@ -38,7 +38,10 @@ def collect(view: View, most: int, radii: Array | None = None) -> Array:
 
 @kernel
 def _collect(view: View, most: int, radii: Array, found: Array, stack: Array) -> int:
-    """Returns how many it found, or -1 if there was no room. A run's places are a heap, farthest first."""
+    """Write the places found and return their count, or -1 if there was no room.
+
+    While a run is searched, its places are kept as a heap with the farthest first.
+    """
     end = 0
     for run in range(len(view.runs)):
         begin, depth = end, 1 if view.runs[run].nodes else 0

@@ -7,7 +7,7 @@ from recoskq.kernels.layout import LEAF_SIZE, NODE, POINT, Array, Block, Record,
 
 
 def pack(space: Array, places: Array, offsets: Array, sites: Array | None = None) -> Block:
-    """A block whose tree `i` holds `places[offsets[i]:offsets[i + 1]]`."""
+    """Build a block of k-d trees, in which tree `i` holds `places[offsets[i]:offsets[i + 1]]`."""
     # One spare point serves as the temporary of a swap.
     points = np.zeros(len(places) + 1, POINT)
     filled = points[:-1]

@@ -1,4 +1,4 @@
-"""Walks the trees of a view piece by piece, and measures between pieces."""
+"""Walks the trees of a view piece by piece, and measures between pieces. A piece is one place, or a subtree."""
 
 import math
 
@@ -29,7 +29,8 @@ def apart(query: Record, row_of: Array, rows: Array, place: Record, piece: Recor
     """The distance between a place and a piece in the longer direction, or else a lower bound on it."""
     if query.lazy and piece.place >= 0 and piece.place != place.place:
         one, other = row_of[place.site], row_of[piece.site]
-        # Either row may hold only a bound. A search that saw two values for one pair could not prune by it.
+        # Either place's row may hold only a lower bound, so both are read. A search that saw two values for one pair
+        # could not prune by it.
         if one >= 0 and other >= 0:
             return float(max(rows[one, piece.site], rows[other, place.site]))
         if one >= 0 or other >= 0:
@@ -40,7 +41,10 @@ def apart(query: Record, row_of: Array, rows: Array, place: Record, piece: Recor
 
 @step
 def _from_people(query: Record, people: Array, piece: Record) -> float:
-    """The largest or the mean straight line. Like one line, either changes no faster than the place moves."""
+    """The largest or the mean of the people's straight lines to a piece.
+
+    Like a single line, each changes by no more than the distance that the place moves.
+    """
     line = 0.0
     for person in range(len(people)):
         own = straight(query, people[person, 0], people[person, 1], people[person, 2], piece)

@@ -11,7 +11,10 @@ from recoskq.kernels.pieces import middle_of
 
 
 class Scores(NamedTuple):
-    """`address` goes into a RUN, and is valid for as long as this is kept. `least` is the whole tree's least gap."""
+    """The gaps of one tree's places, and the `least` of them.
+
+    `address` goes into a RUN, and is valid for as long as this object is kept.
+    """
 
     records: Array
     address: int
@@ -26,7 +29,7 @@ def places_in(block: Block, root: int) -> Array:
 
 
 def score_tree(block: Block, root: int, gaps: Array) -> Scores:
-    """`gaps` has one for each of `places_in` the tree. An infinite gap hides the place.
+    """Make the scores of a tree from `gaps`, which are in the order of `places_in`. An infinite gap hides the place.
 
     The tree itself is neither copied nor changed, so this takes one pass over the places.
     """

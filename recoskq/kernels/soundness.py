@@ -1,4 +1,4 @@
-"""Checks a block that the core did not pack. Kernels check no index, so a faulty one could crash them."""
+"""Checks a block from a file or from another index. Kernels check no array index, so a faulty one could crash them."""
 
 import numpy as np
 

@@ -45,7 +45,7 @@ class Store(NullCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        # What these two refer to exists only in this process.
+        # A closure or a dynamic global refers to memory of this process, so such a kernel cannot be stored.
         if self._function.__closure__ or compiled.library.has_dynamic_globals:
             return
         if folder := cache_folder(*self.folder):
@@ -55,6 +55,6 @@ class Store(NullCache):  # type: ignore[misc]
 
 
 def _digest_of(package: Path) -> str:
-    """Of the source of the package and of the core's kernels, which hold all that a kernel may call."""
+    """A hash of the source of the package and of the core's kernels, which hold all that a kernel may call."""
     sources = sorted({*package.glob("*.py"), *Path(__file__).parent.glob("*.py")}, key=lambda path: path.parts[-2:])
     return xxhash.xxh3_64_hexdigest(b"".join(map(Path.read_bytes, sources)))
