@@ -12,7 +12,7 @@ CREDIT = "© OpenStreetMap contributors, ODbL"
 _NAMES = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|loc|official|short)_name(:.+)?")
 
 _ATTRIBUTES = re.compile(
-    rf"{_NAMES.pattern}|addr:(street|housenumber|postcode|city)"
+    rf"{_NAMES.pattern}|addr:(street|housenumber|postcode|city|state|province)"
     r"|brand|operator|opening_hours|wheelchair|fee|access|description|stars|ele|level|wikidata|wikipedia"
     r"|toilets:wheelchair|(contact:)?(website|phone)"
 )

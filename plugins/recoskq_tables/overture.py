@@ -29,7 +29,13 @@ _RENAMED = {
     "websites": "website",
     "phones": "phone",
 }
-_ADDRESS = {"freeform": "addr:street", "locality": "addr:city", "postcode": "addr:postcode", "country": "addr:country"}
+_ADDRESS = {
+    "freeform": "addr:street",
+    "locality": "addr:city",
+    "postcode": "addr:postcode",
+    "region": "addr:state",
+    "country": "addr:country",
+}
 
 
 def is_overture(titles: Collection[str]) -> bool:

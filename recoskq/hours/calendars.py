@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from recoskq.hours.geography import Cell, countries_of
@@ -10,14 +11,23 @@ from recoskq.text import fold
 if TYPE_CHECKING:
     from holidays import HolidayBase
 
-_REGION_KEYS = frozenset(
-    fold(key).replace(" ", "")
-    for name in ("state", "province", "region", "canton", "ISO3166-2")
-    for key in (name, f"addr:{name}", f"is_in:{name}", f"address {name}", f"{name} code")
-)
+# Keys are compared without their punctuation, which each export changes: `addr_state`, `addresses[0].region`.
+_REGION_KEY = re.compile(r"(addr|isin|address(es0?)?)?(state(province)?|province|region|canton|iso31662)(code)?")
 
 # These hold in some towns of a region, as Assumption Day does in Bavaria, or by custom, as Sweden's Christmas Eve does.
 _DOUBTFUL_CATEGORIES = {"catholic", "de_facto"}
+
+# The library lists a few towns by name among the regions' codes, and does not tell which region each is in.
+_TOWNS = {
+    "Augsburg": "BY",
+    "Barcelona": "CT",
+    "Brisbane": "QLD",
+    "São Paulo Capital": "SP",
+    "Stadt Zurich": "ZH",
+    **dict.fromkeys(("Andria", "Barletta", "Trani"), "BT"),
+    **dict.fromkeys(("Cesena", "Forli"), "FC"),
+    **dict.fromkeys(("Pesaro", "Urbino"), "PU"),
+}
 
 
 class Calendar(NamedTuple):
@@ -43,7 +53,7 @@ class _Year(NamedTuple):
 
 @functools.lru_cache(maxsize=1 << 10)
 def is_region(key: str) -> bool:
-    return fold(key).replace(" ", "") in _REGION_KEYS
+    return bool(_REGION_KEY.fullmatch(re.sub(r"[\W_]", "", fold(key))))
 
 
 def calendar_of(cell: Cell, regions: frozenset[str]) -> Calendar:
@@ -92,9 +102,8 @@ def _year(country: str, region: str | None, year: int) -> _Year | None:
     possible = {*names, *(day + datetime.timedelta(days) for day in estimated for days in (-1, 1))}
     for category in _DOUBTFUL_CATEGORIES.intersection(whole.supported_categories):
         possible.update(_names(whole, region, year, category))
-    # The library lists a few towns, such as Augsburg, by name among the codes, and does not tell their regions.
-    # A town may be in any region whose holidays it keeps.
-    for town in (name for name in whole.subdivisions if name != name.upper()):
+    # A town that is not in _TOWNS may be in any region whose holidays it keeps.
+    for town in (name for name in whole.subdivisions if name != name.upper() and _TOWNS.get(name, region) == region):
         if names.keys() <= (of_town := _names(whole, town, year, whole.default_category)).keys():
             possible.update(of_town)
     return _Year(frozenset(names.keys() - estimated), frozenset(possible))
