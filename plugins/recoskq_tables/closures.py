@@ -13,6 +13,7 @@ import numpy as np
 
 from recoskq_tables import overture
 from recoskq_tables.cells import texts
+from recoskq_tables.dates import year_first
 from recoskq_tables.positions import Mask
 from recoskq_tables.titles import key_of
 
@@ -52,6 +53,7 @@ def closures(columns: Mapping[str, Any]) -> dict[str, Mask]:
 
 def _by_date(cell: str) -> str | None:
     """Only a date closes a place, so `NaT` and `0000-00-00` do not, and neither does a date that is still to come."""
+    cell = year_first(cell)
     is_to_come = re.match(r"\d{4}[-/]", cell) and cell[:10].replace("/", "-") > datetime.date.today().isoformat()
     return "has a closing date" if re.search("[1-9]", cell) and not is_to_come else None
 

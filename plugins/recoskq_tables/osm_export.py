@@ -9,6 +9,7 @@ import numpy as np
 
 from recoskq_osm import KINDS, Description, describe, is_kind
 from recoskq_tables.cells import values_of
+from recoskq_tables.dates import year_first
 from recoskq_tables.positions import Mask
 from recoskq_tables.sparse import converted, has_sparse, records_of
 from recoskq_tables.titles import key_of, ranked
@@ -18,6 +19,7 @@ _TRADES = ("craft", "healthcare")
 _OTHER_KEYS = set(KINDS) - {*_MAIN_KEYS, *_TRADES, "information"}
 _TYPES = {"node", "way", "relation"}
 _MARKS = ("osmid", "osm_id", "osm_type", "@id", "element", "element_type")
+_DATES = ("start_date", "opening_date", "end_date")
 _TAG_VALUE = re.compile(r"[a-z0-9_;:]+")
 
 
@@ -55,6 +57,8 @@ def described(columns: Mapping[str, Any]) -> tuple[list[Description | None], dic
 def _tags(columns: Mapping[str, Any]) -> Iterable[dict[str, str]]:
     """The filled cells of each row."""
     cells = {title: converted(column, values_of) for title, column in columns.items()}
+    for title in cells.keys() & _DATES:
+        cells[title] = converted(cells[title], lambda dates: list(map(year_first, dates)))
     if has_sparse(cells.values()):
         return records_of(cells, len(next(iter(cells.values()))))
     return (dict(itertools.compress(zip(cells, row, strict=True), row)) for row in zip(*cells.values(), strict=True))

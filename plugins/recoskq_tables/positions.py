@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from recoskq.toolkit import read_coordinate
 from recoskq_rdf import is_too_deep, position_of_wkt
 from recoskq_tables.cells import LISTS, MISSING, Text, Written, decoded, is_geojson, listed_cells, text_of, texts
+from recoskq_tables.wkb_depth import unless_too_deep
 
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -151,20 +152,21 @@ def _shapes(cells: Sequence[Any]) -> NDArray[np.object_]:
         found = parse(given, on_invalid="ignore")
         np.copyto(shapes, found, where=~shapely.is_missing(found))
 
-    shapes = np.fromiter(cells, object, len(cells))
     kinds = set(map(type, cells))
     if kinds <= {bytes, type(None)}:
-        return shapely.from_wkb(shapes, on_invalid="ignore")  # type: ignore[no-any-return]
+        safe = np.fromiter(map(unless_too_deep, cells), object, len(cells))
+        return shapely.from_wkb(safe, on_invalid="ignore")  # type: ignore[no-any-return]
+    shapes = np.fromiter(cells, object, len(cells))
     shapes[~shapely.is_geometry(shapes)] = None
     if dict in kinds:
         some(
             [json.dumps(cell, default=list) if isinstance(cell, dict) else None for cell in cells], shapely.from_geojson
         )
     if bytes in kinds:
-        some([cell if isinstance(cell, bytes) else None for cell in cells], shapely.from_wkb)
+        some([unless_too_deep(cell) if isinstance(cell, bytes) else None for cell in cells], shapely.from_wkb)
     if str in kinds:
         written = [cell.strip() if isinstance(cell, str) and not is_too_deep(cell) else "" for cell in cells]
         some([cell.rpartition(";")[2] if cell[:1].isalpha() else None for cell in written], shapely.from_wkt)
-        some([cell if cell[:1] == "0" else None for cell in written], shapely.from_wkb)
+        some([unless_too_deep(cell) if cell[:1] == "0" else None for cell in written], shapely.from_wkb)
         some([cell if cell[:1] == "{" else None for cell in written], shapely.from_geojson)
     return shapes

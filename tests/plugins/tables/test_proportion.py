@@ -12,6 +12,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import shapely
 
 import recoskq
 from recoskq import limits
@@ -190,6 +191,42 @@ def test_json_within_the_limit(within_caps, tmp_path):
 
 def test_a_deeply_nested_shape_is_skipped(within_caps, tmp_path):
     assert [place.terms for place in within_caps(written(tmp_path / "p.csv", collections(100_000)))] == [["b"], ["c"]]
+
+
+def wkb_collections(depth, order="<", kind=7, first_part=b""):
+    """Collections around a point. Each may hold another part before the next collection."""
+    opening = struct.pack(f"{order}BII", order == "<", kind, 1 + bool(first_part)) + first_part
+    return opening * depth + shapely.Point(1, 2).wkb
+
+
+def with_shape(folder, shape, form):
+    shapes = {"geometry": [shape, shapely.Point(1, 2).wkb, shapely.Point(1, 2).wkb], "keywords": list("abc")}
+    if form == "parquet":
+        pytest.importorskip("pyarrow.parquet").write_table(
+            pytest.importorskip("pyarrow").table(shapes), folder / "p.parquet"
+        )
+        return folder / "p.parquet"
+    records = [{"geometry": each.hex(), "keywords": word} for each, word in zip(*shapes.values(), strict=True)]
+    return written(folder / "p.json", json.dumps(records))
+
+
+@pytest.mark.parametrize("form", ["parquet", "json"])
+@pytest.mark.parametrize(("order", "kind"), [("<", 7), (">", 7), ("<", 1007), ("<", 4), ("<", 10)])
+def test_deeply_nested_wkb_is_skipped(within_caps, tmp_path, form, order, kind):
+    file = with_shape(tmp_path, wkb_collections(100_000, order, kind), form)
+    assert [place.terms for place in within_caps(file)] == [["b"], ["c"]]
+
+
+@pytest.mark.parametrize("flavor", ["iso", "extended"])
+@pytest.mark.parametrize(
+    "part",
+    ["POINT Z (1 2 3)", "LINESTRING M (1 2 3, 2 3 4)", "MULTIPOLYGON ZM (((0 0 1 1, 1 0 1 1, 1 1 1 1, 0 0 1 1)))"],
+)
+def test_the_depth_of_wkb_is_counted_past_other_parts(tmp_path, flavor, part):
+    shape = shapely.set_srid(shapely.from_wkt(part), 4326)
+    first_part = shapely.to_wkb(shape, flavor=flavor, include_srid=flavor == "extended")
+    files = (with_shape(tmp_path, wkb_collections(depth, first_part=first_part), "json") for depth in (998, 1000))
+    assert [len(places_in(file)) for file in files] == [3, 2]
 
 
 def feature(record):

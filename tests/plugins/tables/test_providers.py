@@ -112,6 +112,53 @@ def test_a_tea_room_is_a_poorer_match_than_a_coffee_shop(tea):
     assert [(match.term, match.similarity) for match in best] == [("Coffee Shop", 1), (tea, pytest.approx(0.9))]
 
 
+@pytest.mark.parametrize("form", ["csv", "xlsx", "json"])
+def test_dates_that_a_spreadsheet_has_rewritten(tmp_path, form):
+    past, to_come = [43586, 43586.5, 20190501, "5/1/19", 2019], [99000, 21990501, 2199]
+    ended = [{"amenity": "cafe", "name": str(date), "end_date": date} for date in past + to_come]
+    assert outcome(saved(ended, form, tmp_path)) == (list(map(str, to_come)), {"demolished or ended": len(past)})
+    opened = [{"amenity": "cafe", "name": f"No. {date}", "opening_date": date} for date in (43586, 99000)]
+    assert outcome(saved(opened, form, tmp_path)) == (["No. 43586"], {"not open yet": 1})
+    closed = [{"category": "cafe", "name": f"No. {date}", "date_closed": date} for date in (43586, 99000)]
+    assert outcome(saved(closed, form, tmp_path)) == (["No. 99000"], {"has a closing date": 1})
+
+
+def hours_on_epiphany(source):
+    """It is a holiday in Bavaria, and not in Hesse."""
+    engine = recoskq.Engine(source, similarity="exact")
+    answer = engine.search([engine.places[0].terms[0]], lat=48, lon=11, open_at="2027-01-06T12:00")
+    return [match.hours for match in answer.matches]
+
+
+HOURS = {"opening_hours": "09:00-18:00; PH off"}
+REGIONS = pytest.mark.parametrize(("region", "hours"), [("BY", []), ("Hessen", ["open"]), ("", ["unknown"])])
+
+
+@REGIONS
+@pytest.mark.parametrize("form", ["parquet", "csv", "json"])
+@pytest.mark.parametrize(
+    "record",
+    [
+        lambda region: OVERTURE[0] | {"addresses": [{"locality": "Dorf", "region": region}]},
+        lambda region: FOURSQUARE[0] | {"region": region},
+        lambda region: {"amenity": "cafe", "addr:state": region},
+        lambda region: {"category": "cafe", "addresses[0].region": region},
+        lambda region: {"category": "cafe", "addr_state": region},
+    ],
+    ids=["overture", "foursquare", "openstreetmap", "flattened", "underscore"],
+)
+def test_the_region_decides_holidays(tmp_path, record, form, region, hours):
+    assert hours_on_epiphany(saved([record(region) | HOURS], form, tmp_path)) == hours
+
+
+@REGIONS
+@pytest.mark.parametrize("key", ["addr:state", "addr:province"])
+def test_the_region_in_an_extract_decides_holidays(tmp_path, key, region, hours):
+    tags = "".join(f'<tag k="{k}" v="{v}"/>' for k, v in ({"amenity": "cafe", key: region} | HOURS).items())
+    (tmp_path / "p.osm").write_text(f'<osm version="0.6"><node id="1" lat="48" lon="11">{tags}</node></osm>')
+    assert hours_on_epiphany(tmp_path / "p.osm") == hours
+
+
 def sparql(folder, *rows):
     bindings = [{name: {"type": "literal", "value": value} for name, value in row.items()} for row in rows]
     result = {"head": {"vars": list(rows[0])}, "results": {"bindings": bindings}}
