@@ -35,14 +35,15 @@ def read_rdf(source: str, planar: bool) -> Places:
     names, terms = list(map(describer.name, places)), list(map(describer.terms, places))
     if not any(terms):
         describer.used["terms"], report.guessed = describer.used["name"], True
-    terms = [own or _words(name or "") for own, name in zip(terms, names, strict=True)]
+    name_words = [[] if own else _words(name or "") for own, name in zip(terms, names, strict=True)]
     _record(report, found, describer)
     intake.add(
         [each.position[:: -1 if planar else 1] for each in found.values()],
-        terms,
+        [own or words for own, words in zip(terms, name_words, strict=True)],
         ids=[place.iri or f"_:{n}" for n, place in enumerate(places, 1)] if any(p.iri for p in places) else None,
         names=names,
         attributes=list(map(describer.attributes, places, names)),
+        name_words=name_words,
     )
     return intake.finish(credit="DATAtourisme" if describer.is_datatourisme else None)
 

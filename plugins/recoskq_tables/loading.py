@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from recoskq_tables.sample import Sample
 from recoskq_tables.source import Batch, Source, too_deep
 from recoskq_tables.sparse import Sparse, converted, has_sparse, records_of
 from recoskq_tables.terms import Splitter, meant, words_of
+
+# The terms of each row.
+_Terms: TypeAlias = list[Sequence[str]]
 
 # Columns are judged by this many batches.
 _SAMPLED = 4
@@ -106,8 +109,8 @@ class _Loader:
             for title, cells in columns.items()
             if title not in self._unused and title not in roles.position
         }
-        terms = [converted(columns[title], self._split) for title in roles.keywords]
-        terms += [self._words(title, columns[title]) for title in roles.text]
+        categories = [converted(columns[title], self._split) for title in roles.keywords]
+        words = {title: self._words(title, columns[title]) for title in roles.text}
         for key, title in roles.filtered.items():
             others.pop(title, None)
             cells = Text(values_of(columns.get(title, [None] * count)))
@@ -116,11 +119,11 @@ class _Loader:
         if roles.is_osm:
             described, unusable = osm_export.described(others)
             faults |= {reason: rows | faults.get(reason, False) for reason, rows in unusable.items()}
-            terms.insert(0, [place.terms if place else [] for place in described])
+            categories.insert(0, [place.terms if place else [] for place in described])
             attributes = [place and place.attributes for place in described]
         else:
             attributes = self._attributes(others, count)
-        rows = _joined(terms, count)
+        rows, name_words = _joined([*categories, *words.values()], count), self._name_words(words, categories, count)
         bare = [] if roles.is_osm or all(rows) else [row for row, own in enumerate(rows) if not own]
         if bare:
             faults["a total"] = np.isin(np.arange(count), self._totals(columns, bare))
@@ -130,7 +133,7 @@ class _Loader:
             return cells if kept is None else list(itertools.compress(cells, kept))
 
         if bare and roles.labels != roles.text:
-            self._add_labels(rows, columns, [row for row in bare if kept is None or kept[row]])
+            self._add_labels(rows, name_words, columns, [row for row in bare if kept is None or kept[row]])
         rows = taken(rows)
         self._termless += operator.countOf(map(len, rows), 0)
         self._intake.add(
@@ -143,22 +146,40 @@ class _Loader:
                 if isinstance(attributes, dict)
                 else taken(attributes)
             ),
+            name_words=taken(name_words) if any(name_words) else None,
             lines=lines if kept is None else lines[kept],
         )
 
-    def _words(self, title: str, column: Any) -> list[Sequence[str]]:
+    def _words(self, title: str, column: Any) -> _Terms:
         return words_of(meant(title, column), prose=title not in self._roles.labels)
+
+    def _name_words(self, words: dict[str, _Terms], categories: list[_Terms], count: int) -> _Terms:
+        """The terms that each row has only from its name, if it has no category and no description gives terms.
+
+        A folder or a symbol groups places by kind, as a category does, so its words are not among them.
+        """
+        name, labels = self._roles.name, self._roles.labels
+        if not (name and name[0] in words and words.keys() <= set(labels)):
+            return [()] * count
+        found = list(words[name[0]])
+        if groupings := [column for title, column in words.items() if title != name[0]]:
+            grouped = zip(found, _joined(groupings, count), strict=True)
+            found = [[word for word in own if word not in others] for own, others in grouped]
+        for row in itertools.compress(range(count), _joined(categories, count)):
+            found[row] = ()
+        return found
 
     def _totals(self, columns: dict[str, Any], bare: list[int]) -> list[int]:
         """Of the rows with no terms, those that say only "Total". A filling station may be called that too."""
         labels = [texts(columns[title]) for title in {next(iter(columns)), *self._roles.id, *self._roles.name}]
         return [row for row in bare if _TOTAL.fullmatch("".join(cells[row] for cells in labels))]
 
-    def _add_labels(self, rows: list[Sequence[str]], columns: dict[str, Any], bare: list[int]) -> None:
+    def _add_labels(self, rows: _Terms, name_words: _Terms, columns: dict[str, Any], bare: list[int]) -> None:
         labels = {title: listed_cells(columns[title]) for title in self._roles.labels if title in columns}
-        words = [self._words(title, [cells[row] for row in bare]) for title, cells in labels.items()]
-        for row, own in zip(bare, _joined(words, len(bare)), strict=True):
-            rows[row] = own
+        words = {title: self._words(title, [cells[row] for row in bare]) for title, cells in labels.items()}
+        terms, named = _joined(list(words.values()), len(bare)), self._name_words(words, [], len(bare))
+        for row, own, from_name in zip(bare, terms, named, strict=True):
+            rows[row], name_words[row] = own, from_name
             self._named_only += bool(own)
 
     def _kept(self, lines: Any, faults: dict[str, Mask]) -> list[bool] | None:
@@ -211,7 +232,7 @@ class _Loader:
         return without_perhaps_private(places) if self._roles.is_osm else places
 
 
-def _joined(terms: list[list[Sequence[str]]], count: int) -> list[Sequence[str]]:
+def _joined(terms: list[_Terms], count: int) -> _Terms:
     if has_sparse(terms):
         records = records_of(dict(enumerate(terms)), count)
         return [list(dict.fromkeys(itertools.chain(*record.values()))) for record in records]

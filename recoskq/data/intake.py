@@ -14,6 +14,9 @@ from recoskq.data.report import Report
 from recoskq.errors import DataError, listed, quoted
 from recoskq.progress import progress_bar
 
+# The attribute that lists, with semicolons between them, the terms that a place has only as words of its name.
+NAME_WORDS = "terms_from_name"
+
 
 class Intake:
     """`source` names the file in messages. `unit` is what its rows' numbers count: line, row or feature.
@@ -35,11 +38,18 @@ class Intake:
         ids: Iterable[object] | None = None,
         names: Iterable[object] | None = None,
         attributes: Iterable[Mapping[str, object]] | Mapping[str, Sequence[str]] | None = None,
+        name_words: Iterable[Iterable[str]] | None = None,
         lines: ArrayLike | None = None,
     ) -> None:
-        """Some places, as `Places` takes them, and their numbers in the source. Give ids in all batches or in none."""
+        """Some places, as `Places` takes them, and their numbers in the source. Give ids in all batches or in none.
+
+        `name_words` holds, for each place, those of its terms that were taken from its name for want of a category.
+        They match a keyword only if no place has a category that does.
+        """
         if not np.size(positions):
             return
+        if name_words is not None and any(marks := list(map(";".join, name_words))):
+            attributes = _with_marks(attributes, marks)
         self._batches.append(Columns.of(positions, terms, ids, names, attributes))
         self.report.places += len(self._batches[-1].positions)
         if lines is not None:
@@ -69,3 +79,11 @@ class Intake:
             return error
         lines, unit = np.concatenate(self._lines), self.report.unit
         return RepeatedIds(error.rows, lambda rows: f" ({unit}s {listed(lines[rows], 4)})")
+
+
+def _with_marks(attributes: Any, marks: list[str]) -> Any:
+    if attributes is None or isinstance(attributes, Mapping):
+        return {**(attributes or {}), NAME_WORDS: marks}
+    if len(rows := list(attributes)) != len(marks):
+        raise DataError(f"There are {len(rows)} attributes but {len(marks)} name_words. Give one for each place.")
+    return [{**row, NAME_WORDS: mark} if mark else row for row, mark in zip(rows, marks, strict=True)]

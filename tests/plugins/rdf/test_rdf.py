@@ -184,7 +184,7 @@ def test_a_borrowed_position_is_reported_and_a_citys_is_not_used(load):
 def test_entities_of_html(load):
     name, url = "Caf&eacute; &amp; Bar&#39;s R&D &notes;", "https://example.org/?a=1&copy=2"
     (place,) = load({"@context": "https://schema.org", "name": name, "url": url, "lat": 1, "lon": 2}, "a.jsonld")
-    assert (place.name, place.attributes) == ("Café & Bar's R&D &notes;", {"url": url})
+    assert (place.name, place.attributes["url"]) == ("Café & Bar's R&D &notes;", url)
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])

@@ -339,7 +339,8 @@ def test_the_layers_of_a_gpx_file(tmp_path, caplog):
     (tmp_path / "p.gpx").write_text(f"<gpx>{point}{track}</gpx>")
     assert places(tmp_path / "p.gpx") == [recoskq.Place("1", "A", ["inn"], 1, 2, attributes={"link": "a.html"})]
     assert "--layer tracks" in caplog.text
-    assert places(tmp_path / "p.gpx", layer="tracks") == [recoskq.Place("1", "Walk", ["walk"], 2, 2)]
+    walk = recoskq.Place("1", "Walk", ["walk"], 2, 2, attributes={"terms_from_name": "walk"})
+    assert places(tmp_path / "p.gpx", layer="tracks") == [walk]
     (tmp_path / "p.gpx").write_text(f"<gpx>{point}")
     with pytest.raises(recoskq.DataError, match="whole"):
         places(tmp_path / "p.gpx")
