@@ -12,6 +12,21 @@ def is_open(level: Record, slot: int) -> bool:
 
 
 @inlined
+def open_keywords(level: Record, run: Record) -> int:
+    """How many places the run's wish still needs."""
+    needed = 0
+    for keyword in range(run.keyword, run.keyword + run.count):
+        needed += is_open(level, keyword)
+    return needed
+
+
+@inlined
+def has_earlier_open(level: Record, run: Record, keyword: int) -> bool:
+    """Whether a keyword of the run's wish is open, and comes before this one."""
+    return bool(level.open & ((1 << keyword) - (1 << run.keyword)))
+
+
+@inlined
 def anchor_is_open(level: Record) -> bool:
     return bool(level.open >> ANCHOR)
 

@@ -10,6 +10,7 @@ import math
 from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Array, Record, View, inlined, kernel, open_run, step
 from recoskq_solvers.best import offer
 from recoskq_solvers.children import next_child
+from recoskq_solvers.counts import bound_counts
 from recoskq_solvers.cover import tighten
 from recoskq_solvers.narrow import has_room, narrow
 from recoskq_solvers.plan import outlier, plan_branches
@@ -152,7 +153,9 @@ def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Arr
     level.slot = UNPLANNED
     while level.bound < search.cutoff and narrow(view, workspace, level):
         offer(view, workspace, level)
-        if level.open & ~(1 << ANCHOR) == 0 or level.bound >= search.cutoff:
+        if query.has_rivals:
+            bound_counts(view, workspace, level)
+        if search.full or level.open & ~(1 << ANCHOR) == 0 or level.bound >= search.cutoff:
             return False
         if search.cutoff == math.inf:
             search.blind = True
@@ -189,5 +192,5 @@ def _least_unseen(workspace: Workspace) -> float:
         if level.slot == HALVES:
             least = min(least, level.bound if level.tried < 2 else math.inf)
         elif level.slots[level.slot].begin < level.slots[level.slot].end:
-            least = min(least, workspace.entries[level.slots[level.slot].begin].bound)
+            least = min(least, max(level.bound, workspace.entries[level.slots[level.slot].begin].bound))
     return least if least < search.cutoff else math.inf

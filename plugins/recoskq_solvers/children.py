@@ -3,7 +3,7 @@
 import math
 
 from recoskq.kernels import LARGEST, TOTAL, Record, View, has_rival, inlined, step
-from recoskq_solvers.bounds import anchor_is_open, is_open, semantic_with
+from recoskq_solvers.bounds import anchor_is_open, has_earlier_open, is_open, open_keywords, semantic_with
 from recoskq_solvers.heap import pop
 from recoskq_solvers.narrow import has_room, surface
 from recoskq_solvers.state import ANCHOR, HALVES, Workspace
@@ -30,54 +30,74 @@ def next_child(view: View, workspace: Workspace, level: Record, child: Record) -
         first = workspace.entries[state.begin]
         bound, far, index, joined = first.bound, first.far, first.piece, first.joined
         piece = workspace.pieces[index]
-        state.end = pop(workspace.entries, workspace.pieces, state.begin, state.end)
+        run = view.runs[piece.run]
+        needed = 1 if level.slot == ANCHOR else open_keywords(level, run)
+        _pop_first(workspace, level, needed > 1)
+        if level.slot == ANCHOR and is_open(level, piece.keyword) and has_earlier_open(level, run, piece.keyword):
+            # The same place, as the anchor for that earlier keyword, gives the same groups.
+            continue
         if joined and level.slot != ANCHOR and not has_rival(view, piece):
             # Any place that is in the group already gives the same group, so only a better match can help.
             if piece.charge >= level.tried_charge:
                 continue
             level.tried_charge = piece.charge
-        level.pieces_end, search.entries_end = search.pieces_end, state.end
-        child.bound, child.spread = bound, max(level.spread, far)
-        _add_place(view.query[0], workspace, level, child, piece, joined)
-        if view.runs[piece.run].count > 1 and level.slot != ANCHOR:
-            _hand_down(workspace, state, child, view.runs[piece.run])
         if not has_rival(view, piece) or not (view.query[0].distinct or level.slot == ANCHOR):
-            _pop_twins(workspace, state, piece)
+            _pop_twins(workspace, level, piece, needed > 1)
+        if needed > 1 and level.places_passed < needed:
+            continue
+        level.pieces_end, search.entries_end = search.pieces_end, state.end
+        child.bound, child.spread = max(bound, level.bound), max(level.spread, far)
+        _add_place(view.query[0], workspace, level, child, piece, joined)
+        if needed > 1:
+            _hand_down(workspace, level, child, run)
         if anchor_is_open(child):
             _admit_anchor(workspace, child, index, far)
         return True
     return False
 
 
-@step
-def _hand_down(workspace: Workspace, state: Record, child: Record, run: Record) -> None:
-    """Give the other open keywords of a wish for several places only the candidates that this one has yet to try.
+@inlined
+def _pop_first(workspace: Workspace, level: Record, wants_several: bool) -> None:
+    """Take the first candidate off the level's heap. A wish for several places keeps it among those passed."""
+    state = level.slots[level.slot]
+    if wants_several:
+        piece = workspace.entries[state.begin].piece
+        workspace.passed[piece] = workspace.entries[state.begin]
+        workspace.passed[piece].piece, level.last_passed = level.last_passed, piece
+        level.passed, level.places_passed = level.passed + 1, level.places_passed + workspace.pieces[piece].size
+    state.end = pop(workspace.entries, workspace.pieces, state.begin, state.end)
 
-    They are interchangeable, so an earlier branch has seen every group in which one of them takes a tried place.
+
+@step
+def _hand_down(workspace: Workspace, level: Record, child: Record, run: Record) -> None:
+    """Give the other open keywords of a wish for several places only the candidates that this one has passed.
+
+    They are interchangeable, so this one may as well take the last of their places. That one is the dearest, so it
+    raises the bounds the most.
     """
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
-    size = state.end - state.begin
+    size = level.passed
     for keyword in range(run.keyword, run.keyword + run.count):
-        begin, first_piece = search.entries_end, search.pieces_end
+        begin, first_piece, passed = search.entries_end, search.pieces_end, level.last_passed
         if not (is_open(child, keyword) and has_room(workspace, begin + size, first_piece + size)):
             continue
         for offset in range(size):
-            entries[begin + offset] = entries[state.begin + offset]
-            pieces[first_piece + offset] = pieces[entries[begin + offset].piece]
+            entries[begin + offset], pieces[first_piece + offset] = workspace.passed[passed], pieces[passed]
             entries[begin + offset].piece, pieces[first_piece + offset].keyword = first_piece + offset, keyword
+            passed = workspace.passed[passed].piece
         child.slots[keyword].begin, child.slots[keyword].end = begin, begin + size
         search.entries_end, search.pieces_end, search.work = begin + size, first_piece + size, search.work + size
 
 
 @step
-def _pop_twins(workspace: Workspace, state: Record, piece: Record) -> None:
-    """Take off the slot's heap the next candidates that could only repeat the piece's cost."""
-    search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
+def _pop_twins(workspace: Workspace, level: Record, piece: Record, wants_several: bool) -> None:
+    """Take off the level's heap the next candidates that could only repeat the piece's cost."""
+    search, state = workspace.search[0], level.slots[level.slot]
     while search.top == 1 and search.twins and state.begin < state.end:
-        first = entries[state.begin]
-        if first.shared or first.joined or not _is_twin(piece, pieces[first.piece]):
+        first = workspace.entries[state.begin]
+        if first.shared or first.joined or not _is_twin(piece, workspace.pieces[first.piece]):
             break
-        state.end = pop(entries, pieces, state.begin, state.end)
+        _pop_first(workspace, level, wants_several)
 
 
 @inlined

@@ -50,7 +50,7 @@ def rate(view: View, search: Record, level: Record, slot: int, piece: Record, en
 
 
 @step
-def _unfold(view: View, workspace: Workspace, level: Record, slot: int, index: int, end: int) -> int:
+def unfold(view: View, workspace: Workspace, level: Record, slot: int, index: int, end: int) -> int:
     """Split the subtree of entry `index`, and write entries for its useful pieces from `end`."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
     first = search.pieces_end
@@ -86,7 +86,7 @@ def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
             break
         # The new entries wait one slot past the end, clear of the heap's scratch.
         waiting = end + 1
-        last = _unfold(view, workspace, level, slot, begin, waiting)
+        last = unfold(view, workspace, level, slot, begin, waiting)
         end = pop(entries, pieces, begin, end)
         for index in range(waiting, last):
             entries[end] = entries[index]

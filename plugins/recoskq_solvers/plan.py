@@ -16,7 +16,7 @@ _FEW = 64
 def plan_branches(view: View, workspace: Workspace, level: Record) -> None:
     """Choose `level.slot`, and copy its candidates into a heap at the end of the entries."""
     query, search, entries = view.query[0], workspace.search[0], workspace.entries
-    level.tried, level.tried_charge = 0, math.inf
+    level.tried, level.tried_charge, level.passed, level.places_passed = 0, math.inf, 0, 0
     level.entries_end, level.pieces_end = search.entries_end, search.pieces_end
     if _should_halve(query, search, level):
         level.slot = HALVES

@@ -22,6 +22,9 @@ PART_SIZE, LARGEST_PART = 8, 16
 # How many steps of a group's extent are weighed against its gaps.
 STEPS = 16
 
+# How many measures of a candidate bound a wish for several places.
+MEASURES = 4
+
 # A candidate for a slot: a piece, as the places chosen so far make it look.
 ENTRY = record(
     bound="f8",  # no group with it costs less
@@ -61,6 +64,9 @@ LEVEL = record(
     pieces_end="i8",
     tried_charge="f8",  # the least charge among the joined entries tried
     tried="i8",  # how many children it was asked for
+    passed="i8",  # for a wish that needs several places: how many candidates have left the heap,
+    places_passed="i8",  # how many places those hold,
+    last_passed="i8",  # and the piece of the last one
     pivoted="?",  # whether a level above had a choice
     surveyed="?",  # for the sum costs: whether only places, and no subtrees, are shared
     slots=(SLOT, (SLOTS,)),
@@ -88,6 +94,7 @@ SEARCH = record(
     slots="i8",
     order=("i8", (SLOTS,)),  # the slots, the last one to run out of candidates first
     failures=("f8", (SLOTS,)),
+    smallest=("f8", (MEASURES, MAX_KEYWORDS)),  # the least values of each measure among one slot's candidates
     chosen=(PIECE, (SLOTS,)),  # the places chosen, in order
     levels=(LEVEL, (SLOTS + MOST_HALVINGS + 2,)),
     costs=("f8", (MAX_TOP + 1,)),  # the best groups found, cheapest first
@@ -114,6 +121,7 @@ class Workspace(NamedTuple):
     search: Array
     entries: Array
     pieces: Array
+    passed: Array  # by piece: its entry as it left a heap, whose `piece` is the one that left before it
     group: Array  # a place for each keyword
     marks: Array  # for the sum costs: a mark for each place, by the low bits of its row
 
@@ -135,6 +143,7 @@ def allocate(room: int) -> tuple[Workspace, Tables, Array]:
         search=np.zeros(1, SEARCH),
         entries=np.empty(room, ENTRY),
         pieces=np.empty(room // 2, PIECE),
+        passed=np.empty(room // 2, ENTRY),
         group=np.empty(MAX_KEYWORDS, PIECE),
         marks=np.empty(1 << 24, np.uint8),
     )

@@ -2,12 +2,14 @@
 
 import dataclasses
 import json
+import math
 import random
 
 import pytest
 
 import oracle
 import recoskq
+from conftest import planar_engine
 from optimality import DISTANCES, close
 from oracle import INF, every_cost
 from recoskq.costs import stacked
@@ -181,3 +183,38 @@ def test_with_no_time_the_group_is_still_valid():
         for options in costs_for(case, seed)[5:10]:
             answer = case.search(case.engine(), options, time_limit=0)
             check(answer, WishOracle(case, oracle.euclidean, options), 1, is_exact=False)
+
+
+@pytest.mark.parametrize("cost", ["type1", "type2", "type3", "type4:phi1=1"])
+def test_a_count_can_take_many_places_at_one_position(cost):
+    """They fill whole subtrees of the index."""
+    crowd = [(5, 0, "cafe")] * 40
+    scattered = [(4 * math.cos(turn), 4 * math.sin(turn), "cafe") for turn in range(1, 6)]
+    answer = planar_engine(*crowd, *scattered).search(
+        [recoskq.Wish("cafe", count=12)], x=0, y=0, cost=cost, weights=(1, 9, 0)
+    )
+    assert (answer.status, answer.parts.spread, len(answer.places)) == ("optimal", 0, 12)
+
+
+@pytest.mark.parametrize("cost", ["type1", "type2", "type3", "type4:phi1=1"])
+def test_a_large_count_is_proved_without_trying_its_subsets(cost):
+    rng = random.Random(0)
+    places = [(rng.uniform(-50, 50), rng.uniform(-50, 50), rng.choice(["cafe", "park", "zoo"])) for _ in range(3000)]
+    answer = planar_engine(*places).search(
+        [recoskq.Wish("cafe", count=16), "park", "zoo"], x=0, y=0, cost=cost, time_limit=60
+    )
+    assert answer.status == "optimal" and answer.statistics.nodes < 5_000
+
+
+@pytest.mark.slow
+def test_counts_among_clusters_and_shared_places_equal_the_integer_programme():
+    for seed in range(30):
+        rng = random.Random(seed)
+        spots = [(rng.uniform(0, 9), rng.uniform(0, 9)) for _ in range(rng.choice([3, 12]))]
+        places = [(*rng.choice(spots), "cafe", *rng.sample(["park", "zoo", "a", "b", "c", "d"], 1)) for _ in range(10)]
+        places += [(*rng.choice(spots), term) for term in ("park", "zoo", "park")]
+        exact, milp = planar_engine(*places), planar_engine(*places, solver="milp")
+        wishes = [recoskq.Wish("cafe", count=rng.choice([3, 7, 8])), recoskq.Wish("park", count=2), "zoo"]
+        for options in rng.sample(list(every_cost(seed)), 3):
+            options |= {"x": 2, "y": 3, "distinct": seed % 4 == 0, "time_limit": 60}
+            assert exact.search(wishes, **options).cost == pytest.approx(milp.search(wishes, **options).cost, 1e-7)
