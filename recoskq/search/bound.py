@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from recoskq.costs.formula import Formula
+from recoskq.geometry.pair_cache import PairCache
 from recoskq.kernels.appraise import TIE
 from recoskq.kernels.clock import Clock
 from recoskq.search.charges import pairwise_charges
@@ -17,7 +18,7 @@ from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.solve import run_solver
 
-# The distances among up to this many places are fetched in one call.
+# The distances among up to this many places are fetched in one call. Of more, only the groups' own pairs are.
 _ONE_TABLE = 256
 
 Stops = Sequence[tuple[int, float]]  # each keyword's place and gap
@@ -70,6 +71,7 @@ def _ceiling_of(snapshot: Snapshot, request: Request, servable: Servable, groups
     reaches = metric.reaches(request.origin, rows) if metric.lazy else metric.lines(request.origin, rows)
     is_usable = (reaches < math.inf) & (reaches <= request.radius)
     table = metric.between(rows, rows)[0] if len(rows) <= _ONE_TABLE else None
+    fetch = PairCache(metric).between if metric.lazy else metric.between
     charges = pairwise_charges(snapshot, servable, rows) if cost.charges_terms else None
     order, prices = in_given_order(servable.asked, servable.wishes, servable.layout.counts), []
     for group in groups:
@@ -77,6 +79,6 @@ def _ceiling_of(snapshot: Snapshot, request: Request, servable: Servable, groups
         each = rows.searchsorted(places)
         own = np.array(list(set(each.tolist())))
         if is_usable[own].all():
-            between = metric.between(rows[own], rows[own])[0] if table is None else table[own[:, None], own]
+            between = fetch(rows[own], rows[own])[0] if table is None else table[own[:, None], own]
             prices.append(cost(reaches[own], between, (gaps if charges is None else charges[each])[order]))
     return sorted(prices)[request.top - 1] if len(prices) >= request.top else math.inf
