@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -44,12 +44,13 @@ class Attribute:
     def passing(self, condition: Condition) -> Array:
         """Whether each place passes. One without the attribute never does."""
         plain, refused, limits = condition.parted()
-        passing = self._having(self._equal_to(plain))
-        if refused or limits:
-            within = np.ones(len(self.values), bool)
-            for sign, number in limits:
-                within &= ORDERINGS[sign](self.numbers, number)
-            passing |= self._having(within) & ~self._having(self._equal_to(refused))
+        if not (refused or limits):
+            return self._having(plain)
+        passing = self._within(limits) if limits else self._having([ANY_VALUE])
+        if refused:
+            passing &= ~self._having(refused)
+        if plain:
+            passing |= self._having(plain)
         return passing
 
     @cached_property
@@ -64,11 +65,12 @@ class Attribute:
 
     @cached_property
     def number_by_place(self) -> Array:
-        """Each place's number, or NaN if it has none."""
+        """Each place's largest number, or NaN if it has none."""
         numbers = np.full(self._count, math.nan)
         np.fmax.at(numbers, self.rows, self.numbers[self.codes])
         return numbers
 
+    @cached_property
     def texts(self) -> tuple[int, list[str]]:
         """How many entries are not numbers, and some of their values."""
         is_text = np.isnan(self.numbers)
@@ -82,18 +84,30 @@ class Attribute:
         except DataError as error:
             raise QueryError(f"The attribute {quoted(self.key)} cannot be read as numbers: {error}.") from None
 
-    def _having(self, is_wanted: Array) -> Array:
-        """Whether each place has one of the values that are marked."""
-        having = np.zeros(self._count, bool)
-        if is_wanted.any():
-            having[self.rows[is_wanted[self.codes]]] = True
-        return having
+    def _within(self, limits: list[tuple[str, float]]) -> Array:
+        """Whether each place has a number that passes all these comparisons."""
 
-    def _equal_to(self, wanted: list[str]) -> Array:
-        is_wanted = np.full(len(self.values), ANY_VALUE in wanted)
+        def passes(numbers: Array) -> Array:
+            return reduce(np.logical_and, [ORDERINGS[sign](numbers, limit) for sign, limit in limits])
+
+        within, (rows, numbers) = passes(self.number_by_place), self._lesser_numbers
+        within[rows[passes(numbers)]] = True
+        return within
+
+    @cached_property
+    def _lesser_numbers(self) -> tuple[Array, Array]:
+        """The rows and the numbers that `number_by_place` leaves out, since a place has several."""
+        numbers = self.numbers[self.codes]
+        is_lesser = numbers < self.number_by_place[self.rows]
+        return self.rows[is_lesser], numbers[is_lesser]
+
+    def _having(self, wanted: list[str]) -> Array:
+        """Whether each place has one of these values."""
+        is_wanted, having = np.full(len(self.values), ANY_VALUE in wanted), np.zeros(self._count, bool)
         for value in wanted:
             is_wanted[self._codes_by_spelling.get(_comparable(value), [])] = True
-        return is_wanted
+        having[self.rows.compress(is_wanted.take(self.codes))] = True
+        return having
 
     @cached_property
     def _codes_by_spelling(self) -> dict[str, list[int]]:

@@ -79,7 +79,7 @@ def missing_attribute(stack: Stack, key: str) -> str | None:
 def not_numbers(stack: Stack, key: str) -> tuple[bool, str | None]:
     """Whether most of the attribute's values are not numbers, and if any are not, words that say so."""
     attributes = [each.attribute(key) for each in columns_of(stack)]
-    counts, examples = zip(*(attribute.texts() for attribute in attributes), strict=True)
+    counts, examples = zip(*(attribute.texts for attribute in attributes), strict=True)
     total, shown = sum(len(attribute.rows) for attribute in attributes), [text for some in examples for text in some]
     words = (
         f"{sum(counts):,} of the {total:,} values of {quoted(key)} are not numbers, such as {quoted(shown[0])}"
