@@ -26,7 +26,7 @@ class StackedCalls:
     """Gives a function's result for each row of its arguments: as an array, or else as a list of what it returned."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._function, self._takes_stacks = function, True
+        self._function, self._takes_stacks, self._is_tried = function, True, False
 
     def __call__(self, *arrays: Array) -> Array | list[Any]:
         if self._takes_stacks and len(arrays[0]) >= _FEWEST:
@@ -36,17 +36,23 @@ class StackedCalls:
         return list(map(self._function, *arrays))
 
     def _all_at_once(self, arrays: tuple[Array, ...]) -> Array | None:
-        """None unless the function took the stand-ins, and a plain call on the dearest group gives the same."""
+        """None unless the function took the stand-ins, and plain calls on some of the groups give the same.
+
+        A function may catch the stand-in's error and go another way. So the first time, groups of all prices are
+        checked, and after that the dearest.
+        """
         try:
             with np.errstate(all="ignore"):
                 results = np.asarray(self._function(*map(_Stack, arrays)).rows, np.float64)
-            row = int(results.argmax())
-            plain = float(self._function(*(array[row].copy() for array in arrays)))
+            rows = [results.argmax()] if self._is_tried else results.argsort()[:: -(len(results) // _FEWEST)]
+            is_same = results.shape == (len(arrays[0]),) and all(
+                math.isclose(results[row], self._function(*(array[row].copy() for array in arrays)), rel_tol=1e-12)
+                for row in rows
+            )
         except Exception:
             return None
-        return (
-            results if results.shape == (len(arrays[0]),) and math.isclose(results[row], plain, rel_tol=1e-12) else None
-        )
+        self._is_tried = True
+        return results if is_same else None
 
 
 class _Stack(NDArrayOperatorsMixin):
@@ -64,6 +70,10 @@ class _Stack(NDArrayOperatorsMixin):
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def T(self) -> "_Stack":
+        return _Stack(self.rows.transpose(0, *range(len(self.shape), 0, -1)))
 
     def __len__(self) -> int:
         return self.shape[0]
