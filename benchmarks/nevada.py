@@ -21,8 +21,13 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def as_query(row: dict[str, str]) -> Query:
-    return {"keywords": row["keywords"].split(";"), "x": float(row["x"]), "y": float(row["y"])}
+def queries_by_cell(folder: Path) -> dict[str, dict[str, Query]]:
+    """Each cell's queries, by their ids."""
+    cells: dict[str, dict[str, Query]] = {}
+    for row in read_rows(folder / "queries.csv"):
+        query = {"keywords": row["keywords"].split(";"), "x": float(row["x"]), "y": float(row["y"])}
+        cells.setdefault(row["id"].rpartition("-")[0], {})[row["id"]] = query
+    return cells
 
 
 def main() -> int:
@@ -31,20 +36,16 @@ def main() -> int:
     parser.add_argument("--queries", type=int, help="only the first so many of each cell")
     add_arguments(parser)
     given = parser.parse_args()
-    rows: dict[str, list[dict[str, str]]] = {}
-    for row in read_rows(given.folder / "queries.csv"):
-        rows.setdefault(row["id"].rpartition("-")[0], []).append(row)
+    cells = queries_by_cell(given.folder)
     places = recoskq.Engine(given.folder / "places.csv.gz", planar=True, similarity="exact").places
-    comparison = Comparison(
-        places, {cell: list(map(as_query, own[: given.queries])) for cell, own in rows.items()}, given
-    )
+    comparison = Comparison(places, {cell: list(own.values())[: given.queries] for cell, own in cells.items()}, given)
     beaten = comparison.report()
     optima = {row["id"]: row for row in read_rows(given.folder / "optima.csv")}
     reproduced = {
-        f"{row['id']} {cost}": math.isclose(result.cost, float(optimum), abs_tol=1e-5)
+        f"{id_} {cost}": math.isclose(result.cost, float(optimum), abs_tol=1e-5)
         for (cost, cell), results in comparison.exact.items()
-        for row, result in zip(rows[cell], results, strict=False)
-        if (optimum := optima[row["id"]][cost])
+        for id_, result in zip(cells[cell], results, strict=False)
+        if (optimum := optima[id_][cost])
     }
     wrong = [name for name, same in reproduced.items() if not same]
     print(f"\nKnown optima reproduced: {len(reproduced) - len(wrong):,} of {len(reproduced):,}.", *wrong, sep="\n")
