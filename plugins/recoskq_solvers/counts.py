@@ -1,7 +1,7 @@
 """Bounds for a wish that still needs several places.
 
 The other bounds let each of its slots take the cheapest candidate. But m slots need m different places, so the group
-pays at least the m-th smallest of each measure that counts by its largest, and the sum of the m smallest of each measure
+pays at least the m-th smallest of each measure that counts by its largest, and the sum of the m smallest of each
 that adds up. The open slots of a wish are interchangeable, so the candidates of the first stand for all.
 """
 
@@ -179,7 +179,7 @@ def _rank(workspace: Workspace, state: Record, count: int, discount: float, shar
 
 @step
 def _too_far_apart(view: View, workspace: Workspace, level: Record, state: Record, needed: int) -> bool:
-    """Whether too few candidates are left once one is dropped from each of some separate pairs that cannot both stay."""
+    """Whether too few candidates are left if each of some separate pairs that are too far apart loses one."""
     query, search, entries, pieces = view.query[0], workspace.search[0], workspace.entries, workspace.pieces
     size, paired = state.end - state.begin, 0
     if size >= 2 * needed:

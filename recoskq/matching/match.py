@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable
-from typing import NamedTuple
 
 from recoskq.filters.masks import Mask
 from recoskq.live.layers import Stack
@@ -11,17 +10,10 @@ from recoskq.matching.merit import Ranking, ranking_of
 from recoskq.matching.own_gaps import with_own_gaps
 from recoskq.matching.wishes import MatchedWish, match_keyword
 from recoskq.query.options import Filters
-from recoskq.query.query import Query, distinct_wishes
+from recoskq.query.query import Query
 from recoskq.query.wish import Wish
 
-Match = Callable[[Wish, float | None], MatchedWish]
-
-
-class Matches(NamedTuple):
-    """A query's wishes in the order given, and warnings about its words."""
-
-    wishes: list[MatchedWish]
-    warnings: list[str]
+Match = Callable[[str, float | None], MatchedWish]
 
 
 class WishMatcher:
@@ -34,13 +26,18 @@ class WishMatcher:
             functools.partial(_match_fields, stack, self._by_keyword, ranking, mask)
         )
 
-    def match(self, query: Query) -> Matches:
+    def match(self, query: Query) -> tuple[list[MatchedWish], list[str]]:
+        """The query's wishes in the order given, and warnings about its words."""
         wishes, warnings, min_similarity = [], list(query.warnings), query.options.min_similarity
         for wish in query.wishes:
-            wishes.append(matched := (self._by_keyword if wish.is_plain else self._by_fields)(wish, min_similarity))
+            if wish.is_plain:
+                matched = self._by_keyword(wish.keyword, min_similarity)
+            else:
+                matched = self._by_fields(wish, min_similarity)
+            wishes.append(matched)
             if matched.meaning.warnings:
                 warnings += [warning for warning in matched.meaning.warnings if warning not in warnings]
-        return Matches(wishes, warnings)
+        return wishes, warnings
 
 
 def _match_fields(
@@ -51,7 +48,7 @@ def _match_fields(
     wish: Wish,
     min_similarity: float | None,
 ) -> MatchedWish:
-    matched = by_keyword(distinct_wishes([wish.keyword])[0], min_similarity)
+    matched = by_keyword(wish.keyword, min_similarity)
     if not (wish.prefer or wish.filters or wish.place):
         return MatchedWish(wish, matched.meaning, matched.sources)
     return with_own_gaps(stack, matched, wish, ranking(wish.prefer) if wish.prefer else None, mask(wish.filters))

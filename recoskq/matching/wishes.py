@@ -11,7 +11,7 @@ from recoskq.kernels.scores import Scores
 from recoskq.live.layers import Stack
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.meaning import Accepted, Meaning
-from recoskq.query.wish import Wish
+from recoskq.query.wish import Wish, as_wish
 
 
 class Source(NamedTuple):
@@ -60,9 +60,10 @@ class MatchedWish:
         return runs
 
 
-def match_keyword(stack: Stack, matcher: Matcher, wish: Wish, min_similarity: float | None) -> MatchedWish:
-    """The places that match the wish's keyword, whatever its other fields say."""
-    keyword, meaning = wish.keyword, matcher.meaning(wish.keyword, min_similarity)
+def match_keyword(stack: Stack, matcher: Matcher, keyword: str, min_similarity: float | None) -> MatchedWish:
+    """The places that match a plain wish for the keyword."""
+    wish, meaning = as_wish(keyword), matcher.meaning(keyword, min_similarity)
+    assert wish is not None
     if ("," in keyword or ";" in keyword) and not matcher.is_phrase(keyword):
         warning = f'"{keyword}" is taken as one keyword. If it is several, give them apart.'
         meaning = meaning._replace(warnings=(warning, *meaning.warnings))

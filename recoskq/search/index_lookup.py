@@ -51,7 +51,8 @@ class IndexLookup:
                 usable &= view.hidden[part["place"]] & (EXCLUDED | SHOWN * avoids) == 0
             part["run"], part["charge"] = run, 1.0 - accepted.score
             parts.append(part[usable])
-        return np.concatenate(parts), cut
+        # Naming the type spares NumPy comparing the fields of each part.
+        return np.concatenate(parts, dtype=FOUND), cut
 
     def missed(self) -> PartError:
         return PartError(f"The index {self._name!r} left out of `within` a place that its `nearest` gave.")
