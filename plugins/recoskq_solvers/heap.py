@@ -22,7 +22,7 @@ def precedes(pieces: Array, first: Record, second: Record) -> bool:
     return bool(one.reach < other.reach if one.reach != other.reach else one.size < other.size)
 
 
-@step
+@inlined
 def sink(entries: Array, pieces: Array, begin: int, end: int, hole: int) -> None:
     """Put the entry at `end` into the heap `begin..end`, at or below the hole."""
     while True:

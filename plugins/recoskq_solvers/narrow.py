@@ -49,7 +49,7 @@ def rate(view: View, search: Record, level: Record, slot: int, piece: Record, en
     return bool(entry.bound < search.cutoff and entry.far <= level.cap)
 
 
-@step
+@inlined
 def unfold(view: View, workspace: Workspace, level: Record, slot: int, index: int, end: int) -> int:
     """Split the subtree of entry `index`, and write entries for its useful pieces from `end`."""
     search, entries, pieces = workspace.search[0], workspace.entries, workspace.pieces
@@ -71,7 +71,7 @@ def unfold(view: View, workspace: Workspace, level: Record, slot: int, index: in
     return end
 
 
-@step
+@inlined
 def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     """Split subtrees until the first of the slot's heap is a place. False if none beats the cutoff.
 
@@ -96,7 +96,7 @@ def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     return found
 
 
-@step
+@inlined
 def _sift(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     """Copy the slot's useful entries to the end, a cheapest place first. False if there is none."""
     search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[slot]
@@ -123,7 +123,7 @@ def _sift(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
     return True
 
 
-@step
+@inlined
 def _raise_bounds(view: View, workspace: Workspace, level: Record, slot: int) -> None:
     """One of the slot's candidates will be in the group, so the least of each of their parts is a bound."""
     search, entries, pieces, state = workspace.search[0], workspace.entries, workspace.pieces, level.slots[slot]

@@ -52,7 +52,7 @@ def step(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Compile a small `step` that runs once for each candidate."""
+    """Compile a `step` into its callers. In the innermost loops, passing its arrays would cost more than its work."""
     return cast(Function, numba.njit(function, forceinline=True, **_STEP))
 
 

@@ -86,7 +86,7 @@ def open_run(view: View, run_index: int, piece: Record) -> None:
     _subtree(view, run_index, view.runs[run_index].keyword, view.runs[run_index].root, piece)
 
 
-@step
+@inlined
 def split(view: View, piece: Record, pieces: Array, end: int) -> int:
     """Write a subtree's two halves, or a leaf's visible places, from `pieces[end]`. Returns the new end.
 
