@@ -29,8 +29,8 @@ def cases(folder: Path) -> Iterator[Case]:
     places = recoskq.Engine(folder / "places.csv.gz", planar=True, similarity="exact").places
     cells = {cell: list(queries.values()) for cell, queries in queries_by_cell(folder).items()}
 
-    def nevada(**parts: str) -> recoskq.Engine:
-        return recoskq.Engine(places, similarity="exact", **parts)
+    def nevada(index: str = "irtree") -> recoskq.Engine:
+        return recoskq.Engine(places, similarity="exact", index=index)
 
     few = [query for cell in ("common-3", "mixed-3", "remote-3") for query in cells[cell]]
     yield "3 keywords", nevada().search, few

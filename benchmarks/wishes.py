@@ -78,7 +78,7 @@ def first_times(places: recoskq.Places, cells: Cells, variants: dict[str, Varian
     engines = [recoskq.Engine(places, similarity="exact") for _ in variants]
     turns = list(enumerate(zip(engines, variants.values(), strict=True)))
     for _, (engine, vary) in turns:
-        engine.search(**vary({"keywords": ["museum", "zoo"], "x": 400_000, "y": 200_000}) | {"time_limit": 0.1})
+        engine.search(**vary({"keywords": ["museum", "zoo"], "x": 400_000, "y": 200_000, "time_limit": 0.1}))
     results: dict[str, list[list[Timed]]] = {cell: [[] for _ in variants] for cell in cells}
     for cell, queries in cells.items():
         for query in queries:

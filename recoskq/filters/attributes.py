@@ -88,7 +88,8 @@ class Attribute:
         """Whether each place has a number that passes all these comparisons."""
 
         def passes(numbers: Array) -> Array:
-            return reduce(np.logical_and, [ORDERINGS[sign](numbers, limit) for sign, limit in limits])
+            passing: Array = reduce(np.logical_and, [ORDERINGS[sign](numbers, limit) for sign, limit in limits])
+            return passing
 
         within, (rows, numbers) = passes(self.number_by_place), self._lesser_numbers
         within[rows[passes(numbers)]] = True
