@@ -6,8 +6,8 @@ import random
 import numpy as np
 
 from conftest import planar_engine
+from recoskq.geometry.pair_cache import PairCache
 from recoskq.routes import planning
-from recoskq.search import bound
 
 TERMS = [f"kind{number}" for number in range(18)]
 
@@ -28,15 +28,16 @@ def test_the_routes_of_all_alternatives_share_the_time_limit(monkeypatch):
     )
 
 
-def test_alternatives_do_not_fetch_their_common_distances_again(monkeypatch):
-    monkeypatch.setattr(bound, "_ONE_TABLE", 0)
+def test_a_group_with_one_new_place_fetches_only_that_places_distances():
     fetched = []
 
     def blocks(origins, targets):
         fetched.append(len(origins))
         return np.abs(origins - targets).sum(axis=1)
 
-    blocks.lower_bound, blocks.symmetric = 1.0, True
-    answer = planar_engine(*scattered(), distance=blocks).search(TERMS, x=0, y=0, top=200, time_limit=1000)
-    assert len(answer.alternatives) == 199
-    assert sum(fetched) < 200 * len(TERMS) ** 2 / 3
+    blocks.symmetric = True
+    cache = PairCache(planar_engine(*scattered(), distance=blocks).metric)
+    cache.between(np.arange(10), np.arange(10))
+    fetched.clear()
+    cache.between(np.arange(1, 11), np.arange(1, 11))
+    assert fetched == [10]
