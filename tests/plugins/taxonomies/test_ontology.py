@@ -39,7 +39,7 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(urllib.request.OpenerDirector, "open", refuse)
     folder = tmp_path / "cache"
     folder.mkdir()
-    monkeypatch.setattr(recoskq, "cache_folder", lambda name: folder)
+    monkeypatch.setattr(recoskq.toolkit, "cache_folder", lambda name: folder)
     return folder
 
 
@@ -256,7 +256,7 @@ def test_a_damaged_cache_is_replaced_and_none_is_needed(cache, monkeypatch):
         entry.write_bytes(damaged)
         assert tree(load_ontology(LEISURE)) == expected
         assert entry.read_bytes() != damaged
-    monkeypatch.setattr(recoskq, "cache_folder", lambda name: None)
+    monkeypatch.setattr(recoskq.toolkit, "cache_folder", lambda name: None)
     assert tree(load_ontology(LEISURE)) == expected
 
 

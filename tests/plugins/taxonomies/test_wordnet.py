@@ -79,7 +79,7 @@ def test_the_command_takes_any_similarity(cli):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """A database with two top senses."""
-    monkeypatch.setattr(recoskq, "cache_folder", lambda name: tmp_path)
+    monkeypatch.setattr(recoskq.toolkit, "cache_folder", lambda name: tmp_path)
     files = {
         "data.noun": """  1 A notice.
 01 03 n 01 beast 0 001 ~ 02 n 0000 | a gloss with @ 04
