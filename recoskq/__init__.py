@@ -27,11 +27,12 @@ if TYPE_CHECKING:
     from recoskq.follower import Follower
     from recoskq.geometry.protocol import Distance
     from recoskq.geometry.street_change import StreetChange
-    from recoskq.language.sentences import is_filler
+    from recoskq.language.stop_words import is_filler
     from recoskq.live.changes import Changes
     from recoskq.live.protocol import Index, Lookup
     from recoskq.matching.meaning import Accepted, Meaning
     from recoskq.matching.protocol import Scorer, Similarity
+    from recoskq.matching.sentences import Parser, ParserContext
     from recoskq.parts.hookspecs import Factories, hookimpl, requires
     from recoskq.parts.registry import Registry
     from recoskq.query.person import Person
@@ -62,10 +63,11 @@ _HOMES = {
     "follower": ("Follower",),
     "geometry.protocol": ("Distance",),
     "geometry.street_change": ("StreetChange",),
-    "language.sentences": ("is_filler",),
+    "language.stop_words": ("is_filler",),
     "live.changes": ("Changes",),
     "live.protocol": ("Index", "Lookup"),
     "matching.meaning": ("Accepted", "Meaning"),
+    "matching.sentences": ("Parser", "ParserContext"),
     "matching.protocol": ("Scorer", "Similarity"),
     "parts.hookspecs": ("Factories", "hookimpl", "requires"),
     "parts.registry": ("Registry",),
@@ -104,6 +106,8 @@ __all__ = [
     "Lookup",
     "Match",
     "Meaning",
+    "Parser",
+    "ParserContext",
     "PartError",
     "Parts",
     "Person",

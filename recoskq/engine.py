@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from recoskq.answer import Answer, make_answer
-from recoskq.costs.preparing import OptionChecker
+from recoskq.costs.preparing import OptionChecker, PreparedCost
 from recoskq.data.editions import Editions
 from recoskq.data.places import Places
 from recoskq.data.protocol import Reader
@@ -22,12 +22,13 @@ from recoskq.live.layers import Stack
 from recoskq.live.protocol import Index
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.protocol import Similarity
+from recoskq.matching.sentences import Parser
 from recoskq.parts.registry import Registry, name_of
 from recoskq.parts.specs import anchored, anchored_spec, without_option
 from recoskq.query.declaration import options_in, with_signature
 from recoskq.query.options import POSITION, GroupOptions, Options, Position
 from recoskq.query.person import Person
-from recoskq.query.query import Keywords, Query, parse
+from recoskq.query.query import Keywords, Query, make_query
 from recoskq.search.bound import find_ceiling
 from recoskq.search.collect import collect
 from recoskq.search.distance_warnings import distance_warnings
@@ -58,13 +59,14 @@ class Engine:
         index: str | Index = "irtree",
         distance: str | Distance | None = None,
         solver: str | Solver = "exact",
+        parser: str | Parser = "model",
         reader: str | Reader | None = None,
         plugins: Iterable[object] = (),
         **reading: object,
     ) -> None:
         plugins = [plugins] if isinstance(plugins, str | os.PathLike) else list(plugins or ())
         parts = Registry(plugins)
-        specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver}
+        specs = {"similarity": similarity, "index": index, "distance": distance, "solver": solver, "parser": parser}
         # Specs are checked before the slow work of loading begins.
         made = {
             kind: parts.create(kind, spec) for kind, spec in specs.items() if spec is not None or kind != "distance"
@@ -77,9 +79,7 @@ class Engine:
         self._names = names = {kind: name_of(spec) for kind, spec in specs.items()}
         metric = Metric.prepared(made["distance"], names["distance"], places)
         matcher = Matcher(made["similarity"], names["similarity"], places)
-        self._snapshot = Snapshot(
-            Stack.of(places, made["index"], names["index"]), matcher, metric, made["solver"], names
-        )
+        self._snapshot = Snapshot(Stack.of(places, made["index"], names["index"]), matcher, metric, made, names)
         source = anchored(data)
         read = functools.partial(Engine, source, planar=planar, reader=reader, **reading)  # type: ignore[arg-type]
         self._reread = read if isinstance(source, str) else None
@@ -111,7 +111,7 @@ class Engine:
 
     @property
     def part_names(self) -> dict[str, str]:
-        """The names of the similarity, the index, the distance and the solver."""
+        """The names of the similarity, the index, the distance, the solver and the parser."""
         return dict(self._names)
 
     @property
@@ -127,7 +127,13 @@ class Engine:
     @with_signature(Options)
     def parse(self, keywords: Keywords, **options: Any) -> Query:
         """The query that `search` would answer for a sentence or a list of wishes. Nothing is searched."""
-        return parse(keywords, self._check(keywords, options)[0], self._snapshot.matcher.split)
+        return self._parse(self._snapshot, keywords, options)[0]
+
+    def _parse(self, snapshot: Snapshot, keywords: object, options: dict[str, Any]) -> tuple[Query, PreparedCost]:
+        if isinstance(keywords, str):
+            keywords = snapshot.read_sentence(keywords)
+        checked, cost = self._check(keywords, options)
+        return make_query(keywords, checked), cost
 
     @with_signature(Position, Options)
     def search(
@@ -143,19 +149,21 @@ class Engine:
     ) -> Answer:
         """The cheapest group of places for a sentence, a list of keywords and `Wish`es, or a whole query."""
         snapshot, statistics = self._snapshot, Statistics()
-        checked, cost = self._check(keywords, options)
         origin = snapshot.locator.origin(lat, lon, x, y, at)
 
-        query = parse(keywords, checked, snapshot.matcher.split)
+        query, cost = self._parse(snapshot, keywords, options)
         wishes, warnings = snapshot.match(query)
-        request, general = snapshot.request(origin, checked, cost, statistics)
+        request, general = snapshot.request(origin, query.options, cost, statistics)
         servable = filter_wishes(snapshot, request, wishes)
         ceiling = find_ceiling(snapshot, request, servable)
         problem = collect(snapshot, request, servable, ceiling)
         outcome = solve(snapshot, request, problem)
-        if checked.diverse:
-            outcome = diversify(snapshot, request, servable, outcome, checked.top)
-        warnings += (*general, *distance_warnings(snapshot, request, servable, outcome, cost.scale, checked.allow_far))
+        if query.options.diverse:
+            outcome = diversify(snapshot, request, servable, outcome, query.options.top)
+        warnings += (
+            *general,
+            *distance_warnings(snapshot, request, servable, outcome, cost.scale, query.options.allow_far),
+        )
         return make_answer(snapshot, query, request, servable, outcome, warnings)
 
     @with_signature(GroupOptions, Options)
@@ -164,7 +172,7 @@ class Engine:
         from recoskq.people.joint_visit import search_together
 
         sharing = GroupOptions(**{name: options.pop(name) for name in options_in(GroupOptions) if name in options})
-        return search_together(self._snapshot, people, sharing, *self._check(None, options))
+        return search_together(self._snapshot, people, sharing, options, self._check)
 
     def changes(self, *, allow_far: bool = False, save: str | os.PathLike[str] | None = None) -> Changes:
         """A batch of changes to the places and the streets, made when the `with` block ends.
@@ -189,7 +197,7 @@ class Engine:
                     stack = stack.rebuilt(self._parts["index"], names["index"])
                 matcher = matcher.with_places(stack.places)
                 stack.places.editions = self.editions
-            snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts["solver"], names)
+            snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts, names)
             if save is not None:
                 self._save(snapshot, save)
             self._snapshot = snapshot

@@ -6,7 +6,7 @@ Names load on first use, so that listing the plugins imports nothing heavy.
 from typing import TYPE_CHECKING
 
 from recoskq.errors import listed, quoted
-from recoskq.limits import MAX_KEYWORDS, MAX_TOP
+from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_TOP
 from recoskq.parts.lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from recoskq.data.saved import save_index
     from recoskq.data.table import Table
     from recoskq.data.text_file import HEADER_WITHIN, TextFile
-    from recoskq.language.sentences import is_determiner, is_negation
+    from recoskq.language.stop_words import is_negation
     from recoskq.parts.python_files import FunctionInFile
     from recoskq.progress import progress_bar
     from recoskq.space import EARTH_RADIUS, in_space
@@ -34,7 +34,7 @@ _HOMES = {
     "data.saved": ("save_index",),
     "data.table": ("Table",),
     "data.text_file": ("HEADER_WITHIN", "TextFile"),
-    "language.sentences": ("is_determiner", "is_negation"),
+    "language.stop_words": ("is_negation",),
     "parts.python_files": ("FunctionInFile",),
     "progress": ("progress_bar",),
     "space": ("EARTH_RADIUS", "in_space"),
@@ -44,6 +44,7 @@ __all__ = [
     "EARTH_RADIUS",
     "HEADER_WITHIN",
     "MAX_KEYWORDS",
+    "MAX_KEYWORD_LENGTH",
     "MAX_TOP",
     "Delimited",
     "FunctionInFile",
@@ -54,7 +55,6 @@ __all__ = [
     "cache_folder",
     "drafted",
     "in_space",
-    "is_determiner",
     "is_index",
     "is_negation",
     "lazy_exports",

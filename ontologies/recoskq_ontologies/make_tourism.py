@@ -2,7 +2,6 @@
 
 npm pack @openstreetmap/id-tagging-schema@6.19.2 && tar xzf openstreetmap-id-tagging-schema-*.tgz
 python -m recoskq_ontologies.make_tourism package
-python -m recoskq_hybrid.concept_vectors
 """
 
 import argparse

@@ -10,13 +10,19 @@ from recoskq import toolkit
 from recoskq_models import DEFAULT_MODEL, DEFAULT_TRANSFORMER
 
 if TYPE_CHECKING:
+    from recoskq_embeddings.onnx_session import open_session
     from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
     from recoskq_embeddings.vector_store import Vectors
 
-__all__ = ["Encoder", "VectorIndex", "Vectors", "label_vectors"]
+__all__ = ["Encoder", "VectorIndex", "Vectors", "label_vectors", "open_session"]
 
 __getattr__ = toolkit.lazy_exports(
-    __name__, {"vector_search": ["Encoder", "VectorIndex", "label_vectors"], "vector_store": ["Vectors"]}
+    __name__,
+    {
+        "onnx_session": ["open_session"],
+        "vector_search": ["Encoder", "VectorIndex", "label_vectors"],
+        "vector_store": ["Vectors"],
+    },
 )
 
 

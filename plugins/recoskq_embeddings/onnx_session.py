@@ -24,7 +24,8 @@ onnxruntime.disable_telemetry_events()
 _LEVELS = onnxruntime.GraphOptimizationLevel
 
 
-def open_session(network: Path, fingerprint: str) -> Any:
+def open_session(network: Path, fingerprint: str, threads: int = 0) -> Any:
+    """An ONNX Runtime session for the network, on that many threads, or with 0 on all cores."""
     if cache := cache_folder("networks"):
         copy = cache / f"{fingerprint}-{onnxruntime.__version__}"
         # Whatever goes wrong with the copy, such as a full disk, the original still serves.
@@ -33,9 +34,9 @@ def open_session(network: Path, fingerprint: str) -> Any:
                 _optimise(network, copy)
             # Damaged weights would load, and give wrong scores.
             if (copy / "checksum").read_text() == _checksum(copy):
-                return _session(copy / "model.onnx", _options(_LEVELS.ORT_DISABLE_ALL))
+                return _session(copy / "model.onnx", _options(_LEVELS.ORT_DISABLE_ALL, threads))
         shutil.rmtree(copy, ignore_errors=True)
-    return _session(network, _options(_LEVELS.ORT_ENABLE_EXTENDED))
+    return _session(network, _options(_LEVELS.ORT_ENABLE_EXTENDED, threads))
 
 
 def _optimise(network: Path, copy: Path) -> None:
@@ -57,9 +58,10 @@ def _checksum(copy: Path) -> str:
     return digest.hexdigest()
 
 
-def _options(level: Any) -> Any:
+def _options(level: Any, threads: int = 0) -> Any:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level, options.log_severity_level = level, 4
+    options.intra_op_num_threads = threads
     # Idle threads would spin, and take the processor from the search.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return options

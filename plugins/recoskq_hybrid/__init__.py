@@ -2,24 +2,25 @@
 
 Once for each data set, `similarity` has `term_linker` tie the data's terms to the ontology's concepts, and keeps the
 result in a `data_knowledge.Knowledge`. For each keyword, `scorer` asks `interpreter`, which tries the steps in
-`by_label`, `by_name`, `by_rewording` and `by_guess`. The first step that understands the keyword returns a `Reading`
-with the terms that match. If there are none, `substitutes` suggests others. For a sentence, `sentence_keywords` first
-picks the keywords, with the help of `word_roles`.
+`by_label`, `by_name`, `by_spelling` and `by_guess`. The step that understands the keyword returns a `Reading` with the
+terms that match. If there are none, `substitutes` suggests others. A team's `corrections` go before all of that.
 """
 
 import recoskq
-from recoskq_models import DEFAULT_MODEL
 
 __all__ = ["make_hybrid"]
 
 
 def make_hybrid(
-    *, parts: "recoskq.Registry", ontology: str | None = None, model: str = DEFAULT_MODEL
+    *, parts: "recoskq.Registry", ontology: str | None = None, corrections: str | None = None, model: str = "bundled"
 ) -> "recoskq.Similarity":
-    """Ontology labels, themes, synonyms, names and typos, then embeddings. `model=none` does without those."""
+    """Tags, labels, themes, names and typos, and then the bundled model. `model=none` does without that."""
     from recoskq_hybrid.similarity import Hybrid
+    from recoskq_understanding import visitor_model
 
-    return Hybrid(ontology, None if model == "none" else parts.create("similarity", "embedding", model=model).encoder)
+    if model in ("bundled", "none"):
+        return Hybrid(ontology, visitor_model() if model == "bundled" else None, corrections)
+    return Hybrid(ontology, parts.create("similarity", "embedding", model=model).encoder, corrections)
 
 
 @recoskq.hookimpl

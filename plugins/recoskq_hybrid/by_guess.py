@@ -1,24 +1,32 @@
-"""Reads a phrase that no label or name explains as the concepts and free-form terms that it is most like."""
+"""Reads a phrase that no label or name explains as the kinds of place that the model expects to serve."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from recoskq import Accepted, fold
+from recoskq import Accepted, fold, is_filler
 from recoskq_hybrid.concept_coverage import Coverage
 from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.match_scores import LIKELY
-from recoskq_hybrid.reading import Reading
+from recoskq_hybrid.reading import Reading, rows_of
+from recoskq_hybrid.word_forms import forms
 
-# A guessed concept must score at least the floor, and be within the window of the best guess.
-_FLOOR, _WINDOW = 0.55, 0.03
+# A kind is accepted from this probability on. Any but the likeliest needs the second, and one that stands in for a
+# label that the data has no place for needs the third.
+_FLOOR, _FURTHER_FLOOR, _STAND_IN_FLOOR = 0.3, 0.4, 0.5
 
-# A free-form term matches the keyword from this cosine on. The floor is higher if the keyword is a known kind of
-# place that the data lacks, since a similar term is then more likely another kind.
-_TERM_FLOOR, _TERM_FLOOR_IF_KNOWN, _TERM_WINDOW = 0.65, 0.75, 0.05
+# A kind that is less likely than the best loses this much of its score for each unit of probability, so that the
+# closest kind wins unless a looser one is much nearer.
+_FALL = 0.5
 
-# An English model finds all foreign words alike, so a term must also share this much of a foreign keyword's spelling.
-_FOREIGN_SPELLING = 0.3
+# A team's concept or a free-form term matches from this likeness on, and within the window of the best.
+_ALIKE, _WINDOW = 0.75, 0.04
+
+# A free-form term counts as a kind if the model gives that this probability.
+_LINKED = 0.6
+
+# Where a word of the phrase singles out some places of the kind, those score this, and the others that share.
+_SINGLED_OUT, _PASSED_OVER = 0.95, 0.7
 
 
 class Guess(NamedTuple):
@@ -30,46 +38,104 @@ class Guess(NamedTuple):
 
 
 class ByGuess:
-    """The last step, which guesses a phrase's meaning from embeddings and from spelling."""
+    """The step that asks the model. It takes the text as it was typed, since accents tell languages apart."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge, self._likeness, self._free = knowledge, knowledge.likeness, knowledge.free
 
-    def read(self, phrase: str) -> Reading | None:
-        guesses = self.concepts(phrase, 5)
-        guesses = [guess for guess in guesses if guess.score >= max(_FLOOR, guesses[0].score - _WINDOW)]
-        accepted = self._free.narrower(phrase) + self._knowledge.hyponyms(phrase)
-        for coverage, concept, score in guesses:
-            accepted += Reading(coverage.accepted(concept)).through(self._likeness.how, min(score, LIKELY)).accepted
-        accepted += self._terms(phrase, max([_TERM_FLOOR, *(guess.score for guess in guesses)]))
-        return Reading(accepted, tuple(guess[:2] for guess in guesses)) if accepted or guesses else None
-
-    def concepts(self, phrase: str, count: int) -> list[Guess]:
-        """The best concepts of each ontology, whether or not the data has them, best first."""
-        by_ontology = self._likeness.concepts(phrase, self._knowledge.is_english(phrase))
-        guesses = [
-            Guess(coverage, concept, float(scores[concept]))
-            for coverage, scores in zip(self._knowledge.coverages, by_ontology, strict=True)
-            for concept in np.argsort(-scores)[:count].tolist()
+    def kinds(self, text: str, floor: float) -> list[Guess]:
+        """The bundled ontology's concepts that are at least that likely, whether or not the data has them, best first."""
+        scores = self._likeness.models.kinds(text.lower())
+        likely = np.flatnonzero(scores >= floor)
+        return [
+            Guess(self._knowledge.tourism, concept, float(scores[concept]))
+            for concept in likely[np.argsort(-scores[likely])].tolist()
         ]
-        return sorted((guess for guess in guesses if guess.score > 0), key=lambda guess: -guess.score)
 
-    def other_words_for(self, phrase: str) -> list[Accepted]:
-        """The free-form terms that may be other words for a known kind of place that no term is linked to.
+    def read(self, text: str) -> Reading | None:
+        phrase, guesses = fold(text), self.kinds(text, _FLOOR)
+        guesses = guesses[:1] + [guess for guess in guesses[1:] if guess.score >= _FURTHER_FLOOR]
+        teams = self._team_concepts(text)
+        accepted = self._free.narrower(phrase) + self._knowledge.hyponyms(phrase) + self._alike_terms(text)
+        # The team's ontology wins if it finds places.
+        by_team = self._places_of(teams)
+        accepted += by_team or self._singled_out(
+            phrase, guesses, self._places_of(guesses) or self._linked_terms(guesses)
+        )
+        concepts = tuple(guess[:2] for guess in (teams if by_team else guesses or teams))
+        return Reading(accepted, concepts) if accepted or concepts else None
 
-        A term that only begins with the phrase is left out, since "pool cleaning" is not a pool.
-        """
-        knowledge, labels = self._knowledge, self._knowledge.places.vocabulary.labels
-        close = self._terms(phrase, _TERM_FLOOR_IF_KNOWN)
-        found = ((each, fold(labels[each.term])) for each in close if not knowledge.tourism.is_name_word(each.term))
-        return [each for each, label in found if not (label.startswith(f"{phrase} ") and knowledge.is_english(label))]
+    def instead(self, text: str, reading: Reading) -> list[Accepted]:
+        """For a label that the data has no place for: free-form terms for it, or other kinds that are likely to serve."""
+        own = [
+            Guess(coverage, concept, 1.0)
+            for coverage, concept in reading.concepts
+            if coverage is self._knowledge.tourism
+        ]
+        return self._linked_terms(own) or self._places_of(self.kinds(text, _STAND_IN_FLOOR))
 
-    def _terms(self, phrase: str, floor: float) -> list[Accepted]:
-        """The free-form terms that are most like the phrase, if they reach the floor."""
-        if not len(terms := self._free.terms):
+    def _places_of(self, guesses: list[Guess]) -> list[Accepted]:
+        return [
+            each
+            for coverage, concept, score in guesses
+            for each in Reading(coverage.accepted(concept))
+            .through(self._likeness.how, LIKELY - _FALL * (guesses[0].score - score))
+            .accepted
+        ]
+
+    def _team_concepts(self, text: str) -> list[Guess]:
+        if not (self._likeness.team and self._knowledge.team):
             return []
-        scores = self._likeness.terms(phrase)[terms]
-        if not self._knowledge.is_english(phrase):
-            scores = scores * (self._likeness.spelled(phrase)[terms] >= _FOREIGN_SPELLING)
-        close = (scores >= max(floor, scores.max() - _TERM_WINDOW)).nonzero()[0].tolist()
-        return [Accepted(terms[index], min(scores[index], LIKELY), self._likeness.how) for index in close]
+        scores = self._likeness.team.scores(text.lower())
+        return sorted(
+            (Guess(self._knowledge.team, concept, float(scores[concept])) for concept in _closest(scores)),
+            key=lambda guess: -guess.score,
+        )
+
+    def _alike_terms(self, text: str) -> list[Accepted]:
+        """The free-form terms that are most like the phrase."""
+        scores = self._likeness.free_terms.likeness(text.lower())
+        found = [
+            Accepted(int(self._free.terms[row]), min(float(scores[row]), LIKELY), self._likeness.how)
+            for row in _closest(scores)
+        ]
+        return [each for each in found if not self._knowledge.tourism.is_name_word(each.term)]
+
+    def _linked_terms(self, guesses: list[Guess]) -> list[Accepted]:
+        """The free-form terms that the model takes for one of these kinds, as it takes "Glacier" for ice cream."""
+        if not guesses:
+            return []
+        tourism, (likeliest, probabilities) = self._knowledge.tourism, self._likeness.free_terms.likeliest_kinds
+        wanted = [kind for guess in guesses for kind in tourism.kinds(guess.concept)]
+        rows = np.flatnonzero(np.isin(likeliest, wanted) & (probabilities >= _LINKED)).tolist()
+        found = [
+            Accepted(int(self._free.terms[row]), LIKELY * float(probabilities[row]), self._likeness.how) for row in rows
+        ]
+        return [each for each in found if not tourism.is_name_word(each.term)]
+
+    def _singled_out(self, phrase: str, guesses: list[Guess], accepted: list[Accepted]) -> list[Accepted]:
+        """Prefer the places whose names or terms have a word that the kind leaves unsaid, as "car" in "car museum"."""
+        places, tourism = self._knowledge.places, self._knowledge.tourism
+        if not accepted or " " not in phrase:
+            return accepted
+        kinds = {kind for guess in guesses for kind in tourism.ontology.taxonomy.ancestors(guess.concept).tolist()}
+        words = [
+            word
+            for word in phrase.split()
+            if len(word) > 2 and not is_filler(word) and kinds.isdisjoint(tourism.named(word))
+        ]
+        spellings, preferred = [form for word in words for form in forms(word)], []
+        tagged = [places.having(term) for form in spellings for term in places.vocabulary.spelled(form)]
+        for each in accepted if spellings else ():
+            rows = rows_of(each, places)
+            named = [places.named_with(form, among=rows) for form in spellings]
+            if len(own := np.intersect1d(rows, np.concatenate([*named, *tagged]))):
+                preferred.append(each._replace(score=min(_SINGLED_OUT, each.score / LIKELY), only=own))
+        return (
+            preferred + [each._replace(score=each.score * _PASSED_OVER) for each in accepted] if preferred else accepted
+        )
+
+
+def _closest(scores: np.ndarray) -> list[int]:
+    rows: list[int] = np.flatnonzero(scores >= max(_ALIKE, scores.max(initial=0.0) - _WINDOW)).tolist()
+    return rows

@@ -20,9 +20,6 @@ _MINOR_SIGHTS = "TourismArtwork", "HistoricMemorial", "AmenityFountain"
 # A word that is in more names than this, such as the town's own name, does not identify a place.
 _MOST_NAMESAKES = 3
 
-# From this score on, a guess at an English word's meaning beats a landmark that has the word in its name.
-_STRONG_GUESS = 0.7
-
 
 class ByName:
     """The steps that look for names. They take the text as typed, so that "Möller" can be told from "Moller"."""
@@ -73,21 +70,14 @@ class ByName:
                     return Reading(accepted)
         return None
 
-    def foreign_landmark(self, text: str) -> Reading | None:
-        """A landmark, by a word of its name that is not English. "Modern" in "modern museum" only describes."""
-        return None if self._is_english(fold(text)) else self._landmarks(text)
-
     def landmark_or_guess(self, text: str, guessed: Reading | None) -> Reading | None:
-        """The landmark with the text in its name, unless the guess is surer. To a dictionary, "Louvre" is a slat."""
+        """The landmark with the text in its name, or else an unsure guess. To a dictionary, "Louvre" is a slat."""
         rows = self._namesakes(text)
-        terms = set(self._places.terms_at(rows)[0].tolist())
-        accepted, english = guessed.accepted if guessed else [], self._is_english(fold(text))
-        # If the guess matches the named place too, the word is its kind and not its name, as in "Weinlokal Sperl".
-        describes = any(each.term in terms for each in accepted)
-        if not len(rows) or describes or (english and any(each.score >= _STRONG_GUESS for each in accepted)):
-            return guessed
+        has_terms = len(self._places.terms_at(rows)[0]) > 0
         # A place with no term cannot be an answer, and no guess should stand in for it.
-        return self._landmarks(text) or (guessed if terms or english else Reading([]))
+        return self._landmarks(text) or (
+            guessed if has_terms or not len(rows) or self._is_english(fold(text)) else Reading([])
+        )
 
     def in_closest_spelling(self, text: str, accepted: list[Accepted]) -> list[Accepted]:
         """The matches without those words of names that spell the text less closely than another name does."""

@@ -20,16 +20,14 @@ class NGrams:
         self._norms = np.sqrt(np.bincount(self._rows, squares, self._count)).clip(min=1e-9)
 
     def cosines(self, text: str) -> NDArray[np.float64]:
-        return self.overlaps(text)[0]
-
-    def overlaps(self, text: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """For each indexed text, its cosine with this text, and the share of this text's runs that it has."""
+        """For each indexed text, its cosine with this text."""
         runs, _ = _runs([text], self._length)
         starts, stops = (np.searchsorted(self._runs, runs, side) for side in ("left", "right"))
         squares = self._rarity(stops - starts) ** 2
         rows = np.concatenate([self._rows[:0], *(self._rows[a:b] for a, b in zip(starts, stops, strict=True))])
         shared, whole = np.bincount(rows, np.repeat(squares, stops - starts), self._count), max(squares.sum(), 1e-9)
-        return shared / (self._norms * np.sqrt(whole)), shared / whole
+        cosines: NDArray[np.float64] = shared / (self._norms * np.sqrt(whole))
+        return cosines
 
     def _rarity(self, counts: NDArray[np.intp]) -> NDArray[np.float64]:
         return np.log((1 + self._count) / (1 + counts)) + 1

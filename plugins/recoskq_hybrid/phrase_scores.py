@@ -1,99 +1,167 @@
-"""How similar a phrase is to each concept and to each of the data's terms, by embeddings and by spelling."""
+"""What the models make of a phrase: its likely kinds, and its likeness to a team's concepts and the data's terms."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+import recoskq_embeddings
 from recoskq import Vocabulary, fold
-from recoskq_embeddings import Encoder, VectorIndex, Vectors, label_vectors
-from recoskq_hybrid.concept_ranker import Ranker, Scores
 from recoskq_hybrid.free_terms import FreeTerms
 from recoskq_hybrid.ngrams import NGrams
-from recoskq_taxonomies import Ontology
+from recoskq_taxonomies import HIDDEN, Ontology, local_name
+from recoskq_understanding import VisitorModel
 
-# If the data has more one-word terms than this, or more other terms, those are not embedded ahead.
-_MOST_EMBEDDED = 5000
+Scores: TypeAlias = NDArray[np.float64]
 
-# Of such terms, a phrase is compared with this many that are closest in spelling, if they reach this cosine.
-_SHORTLIST, _SHORTLISTED = 16, 0.3
+# If there are more texts than this, they are not embedded ahead. A phrase is then compared only with a few that are
+# closest in spelling.
+_MOST_EMBEDDED, _SHORTLIST, _SHORTLISTED = 5000, 8, 0.3
+
+# To the bundled model, all texts that ask for no kind of place are alike. If a phrase's likeliest kind is less likely
+# than this, its cosines count only with texts that share some of its spelling.
+_MEANINGFUL, _SHARED_SPELLING = 0.3, 0.35
 
 
-class ConceptScores:
-    """Scores a phrase against each ontology's concepts. It is the same for all data, and is built on first use."""
+class Models:
+    """The bundled model, and the encoder for texts that it has no kinds for. Both are None under `model=none`."""
 
-    def __init__(self, ontologies: Sequence[tuple[Ontology, set[int]]], encoder: Encoder | None) -> None:
-        """Each ontology comes with the concepts that must never be guessed."""
-        self.ontologies, self.encoder = ontologies, encoder
-        self.scores = functools.lru_cache(maxsize=256)(self._scores)
-        self.vector = functools.lru_cache(maxsize=1024)(self._vector)
+    def __init__(
+        self,
+        model: VisitorModel | None,
+        encoder: "recoskq_embeddings.Encoder | None",
+        tourism: Ontology,
+        never: Collection[int],
+    ) -> None:
+        """`never` are the concepts of the tourism ontology that must not be guessed."""
+        self.model, self.encoder, self.tourism, self._never = model, encoder, tourism, never
+        self._own_vector = functools.lru_cache(maxsize=1024)(lambda phrase: model and model.encode([phrase]))
+        self.kinds = functools.lru_cache(maxsize=256)(self._kinds)
 
-    def _vector(self, phrase: str) -> Vectors | None:
-        return self.encoder.encode([phrase])[0] if self.encoder else None
+    def vector(self, phrase: str) -> NDArray[np.float32]:
+        assert self.encoder
+        vector: NDArray[np.float32] = (
+            self._own_vector(phrase) if self.encoder is self.model else self.encoder.encode([phrase])
+        )[0]  # type: ignore[index]
+        return vector
 
-    def _scores(self, phrase: str, english: bool) -> list[Scores]:
-        return [ranker.scores(phrase, self.vector(phrase), english) for ranker in self._rankers]
+    def _kinds(self, phrase: str) -> Scores:
+        """For each concept of the tourism ontology, the probability that such a place would serve."""
+        own: Scores = self.kinds_of(self._own_vector(phrase))[0] if self.model else np.zeros(len(self.tourism.iris))
+        return own
+
+    def kinds_of(self, vectors: NDArray[np.float32] | None) -> Scores:
+        assert self.model and vectors is not None
+        scores = np.zeros((len(vectors), len(self.tourism.iris)))
+        scores[:, self._concepts] = self.model.probabilities(vectors)
+        scores[:, [0, *self._never]] = 0.0
+        return scores
 
     @cached_property
-    def _rankers(self) -> list[Ranker]:
-        return [Ranker(ontology, self.encoder, skipped) for ontology, skipped in self.ontologies]
+    def _concepts(self) -> list[int]:
+        """The concept for each of the model's kinds, or the root if the ontology has no such class."""
+        assert self.model
+        concepts = {local_name(iri): concept for concept, iri in enumerate(self.tourism.iris)}
+        return [concepts.get(name, 0) for name in self.model.kinds]
+
+
+class Texts:
+    """Labels that a phrase is compared with, by meaning if there is a model and else by spelling. Built on first use."""
+
+    def __init__(self, texts: list[str], title: str, models: Models) -> None:
+        self._texts, self._title, self._models = texts, title, models
+        self.likeness = functools.lru_cache(maxsize=16)(self._likeness)
+
+    def _likeness(self, phrase: str) -> Scores:
+        models = self._models
+        if not self._texts:
+            return np.zeros(0)
+        if not models.encoder:
+            return self.spelled(phrase)
+        if len(self._texts) <= _MOST_EMBEDDED:
+            scores = self._index.cosines(models.vector(phrase)).astype(np.float64)
+        else:
+            scores, spelled = np.zeros(len(self._texts)), self.spelled(phrase)
+            closest = np.argsort(-spelled, kind="stable")[:_SHORTLIST]
+            if len(closest := closest[spelled[closest] >= _SHORTLISTED]):
+                scores[closest] = models.encoder.encode([self._texts[row] for row in closest]) @ models.vector(phrase)
+        if models.encoder is models.model and models.kinds(phrase).max() < _MEANINGFUL:
+            scores *= self.spelled(phrase) >= _SHARED_SPELLING
+        return scores.clip(min=0.0)
+
+    def spelled(self, phrase: str) -> Scores:
+        return self._trigrams.cosines(fold(phrase))
+
+    @cached_property
+    def likeliest_kinds(self) -> tuple[NDArray[np.intp], Scores]:
+        """Each text's likeliest concept of the tourism ontology, and its probability. Empty if the texts are too many."""
+        if not (self._models.model and 0 < len(self._texts) <= _MOST_EMBEDDED):
+            return np.zeros(0, np.intp), np.zeros(0)
+        scores = self._models.kinds_of(recoskq_embeddings.label_vectors(self._models.model, self._texts, self._title))
+        return scores.argmax(axis=1), scores.max(axis=1)
+
+    @cached_property
+    def _index(self) -> "recoskq_embeddings.VectorIndex":
+        assert self._models.encoder
+        return recoskq_embeddings.VectorIndex(
+            recoskq_embeddings.label_vectors(self._models.encoder, self._texts, self._title)
+        )
+
+    @cached_property
+    def _trigrams(self) -> NGrams:
+        return NGrams([fold(text) for text in self._texts], 3)
+
+
+class TeamConcepts:
+    """Scores a phrase against a team's own ontology, which needs no training: a concept is as close as its closest label."""
+
+    def __init__(self, ontology: Ontology, models: Models) -> None:
+        self.ontology, self._models = ontology, models
+
+    def scores(self, phrase: str) -> Scores:
+        (owners, labels), scores = self._labels, np.zeros(len(self.ontology.iris))
+        np.maximum.at(scores, owners, labels.likeness(phrase))
+        return scores
+
+    @cached_property
+    def _labels(self) -> tuple[NDArray[np.intp], Texts]:
+        labelled = ((concept, self.ontology.labels(concept)) for concept in range(len(self.ontology.iris)))
+        pairs = [
+            (concept, text)
+            for concept, labels in labelled
+            for text, _, rank in labels
+            if rank != HIDDEN or len(labels) == 1
+        ]
+        return np.array([concept for concept, _ in pairs], np.intp), Texts(
+            [text for _, text in pairs], "the ontology", self._models
+        )
 
 
 class Likeness:
-    """Scores a phrase against the data's terms. Its indexes are built on first use, since most keywords are labels."""
+    """All that a phrase is compared with in one data set."""
 
-    def __init__(self, vocabulary: Vocabulary, free: FreeTerms, concepts: ConceptScores) -> None:
-        self._vocabulary, self._free, self._ontologies = vocabulary, free, concepts.ontologies
-        self._encoder, self._vector, self.concepts = concepts.encoder, concepts.vector, concepts.scores
-        self.how = "embedding" if self._encoder else "spelling"
-        self.terms = functools.lru_cache(maxsize=16)(self._terms)
+    def __init__(self, vocabulary: Vocabulary, free: FreeTerms, models: Models, team: TeamConcepts | None) -> None:
+        self._vocabulary, self._free, self.models, self.team = vocabulary, free, models, team
+        self.how = "embedding" if models.model else "spelling"
+
+    @cached_property
+    def all_terms(self) -> Texts:
+        return Texts([str(label) for label in self._vocabulary.labels], "the data's terms", self.models)
+
+    @cached_property
+    def free_terms(self) -> Texts:
+        """In the order of `FreeTerms.terms`."""
+        return Texts([str(self._vocabulary.labels[term]) for term in self._free.terms], "the data's terms", self.models)
 
     @cached_property
     def by_initial(self) -> dict[str, list[str]]:
         """Every folded label and free-form term, by its first letter."""
+        ontologies = (self.team.ontology, self.models.tourism) if self.team else (self.models.tourism,)
         spellings: dict[str, list[str]] = {}
-        for source in (self._free.by_label, *(ontology.spellings for ontology, _ in self._ontologies)):
+        for source in (self._free.by_label, *(ontology.spellings for ontology in ontologies)):
             for spelling in source:
                 spellings.setdefault(spelling[:1], []).append(spelling)
         return spellings
-
-    def _terms(self, phrase: str) -> Scores:
-        """The phrase's similarity to each of the data's terms."""
-        vector = self._vector(phrase)
-        if vector is None:
-            return self.spelled(phrase)
-        scores = np.zeros(len(self._vocabulary))
-        if len(self._embedded):
-            scores[self._embedded] = self._term_index.cosines(vector)
-        if len(self._embedded) < len(scores):
-            spelled = self.spelled(phrase)
-            spelled[self._embedded] = 0
-            closest = np.argsort(-spelled, kind="stable")[:_SHORTLIST]
-            if len(closest := closest[spelled[closest] >= _SHORTLISTED]):
-                assert self._encoder
-                scores[closest] = (self._encoder.encode(self._texts(closest)) @ vector).clip(min=0)
-        return scores
-
-    def spelled(self, phrase: str) -> Scores:
-        return self._term_trigrams.cosines(phrase)
-
-    @cached_property
-    def _embedded(self) -> NDArray[np.intp]:
-        """The terms that are worth embedding ahead. Very many single words come from names, not from categories."""
-        is_word = np.array([term.isalpha() for term in self._vocabulary.terms], bool)
-        terms = np.flatnonzero(~is_word) if is_word.sum() > _MOST_EMBEDDED else np.arange(len(is_word))
-        return terms if len(terms) <= _MOST_EMBEDDED else terms[:0]
-
-    def _texts(self, terms: NDArray[np.intp]) -> list[str]:
-        return [str(self._vocabulary.labels[term]) for term in terms.tolist()]
-
-    @cached_property
-    def _term_index(self) -> VectorIndex:
-        assert self._encoder
-        return VectorIndex(label_vectors(self._encoder, self._texts(self._embedded), "the data's terms"))
-
-    @cached_property
-    def _term_trigrams(self) -> NGrams:
-        return NGrams([fold(label) for label in self._vocabulary.labels], 3)

@@ -8,32 +8,36 @@ from numpy.typing import ArrayLike
 
 from recoskq import Accepted, Meaning, fold, is_filler
 from recoskq.toolkit import is_negation
+from recoskq_hybrid.corrections import Corrections
 from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.reading import Reading, best_of
-from recoskq_hybrid.sentence_keywords import keywords_of
 from recoskq_hybrid.substitutes import substitutes, suggestions
 
 _TAG = re.compile(r"[\w:.-]+=.+")
-_SEVERAL_WORDS = re.compile(r"\S[\s/+&|]+\S")
 _SUGGESTIONS = 3
+_SITUATION = 0.5
 
 
 class HybridScorer:
     """The scorer that `hybrid` gives the engine for one data set."""
 
-    def __init__(self, knowledge: Knowledge, warnings: tuple[str, ...]) -> None:
+    reads_phrases = True
+
+    def __init__(self, knowledge: Knowledge, corrections: Corrections, warnings: tuple[str, ...]) -> None:
         self._interpreter, self._warnings = Interpreter(knowledge), warnings
         self._vocabulary, self._is_english = knowledge.places.vocabulary, knowledge.is_english
-        self._read = functools.lru_cache(maxsize=64)(self._read_anew)
+        self._corrections, self._read = corrections, functools.lru_cache(maxsize=64)(self._read_anew)
 
     def is_phrase(self, text: str) -> bool:
-        return bool(_SEVERAL_WORDS.search(text)) and self._interpreter.is_phrase(text)
-
-    def keywords_of(self, words: list[str]) -> list[str]:
-        return keywords_of(words, self._interpreter)
+        return self._corrections.has(text) or self._interpreter.is_phrase(text)
 
     def _read_anew(self, keyword: str) -> Reading | None:
+        if self._corrections.has(keyword):
+            return self._corrections.read(keyword, self._interpreter.knowledge.places, self._read_uncorrected)
+        return self._read_uncorrected(keyword)
+
+    def _read_uncorrected(self, keyword: str) -> Reading | None:
         phrase, terms = fold(keyword), self._vocabulary.terms
         if _TAG.fullmatch(keyword) or "://" in keyword:
             exact = [term for term in self._vocabulary.spelled(keyword) if fold(terms[term]) == phrase]
@@ -41,18 +45,22 @@ class HybridScorer:
         if not phrase or (is_filler(keyword) and not self._vocabulary.spelled(keyword)):
             return None
         reading = self._interpreter.read(keyword)
-        if reading and reading.concepts and not reading.accepted:
-            return reading._replace(accepted=self._interpreter.guesses.other_words_for(phrase))
         return reading and reading._replace(accepted=best_of(reading.accepted))
 
     def _without_negation(self, keyword: str) -> tuple[str, str]:
         """The words before a negation, and the rest. To a model, "no museums" is much like "museums"."""
         words = keyword.split()
         at = next((at for at, word in enumerate(words[:-1]) if is_negation(word)), None)
-        # "Sin gluten" and a place called "No Name Bar" are meant as they stand.
-        if at is None or self._interpreter.sure(keyword, in_list=True):
+        # "Sin gluten", a place called "No Name Bar" and a situation such as "no battery left" are meant as they stand.
+        if at is None or self.is_phrase(keyword) or self._is_situation(keyword, " ".join(words[at + 1 :])):
             return keyword, ""
         return " ".join(words[:at]), " ".join(words[at:])
+
+    def _is_situation(self, keyword: str, negated: str) -> bool:
+        """Whether the model is sure of a kind for the whole keyword, which is not the kind that its negated words are."""
+        kinds = self._interpreter.guesses.kinds
+        whole = kinds(keyword, _SITUATION)[:1]
+        return bool(whole) and whole[0].concept not in [guess.concept for guess in kinds(negated, _SITUATION / 2)]
 
     def resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
         wanted, unwanted = self._without_negation(keyword)

@@ -1,32 +1,38 @@
 """The `hybrid` similarity, which loads the ontologies and the model once, and prepares them for each data set."""
 
 import functools
-import logging
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from recoskq import PartError, Places
-from recoskq_embeddings import Encoder
+from recoskq import Places
 from recoskq_hybrid.concept_coverage import Coverage, TourismCoverage
+from recoskq_hybrid.corrections import Corrections
 from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.free_terms import FreeTerms
-from recoskq_hybrid.phrase_scores import ConceptScores, Likeness
+from recoskq_hybrid.phrase_scores import Likeness, Models, TeamConcepts
 from recoskq_hybrid.scorer import HybridScorer
 from recoskq_hybrid.term_linker import Linker
 from recoskq_hybrid.tourism_lexicon import Lexicon
 from recoskq_ontologies import TOURISM
 from recoskq_taxonomies import load_ontology, load_wordnet
+from recoskq_understanding import visitor_model
 
-_NO_MODEL = "The embedding model could not be downloaded, so only known words and their misspellings match."
+if TYPE_CHECKING:
+    from recoskq_embeddings import Encoder
 
 
 class Hybrid:
-    """The `hybrid` similarity. `ontology` is the user's own file, and with no `encoder` it guesses by spelling."""
+    """The `hybrid` similarity. `ontology` and `corrections` are the user's own files.
 
-    def __init__(self, ontology: str | None, encoder: Encoder | None, bundled: Path = TOURISM) -> None:
-        self._team = load_ontology(ontology) if ontology else None
+    `encoder` compares phrases with that ontology and with free-form terms. With none, no model is used at all.
+    """
+
+    def __init__(
+        self, ontology: str | None, encoder: "Encoder | None", corrections: str | None = None, bundled: Path = TOURISM
+    ) -> None:
+        self._team, self._corrections = load_ontology(ontology) if ontology else None, Corrections(corrections)
         self._encoder, self._bundled = encoder, bundled
         self._team_links: dict[str, list[int]] = {}
-        self._concepts: ConceptScores | None = None
         self._latest: Knowledge | None = None
 
     def prepare(self, places: Places) -> HybridScorer:
@@ -35,8 +41,7 @@ class Hybrid:
             knowledge = latest.with_places(places)
         else:
             self._latest = knowledge = self._knowledge(places)
-        lost = (_NO_MODEL,) if self._encoder and knowledge.likeness.how != "embedding" else ()
-        return HybridScorer(knowledge, (*(self._team.warnings if self._team else ()), *lost))
+        return HybridScorer(knowledge, self._corrections, self._team.warnings if self._team else ())
 
     def _knowledge(self, places: Places) -> Knowledge:
         vocabulary, wordnet = places.vocabulary, self._lexicon.wordnet
@@ -48,14 +53,8 @@ class Hybrid:
                 term: known[term] if term in known else self._team.of_term(term) for term in vocabulary.terms
             }
             team = Coverage(self._team, list(links.values()), places, wordnet)
-        if self._concepts is None:
-            # Nobody should be sent to an adult venue on a guess.
-            guessable = [(tourism.ontology, tourism.catch_alls | tourism.below("AdultVenue"))]
-            self._concepts = ConceptScores(
-                [(self._team, set()), *guessable] if self._team else guessable, self._model()
-            )
         free = FreeTerms(vocabulary, *tourism.unlinked(), wordnet)
-        return Knowledge(places, tourism, team, free, Likeness(vocabulary, free, self._concepts), wordnet)
+        return Knowledge(places, tourism, team, free, Likeness(vocabulary, free, *self._models), wordnet)
 
     @functools.cached_property
     def _lexicon(self) -> Lexicon:
@@ -65,11 +64,9 @@ class Hybrid:
     def _linker(self) -> Linker:
         return Linker(self._lexicon)
 
-    def _model(self) -> Encoder | None:
-        try:
-            # This finds the model's files, or downloads them.
-            _ = self._encoder and self._encoder.fingerprint
-        except PartError:
-            logging.getLogger("recoskq").warning(_NO_MODEL)
-            return None
-        return self._encoder
+    @functools.cached_property
+    def _models(self) -> tuple[Models, TeamConcepts | None]:
+        # Nobody should be sent to an adult venue on a guess.
+        never = self._lexicon.catch_alls | self._lexicon.below("AdultVenue")
+        models = Models(visitor_model() if self._encoder else None, self._encoder, self._lexicon.ontology, never)
+        return models, TeamConcepts(self._team, models) if self._team else None

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from recoskq import fold
-from recoskq_hybrid.word_forms import foreign_plurals, foreign_singulars, forms, other_genders
+from recoskq_hybrid.word_forms import foreign_singulars, forms
 from recoskq_taxonomies import HIDDEN, Ontology, WordNet
 
 
@@ -45,13 +45,9 @@ class Lexicon:
 
     def _readings(self, phrase: str, typed: bool) -> Iterator[list[int]]:
         yield from map(self.labelled, forms(phrase, self.wordnet if typed else None))
-        others = (*foreign_singulars(phrase), *(foreign_plurals(phrase) if typed else ()))
-        for form, language in others:
+        for form, language in foreign_singulars(phrase):
             if (concepts := self.labelled(form, language)) and not self.wordnet.is_phrase(phrase):
                 yield concepts
-        for form, language in other_genders(phrase) if typed else ():
-            if (concepts := self.labelled(form, language)) and self._is_rare(phrase):
-                yield [concept for concept in concepts if concept in self.below("FeatureOfAPlace")]
 
     def features(self, phrase: str) -> set[int]:
         """The cuisines, diets and the like that the phrase names. Splitting a sentence asks this very often."""

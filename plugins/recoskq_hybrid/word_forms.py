@@ -8,9 +8,6 @@ from recoskq_taxonomies import WordNet, singulars
 # A last word that adds nothing to the words before it: "sushi place", "shoe store", "legal services".
 _EMPTY_HEAD = re.compile(r" (place|spot|joint|venue|facility|facilities|service|services|shop|store|centre|center)s?$")
 
-# The goods in "shoe store", "tienda de zapatos", "magasin de chaussures" and "Schuhladen".
-_SHOP = re.compile(r"(.+) (?:shop|store)s?|(?:tienda|magasin|boutique)s? de (.+)|(\w{3,})(?:laden|geschaft|handlung)")
-
 # Words that may stand between a kind and its feature: "cafe with wifi", "restaurante de sushi".
 _LINK = re.compile(r"^(with|serving|con|del|de|du|avec|mit) ((a|an|una?|une) )?")
 _LONGEST_HALF = 4
@@ -25,17 +22,6 @@ LOOSE_HEADS = frozenset("building banco estacion fuente galeria plaza banque gal
 _SPANISH = re.compile(r"(?<=\w{2}[lnrd])es\b|(?<=\w{2}[aeiou])s\b")
 _FRENCH = re.compile(r"(?<=\w{3})s\b|(?<=eau)x\b")
 _GERMAN = {"een": "eum", "tren": "trum", "en": "", "er": "", "n": "", "e": ""}
-
-_GENDERS = [
-    (re.compile(ending), replacement, language)
-    for ending, replacement, language in (
-        ("(os?|as|(?<=es)es|(?<=es))$", "a", "es"),
-        ("(?<=ien)s?$", "ne", "fr"),
-        ("(?<![ao]i)s$|$", "e", "fr"),
-        ("(?<=ec)s?$", "que", "fr"),
-        ("e[mnrs]?$", "", "de"),
-    )
-]
 
 
 def forms(phrase: str, wordnet: WordNet | None = None) -> list[str]:
@@ -69,19 +55,6 @@ def foreign_singulars(phrase: str) -> Iterator[tuple[str, str]]:
             yield re.sub(r"(?<!e)aux\b", "al", plural.sub("", phrase)), language
 
 
-def foreign_plurals(word: str) -> Iterator[tuple[str, str]]:
-    """What the word's plural could be, and in which language. Goods are labelled in the plural."""
-    if len(word) > 3 and " " not in word:
-        yield from ((word + "es", "es"), (word + "x", "fr"), (word + "e", "de"), (word + "n", "de"))
-
-
-def other_genders(word: str) -> Iterator[tuple[str, str]]:
-    """The adjective as a cuisine is labelled: "italiana" for "italiano", "italienne" for "italien"."""
-    if len(word) > 3 and " " not in word:
-        for ending, replacement, language in _GENDERS:
-            yield ending.sub(replacement, word, count=1), language
-
-
 def endings(phrase: str) -> Iterator[str]:
     """The last words, which name what an English phrase is a kind of. Longest first."""
     words = phrase.split()
@@ -98,11 +71,6 @@ def halves(phrase: str) -> Iterator[tuple[str, str]]:
     for cut in range(1, min(len(words), _LONGEST_HALF + 1)):
         first, second = " ".join(words[:cut]), _LINK.sub("", " ".join(words[cut:]))
         yield from ((first, second), (second, first))
-
-
-def goods_of(phrase: str) -> str | None:
-    """What is sold, if the phrase names a shop."""
-    return (found := _SHOP.fullmatch(phrase)) and next(filter(None, found.groups()))
 
 
 def without_empty_head(phrase: str) -> str | None:

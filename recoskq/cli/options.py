@@ -16,7 +16,7 @@ from recoskq.query.values import Choice, Flag
 from recoskq.query.wish import Wish
 from recoskq.query.wish_text import read_sentence, read_wishes
 
-PARTS = ("similarity", "index", "distance", "solver")
+PARTS = ("similarity", "index", "distance", "solver", "parser")
 
 STATUSES = "Exit status: 0 for an answer, even a partial one; 1 if nothing matched; 2 for bad input."
 
@@ -101,6 +101,7 @@ def add_engine(parser: ArgumentParser) -> None:
         "distance": "haversine, or euclidean on planar data",
         "index": "irtree",
         "solver": "exact",
+        "parser": "model",
     }.items():
         parts.add_argument(f"--{kind}", metavar="SPEC", help=f"default: {default}")
 

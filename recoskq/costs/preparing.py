@@ -12,6 +12,8 @@ from recoskq.parts.registry import Registry, name_of
 from recoskq.query.options import Options
 from recoskq.query.query import Query
 
+_CHANGING = frozenset(("open_at", "depart", "until", "area"))
+
 
 class PreparedCost(NamedTuple):
     """A cost, the scale that it was given, and warnings about the options that it does not use."""
@@ -32,9 +34,9 @@ class OptionChecker:
     def check(self, keywords: object, given: dict[str, Any]) -> tuple[Options, PreparedCost]:
         """If the keywords are a whole query, its options hold wherever none is given."""
         if isinstance(keywords, Query):
-            given = keywords.options.chosen() | given
+            given = keywords.options.combined(given)
         # The time "now" and an area's file mean something else from one call to the next.
-        if "open_at" not in given and "area" not in given:
+        if _CHANGING.isdisjoint(given):
             try:
                 return self._remembered(**given)
             except TypeError:

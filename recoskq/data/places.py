@@ -253,6 +253,16 @@ class Places:
         """The rows of a few places whose names this may be a misspelling or a part of."""
         return np.array(self.name_list.like(fold(name), count), np.int32)
 
+    def values_of(self, key: str) -> tuple[Array, list[str]]:
+        """The rows of the places that have an attribute, whatever the case of its key, and their values."""
+        rows, values = [np.empty(0, np.intp)], list[str]()
+        for first, layer in self.layers:
+            if attributes := layer.attributes:
+                own, texts = attributes.column(*(each for each in attributes.keys.words if fold(each) == fold(key)))
+                rows.append(own + first)
+                values += texts
+        return np.concatenate(rows), values
+
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each of these ids that a place has."""
         return {id_: row for id_ in ids for row in self.ids.find(id_)}

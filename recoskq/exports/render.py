@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from wcwidth import wcswidth
 
 from recoskq.data.places import Place
+from recoskq.exports.understood import understood
 from recoskq.results import Match, Result, Unmatched, Visit
 from recoskq.routes.route import Route
 from recoskq.text import printable
@@ -23,6 +24,8 @@ _WIDEST_CELL = 40
 
 def render(answer: Result) -> str:
     lines = [*(_group(answer) if answer.matches else [_NO_GROUP]), *_caveats(answer)]
+    if reading := understood(answer.query):
+        lines[:0] = [f"Understood: {reading}", ""]
     for number, alternative in enumerate(answer.alternatives, 1):
         lines += ["", f"Alternative {number}", *_group(alternative)]
     if answer.credit:

@@ -1,1 +1,1 @@
-"""From what the user typed to the terms that it means."""
+"""The little that the core knows of words. Sentences are read by a parser, which is a part."""

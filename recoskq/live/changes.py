@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from recoskq.data.columns import Array
+from recoskq.data.intake import NAME_WORDS
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Place, Places
 from recoskq.errors import DataError, QueryError, quoted
@@ -129,6 +130,8 @@ class Changes:
                 del now[id_]
             elif verb == "retag":
                 now[id_].terms = value
+                # The new terms are real ones, even if they are words of the place's name.
+                now[id_].attributes.pop(NAME_WORDS, None)
             elif self._planar:
                 now[id_].x, now[id_].y = value
             else:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import PartError, quoted
-from recoskq.language.sentences import Splitter, alternatives, split_sentence
+from recoskq.language.alternatives import alternatives
 from recoskq.matching.meaning import Accepted, Meaning, any_of
 from recoskq.matching.name_words import without_name_words
 from recoskq.matching.protocol import Scorer
@@ -55,8 +55,7 @@ class Matcher:
             self._scorer = _FunctionScorer(similarity, places.vocabulary)
         self._remembered_meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning_of_one)
         self.is_phrase = functools.lru_cache(maxsize=1 << 12)(self._is_phrase)
-        splitter = Splitter(self.is_phrase, getattr(self._scorer, "keywords_of", None))
-        self.split = functools.lru_cache(maxsize=1 << 8)(functools.partial(split_sentence, splitter=splitter))
+        self.reads_phrases = bool(getattr(self._scorer, "reads_phrases", False))
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
 
     def with_places(self, places: Places) -> "Matcher":

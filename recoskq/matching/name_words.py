@@ -4,7 +4,6 @@ Readers give a place that has no category the words of its name as terms. Those 
 Hotel is no park. The readers list such terms in an attribute, which stays with the place when it is joined or saved.
 """
 
-import itertools
 import weakref
 
 import numpy as np
@@ -65,11 +64,4 @@ def _rows_in_layer(layer: Places, term: str) -> Array:
     marks = np.flatnonzero(keys.numbers[entries] == keys.words.index(NAME_WORDS))
     rows = rows[ends.searchsorted(marks, side="right") - 1]
     marked = (words.split(";") for words in attributes.values.take(entries[marks]))
-    numbers, offsets = layer.terms_at(rows)
-    terms = list(map(layer.vocabulary.terms.__getitem__, numbers.tolist()))
-    # A place that has lost one of the marked terms has been retagged, and its terms are then real ones.
-    is_by_name = [
-        term in words and set(words).issubset(terms[start:stop])
-        for words, (start, stop) in zip(marked, itertools.pairwise(offsets.tolist()), strict=True)
-    ]
-    return rows.compress(np.array(is_by_name, bool))
+    return rows.compress(np.array([term in words for words in marked], bool))

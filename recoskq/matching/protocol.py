@@ -18,7 +18,7 @@ class Scorer(Protocol):
     - `resolve(keyword, min_similarity)`: returns the keyword's `Meaning`, in place of the engine's rule
       for accepting terms, or None to leave this keyword to that rule.
     - `is_phrase(text)`: whether these words belong together as one keyword of a sentence.
-    - `keywords_of(words)`: the keywords in one stretch of a sentence that has several words besides filler.
+    - `reads_phrases`: it understands a wish of several words, such as "fresh bread", so a parser need not split one.
     """
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:

@@ -14,7 +14,7 @@ from recoskq.data.places import Places
 from recoskq.errors import DataError, quoted
 
 # The arguments of an engine that are not about reading its data.
-_KEPT = ("similarity", "index", "distance", "solver", "plugins")
+_KEPT = ("similarity", "index", "distance", "solver", "parser", "plugins")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The six hooks. Each is called once for an engine, and returns named factories.
+"""The seven hooks. Each is called once for an engine, and returns named factories.
 
 A factory's keyword arguments are the part's options. One named `parts` receives the engine's `Registry`
 instead, from which it can obtain other parts. Import heavy libraries inside the factory, so that listing
@@ -42,6 +42,12 @@ def recoskq_location_distances() -> Factories:
 @hookspec
 def recoskq_term_similarities() -> Factories:
     """Factories of `Similarity`, or functions of a keyword and a `Label` that return 0 to 1."""
+    raise NotImplementedError
+
+
+@hookspec
+def recoskq_parsers() -> Factories:
+    """Factories of `Parser`, or such functions themselves."""
     raise NotImplementedError
 
 

@@ -2,7 +2,8 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from recoskq.matching.wishes import MatchedWish
 from recoskq.people.choosing import Choice, choose
 from recoskq.people.parties import Member, Party, each_alone, pooled, possible_parties, too_few_people
 from recoskq.query.options import GroupOptions, Options
-from recoskq.query.person import checked_people
-from recoskq.query.query import Query, parse
+from recoskq.query.person import Person, checked_people
+from recoskq.query.query import Query, make_query
 from recoskq.results import Unmatched, Visit
 from recoskq.routes.planning import RoutePlanner
 from recoskq.search.distance_warnings import distance_warnings
@@ -27,12 +28,16 @@ from recoskq.search.snapshot import Snapshot
 from recoskq.space import arguments_of
 from recoskq.statistics import Statistics
 
+Check = Callable[[object, dict[str, Any]], tuple[Options, PreparedCost]]
+
 
 def search_together(
-    snapshot: Snapshot, people: Any, sharing: GroupOptions, options: Options, cost: PreparedCost
+    snapshot: Snapshot, people: Any, sharing: GroupOptions, given: dict[str, Any], check: Check
 ) -> Answer:
     statistics, size, averaged = Statistics(), sharing.at_least, sharing.aggregate == "mean"
-    members, warnings = _members(snapshot, people, options)
+    persons, given = _with_sentences_read(snapshot, people, given)
+    options, cost = check(None, given)
+    members, warnings = _members(snapshot, persons, options)
     request, general = snapshot.request(members[0].origin, options, cost, statistics)
     parties, alone = [Party(0, 0.0, tuple(range(len(members))))], list[Servable]()
     if size is not None:
@@ -66,15 +71,34 @@ def search_together(
     return answer
 
 
-def _members(snapshot: Snapshot, people: Any, options: Options) -> tuple[list[Member], list[str]]:
-    members, notes = [], []
+def _with_sentences_read(snapshot: Snapshot, people: Any, given: dict[str, Any]) -> tuple[list[Person], dict[str, Any]]:
+    """The people, each with a name, and the options. They go together, so what one refuses or requires holds for all."""
+    persons = []
     for number, person in enumerate(checked_people(people), 1):
         name = f"person {number}" if person.name in (None, "") else str(person.name)
-        try:
+        with _speaking_of(name):
+            keywords: Any = (
+                snapshot.read_sentence(person.keywords) if isinstance(person.keywords, str) else person.keywords
+            )
+        given = keywords.options.combined(given) if isinstance(keywords, Query) else given
+        persons.append(dataclasses.replace(person, keywords=keywords, name=name))
+    return persons, given
+
+
+@contextmanager
+def _speaking_of(name: str) -> Iterator[None]:
+    try:
+        yield
+    except QueryError as error:
+        raise QueryError(f"For {quoted(name)}: {error}") from None
+
+
+def _members(snapshot: Snapshot, persons: list[Person], options: Options) -> tuple[list[Member], list[str]]:
+    members, notes = [], []
+    for person in persons:
+        with _speaking_of(name := str(person.name)):
             origin = snapshot.locator.origin(person.lat, person.lon, person.x, person.y, person.at)
-            wishes, warnings = snapshot.match(parse(person.keywords, options, snapshot.matcher.split))
-        except QueryError as error:
-            raise QueryError(f"For {quoted(name)}: {error}") from None
+            wishes, warnings = snapshot.match(make_query(person.keywords, options))
         members.append(Member(name, origin, wishes))
         notes += [(name, warning) for warning in warnings]
     # What is said of everyone is about the data or the parts, and not about someone's words.

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from recoskq.errors import QueryError
 from recoskq.limits import MAX_COORDINATE, MAX_PEOPLE, MAX_TOP
 from recoskq.query.declaration import Declared, option, options_in, refuse_unknown
-from recoskq.query.values import Choice, Flag, Number, Region, Texts, Time, Value, Weights, Whole
+from recoskq.query.values import Choice, Flag, Number, Region, Text, Texts, Time, Value, Weights, Whole
 from recoskq.query.where import Condition, Where
 
 if TYPE_CHECKING:
@@ -126,6 +127,14 @@ class Options(PlaceFilters):
         "keep", Choice(("keep", "drop")), "With open_at: what becomes of places with unknown hours.", None, "filters"
     )
 
+    end: str | None = option(
+        None, Text("start, or a place's name or id"), "Where the outing ends: start, or a place.", "WHERE", "trip"
+    )
+    depart: datetime.datetime | None = option(
+        None, Time(), "The local time at which the outing starts.", "TIME", "trip"
+    )
+    until: datetime.datetime | None = option(None, Time(), "The local time by which the outing ends.", "TIME", "trip")
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.unknown_hours == "drop" and self.open_at is None:
@@ -136,6 +145,15 @@ class Options(PlaceFilters):
         """The same as the constructor, with a clear error for an unknown name."""
         refuse_unknown(given, options_in(cls), "option")
         return cls(**given)
+
+    def combined(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """These options, with those given in their place. Filters add up instead, so that nothing refused comes back."""
+        chosen = self.chosen()
+        for name, declared in options_in(PlaceFilters).items():
+            if name in chosen and name in given:
+                more = given[name] is not None and declared.value.check(name, given[name])
+                given = {**given, name: tuple(dict.fromkeys(chosen[name] + (more or ())))}
+        return {**chosen, **given}
 
     @cached_property
     def filters(self) -> Filters | None:

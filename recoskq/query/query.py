@@ -1,7 +1,8 @@
 """The query, and how every way of asking becomes one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from recoskq.errors import QueryError, quoted
@@ -11,23 +12,32 @@ from recoskq.query.wish import Wish, as_wish
 
 Keywords: TypeAlias = str | Iterable[str | Wish | Mapping[str, Any]]
 
-# Gives a sentence's keywords, and warnings about the words that it left out.
-Splitter: TypeAlias = Callable[[str], tuple[Sequence[str], Sequence[str]]]
-
 # Keywords, repeated ones included, are read only this far.
 _MOST_READ = 1_000
+
+_after = attrgetter("after")
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
     """All that a search is asked, apart from the position: the distinct wishes in the order given, and the options.
 
-    `warnings` name the words of a sentence that were not used.
+    If it was read from a `sentence`, `warnings` name the words of that which were not used.
     """
 
     wishes: tuple[Wish, ...]
     options: Options
     warnings: tuple[str, ...] = field(default=(), compare=False)
+    sentence: str | None = field(default=None, compare=False)
+
+    def unplanned(self) -> list[str]:
+        """A warning, if the query has an order, an end or times. It records those, but no bundled cost keeps to them."""
+        options, is_ordered = self.options, any(map(_after, self.wishes))
+        if not (is_ordered or options.end or options.depart or options.until):
+            return []
+        parts = {"order": is_ordered, "end": options.end, "time to start": options.depart, "deadline": options.until}
+        asked = ", ".join(name for name, value in parts.items() if value)
+        return [f"The route is the shortest walk through the stops, and does not keep to your {asked}."]
 
     def to_dict(self) -> dict[str, Any]:
         """Arguments that ask it again, as JSON values: `engine.search(**query.to_dict(), at=…)`.
@@ -37,13 +47,10 @@ class Query:
         return {"keywords": [wish.to_dict() for wish in self.wishes], **self.options.to_dict()}
 
 
-def parse(keywords: "Keywords | Wish | Query", options: Options, split: Splitter) -> Query:
-    """The query for a sentence, a list of wishes, or the wishes of another query."""
-    if isinstance(keywords, str):
-        words, warnings = split(keywords)
-        query = Query(distinct_wishes(words), options, tuple(warnings))
-    elif isinstance(keywords, Query):
-        query = Query(distinct_wishes(keywords.wishes), options, keywords.warnings)
+def make_query(keywords: object, options: Options) -> Query:
+    """The query for a list of wishes, or for the wishes of another query."""
+    if isinstance(keywords, Query):
+        query = Query(distinct_wishes(keywords.wishes), options, keywords.warnings, keywords.sentence)
     else:
         query = Query(distinct_wishes(keywords), options)
     for wish in query.wishes if options.semantic == "pairwise" else ():

@@ -9,7 +9,7 @@ from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS
 from recoskq.query.declaration import option, options_in, refuse_unknown
 from recoskq.query.options import Filters, PlaceFilters
-from recoskq.query.values import Text, Whole
+from recoskq.query.values import Text, Texts, Whole
 from recoskq.text import fold
 
 
@@ -29,6 +29,7 @@ class Wish(PlaceFilters):
         "A numeric attribute of which more is better, such as rating; -price for less; or the built-in fame.",
     )
     place: str | None = option(None, Text("a place's id"), "The id of the place that must serve this wish.")
+    after: Any = option(None, Texts(), "The keyword, or the keywords, of wishes that come first.")
     # Wishes with the same key count once: their keywords are equal after folding, and their fields are equal.
     key: str = field(init=False, compare=False)
     is_plain: bool = field(init=False, compare=False)  # whether every field has its default

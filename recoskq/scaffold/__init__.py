@@ -17,6 +17,7 @@ _SEARCHES = {
     "similarity": "recoskq search bakerry musem --data helsinki --at Ateneum --similarity starter",
     "distance": f"{_IN_HELSINKI} --distance starter",
     "index": f"{_IN_HELSINKI} --index starter",
+    "parser": 'recoskq search "2 museum, cafe" --data helsinki --at Ateneum --similarity exact --parser starter',
     "cost": f"{_IN_HELSINKI} --cost starter",
     "solver": f"{_IN_HELSINKI} --solver starter",
     "reader": "recoskq search cafe museum --data tests/town.starter.txt --at 60.17,24.94 --similarity exact",

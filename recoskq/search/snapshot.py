@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import Any
 
 from recoskq.costs.preparing import PreparedCost
 from recoskq.data.places import Places
@@ -15,6 +16,7 @@ from recoskq.live.layered_places import LayeredPlaces
 from recoskq.live.layers import Stack
 from recoskq.matching.match import WishMatcher
 from recoskq.matching.matcher import Matcher
+from recoskq.matching.sentences import SentenceReader
 from recoskq.parts.blame import Blame
 from recoskq.query.options import Filters, Options
 from recoskq.search.index_lookup import IndexLookup
@@ -26,7 +28,10 @@ from recoskq.statistics import Statistics
 class Snapshot:
     """It never changes. A batch of changes replaces it, and with it everything that it remembers."""
 
-    def __init__(self, stack: Stack, matcher: Matcher, metric: Metric, solver: Solver, names: dict[str, str]) -> None:
+    def __init__(
+        self, stack: Stack, matcher: Matcher, metric: Metric, parts: dict[str, Any], names: dict[str, str]
+    ) -> None:
+        solver: Solver = parts["solver"]
         self.stack, self.places, self.matcher, self.metric = stack, stack.places, matcher, metric
         self.solver, self.solver_name = solver, names["solver"]
         self.solver_blame = Blame(f"The solver {self.solver_name!r} failed")
@@ -34,6 +39,7 @@ class Snapshot:
         self._unfiltered = Mask(NOTHING_HIDDEN if stack.removed is None else stack.removed, ())
         self.mask = functools.lru_cache(maxsize=16)(functools.partial(_mask, stack, self._unfiltered))
         self.match = WishMatcher(stack, matcher, self.mask).match
+        self.read_sentence = SentenceReader(parts["parser"], names["parser"], self.places, matcher).read
         self._time_limit: float = getattr(solver, "time_limit", math.inf)
 
     def current(self, with_streets: bool) -> Places:

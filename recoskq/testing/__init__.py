@@ -9,8 +9,9 @@
 from recoskq.testing.cost import CostKit
 from recoskq.testing.distance import DistanceKit
 from recoskq.testing.index import IndexKit
+from recoskq.testing.parser import ParserKit
 from recoskq.testing.reader import ReaderKit
 from recoskq.testing.similarity import SimilarityKit
 from recoskq.testing.solver import SolverKit
 
-__all__ = ["CostKit", "DistanceKit", "IndexKit", "ReaderKit", "SimilarityKit", "SolverKit"]
+__all__ = ["CostKit", "DistanceKit", "IndexKit", "ParserKit", "ReaderKit", "SimilarityKit", "SolverKit"]

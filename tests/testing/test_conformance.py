@@ -6,7 +6,7 @@ import pytest
 
 import recoskq
 from conftest import EXAMPLES, ROOT
-from recoskq.testing import CostKit, DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit
+from recoskq.testing import CostKit, DistanceKit, IndexKit, ParserKit, ReaderKit, SimilarityKit, SolverKit
 
 
 class TestIRTree(IndexKit):
@@ -54,6 +54,11 @@ class TestType4(CostKit):
     part = "type4:phi1=1,phi2=inf"
 
 
+class TestModelParser(ParserKit):
+    part = "model"
+    sentences = {**ParserKit.sentences, "I'd like a museum and then a cafe": ["museum", "cafe"]}  # noqa: RUF012
+
+
 class TestExactSolver(SolverKit):
     part = "exact"
 
@@ -84,7 +89,7 @@ def test_no_bundled_part_escapes_the_kit(monkeypatch):
         importlib.import_module(module.stem)
     kits = [
         kit
-        for base in (CostKit, DistanceKit, IndexKit, ReaderKit, SimilarityKit, SolverKit)
+        for base in (CostKit, DistanceKit, IndexKit, ParserKit, ReaderKit, SimilarityKit, SolverKit)
         for kit in base.__subclasses__()
     ]
     covered = {(kit.kind, kit.part.partition(":")[0]) for kit in kits if isinstance(getattr(kit, "part", None), str)}

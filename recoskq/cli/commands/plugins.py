@@ -11,7 +11,7 @@ from recoskq.text import printable
 SUMMARY = "List the installed parts and their options, or write a new plugin."
 USAGE = "recoskq plugins [--plugin FILE.py]\n       recoskq plugins new NAME --kind KIND [--output FOLDER]"
 
-_KINDS = ("similarity", "distance", "index", "cost", "solver", "reader")
+_KINDS = ("similarity", "distance", "index", "parser", "cost", "solver", "reader")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,0 +1,82 @@
+"""Writes a trained network as the files that the package ships, with its probabilities calibrated."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.optimizer import optimize_model
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from recoskq_models.training.batches import Batch
+from recoskq_models.training.network import ByteRows, Network
+
+# Only this many of a phrase's likeliest kinds take part in the calibration.
+_CALIBRATED = 6
+
+
+def calibration(network: Network, held_out: Sequence[Batch]) -> list[float]:
+    """The weights of a logistic model of whether a kind serves a phrase that training never showed.
+
+    Several kinds may serve, and then they split the network's probability. So the model's inputs are a kind's log
+    probability, the same less that of the likeliest kind, and 1.
+    """
+    inputs, serves = [], []
+    with torch.no_grad():
+        for batch in held_out:
+            logs = functional.log_softmax(network.scores(network(*batch[:3])[0]), dim=1)[:, :-1]
+            best, kinds = logs.topk(_CALIBRATED, dim=1)
+            inputs.append(torch.stack([best, best - best[:, :1], torch.ones_like(best)], dim=2).flatten(0, 1))
+            serves.append((batch.targets.gather(1, kinds) > 0).float().flatten())
+    weights = torch.zeros(3, requires_grad=True)
+    optimiser = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        value = functional.binary_cross_entropy_with_logits(torch.cat(inputs) @ weights, torch.cat(serves))
+        value.backward()  # type: ignore[no-untyped-call]
+        return value
+
+    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    return [round(weight, 4) for weight in weights.tolist()]
+
+
+def export(network: Network, tokenizer: Tokenizer, kinds: Sequence[str], weights: list[float], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    network.letters = ByteRows(next(network.letters.parameters()).detach())
+    example = torch.ones(2, 5, dtype=torch.long), torch.ones(2, 5, dtype=torch.long), torch.ones(2, 7, dtype=torch.long)
+    axes = {name: {0: "texts", 1: "tokens"} for name in ("tokens", "mask", "marks")}
+    with tempfile.TemporaryDirectory() as scratch:
+        whole, fused = f"{scratch}/whole.onnx", f"{scratch}/fused.onnx"
+        torch.onnx.export(
+            network,
+            example,
+            whole,
+            input_names=["tokens", "mask", "letters"],
+            output_names=["vectors", "marks"],
+            dynamic_axes=axes | {"letters": {0: "texts", 1: "runs"}, "vectors": {0: "texts"}},
+            opset_version=17,
+            dynamo=False,
+        )
+        config = network.encoder.config
+        optimize_model(whole, "bert", config.num_attention_heads, config.hidden_size, opt_level=0).save_model_to_file(
+            fused
+        )
+        # Seven bits keep the sums from overflowing on processors that lack the newest instructions.
+        quantize_dynamic(
+            fused,
+            folder / "model.onnx",
+            ["MatMul", "Attention"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+            extra_options={"DefaultTensorType": 1},
+        )
+    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    np.save(folder / "kinds.npy", functional.normalize(network.kinds.detach(), dim=1).numpy().astype(np.float16))
+    (folder / "kinds.json").write_text(json.dumps({"calibration": weights, "kinds": list(kinds)}), encoding="utf-8")

@@ -1,0 +1,130 @@
+"""Trains the bundled model, and writes it.
+
+python -m recoskq_models.training.train models/data models/recoskq_models/visitor
+"""
+
+import argparse
+import random
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+from transformers import AutoModel
+
+from recoskq_models.training.batches import IGNORED, Batch, phrase_batches, sentence_batches
+from recoskq_models.training.corpus import Corpus
+from recoskq_models.training.export import calibration, export
+from recoskq_models.training.kinds import Kinds
+from recoskq_models.training.markup import Phrase
+from recoskq_models.training.network import Network
+from recoskq_models.training.vocabulary import smaller_tokenizer
+from recoskq_models.visitor_text import HEADS
+from recoskq_taxonomies import load_wordnet
+
+BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+_TOKENS, _PHRASES_A_PASS = 46_000, 36_000
+_RATE, _HEAD_RATE, _LETTER_RATE, _WARM_UP = 2e-4, 1e-3, 4e-3, 0.04
+
+# How much each of HEADS counts in a sentence's loss.
+_HEAD_WEIGHTS = (3.0, 1.0, 0.3, 0.3, 0.1, 0.5)
+
+
+def _texts(corpus: Corpus) -> Iterator[tuple[str, float]]:
+    """What the vocabulary must spell well. English nouns are among it, so that rare goods keep their own tokens."""
+    yield from ((phrase.text, phrase.weight) for phrase in corpus.phrases)
+    yield from ((sentence.text, 2.0) for sentence in corpus.sentences)
+    wordnet = load_wordnet()
+    for root in ("artifact", "food", "substance", "activity", "illness"):
+        senses = wordnet.taxonomy.descendants(wordnet.senses(root)[0]).tolist()
+        yield from ((word, 0.3) for sense in senses for word in wordnet.words(sense))
+
+
+def _start_from_centres(network: Network, batches: Iterator[Batch]) -> None:
+    """Begin each kind's vector at the mean of its phrases, so that the first steps do not undo what the base knows."""
+    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+        sums = sum(batch.targets.T @ network(*batch[:3])[0] for batch in batches)
+        network.kinds.copy_(functional.normalize(0.01 * network.kinds + sums, dim=1))
+
+
+def _loss(network: Network, batch: Batch) -> Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        vectors, marks = network(*batch[:3])
+    if batch.targets.is_floating_point():
+        return functional.cross_entropy(network.scores(vectors), batch.targets)
+    loss, heads = (
+        torch.zeros(()),
+        marks.float().flatten(0, 1).split([len(choices) for choices in HEADS.values()], dim=1),
+    )
+    for weight, scores, targets in zip(_HEAD_WEIGHTS, heads, batch.targets.flatten(0, 1).T, strict=True):
+        if (targets != IGNORED).any():
+            loss = loss + weight * functional.cross_entropy(scores, targets, ignore_index=IGNORED)
+    return loss
+
+
+def _fit(
+    network: Network, corpus: Corpus, tokenizer: Tokenizer, kinds: Sequence[str], passes: int, rng: random.Random
+) -> None:
+    heads = [network.kinds, *network.marks.parameters(), *network.from_letters.parameters()]
+    groups = [{"params": network.encoder.parameters(), "lr": _RATE}, {"params": heads, "lr": _HEAD_RATE}]
+    optimisers = (
+        torch.optim.AdamW(groups, fused=True),
+        torch.optim.SparseAdam(network.letters.parameters(), _LETTER_RATE),
+    )
+    rates = [(group, group["lr"]) for optimiser in optimisers for group in optimiser.param_groups]
+    start = time.monotonic()
+    network.train()
+    for number in range(passes):
+        batches = [
+            *phrase_batches(corpus.draw_phrases(_PHRASES_A_PASS), tokenizer, kinds, rng),
+            *sentence_batches(corpus.draw_sentences(), tokenizer, rng),
+        ]
+        rng.shuffle(batches)
+        losses: dict[bool, list[float]] = {True: [], False: []}
+        for step, batch in enumerate(batches):
+            done = (number + (step + 1) / len(batches)) / passes
+            for group, rate in rates:
+                group["lr"] = rate * min(done / _WARM_UP, (1.02 - done) / (1 - _WARM_UP))
+            (loss := _loss(network, batch)).backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_([*network.encoder.parameters(), *heads], 2.0)
+            for optimiser in optimisers:
+                optimiser.step()
+                optimiser.zero_grad()
+            losses[batch.targets.is_floating_point()].append(loss.item())
+        phrases, sentences = (sum(each) / len(each) for each in losses.values())
+        minutes = (time.monotonic() - start) / 60
+        print(
+            f"Pass {number + 1}: loss {phrases:.3f} on phrases, {sentences:.3f} on sentences; {minutes:.1f} min",
+            flush=True,
+        )
+    network.eval()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--passes", type=int, default=8, help="how often each sentence is shown; default: %(default)s")
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    torch.manual_seed(given.seed)
+    rng, kinds = random.Random(given.seed), Kinds()
+    corpus = Corpus(given.data, kinds, rng)
+    tokenizer, tokens = smaller_tokenizer(Tokenizer.from_pretrained(BASE), _texts(corpus), _TOKENS)
+    encoder = AutoModel.from_pretrained(
+        BASE, add_pooling_layer=False, attention_probs_dropout_prob=0.0, attn_implementation="eager"
+    )
+    network = Network(encoder, tokens, len(kinds.names) + 1).eval()
+    named: list[Phrase] = [*kinds.labels(), *(each for each in corpus.phrases if not each.kinds)]
+    _start_from_centres(network, phrase_batches(named, tokenizer, kinds.names, rng))
+    _fit(network, corpus, tokenizer, kinds.names, given.passes, rng)
+    weights = calibration(network, list(phrase_batches(corpus.held_out, tokenizer, kinds.names, rng)))
+    export(network, tokenizer, kinds.names, weights, given.output)
+
+
+if __name__ == "__main__":
+    main()

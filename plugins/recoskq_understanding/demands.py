@@ -1,0 +1,90 @@
+"""Turns counts, conditions and preferences into the fields of wishes, as far as the data can check them."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recoskq import Places, fold
+from recoskq.toolkit import MAX_KEYWORDS
+from recoskq_understanding.draft import Draft, Stop
+from recoskq_understanding.spans import Span
+
+_YES = ["yes", "only"]
+
+# For each condition: the attributes that may tell, and the values that satisfy it.
+_CONDITIONS = {
+    "wheelchair": (("wheelchair", "wheelchair_accessible", "accessible"), ["yes", "designated"]),
+    "outdoor": (("outdoor_seating", "terrace"), [*_YES, "terrace", "garden", "patio", "sidewalk", "rooftop", "summer"]),
+    "wifi": (("internet_access", "wifi"), ["wlan", "wifi", "yes", "free"]),
+    "dogs": (("dog", "dogs", "dog_friendly", "dogs_allowed", "pets"), ["yes", "leashed", "unleashed"]),
+    "free": (("fee", "price"), ["no", "0", "free", "donation"]),
+    "cards": (("payment:cards", "payment:credit_cards", "payment:debit_cards", "payment:visa"), _YES),
+    "takeaway": (("takeaway",), _YES),
+    "changing": (("changing_table",), _YES),
+    "vegan": (("diet:vegan", "vegan"), _YES),
+    "vegetarian": (("diet:vegetarian", "vegetarian"), _YES),
+    "glutenfree": (("diet:gluten_free", "gluten_free"), _YES),
+    "halal": (("diet:halal", "halal"), _YES),
+}
+
+# For each preference: the numeric attributes that may tell, with a minus if less is better.
+_PREFERENCES = {
+    "cheap": ("-price", "-price_level", "-price_range", "-average_price", "-cost"),
+    "best": ("rating", "average_rating", "score", "stars"),
+    "famous": ("popularity",),
+}
+_SIGNS_OF_FAME = ("fame", "wikipedia", "wikidata", "heritage")
+
+
+def apply_count(draft: Draft, span: Span) -> None:
+    for stop in draft.pointed_at(span):
+        stop.fields["count"] = int(min(max(span.number, 1), MAX_KEYWORDS))
+
+
+def apply_condition(draft: Draft, span: Span) -> None:
+    keys, values = _CONDITIONS.get(span.role.partition(":")[2], ((), []))
+
+    def require(stop: Stop, rows: NDArray[np.int32]) -> bool:
+        counts = {key: _count_having(draft.context.places, key, rows) for key in keys}
+        if is_checked := any(counts.values()):
+            stop.fields.setdefault("where", {})[max(counts, key=counts.__getitem__)] = values
+        return is_checked
+
+    _for_each_stop(draft, span, require)
+
+
+def apply_preference(draft: Draft, span: Span) -> None:
+    places, kind = draft.context.places, span.role.partition(":")[2]
+
+    def prefer(stop: Stop, rows: NDArray[np.int32]) -> bool:
+        usable = [key for key in _PREFERENCES[kind] if _count_having(places, key.lstrip("-"), rows, numeric=True)]
+        if not usable and kind != "cheap" and any(_count_having(places, key, rows) for key in _SIGNS_OF_FAME):
+            usable = ["fame"]
+        # A wish has one preference, so a second goes unchecked.
+        return bool(usable) and stop.fields.setdefault("prefer", usable[0]) == usable[0]
+
+    _for_each_stop(draft, span, prefer)
+
+
+def _for_each_stop(draft: Draft, span: Span, apply: Callable[[Stop, NDArray[np.int32]], bool]) -> None:
+    for stop in draft.pointed_at(span):
+        if len(rows := draft.rows_of(stop)) and not apply(stop, rows):
+            draft.unchecked.append(f'"{span.text}" for "{stop.keyword}"')
+
+
+def _count_having(places: Places, key: str, rows: NDArray[np.int32], numeric: bool = False) -> int:
+    """How many of these places have the attribute, or a term with that key. With `numeric`, most values must be numbers."""
+    having, values = places.values_of(key)
+    if numeric and 2 * sum(any(map(str.isdigit, value)) for value in values[:200]) <= len(values[:200]):
+        return 0
+    terms = (
+        ()
+        if numeric
+        else (
+            n
+            for n, term in enumerate(places.vocabulary.terms)
+            if "=" in term and fold(term.partition("=")[0]) == fold(key)
+        )
+    )
+    return int(np.isin(rows, np.concatenate([having, *map(places.having, terms)])).sum())

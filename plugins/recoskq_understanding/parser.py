@@ -1,0 +1,112 @@
+"""The default parser. The model marks the words of a sentence, and the data decides what can be done about them."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from recoskq import ParserContext, fold, is_filler
+from recoskq.toolkit import MAX_KEYWORD_LENGTH, listed
+from recoskq_models.visitor_text import WORD
+from recoskq_understanding.demands import apply_condition, apply_count, apply_preference
+from recoskq_understanding.draft import Draft, Stop
+from recoskq_understanding.model import visitor_model
+from recoskq_understanding.plans import apply_distance, apply_end, apply_order, apply_times
+from recoskq_understanding.refusals import apply_no_chains, apply_refusal
+from recoskq_understanding.spans import Span, spans_of
+
+# What each role of a span does to the draft. Wishes, order and times need all their spans together.
+_ACTIONS: dict[str, Callable[[Draft, Span], None]] = {
+    "n": apply_count,
+    "c": apply_condition,
+    "p": apply_preference,
+    "no": apply_refusal,
+    "nochain": apply_no_chains,
+    "within": apply_distance,
+    "end": apply_end,
+}
+
+# A text of up to this many words in which the model marks nothing is tried as one keyword, since it may be a name.
+_SHORT = 3
+
+
+class ModelParser:
+    """The parser `model`."""
+
+    def prepare(self, context: ParserContext) -> "PreparedParser":
+        return PreparedParser(context)
+
+
+class PreparedParser:
+    """The parser `model`, for one set of places."""
+
+    def __init__(self, context: ParserContext) -> None:
+        self._context = context
+
+    def __call__(self, sentence: str) -> dict[str, Any]:
+        if (keywords := self._as_plain_list(sentence)) is not None:
+            return {"keywords": keywords}
+        spans = spans_of(sentence, visitor_model().words(sentence))
+        draft = Draft(self._context, self._stops(sentence, spans))
+        if not draft.stops:
+            refused = [span.text for span in spans if span.role.startswith("no")]
+            is_short = not spans and len(sentence.split()) <= _SHORT and not all(map(is_filler, sentence.split()))
+            notes = [f"It only says what is not wanted: {listed(refused)}."] if refused else []
+            return {"keywords": [sentence] * is_short, "warnings": notes}
+        for span in spans:
+            if action := _ACTIONS.get(span.role.partition(":")[0]):
+                action(draft, span)
+        apply_order(draft, spans)
+        apply_times(draft, spans, datetime.date.today())
+        notes = [
+            f"{title}: {listed(dict.fromkeys(words))}."
+            for title, words in (
+                ("The data cannot tell, so this is unchecked", draft.unchecked),
+                ("Not taken as a wish of its own, and ignored", list(self._passed_over(sentence, spans))),
+            )
+            if words
+        ]
+        wishes = [{"keyword": stop.keyword, **stop.fields} for stop in draft.stops]
+        return {"keywords": wishes, **draft.options, "warnings": notes}
+
+    def _as_plain_list(self, sentence: str) -> list[str] | None:
+        """The keywords of a text that needs no reading: one word, one known phrase, or known phrases in a list."""
+        if len(words := sentence.split()) < 2 and not re.search(r"\w[,;/+&|]\w", sentence):
+            return [sentence] if any(map(str.isalnum, sentence)) or self._is_phrase(sentence) else []
+        if self._is_phrase(sentence):
+            return [sentence]
+        parts = [part.strip() for part in re.split("[,;\n]", sentence) if part.strip()]
+        # Side by side, two known words may be one wish, such as a "wine museum", if the similarity can read that.
+        lists = [parts] if self._context.reads_phrases else [parts, [word.strip(",;") for word in words]]
+        return next((each for each in lists if all(map(self._is_phrase, each))), None)
+
+    def _is_phrase(self, text: str) -> bool:
+        return len(text) <= MAX_KEYWORD_LENGTH and self._context.is_phrase(text)
+
+    def _stops(self, sentence: str, spans: list[Span]) -> list[Stop]:
+        stops: list[Stop] = []
+        for span in (span for span in spans if span.role in ("w", "or")):
+            last = stops[-1] if stops else None
+            if last and span.role == "or":
+                last.keyword += f" or {span.text}"
+            elif last and self._is_phrase(whole := sentence[last.span.start : span.stop]):
+                # The data knows better than the model that these words are one name or term.
+                stops[-1] = Stop(whole, last.span._replace(stop=span.stop))
+            else:
+                stops += [Stop(keyword, span) for keyword in self._keywords(span.text)]
+        return stops
+
+    def _keywords(self, text: str) -> list[str]:
+        """A similarity that knows only single terms is given the words of a wish that are terms, if any are."""
+        if self._context.reads_phrases or self._is_phrase(text):
+            return [text]
+        return [word for word in text.split() if not is_filler(word) and self._is_phrase(word)] or [text]
+
+    def _passed_over(self, sentence: str, spans: list[Span]) -> Iterator[str]:
+        """Landmarks, and the words of the context that the data has places for, which could have changed the answer."""
+        yield from (span.text for span in spans if span.role == "near")
+        vocabulary = self._context.places.vocabulary
+        for word in WORD.finditer(sentence):
+            is_marked = any(span.start <= word.start() < span.stop for span in spans)
+            if not (is_marked or is_filler(word[0])) and fold(word[0]) and vocabulary.spelled(word[0]):
+                yield word[0]
