@@ -2,8 +2,8 @@
 
     python benchmarks/understanding.py FOLDER [--errors] [--similarity SPEC] [--search-phrases FILE.tsv]
 
-FOLDER holds `sentences.tsv` and `phrases.tsv`, as models/data/dev and models/data/test do. The town has one place for each
-tag of the tourism ontology. A place is right for a wish if it is of one of the wish's kinds, or of a narrower one.
+FOLDER holds `sentences.tsv` and `phrases.tsv`, as models/data/dev and models/data/test do. The town has one place
+for each tag of the tourism ontology. A place is right for a wish if it is of one of its kinds, or of a narrower one.
 
 - A sentence is right if every wish has a right stop, and there is no further stop and no refused one.
 - A phrase is right if the first answer is. With a quarter of the places present, recall is how often a phrase that has
@@ -127,7 +127,7 @@ def report_phrases(
     quarters = [(set(tags), town.engine(tags, similarity)) for tags in (shuffled[first::4] for first in range(4))]
     print_row("Phrases", "Count", "Top-1", "Recall", "Refusal", "Median ms", header=True)
     for title, phrases in sets.items():
-        firsts, recalled, refused, times = [], [], [], []
+        firsts, recalled, refused, times = list[bool](), list[bool](), list[bool](), []
         for phrase in phrases:
             right, start = town.right_for(phrase.kinds), time.perf_counter()
             stops = set(stops_for(engine, [phrase.text]).values())

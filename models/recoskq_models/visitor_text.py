@@ -44,7 +44,7 @@ LETTER_ROWS = 1 << 15
 # A kind's score is this times its cosine with the phrase.
 SHARPNESS = 20.0
 
-# A number such as 20:30 or 1,5 is one word, and so is a word with a hyphen or with "'s". Any other sign is a word of its own.
+# A number such as 20:30 or 1,5 is one word, and so is a word with a hyphen or with "'s". Any other sign is a word.
 WORD = re.compile(r"\d+(?:[:.,]\d+)+\w*|\w+(?:-\w+|['’]s\b)*|[^\w\s]")
 
 

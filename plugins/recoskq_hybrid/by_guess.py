@@ -44,7 +44,7 @@ class ByGuess:
         self._knowledge, self._likeness, self._free = knowledge, knowledge.likeness, knowledge.free
 
     def kinds(self, text: str, floor: float) -> list[Guess]:
-        """The bundled ontology's concepts that are at least that likely, whether or not the data has them, best first."""
+        """The tourism ontology's concepts that are at least that likely, best first, even those that the data lacks."""
         scores = self._likeness.models.kinds(text.lower())
         likely = np.flatnonzero(scores >= floor)
         return [
@@ -66,7 +66,7 @@ class ByGuess:
         return Reading(accepted, concepts) if accepted or concepts else None
 
     def instead(self, text: str, reading: Reading) -> list[Accepted]:
-        """For a label that the data has no place for: free-form terms for it, or other kinds that are likely to serve."""
+        """For a label that the data has no place for: free-form terms for it, or other kinds that would serve."""
         own = [
             Guess(coverage, concept, 1.0)
             for coverage, concept in reading.concepts

@@ -38,23 +38,25 @@ class Models:
     ) -> None:
         """`never` are the concepts of the tourism ontology that must not be guessed."""
         self.model, self.encoder, self.tourism, self._never = model, encoder, tourism, never
-        self._own_vector = functools.lru_cache(maxsize=1024)(lambda phrase: model and model.encode([phrase]))
+        self._own_vector = functools.lru_cache(maxsize=1024)(self._encode)
         self.kinds = functools.lru_cache(maxsize=256)(self._kinds)
+
+    def _encode(self, phrase: str) -> NDArray[np.float32]:
+        assert self.model
+        return self.model.encode([phrase])
 
     def vector(self, phrase: str) -> NDArray[np.float32]:
         assert self.encoder
-        vector: NDArray[np.float32] = (
-            self._own_vector(phrase) if self.encoder is self.model else self.encoder.encode([phrase])
-        )[0]  # type: ignore[index]
-        return vector
+        vectors = self._own_vector(phrase) if self.encoder is self.model else self.encoder.encode([phrase])
+        return vectors.reshape(-1)
 
     def _kinds(self, phrase: str) -> Scores:
         """For each concept of the tourism ontology, the probability that such a place would serve."""
         own: Scores = self.kinds_of(self._own_vector(phrase))[0] if self.model else np.zeros(len(self.tourism.iris))
         return own
 
-    def kinds_of(self, vectors: NDArray[np.float32] | None) -> Scores:
-        assert self.model and vectors is not None
+    def kinds_of(self, vectors: NDArray[np.float32]) -> Scores:
+        assert self.model
         scores = np.zeros((len(vectors), len(self.tourism.iris)))
         scores[:, self._concepts] = self.model.probabilities(vectors)
         scores[:, [0, *self._never]] = 0.0
@@ -69,7 +71,7 @@ class Models:
 
 
 class Texts:
-    """Labels that a phrase is compared with, by meaning if there is a model and else by spelling. Built on first use."""
+    """Labels that a phrase is compared with, by meaning if there is a model and else by spelling."""
 
     def __init__(self, texts: list[str], title: str, models: Models) -> None:
         self._texts, self._title, self._models = texts, title, models
@@ -97,7 +99,7 @@ class Texts:
 
     @cached_property
     def likeliest_kinds(self) -> tuple[NDArray[np.intp], Scores]:
-        """Each text's likeliest concept of the tourism ontology, and its probability. Empty if the texts are too many."""
+        """Each text's likeliest concept of the tourism ontology, and its probability. Empty for too many texts."""
         if not (self._models.model and 0 < len(self._texts) <= _MOST_EMBEDDED):
             return np.zeros(0, np.intp), np.zeros(0)
         scores = self._models.kinds_of(recoskq_embeddings.label_vectors(self._models.model, self._texts, self._title))
@@ -116,7 +118,7 @@ class Texts:
 
 
 class TeamConcepts:
-    """Scores a phrase against a team's own ontology, which needs no training: a concept is as close as its closest label."""
+    """Scores a phrase against a team's ontology, with no training: a concept is as close as its closest label."""
 
     def __init__(self, ontology: Ontology, models: Models) -> None:
         self.ontology, self._models = ontology, models

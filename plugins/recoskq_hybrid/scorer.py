@@ -57,7 +57,7 @@ class HybridScorer:
         return " ".join(words[:at]), " ".join(words[at:])
 
     def _is_situation(self, keyword: str, negated: str) -> bool:
-        """Whether the model is sure of a kind for the whole keyword, which is not the kind that its negated words are."""
+        """Whether the model is sure of a kind for the whole keyword, other than the kind of its negated words."""
         kinds = self._interpreter.guesses.kinds
         whole = kinds(keyword, _SITUATION)[:1]
         return bool(whole) and whole[0].concept not in [guess.concept for guess in kinds(negated, _SITUATION / 2)]

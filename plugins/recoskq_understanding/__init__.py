@@ -7,13 +7,14 @@ from recoskq import toolkit
 
 if TYPE_CHECKING:
     from recoskq_understanding.model import VisitorModel, visitor_model
+    from recoskq_understanding.parser import ModelParser
 
 __all__ = ["VisitorModel", "visitor_model"]
 
 __getattr__ = toolkit.lazy_exports(__name__, {"model": ["VisitorModel", "visitor_model"]})
 
 
-def make_parser() -> "recoskq.Parser":
+def make_parser() -> "ModelParser":
     """Reads a sentence with the bundled model, in a dozen languages. It needs no network."""
     from recoskq_understanding.parser import ModelParser
 

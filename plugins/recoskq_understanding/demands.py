@@ -74,7 +74,7 @@ def _for_each_stop(draft: Draft, span: Span, apply: Callable[[Stop, NDArray[np.i
 
 
 def _count_having(places: Places, key: str, rows: NDArray[np.int32], numeric: bool = False) -> int:
-    """How many of these places have the attribute, or a term with that key. With `numeric`, most values must be numbers."""
+    """How many of these places have the attribute, or a term with that key. `numeric` asks for mostly numbers."""
     having, values = places.values_of(key)
     if numeric and 2 * sum(any(map(str.isdigit, value)) for value in values[:200]) <= len(values[:200]):
         return 0

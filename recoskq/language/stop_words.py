@@ -13,9 +13,11 @@ _FILLERS = _NEGATIONS | frozenset(
     - & + a about after all also an and any are around at be before beside but by can do for from has have here how i in
     is it its me my near next of on one or other our place some than that the then there this to too two us very we what
     where which who will with you
-    al algo con de del después donde el en es está la las los lugar más mi mis muy o para pero por que un una unas unos y
+    al algo con de del después donde el en es está la las los lugar más mi mis muy o para pero por que un una unas
+    unos y
     à au aux avec des du est et il je le les ma mais mes mon ne nous ou où pour près puis qui une
-    aber das dem den der die ein eine einem einen einer für ich im ins ist mein meine mit oder und vom von wir wo zu zum zur
+    aber das dem den der die ein eine einem einen einer für ich im ins ist mein meine mit oder und vom von wir wo zu
+    zum zur
     """.split()
 )
 

@@ -31,7 +31,7 @@ class Parser(Protocol):
     """
 
     def __call__(self, sentence: str, /) -> Sequence[Any] | Mapping[str, Any]:
-        """A list of keywords and wishes; or a dictionary as `Query.to_dict` gives it, which may also hold `warnings`."""
+        """A list of keywords and wishes; or a dictionary as `Query.to_dict` gives it, which may hold `warnings`."""
 
 
 class SentenceReader:

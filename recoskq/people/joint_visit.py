@@ -72,7 +72,7 @@ def search_together(
 
 
 def _with_sentences_read(snapshot: Snapshot, people: Any, given: dict[str, Any]) -> tuple[list[Person], dict[str, Any]]:
-    """The people, each with a name, and the options. They go together, so what one refuses or requires holds for all."""
+    """The people, each with a name, and the options. What one of them refuses or requires holds for all."""
     persons = []
     for number, person in enumerate(checked_people(people), 1):
         name = f"person {number}" if person.name in (None, "") else str(person.name)

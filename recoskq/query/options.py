@@ -147,7 +147,7 @@ class Options(PlaceFilters):
         return cls(**given)
 
     def combined(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """These options, with those given in their place. Filters add up instead, so that nothing refused comes back."""
+        """These options, with those given in their place. Filters add up, so that nothing refused comes back."""
         chosen = self.chosen()
         for name, declared in options_in(PlaceFilters).items():
             if name in chosen and name in given:

@@ -31,7 +31,7 @@ class Query:
     sentence: str | None = field(default=None, compare=False)
 
     def unplanned(self) -> list[str]:
-        """A warning, if the query has an order, an end or times. It records those, but no bundled cost keeps to them."""
+        """A warning, if the query has an order, an end or times. No bundled cost keeps to those."""
         options, is_ordered = self.options, any(map(_after, self.wishes))
         if not (is_ordered or options.end or options.depart or options.until):
             return []

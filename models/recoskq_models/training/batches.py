@@ -60,7 +60,7 @@ def sentence_batches(sentences: Sequence[Sentence], tokenizer: Tokenizer, rng: r
 def _targets_by_character(sentence: Sentence) -> dict[int, list[int]]:
     """A word has the role of the piece that marks any of it."""
     piece_at = [number for number, piece in enumerate(sentence.pieces) for _ in piece.text]
-    targets, previous = {}, -1
+    targets, previous = dict[int, list[int]](), -1
     for word in WORD.finditer(sentence.text):
         number = max(piece_at[word.start() : word.end()], key=lambda number: bool(sentence.pieces[number].role))
         targets |= dict.fromkeys(range(*word.span()), _targets(sentence.pieces[number], number != previous))
@@ -82,7 +82,7 @@ def _targets(piece: Piece, begins: bool) -> list[int]:
     elif f"{role}:{piece.value}" in ROLES:
         role = f"{role}:{piece.value}"
     choices = ((piece.pointer, POINTERS), (number, NUMBERS), (minute, MINUTES))
-    others = [among.index(value) if value in among else IGNORED for value, among in choices]  # type: ignore[arg-type]
+    others = [among.index(value) if value in among else IGNORED for value, among in choices]
     first_kind = piece.value.partition(",")[0]
     meal = IGNORED if role != "w" else MEALS.index(first_kind) if first_kind in MEALS else 0
     return [ROLES.index(role), int(begins) if role else IGNORED, *others, meal]

@@ -46,7 +46,7 @@ class Corpus:
             for each in listed
         ]
         self._brands = [each.text for each in listed if each.language == BRANDS]
-        # Situations such as "my tooth hurts" would not fit a noun's place in a sentence, so only short phrases stand in.
+        # Situations such as "my tooth hurts" would not fit a noun's place, so only short phrases stand in.
         self._nouns: dict[str, list[Piece]] = defaultdict(list)
         for each in (*written, *written, *(each for each in listed if each.weight == 1.0)):
             if each.kinds and each.text.count(" ") < 3:
@@ -60,7 +60,7 @@ class Corpus:
             self._by_language[sentence.language].append(sentence)
 
     def _marked_phrases(self) -> Iterator[Phrase]:
-        """The wishes that are marked in sentences. A short sentence with one wish or none is a phrase as a whole, too."""
+        """The wishes that are marked in sentences. A short sentence with one wish or none is a phrase, too."""
         for sentence in self.sentences:
             things = [piece for piece in sentence.pieces if piece.role in _THINGS]
             labelled = [Phrase(each.text, sentence.language, tuple(each.value.split(","))) for each in things]

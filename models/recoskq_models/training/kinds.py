@@ -41,7 +41,7 @@ class Kinds:
         return self._by_tags[max(found, key=narrowness)] if found else None
 
     def labels(self) -> Iterator[Phrase]:
-        """The ontology's own labels. Its hidden ones are the tagging schema's search terms, which the open lists have."""
+        """The ontology's own labels. Its hidden ones are search terms, which the open lists have already."""
         for name, concept in self._concepts.items():
             for text, language, rank in self._ontology.labels(concept):
                 if rank != HIDDEN:
