@@ -19,7 +19,9 @@ NAME_WORDS = "terms_from_name"
 
 
 class Intake:
-    """`source` names the file in messages. `unit` is what its rows' numbers count: line, row or feature.
+    """Collects a source's places batch by batch, for a reader.
+
+    `source` names the file in messages. `unit` is what its rows' numbers count: line, row or feature.
 
     The reader fills in `report`: the columns that it uses, and each row that it skips.
     """

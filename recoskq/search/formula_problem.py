@@ -30,7 +30,7 @@ _scratch, _appraise = _Scratch(), Direct(appraise)
 
 
 class FormulaProblem(Problem):
-    """`cost` is the `Formula`. Compiled solvers read `view`."""
+    """A `Problem` whose cost is a `Formula`. Compiled solvers read `view`."""
 
     __slots__ = ("_cache", "view")
 
