@@ -81,7 +81,13 @@ class VisitorModel:
         return result
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        vectors = [self._run("vectors", self._tokens(text).ids, letter_runs(text)) for text in texts]
+        return self._stacked([self._run("vectors", self._tokens(text).ids, letter_runs(text)) for text in texts])
+
+    def meanings(self, texts: Sequence[str]) -> Floats:
+        """Vectors whose cosine is high for a wish and a sentence that satisfies it, and low if it denies it."""
+        return self._stacked([self._run("meanings", self._tokens(text).ids, [0]) for text in texts])
+
+    def _stacked(self, vectors: list[Floats]) -> Floats:
         return np.concatenate(vectors) if vectors else np.empty((0, len(self._kind_vectors)), np.float32)
 
     def knows(self, keyword: str) -> bool:

@@ -1,14 +1,14 @@
-"""Turns phrases and sentences into tensors, in batches of like length."""
+"""Turns phrases, sentences and qualities into tensors, in batches of like length."""
 
 import random
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from recoskq_models.training.markup import NAME, Phrase, Piece, Sentence
+from recoskq_models.training.markup import NAME, Phrase, Piece, Quality, Sentence
 from recoskq_models.visitor_text import HEADS, MEALS, MINUTES, NUMBERS, POINTERS, ROLES, WORD, letter_runs, lowered
 
 # The target of a token for which a head is not asked.
@@ -17,18 +17,25 @@ IGNORED = -100
 # A batch has about this many tokens.
 _TOKENS = 1_400
 
+# A batch of qualities has this many, and their texts are cut to that many tokens.
+_QUALITIES, _LONGEST = 20, 24
+
 # Each further kind of a label gets this share of the one before it.
 _NEXT_KIND = 0.65
 
 
 class Batch(NamedTuple):
-    """For phrases, the targets are a share for each kind. For sentences, they are a choice for each token and head."""
+    """For phrases, the targets are a share for each kind. For sentences, they are a choice for each token and head.
+
+    Qualities need none: the texts are a wish for each, and then a sentence that shows each, one that denies each, and
+    one that only looks like each.
+    """
 
     tokens: Tensor
     mask: Tensor
     letters: Tensor
     targets: Tensor
-    rows: list[int]
+    task: Literal["phrases", "sentences", "qualities"]
 
 
 def phrase_batches(
@@ -42,7 +49,7 @@ def phrase_batches(
             for rank, number in enumerate([numbers[kind] for kind in phrases[row].kinds] or [len(kinds)]):
                 targets[at, number] = _NEXT_KIND**rank
         tokens, letters = [encodings[row].ids for row in rows], [letter_runs(phrases[row].text) for row in rows]
-        yield Batch(*_with_mask(tokens), _padded(letters, 0), targets / targets.sum(dim=1, keepdim=True), rows)
+        yield Batch(*_with_mask(tokens), _padded(letters, 0), targets / targets.sum(dim=1, keepdim=True), "phrases")
 
 
 def sentence_batches(sentences: Sequence[Sentence], tokenizer: Tokenizer, rng: random.Random) -> Iterator[Batch]:
@@ -54,7 +61,20 @@ def sentence_batches(sentences: Sequence[Sentence], tokenizer: Tokenizer, rng: r
             by_character = _targets_by_character(sentences[row])
             own = [by_character.get(stop - 1, [IGNORED] * len(HEADS)) for _, stop in encodings[row].offsets]
             targets[at, : len(own)] = torch.tensor(own)
-        yield Batch(tokens, mask, torch.zeros(len(rows), 1, dtype=torch.long), targets, rows)
+        yield Batch(tokens, mask, _no_letters(tokens), targets, "sentences")
+
+
+def quality_batches(qualities: Sequence[Quality], tokenizer: Tokenizer, rng: random.Random) -> Iterator[Batch]:
+    shuffled = rng.sample(qualities, len(qualities))
+    for first in range(0, len(shuffled) - _QUALITIES + 1, _QUALITIES):
+        columns = zip(*shuffled[first : first + _QUALITIES], strict=True)
+        texts = [lowered(rng.choice(choices)) for column in columns for choices in column]
+        tokens, mask = _with_mask([each.ids[:_LONGEST] for each in tokenizer.encode_batch(texts)])
+        yield Batch(tokens, mask, _no_letters(tokens), torch.zeros(0), "qualities")
+
+
+def _no_letters(tokens: Tensor) -> Tensor:
+    return torch.zeros(len(tokens), 1, dtype=torch.long)
 
 
 def _targets_by_character(sentence: Sentence) -> dict[int, list[int]]:

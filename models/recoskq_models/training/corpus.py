@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from recoskq_models.training.kinds import Kinds
-from recoskq_models.training.markup import NAME, Phrase, Piece, Sentence, read_phrases, read_sentences
+from recoskq_models.training.markup import NAME, Phrase, Piece, Sentence, read_phrases, read_qualities, read_sentences
 from recoskq_models.training.open_lists import BRANDS, read_open_lists
 
 LANGUAGES = ("en", "es", "fr", "de", "it", "pt", "nl", "ca", "fi", "pl", "ru", "sv")
@@ -30,6 +30,7 @@ class Corpus:
         self.sentences = [
             each for file in sorted(folder.glob("sentences/*.tsv")) for each in read_sentences(file, known)
         ]
+        self.qualities = [each for file in sorted(folder.glob("qualities/*.tsv")) for each in read_qualities(file)]
         pieces = [each for file in sorted(folder.glob("pieces/*.tsv")) for each in read_sentences(file, known)]
         written = [each for file in sorted(folder.glob("phrases/*.tsv")) for each in read_phrases(file, known)]
         written += self._marked_phrases()
@@ -160,4 +161,6 @@ def _family(piece: Piece) -> str:
         return "name" if piece.value == NAME else "noun" if piece.text.count(" ") < 2 else "situation"
     if piece.role in ("time", "from", "by"):
         return "clock"
+    if piece.role in ("later", "earlier"):
+        return piece.role + piece.pointer
     return f"{piece.role}:{piece.value}" if piece.role == "end" else piece.role

@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from recoskq_models.training.batches import Batch
-from recoskq_models.training.network import ByteRows, Network
+from recoskq_models.training.network import ByteRows, Network, Outputs
 
 # Only this many of a phrase's likeliest kinds take part in the calibration.
 _CALIBRATED = 6
@@ -29,7 +29,7 @@ def calibration(network: Network, held_out: Sequence[Batch]) -> list[float]:
     inputs, serves = [], []
     with torch.no_grad():
         for batch in held_out:
-            logs = functional.log_softmax(network.scores(network(*batch[:3])[0]), dim=1)[:, :-1]
+            logs = functional.log_softmax(network.scores(network(*batch[:3]).vectors), dim=1)[:, :-1]
             best, kinds = logs.topk(_CALIBRATED, dim=1)
             inputs.append(torch.stack([best, best - best[:, :1], torch.ones_like(best)], dim=2).flatten(0, 1))
             serves.append((batch.targets.gather(1, kinds) > 0).float().flatten())
@@ -58,8 +58,8 @@ def export(network: Network, tokenizer: Tokenizer, kinds: Sequence[str], weights
             example,
             whole,
             input_names=["tokens", "mask", "letters"],
-            output_names=["vectors", "marks"],
-            dynamic_axes=axes | {"letters": {0: "texts", 1: "runs"}, "vectors": {0: "texts"}},
+            output_names=list(Outputs._fields),
+            dynamic_axes=axes | {"letters": {0: "texts", 1: "runs"}, "vectors": {0: "texts"}, "meanings": {0: "texts"}},
             opset_version=17,
             dynamo=False,
         )

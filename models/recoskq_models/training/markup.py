@@ -1,4 +1,4 @@
-"""Reads the labelled phrases and sentences, whose format is in FORMAT.md."""
+"""Reads the labelled phrases, sentences and qualities, whose format is in FORMAT.md."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -53,6 +53,22 @@ class Phrase(NamedTuple):
     language: str
     kinds: tuple[str, ...]
     weight: float = 1.0
+
+
+class Quality(NamedTuple):
+    """Something that a place may have: wishes for it, and sentences that show it, deny it, or only look like it."""
+
+    wishes: list[str]
+    showing: list[str]
+    denying: list[str]
+    look_alikes: list[str]
+
+
+def read_qualities(file: Path) -> Iterator[Quality]:
+    for number, line in _lines(file):
+        if len(columns := line.split("\t")) != len(Quality._fields):
+            raise ValueError(f"{file}:{number}: write four columns, with tabs between them.")
+        yield Quality(*([text.strip() for text in column.split("|")] for column in columns))
 
 
 def read_sentences(file: Path, known: Collection[str]) -> Iterator[Sentence]:

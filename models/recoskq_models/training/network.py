@@ -1,6 +1,6 @@
-"""The network: a multilingual encoder with a vector for a whole phrase, and marks for each token of a sentence."""
+"""The network: a multilingual encoder, and what is read from it for phrases, sentences and descriptions."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +9,14 @@ from torch.nn import functional
 from recoskq_models.visitor_text import HEADS, LETTER_ROWS, SHARPNESS
 
 _LETTER_SIZE = 80
+
+
+class Outputs(NamedTuple):
+    """What the network makes of each text. The vectors have length 1."""
+
+    vectors: Tensor  # close for phrases that ask for the same kinds of place
+    marks: Tensor  # the scores of HEADS for each token
+    meanings: Tensor  # close for a wish and a sentence of a description that satisfies it
 
 
 class ByteRows(nn.Module):
@@ -41,19 +49,23 @@ class Network(nn.Module):
         self.from_letters = nn.Linear(_LETTER_SIZE, size, bias=False)
         self.kinds = nn.Parameter(torch.randn(kinds, size) / size**0.5)
         self.marks = nn.Linear(size, sum(map(len, HEADS.values())))
+        # Both start as the base model's own vector.
+        self.for_kinds, self.for_meaning = nn.Linear(size, size, bias=False), nn.Linear(size, size, bias=False)
+        nn.init.eye_(self.for_kinds.weight)
+        nn.init.eye_(self.for_meaning.weight)
 
-    def forward(self, tokens: Tensor, mask: Tensor, letters: Tensor) -> tuple[Tensor, Tensor]:
-        """A vector of length 1 for each text, and the scores of HEADS for each token."""
+    def forward(self, tokens: Tensor, mask: Tensor, letters: Tensor) -> Outputs:
         hidden = self.encoder.embeddings(inputs_embeds=self.tokens(tokens), token_type_ids=torch.zeros_like(tokens))
         padding = (1.0 - mask[:, None, None, :].to(hidden.dtype)) * -1e4
         for layer in self.encoder.encoder.layer:
             result = layer(hidden, attention_mask=padding)
             hidden = result[0] if isinstance(result, tuple) else result
         hidden = hidden.float()
-        meaning = functional.normalize((hidden * mask[:, :, None]).sum(dim=1), dim=1)
+        mean = functional.normalize((hidden * mask[:, :, None]).sum(dim=1), dim=1)
         runs = (letters > 0).sum(dim=1, keepdim=True).clamp(min=1).float()
         spelling = self.from_letters(self.letters(letters).sum(dim=1) / runs.sqrt())
-        return functional.normalize(meaning + spelling.float(), dim=1), self.marks(hidden)
+        vectors = functional.normalize(self.for_kinds(mean).float() + spelling.float(), dim=1)
+        return Outputs(vectors, self.marks(hidden), functional.normalize(self.for_meaning(mean).float(), dim=1))
 
     def scores(self, vectors: Tensor) -> Tensor:
         """Each phrase's score for each kind. The last stands for none."""

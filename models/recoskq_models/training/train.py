@@ -4,40 +4,42 @@ python -m recoskq_models.training.train models/data models/recoskq_models/visito
 """
 
 import argparse
+import copy
 import random
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer
-from torch import Tensor
 from torch.nn import functional
 from transformers import AutoModel
 
-from recoskq_models.training.batches import IGNORED, Batch, phrase_batches, sentence_batches
+from recoskq_models.training.batches import Batch, phrase_batches, quality_batches, sentence_batches
 from recoskq_models.training.corpus import Corpus
 from recoskq_models.training.export import calibration, export
 from recoskq_models.training.kinds import Kinds
+from recoskq_models.training.losses import loss_of
 from recoskq_models.training.markup import Phrase
 from recoskq_models.training.network import Network
 from recoskq_models.training.vocabulary import smaller_tokenizer
-from recoskq_models.visitor_text import HEADS
 from recoskq_taxonomies import load_wordnet
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-_TOKENS, _PHRASES_A_PASS = 46_000, 36_000
+_TOKENS, _PHRASES_A_PASS = 43_000, 36_000
 _RATE, _HEAD_RATE, _LETTER_RATE, _WARM_UP = 2e-4, 1e-3, 4e-3, 0.04
 
-# How much each of HEADS counts in a sentence's loss.
-_HEAD_WEIGHTS = (3.0, 1.0, 0.3, 0.3, 0.1, 0.5)
+# Each pass shows every quality this often. This share of the other batches is held near the base model.
+_QUALITY_ROUNDS, _HELD = 2, 0.15
 
 
 def _texts(corpus: Corpus) -> Iterator[tuple[str, float]]:
     """What the vocabulary must spell well. English nouns are among it, so that rare goods keep their own tokens."""
     yield from ((phrase.text, phrase.weight) for phrase in corpus.phrases)
     yield from ((sentence.text, 2.0) for sentence in corpus.sentences)
+    yield from ((text, 1.0) for quality in corpus.qualities for column in quality for text in column)
     wordnet = load_wordnet()
     for root in ("artifact", "food", "substance", "activity", "illness"):
         senses = wordnet.taxonomy.descendants(wordnet.senses(root)[0]).tolist()
@@ -47,30 +49,17 @@ def _texts(corpus: Corpus) -> Iterator[tuple[str, float]]:
 def _start_from_centres(network: Network, batches: Iterator[Batch]) -> None:
     """Begin each kind's vector at the mean of its phrases, so that the first steps do not undo what the base knows."""
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
-        sums = sum(batch.targets.T @ network(*batch[:3])[0] for batch in batches)
+        sums = sum(batch.targets.T @ network(*batch[:3]).vectors for batch in batches)
         network.kinds.copy_(functional.normalize(0.01 * network.kinds + sums, dim=1))
-
-
-def _loss(network: Network, batch: Batch) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
-        vectors, marks = network(*batch[:3])
-    if batch.targets.is_floating_point():
-        return functional.cross_entropy(network.scores(vectors), batch.targets)
-    loss, heads = (
-        torch.zeros(()),
-        marks.float().flatten(0, 1).split([len(choices) for choices in HEADS.values()], dim=1),
-    )
-    for weight, scores, targets in zip(_HEAD_WEIGHTS, heads, batch.targets.flatten(0, 1).T, strict=True):
-        if (targets != IGNORED).any():
-            loss = loss + weight * functional.cross_entropy(scores, targets, ignore_index=IGNORED)
-    return loss
 
 
 def _fit(
     network: Network, corpus: Corpus, tokenizer: Tokenizer, kinds: Sequence[str], passes: int, rng: random.Random
 ) -> None:
+    base = copy.deepcopy(network)
+    body = [*network.encoder.parameters(), network.for_kinds.weight, network.for_meaning.weight]
     heads = [network.kinds, *network.marks.parameters(), *network.from_letters.parameters()]
-    groups = [{"params": network.encoder.parameters(), "lr": _RATE}, {"params": heads, "lr": _HEAD_RATE}]
+    groups = [{"params": body, "lr": _RATE}, {"params": heads, "lr": _HEAD_RATE}]
     optimisers = (
         torch.optim.AdamW(groups, fused=True),
         torch.optim.SparseAdam(network.letters.parameters(), _LETTER_RATE),
@@ -82,25 +71,23 @@ def _fit(
         batches = [
             *phrase_batches(corpus.draw_phrases(_PHRASES_A_PASS), tokenizer, kinds, rng),
             *sentence_batches(corpus.draw_sentences(), tokenizer, rng),
+            *(each for _ in range(_QUALITY_ROUNDS) for each in quality_batches(corpus.qualities, tokenizer, rng)),
         ]
         rng.shuffle(batches)
-        losses: dict[bool, list[float]] = {True: [], False: []}
+        losses = defaultdict(list)
         for step, batch in enumerate(batches):
             done = (number + (step + 1) / len(batches)) / passes
             for group, rate in rates:
                 group["lr"] = rate * min(done / _WARM_UP, (1.02 - done) / (1 - _WARM_UP))
-            (loss := _loss(network, batch)).backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_([*network.encoder.parameters(), *heads], 2.0)
+            loss = loss_of(network, batch, base if batch.task == "qualities" or rng.random() < _HELD else None)
+            loss.backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_([*body, *heads], 2.0)
             for optimiser in optimisers:
                 optimiser.step()
                 optimiser.zero_grad()
-            losses[batch.targets.is_floating_point()].append(loss.item())
-        phrases, sentences = (sum(each) / len(each) for each in losses.values())
-        minutes = (time.monotonic() - start) / 60
-        print(
-            f"Pass {number + 1}: loss {phrases:.3f} on phrases, {sentences:.3f} on sentences; {minutes:.1f} min",
-            flush=True,
-        )
+            losses[batch.task].append(loss.item())
+        means = ", ".join(f"{sum(own) / len(own):.3f} on {task}" for task, own in sorted(losses.items()))
+        print(f"Pass {number + 1}: loss {means}; {(time.monotonic() - start) / 60:.1f} min", flush=True)
     network.eval()
 
 
