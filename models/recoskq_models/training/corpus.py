@@ -46,12 +46,16 @@ class Corpus:
             each._replace(weight=each.weight * (1.0 if each.language in (*LANGUAGES, BRANDS) else _OTHER_LANGUAGE))
             for each in listed
         ]
+        whole = {sentence.text for sentence in self.sentences}
         self._brands = [each.text for each in listed if each.language == BRANDS]
         # Situations such as "my tooth hurts" would not fit a noun's place, so only short phrases stand in.
         self._nouns: dict[str, list[Piece]] = defaultdict(list)
         for each in (*written, *written, *(each for each in listed if each.weight == 1.0)):
             if each.kinds and each.text.count(" ") < 3:
                 self._nouns[each.language].append(Piece(each.text, "w", each.kinds[0]))
+        self._written: dict[str, list[Piece]] = defaultdict(list)
+        for each in (each for each in written if each.kinds and len(each.text) < 35 and each.text not in whole):
+            self._written[each.language].append(Piece(each.text, "w", each.kinds[0]))
         self._by_role: dict[tuple[str, str], list[Piece]] = defaultdict(list)
         self._by_language: dict[str, list[Sentence]] = defaultdict(list)
         for sentence in (*self.sentences, *pieces):
@@ -81,7 +85,7 @@ class Corpus:
         rng = self._rng
         drawn = [self._recombined(each) if rng.random() < 0.6 else each for each in self.sentences]
         drawn += [self._joined(each) for each in rng.sample(self.sentences, len(self.sentences) // 12)]
-        drawn += [self._list(each.language) for each in rng.sample(self.sentences, len(self.sentences) // 5)]
+        drawn += [self._list(each.language) for each in rng.sample(self.sentences, len(self.sentences) // 3)]
         return [self._carelessly_typed(each) for each in drawn]
 
     def _recombined(self, sentence: Sentence) -> Sentence:
@@ -113,7 +117,10 @@ class Corpus:
         joint = rng.choice((" ", " ", ", ", ",", " + ", "/", "; ", " & "))
         count = rng.choice((1, 1, 1, 2, 2, 3, 3, 4, 6))
         for _ in range(count):
-            noun = rng.choice(self._by_role[language, "noun"]) if joint == " " and count > 1 else self._noun(language)
+            if joint == " " and count > 1:
+                noun = rng.choice(self._by_role[language, "noun"])
+            else:
+                noun = rng.choice(self._written[language]) if rng.random() < 0.4 else self._noun(language)
             pieces += [Piece(joint), noun._replace(role="w")]
         return Sentence(language, tuple(pieces[1:]))
 
