@@ -1,4 +1,4 @@
-"""The catalogue of embedding models. It holds no weights: they are downloaded from their source."""
+"""The catalogue of embedding models, which are downloaded from their source. The bundled model is in `visitor`."""
 
 from dataclasses import dataclass
 
