@@ -25,7 +25,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def model():
-    """The default model, downloaded if need be."""
+    """The default model of `embedding`, downloaded if need be."""
     from recoskq_embeddings.model_files import model_files
 
     try:

@@ -1,14 +1,10 @@
 """The default similarity, with the real model. What counts as right here is model-labelled."""
 
-import json
-
 import pytest
 
 import recoskq
 from conftest import ids, planar_engine, python
 from recoskq.testing import SimilarityKit
-
-pytestmark = pytest.mark.usefixtures("model")
 
 CENTRE = {"lat": 60.1699, "lon": 24.9384}
 POSITIONS = [CENTRE, {"lat": 60.1655, "lon": 24.9500}, {"lat": 60.1760, "lon": 24.9440}]
@@ -82,7 +78,7 @@ class TestHybrid(SimilarityKit):
 
 
 @pytest.fixture(scope="module")
-def city(model):
+def city():
     return recoskq.Engine("helsinki")
 
 
@@ -225,13 +221,14 @@ def test_a_teams_ontology_wins(tmp_path):
     assert [(match.place.id, match.how) for match in answer.matches] == [("3", "narrower"), ("2", "theme")]
 
 
-def test_with_no_model_it_answers_from_the_rest_and_says_so(tmp_path):
-    command = "-m recoskq search sushi art musem xqzv --data helsinki --at Ateneum --format json".split()
-    result = python(*command, HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1")
-    answer = json.loads(result.stdout)
-    assert [match["how"] for match in answer["matches"]] == ["label", "theme", "spelling"]
-    assert answer["warnings"][0] in result.stderr
-    assert "model" in answer["warnings"][0]
+def test_the_default_search_needs_no_download_and_no_torch(tmp_path):
+    script = (
+        "import sys, recoskq; answer = recoskq.Engine('helsinki').search('some fresh bread and toothpaste', at='Ateneum');"
+        "print([match.how for match in answer.matches], answer.warnings, {'torch', 'huggingface_hub'} & set(sys.modules))"
+    )
+    assert python("-c", script, HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1").stdout == (
+        "['embedding', 'embedding'] [] set()\n"
+    )
 
 
 def test_a_similarity_that_resolves_wrongly_is_blamed():

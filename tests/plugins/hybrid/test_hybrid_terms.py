@@ -9,8 +9,7 @@ import recoskq
 from conftest import ids, planar_engine
 from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.similarity import Hybrid
-
-pytestmark = pytest.mark.usefixtures("model")
+from recoskq_understanding import VisitorModel, visitor_model
 
 KINDS = {
     "church iglesia église Kirche": "Churches|Églises|Kirchen|catholic_church|Pfarrkirche|Iglesias parroquiales",
@@ -24,8 +23,8 @@ KINDS = {
 
 
 @pytest.fixture(scope="module")
-def search(model):
-    similarity = Hybrid(None, recoskq.Registry().create("similarity", "embedding").encoder)
+def search():
+    similarity = Hybrid(None, visitor_model())
 
     def run(keywords, places, **options):
         """Each place is its name and terms."""
@@ -125,9 +124,8 @@ def test_a_cathedral_is_not_any_church_in_openstreetmap(search):
 
 def test_the_words_of_many_names_are_not_all_embedded(search, monkeypatch):
     search(["wash my car"], [("A", "garage")])
-    encoder = type(recoskq.Registry().create("similarity", "embedding").encoder)
-    texts, encode = [], encoder.encode
-    monkeypatch.setattr(encoder, "encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
+    texts, encode = [], VisitorModel.encode
+    monkeypatch.setattr(VisitorModel, "encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
     words = ["qu" + "".join(letters) for letters in itertools.product(string.ascii_lowercase[:18], repeat=3)]
     answer = search(["church", "dentist", "beekeeping"], [(word, word) for word in (*words, "église", "beekeepers")])
     assert found(answer) == ["église", "beekeepers"]
