@@ -222,10 +222,9 @@ def test_a_teams_ontology_wins(tmp_path):
 
 
 def test_the_default_search_needs_no_download_and_no_torch(tmp_path):
-    script = (
-        "import sys, recoskq; answer = recoskq.Engine('helsinki').search('some fresh bread and toothpaste', at='Ateneum');"
-        "print([match.how for match in answer.matches], answer.warnings, {'torch', 'huggingface_hub'} & set(sys.modules))"
-    )
+    script = """import sys, recoskq
+answer = recoskq.Engine('helsinki').search('some fresh bread and toothpaste', at='Ateneum')
+print([match.how for match in answer.matches], answer.warnings, {'torch', 'huggingface_hub'} & set(sys.modules))"""
     assert python("-c", script, HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1").stdout == (
         "['embedding', 'embedding'] [] set()\n"
     )
