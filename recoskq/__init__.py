@@ -39,10 +39,11 @@ if TYPE_CHECKING:
     from recoskq.query.query import Query
     from recoskq.query.wish import Wish
     from recoskq.results import Match, Parts, Unmatched, Visit
-    from recoskq.routes.route import Leg, Route
+    from recoskq.routes.route import End, Leg, Route, StopTimes
     from recoskq.search.formula_problem import FormulaProblem
     from recoskq.search.problem import Problem, Solution
     from recoskq.search.protocol import Solver
+    from recoskq.search.trip_problem import Trip, TripCandidates, TripProblem, TripSolution, TripStop
     from recoskq.statistics import Statistics
     from recoskq.synthetic.files import generate
     from recoskq.text import Label, fold
@@ -75,10 +76,11 @@ _HOMES = {
     "query.query": ("Query",),
     "query.wish": ("Wish",),
     "results": ("Match", "Parts", "Unmatched", "Visit"),
-    "routes.route": ("Leg", "Route"),
+    "routes.route": ("End", "Leg", "Route", "StopTimes"),
     "search.formula_problem": ("FormulaProblem",),
     "search.problem": ("Problem", "Solution"),
     "search.protocol": ("Solver",),
+    "search.trip_problem": ("Trip", "TripCandidates", "TripProblem", "TripSolution", "TripStop"),
     "statistics": ("Statistics",),
     "synthetic.files": ("generate",),
     "text": ("Label", "fold"),
@@ -94,6 +96,7 @@ __all__ = [
     "Cost",
     "DataError",
     "Distance",
+    "End",
     "Engine",
     "Factories",
     "Follower",
@@ -127,7 +130,13 @@ __all__ = [
     "Solver",
     "SpecError",
     "Statistics",
+    "StopTimes",
     "StreetChange",
+    "Trip",
+    "TripCandidates",
+    "TripProblem",
+    "TripSolution",
+    "TripStop",
     "Unmatched",
     "Visit",
     "Vocabulary",

@@ -10,6 +10,7 @@ from recoskq.matching.wishes import MatchedWish
 from recoskq.query.query import Query
 from recoskq.results import Match, Parts, Result, Unmatched
 from recoskq.routes.planning import RoutePlanner
+from recoskq.routes.trips import TripRouter
 from recoskq.search.filter import Servable
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
@@ -89,6 +90,8 @@ def answer_with(
 ) -> Answer:
     """The answer with one of the outcome's groups, if it has any."""
     places, origins = planner.metric.places, request.origin.coordinates
+    if request.outing:
+        servable = outcome.served(servable, rank)
     if not outcome.groups:
         unmatched = [unmatched_of(servable, wish, wish.wish.count) for wish in servable.asked]
         warnings = [_why_no_group(request, outcome)] if servable.wishes else []
@@ -100,11 +103,12 @@ def answer_with(
         matches += (own := by_key.get(wish.key, ()))
         if len(own) < wish.wish.count:
             unmatched.append(unmatched_of(servable, wish, wish.wish.count - len(own)))
-    (cost, parts, _, _), _, optimal, bound = group
+    (cost, parts, _, _), _, optimal, bound, planned = group
     lower_bound = cost if optimal else None if bound == -math.inf else min(cost, bound)
     status: Any = "optimal" if optimal else "approximate"
+    router = TripRouter(planner.metric, request, group) if planned else planner
     return Answer(
-        status, cost, lower_bound, Parts(*parts), matches, unmatched, [], [], places.credit, origins, query, planner
+        status, cost, lower_bound, Parts(*parts), matches, unmatched, [], [], places.credit, origins, query, router
     )
 
 
@@ -123,6 +127,8 @@ def matches_by_wish(planner: RoutePlanner, query: Query, servable: Servable, gro
                 from recoskq.hours import state_of
 
                 match.hours = state_of(match.place, open_at)
+            if (planned := group.planned) and (query.options.depart or query.options.until):
+                match.hours = "open" if planned.is_known_open(row) else "unknown"
         if count > 1:
             own.sort(key=lambda match: (match.distance, match.place.id))
         by_key[matched.key], first = own, first + count
@@ -130,7 +136,8 @@ def matches_by_wish(planner: RoutePlanner, query: Query, servable: Servable, gro
 
 
 def unmatched_of(servable: Servable, wish: MatchedWish, missing: int) -> Unmatched:
-    return Unmatched(wish.wish.keyword, servable.reason(wish), list(wish.meaning.suggestions), missing)
+    suggestions = list(wish.meaning.suggestions)
+    return Unmatched(wish.wish.keyword, servable.reason(wish), suggestions, missing, servable.details.get(wish.key))
 
 
 def _why_no_group(request: Request, outcome: Outcome) -> str:

@@ -34,6 +34,7 @@ from recoskq.search.collect import collect
 from recoskq.search.distance_warnings import distance_warnings
 from recoskq.search.diverse import diversify
 from recoskq.search.filter import filter_wishes
+from recoskq.search.plan_trips import plan_trips
 from recoskq.search.protocol import Solver
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.solve import solve
@@ -85,7 +86,7 @@ class Engine:
         self._reread = read if isinstance(source, str) else None
         self._specs = {kind: anchored_spec(spec) for kind, spec in specs.items()}
         self._specs["plugins"] = list(map(anchored, plugins))
-        self.registry, self._check = parts, OptionChecker(parts, places.planar).check
+        self.registry, self._checker = parts, OptionChecker(parts, places.planar)
         self._writing = threading.Lock()
         self.version, self.editions = 0, Editions(places.editions)
         self.followers: set[Follower] = set()
@@ -132,8 +133,9 @@ class Engine:
     def _parse(self, snapshot: Snapshot, keywords: object, options: dict[str, Any]) -> tuple[Query, PreparedCost]:
         if isinstance(keywords, str):
             keywords = snapshot.read_sentence(keywords)
-        checked, cost = self._check(keywords, options)
-        return make_query(keywords, checked), cost
+        checked, cost = self._checker.check(keywords, options)
+        query = make_query(keywords, checked)
+        return query, self._checker.suited(cost, checked, query.wishes)
 
     @with_signature(Position, Options)
     def search(
@@ -155,9 +157,12 @@ class Engine:
         wishes, warnings = snapshot.match(query)
         request, general = snapshot.request(origin, query.options, cost, statistics)
         servable = filter_wishes(snapshot, request, wishes)
-        ceiling = find_ceiling(snapshot, request, servable)
-        problem = collect(snapshot, request, servable, ceiling)
-        outcome = solve(snapshot, request, problem)
+        if request.outing:
+            outcome = plan_trips(snapshot, request, servable)
+        else:
+            ceiling = find_ceiling(snapshot, request, servable)
+            problem = collect(snapshot, request, servable, ceiling)
+            outcome = solve(snapshot, request, problem)
         if query.options.diverse:
             outcome = diversify(snapshot, request, servable, outcome, query.options.top)
         warnings += (
@@ -172,7 +177,7 @@ class Engine:
         from recoskq.people.joint_visit import search_together
 
         sharing = GroupOptions(**{name: options.pop(name) for name in options_in(GroupOptions) if name in options})
-        return search_together(self._snapshot, people, sharing, options, self._check)
+        return search_together(self._snapshot, people, sharing, options, self._checker)
 
     def changes(self, *, allow_far: bool = False, save: str | os.PathLike[str] | None = None) -> Changes:
         """A batch of changes to the places and the streets, made when the `with` block ends.
@@ -213,7 +218,7 @@ class Engine:
         `on_change` is given the new answer whenever its group differs, in the thread that caused that.
         """
         options = {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
-        self._check(keywords, {name: value for name, value in options.items() if name not in POSITION})
+        self._checker.check(keywords, {name: value for name, value in options.items() if name not in POSITION})
         if on_change is not None and not callable(on_change):
             raise QueryError(f"on_change={quoted(on_change)} must be a function that takes an answer.")
         follower = Follower(self, keywords, options, on_change, lambda: self._snapshot.locator)

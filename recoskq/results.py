@@ -8,6 +8,7 @@ from recoskq.parts.registry import name_of
 from recoskq.query.query import Query
 from recoskq.routes.planning import RoutePlanner
 from recoskq.routes.route import Route, finite
+from recoskq.routes.trips import TripRouter
 from recoskq.statistics import Statistics
 
 Status = Literal["optimal", "approximate", "no_match"]
@@ -31,7 +32,7 @@ class Match:
     how: str
     distance: float
     place: Place
-    hours: Literal["open", "unknown"] | None = None  # at the time `open_at`, if the search had one
+    hours: Literal["open", "unknown"] | None = None  # at the time `open_at`, or during its stay on a timed trip
     merit: float | None = None  # under `prefer`: the share of the wish's matches that this place equals or beats
 
     def to_dict(self) -> dict[str, Any]:
@@ -49,16 +50,21 @@ class Match:
 
 @dataclass(slots=True)
 class Unmatched:
-    """A wish that got no place, since it is `unknown`, `absent`, `filtered` or `unreachable`; or that got `too_few`."""
+    """A wish that got no place, since it is `unknown`, `absent`, `filtered` or `unreachable`; or that got `too_few`.
+
+    One that does not fit into a trip has `no_time`, and `detail` says why.
+    """
 
     keyword: str
     reason: str
     suggestions: list[str]
     missing: int = 1  # how many of the places that it asked for it did not get
+    detail: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         counted = {"missing": self.missing} if self.missing > 1 or self.reason == "too_few" else {}
-        return {"keyword": self.keyword, "reason": self.reason, "suggestions": list(self.suggestions), **counted}
+        more = counted | ({"detail": self.detail} if self.detail else {})
+        return {"keyword": self.keyword, "reason": self.reason, "suggestions": list(self.suggestions), **more}
 
 
 @dataclass(slots=True)
@@ -101,7 +107,7 @@ class Result:
     credit: str | None
     origins: tuple[tuple[float, float], ...]  # where the user is, or each person served: (lat, lon) or (x, y)
     query: Query = field(compare=False)  # the one that was answered; for several people, the wishes of those served
-    planner: RoutePlanner = field(compare=False)  # it holds the distance and all the places, so a pickle has none
+    planner: RoutePlanner | TripRouter = field(compare=False)  # it holds all the places, so a pickle has none
     people: list[Visit] = field(default_factory=list)
     statistics: Statistics | None = field(default=None, compare=False)  # of the whole search; None on alternatives
     _route: Route | None = field(default=None, init=False, compare=False)
@@ -119,7 +125,7 @@ class Result:
 
     @property
     def route(self) -> Route | None:
-        """The group in its shortest visiting order, worked out on first use."""
+        """The group in its shortest visiting order, or in the trip's. It is worked out on first use."""
         if self._route is None and self.matches:
             self._route = self.planner.route(self.origins, self.places)
         return self._route

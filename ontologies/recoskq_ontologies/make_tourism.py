@@ -1,4 +1,4 @@
-"""Makes tourism.ttl from kinds.txt, themes.txt and npm's `@openstreetmap/id-tagging-schema` (ISC).
+"""Makes tourism.ttl from kinds.txt, themes.txt, stays.txt and npm's `@openstreetmap/id-tagging-schema` (ISC).
 
 npm pack @openstreetmap/id-tagging-schema@6.19.2 && tar xzf openstreetmap-id-tagging-schema-*.tgz
 python -m recoskq_ontologies.make_tourism package
@@ -30,7 +30,7 @@ _HEADER = """\
     dct:title "The recoskq tourism ontology"@en ;
     dct:description "Kinds of place with their OpenStreetMap tags, and themes that lead to them. Generated."@en ;
     dct:source "@openstreetmap/id-tagging-schema {version}: names and search terms, © iD Contributors, ISC" ;
-    dct:provenance "The hierarchy, the themes and further labels were written by a language model."@en .
+    dct:provenance "The hierarchy, the themes, the stays and further labels were written by a language model."@en .
 
 dct:title a owl:AnnotationProperty .
 dct:description a owl:AnnotationProperty .
@@ -40,6 +40,8 @@ skos:altLabel a owl:AnnotationProperty .
 skos:hiddenLabel a owl:AnnotationProperty .
 skos:notation a owl:AnnotationProperty .
 skos:related a owl:AnnotationProperty .
+:usualStay a owl:AnnotationProperty .
+:usualHours a owl:AnnotationProperty .
 """
 
 
@@ -80,6 +82,8 @@ def _entry(concept: Concept, claims: dict[tuple[str, str], dict[str, Source]]) -
         "rdfs:subClassOf": [_local_name(parent) for parent in concept.parents],
         "skos:notation": [json.dumps(tag) for tag in concept.tags],
         "skos:related": [_local_name(kind) for kind in concept.related],
+        ":usualStay": [] if concept.stay is None else [str(concept.stay)],
+        ":usualHours": [json.dumps(concept.hours)] if concept.hours else [],
         "rdfs:label": [],
         "skos:altLabel": [],
         "skos:hiddenLabel": [],

@@ -1,4 +1,4 @@
-"""Reads kinds.txt and themes.txt, whose first lines give their format."""
+"""Reads kinds.txt, themes.txt and stays.txt, whose first lines give their format."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -32,6 +32,8 @@ class Concept:
     parents: list[str] = field(default_factory=list)
     phrases: list[Phrase] = field(default_factory=list)
     related: list[str] = field(default_factory=list)
+    stay: int | None = None
+    hours: str | None = None
 
 
 def read_outline() -> dict[str, Concept]:
@@ -50,6 +52,13 @@ def read_outline() -> dict[str, Concept]:
                 concept.parents.append(path[-1])
                 _add_columns(concept, columns if tags else [key, *columns])
             path.append(key)
+    for line in Path(__file__).with_name("stays.txt").read_text(encoding="utf-8").splitlines():
+        value, _, keys = line.partition(" | ")
+        for key in () if line.startswith("#") else keys.split(", "):
+            if value.isdigit():
+                concepts[key].stay = int(value)
+            else:
+                concepts[key].hours = value
     return concepts
 
 

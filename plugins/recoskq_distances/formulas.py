@@ -52,7 +52,7 @@ class Euclidean:
 
 
 class Manhattan:
-    lower_bound, symmetric = 1.0, True
+    lower_bound, symmetric, triangle = 1.0, True, True
 
     def __call__(self, origins: Array, targets: Array) -> Any:
         return np.add(*np.abs(targets - origins).T)

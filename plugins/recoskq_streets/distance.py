@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from recoskq import Annex, QueryError, StreetChange
 from recoskq.kernels import frozen
 from recoskq.toolkit import in_space, quoted
 from recoskq_streets.components import Components, find_components
-from recoskq_streets.legs import Leg, trace
+from recoskq_streets.legs import WALKING, Leg, speeds_of, trace
 from recoskq_streets.network import ANNEX, BACKWARD, FORWARD, LARGEST, Array, take_lists
 from recoskq_streets.paths import NO_BUDGET, measure
 from recoskq_streets.prepared_network import PreparedNetwork
@@ -30,6 +31,8 @@ class StreetDistance:
 
     `farthest` is how far a position may be from its street.
     """
+
+    triangle = True
 
     def __init__(
         self, prepared: PreparedNetwork, farthest: float, factors: Array, components: Components | None = None
@@ -70,6 +73,21 @@ class StreetDistance:
             ((length,),), ending = self._measure(starts[row:][:1], ends, np.array([[row, row + 1]], np.int64))
             legs.append(trace(self._prepared, self._factors, starts[row], ends[row], float(length), ending))
         return legs
+
+    @cached_property
+    def speeds(self) -> tuple[float, float]:
+        """The least and the greatest speed on any way, in metres a minute."""
+        prepared = self._prepared
+        speeds = [] if prepared.network.planar else speeds_of(prepared, prepared.graph.edges["line"])
+        return float(np.min(speeds, initial=WALKING)), float(np.max(speeds, initial=WALKING))
+
+    def quickest(self) -> "QuickestWays":
+        return self._quickest
+
+    @cached_property
+    def _quickest(self) -> "QuickestWays":
+        factors = self._factors * (WALKING / speeds_of(self._prepared, slice(None)))
+        return QuickestWays(StreetDistance(self._prepared, self._rules.farthest, factors, self._components))
 
     def obstacle(self, position: tuple[float, float]) -> str | None:
         """Words for why nothing may be reachable from this position, or None if there is no such reason."""
@@ -164,6 +182,17 @@ class StreetDistance:
         snaps["first"] = snaps["tail"] = snaps["head"] = vertices
         snaps["x"], snaps["y"], snaps["z"] = graph.space[graph.vertex_nodes[vertices]].T
         return snaps
+
+
+class QuickestWays:
+    """The minutes by the quickest way. In `streets`, each line counts as the metres that one could walk in its time."""
+
+    def __init__(self, streets: StreetDistance) -> None:
+        self._streets, self.symmetric = streets, streets.symmetric
+
+    def table(self, origins: Array, targets: Array) -> tuple[Array, Array]:
+        there, back = self._streets.table(origins, targets)
+        return there / WALKING, back / WALKING
 
 
 def _as_pairs(origins: Array, targets: Array) -> tuple[Array, Array]:

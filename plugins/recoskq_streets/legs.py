@@ -15,6 +15,9 @@ from recoskq_streets.prepared_network import PreparedNetwork
 _USUAL_SPEEDS = (5.0, 15.0, 30.0)
 _KMH = 1 / 3.6
 
+# In metres a minute.
+WALKING = _USUAL_SPEEDS[0] * (_KMH * 60)
+
 
 class Leg(NamedTuple):
     length: float
@@ -50,9 +53,14 @@ def trace(prepared: PreparedNetwork, factors: Array, origin: Record, target: Rec
     if network.planar:
         return Leg(length, None, geometry[is_new])
     edges, _, _, costs = zip(*stretches, strict=True)
-    speeds = network.speeds[prepared.graph.edges["line"][list(edges)], prepared.mode]
-    metres_over_kmh = (costs / np.where(speeds, speeds, _USUAL_SPEEDS[prepared.mode])).sum() + gaps / _USUAL_SPEEDS[0]
-    return Leg(length, float(metres_over_kmh / _KMH), geometry[is_new])
+    minutes = (costs / speeds_of(prepared, prepared.graph.edges["line"][list(edges)])).sum() + gaps / WALKING
+    return Leg(length, float(60 * minutes), geometry[is_new])
+
+
+def speeds_of(prepared: PreparedNetwork, lines: Array | slice) -> Array:
+    """In metres a minute."""
+    speeds = prepared.network.speeds[lines, prepared.mode]
+    return np.where(speeds, speeds, _USUAL_SPEEDS[prepared.mode]) * (_KMH * 60)
 
 
 def _backwards(

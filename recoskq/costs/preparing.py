@@ -1,24 +1,29 @@
 """From the arguments of a search to its checked options, and the cost that it minimises."""
 
 import functools
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from recoskq.costs.formula import Formula
 from recoskq.costs.function import FunctionCost
+from recoskq.costs.trip import TripCost
 from recoskq.errors import PartError, listed, quoted
 from recoskq.parts.blame import Blame
 from recoskq.parts.registry import Registry, name_of
 from recoskq.query.options import Options
 from recoskq.query.query import Query
+from recoskq.query.wish import Wish
 
 _CHANGING = frozenset(("open_at", "depart", "until", "area"))
+
+_for_trips = attrgetter("for_trips")
 
 
 class PreparedCost(NamedTuple):
     """A cost, the scale that it was given, and warnings about the options that it does not use."""
 
-    cost: Formula | FunctionCost
+    cost: Formula | FunctionCost | TripCost
     scale: float
     warnings: tuple[str, ...]
 
@@ -45,8 +50,22 @@ class OptionChecker:
 
     def _checked(self, /, **given: Any) -> tuple[Options, PreparedCost]:
         options = Options.of(**given)
-        make_cost = self._remembered_cost if isinstance(options.cost, Hashable) else self._make_cost
-        return options, make_cost(options.cost, options.weights, options.scale, options.semantic)
+        return options, self._cost(options, "route" if options.for_trips else "type1")
+
+    def _cost(self, options: Options, default: str) -> PreparedCost:
+        spec = default if options.cost is None else options.cost
+        make_cost = self._remembered_cost if isinstance(spec, Hashable) else self._make_cost
+        return make_cost(spec, options.weights, options.scale, options.semantic)
+
+    def suited(self, cost: PreparedCost, options: Options, wishes: Sequence[Wish]) -> PreparedCost:
+        """The cost once the wishes are known, since their fields may ask for a trip."""
+        if not (options.for_trips or any(map(_for_trips, wishes))) or isinstance(cost.cost, TripCost):
+            return cost
+        if options.cost is None:
+            return self._cost(options, "route")
+        unused = dict.fromkeys([*options.for_trips, *(name for wish in wishes for name in wish.for_trips)])
+        warning = f"The cost {name_of(options.cost)!r} plans no trip, so {listed(unused)} had no effect. Use 'route'."
+        return cost._replace(warnings=(*cost.warnings, warning))
 
 
 def prepare_cost(
@@ -57,11 +76,13 @@ def prepare_cost(
     if hasattr(cost, "prepare"):
         with Blame(f"The cost {name!r} failed to prepare"):
             cost = cost.prepare(weights, unit, semantic)
-        if not callable(cost):
+        if not (callable(cost) or hasattr(cost, "plan")):
             raise PartError(
                 f"The cost {name!r} prepared {quoted(cost)}. It must return a function or a recoskq.Formula."
             )
     else:
         unused = ["weights"] * (len(set(weights)) > 1) + ["semantic"] * (semantic != "mean")
     warnings = (f"The cost {name!r} is used as it stands, so {listed(unused)} had no effect.",) if unused else ()
+    if hasattr(cost, "plan"):
+        return PreparedCost(TripCost(cost, name, semantic), unit, warnings)
     return PreparedCost(cost if isinstance(cost, Formula) else FunctionCost(cost, name), unit, warnings)

@@ -17,6 +17,9 @@ class Cost(Protocol):
     - `radius(price)`: how far from the query a place can be, in a group that costs at most that price.
     - `prepare(weights, scale, semantic)`: returns the cost to use with these options of the search. If that is a
       `recoskq.Formula`, the search is compiled.
+
+    A cost for trips has the method `plan(problem)` instead, which takes a `TripProblem` and returns a `TripSolution`.
+    It is its own solver, and may declare a `time_limit`.
     """
 
     def __call__(self, distances: Any, between: Any, gaps: Any, /) -> float:

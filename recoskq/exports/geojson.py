@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from recoskq.exports.stops import Tour, tours
+from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
-from recoskq.routes.route import Coordinates, Route, coordinates, finite
+from recoskq.routes.route import Route, coordinates, finite
 
 Json = dict[str, Any]
 Line = list[list[float]]

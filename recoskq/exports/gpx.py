@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from recoskq.errors import QueryError
 from recoskq.exports.render import route_line, title
 from recoskq.exports.stops import Tour, tours
+from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
-from recoskq.routes.route import Coordinates, coordinates
+from recoskq.routes.route import coordinates
 from recoskq.text import printable
 
 # With the control characters, these are all that XML forbids.

@@ -1,14 +1,16 @@
 """An answer as text for a terminal."""
 
+import dataclasses
 import math
 from collections.abc import Collection, Sequence
 
 from wcwidth import wcswidth
 
 from recoskq.data.places import Place
+from recoskq.exports.timetable import HEADINGS, clock_text, end_title, minutes_text, times_of
 from recoskq.exports.understood import understood
 from recoskq.results import Match, Result, Unmatched, Visit
-from recoskq.routes.route import Route
+from recoskq.routes.route import Route, StopTimes
 from recoskq.text import printable
 
 _REASONS = {
@@ -17,6 +19,7 @@ _REASONS = {
     "filtered": "the filters leave out every match",
     "unreachable": "no match can be reached",
     "too_few": "too few different places match it, so {missing} missing",
+    "no_time": "there is no time for it",
 }
 _NO_GROUP = "No group of places was found."
 _WIDEST_CELL = 40
@@ -53,15 +56,40 @@ def _caveats(answer: Result) -> list[str]:
 def _group(answer: Result) -> list[str]:
     assert answer.route is not None
     metres = not answer.planar
-    rows = [
-        (match.keyword, title(match.place), length_text(match.distance, metres), matched_by(match))
-        for match in answer.matches
-    ]
-    lines = [*aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2}), ""]
+    lines = [*(_timetable(answer, answer.route) if answer.route.timetable else _matches(answer)), ""]
     if answer.people:
         people = [_person(person, metres) for person in answer.people]
         lines += [*aligned([("Person", "Distance", "Matches"), *people], right={1}), ""]
     return [*lines, route_line(answer.route, metres), _summary(answer)]
+
+
+def _matches(answer: Result) -> list[str]:
+    rows = [
+        (match.keyword, title(match.place), length_text(match.distance, not answer.planar), matched_by(match))
+        for match in answer.matches
+    ]
+    return aligned([("Keyword", "Place", "Distance", "Matched by"), *rows], right={2})
+
+
+def _timetable(answer: Result, route: Route) -> list[str]:
+    """A trip's stops in order, each with the leg that leads to it. Columns that would be empty are left out."""
+    rows, metres = [(*HEADINGS, "Keyword", "Place", "Leg", "Matched by")], not answer.planar
+    for entry, leg in zip(route.timetable or (), route.arrivals, strict=True):
+        # The column of closing times tells of unknown hours.
+        matches = [dataclasses.replace(match, hours=None) for match in matches_at(answer, entry.place, entry)]
+        way, why = length_text(leg.length, metres) if leg else "", "; ".join(dict.fromkeys(map(matched_by, matches)))
+        rows.append((*times_of(route, entry), "; ".join(entry.keywords), title(entry.place), way, why))
+    if route.end:
+        way = length_text(route.legs[-1].length, metres)
+        rows.append((clock_text(route, route.finish), "", "", "", "(end)", end_title(route.end), way, ""))
+    kept = [column for column in zip(*rows, strict=True) if any(column[1:]) or column[0] not in HEADINGS]
+    right = {number for number, column in enumerate(kept) if column[0] in ("Wait", "Leg")}
+    return [line.rstrip() for line in aligned(list(zip(*kept, strict=True)), right)]
+
+
+def matches_at(answer: Result, place: Place, times: StopTimes | None) -> list[Match]:
+    """What a stop is visited for. A trip may come to one place twice, for different wishes."""
+    return [m for m in answer.matches if m.place.id == place.id and (times is None or m.keyword in times.keywords)]
 
 
 def _person(person: Visit, metres: bool) -> tuple[str, str, str]:
@@ -72,18 +100,21 @@ def _person(person: Visit, metres: bool) -> tuple[str, str, str]:
 
 
 def route_line(route: Route, metres: bool) -> str:
-    order = " > ".join(map(_short_title, route.stops))
-    if gaps := [_short_title(leg.end) for leg in route.legs if leg.length == math.inf]:
+    order = " > ".join([*map(_short_title, route.stops), *([_cut(end_title(route.end))] if route.end else [])])
+    if gaps := [_short_title(leg.end) for leg in route.legs if leg.end and leg.length == math.inf]:
         return f"Route: {order} (no way on to {' or '.join(gaps)})"
-    time = "" if route.seconds is None else f", {_duration(route.seconds)}"
+    time = "" if route.seconds is None else f", {minutes_text(math.ceil(route.seconds / 60 - 1e-9))}"
     doubt = "" if route.status == "optimal" else ", perhaps not the shortest"
-    return f"Route: {order} ({length_text(route.length, metres)}{time}{doubt})"
+    when = f"; {route.depart:%a %d %b %H:%M} to {clock_text(route, route.finish)}" if route.depart else ""
+    return f"Route: {order} ({length_text(route.length, metres)}{time}{doubt}{when})"
 
 
 def _summary(answer: Result) -> str:
     assert answer.parts is not None
     metres, (reach, spread, semantic) = not answer.planar, answer.parts
     parts = f"reach {length_text(reach, metres)}, spread {length_text(spread, metres)}, semantic {semantic:.2f}"
+    if answer.route and answer.route.timetable:
+        parts = f"length {length_text(reach, metres)}, semantic {semantic:.2f}"
     summary = f"{answer.status.capitalize()}: cost {answer.cost:.4g} ({parts})"
     if answer.status == "approximate" and answer.lower_bound is not None:
         summary += f"; no group costs less than {answer.lower_bound:.4g}"
@@ -92,11 +123,6 @@ def _summary(answer: Result) -> str:
 
 def _short_title(place: Place) -> str:
     return _cut(printable(title(place)))
-
-
-def _duration(seconds: float) -> str:
-    hours, minutes = divmod(math.ceil(seconds / 60), 60)
-    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
 
 
 def matched_by(match: Match) -> str:
@@ -110,6 +136,8 @@ def _unmatched(unmatched: Unmatched) -> str:
     reason = _REASONS[unmatched.reason].format(
         missing=f"{unmatched.missing} {'is' if unmatched.missing == 1 else 'are'}"
     )
+    if unmatched.detail:
+        reason = unmatched.detail + (f"; {unmatched.missing} are missing" if unmatched.missing > 1 else "")
     return f'Unmatched: "{unmatched.keyword}" ({reason}).{advice}'
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recoskq.data.places import Place
-from recoskq.exports.render import matched_by
+from recoskq.exports.render import matched_by, matches_at
 from recoskq.results import Match, Result
-from recoskq.routes.route import Leg, Route
+from recoskq.routes.route import Leg, Route, StopTimes
 
 
 class Stop(NamedTuple):
@@ -14,6 +14,7 @@ class Stop(NamedTuple):
     place: Place
     matches: list[Match]
     leg: Leg | None  # the way here; None where several people meet
+    times: StopTimes | None  # on a trip
 
     @property
     def keywords(self) -> str:
@@ -39,9 +40,10 @@ class Tour(NamedTuple):
 def tours(answer: Result) -> Iterator[Tour]:
     for alternative, group in enumerate([answer, *answer.alternatives]):
         if route := group.route:
-            legs = {leg.end.id: leg for leg in route.legs}
-            stops = [
-                Stop(number, place, [m for m in group.matches if m.place.id == place.id], legs.get(place.id))
-                for number, place in enumerate(route.stops, 1)
-            ]
-            yield Tour(alternative, group, route, stops)
+            yield Tour(alternative, group, route, list(_stops(group, route)))
+
+
+def _stops(group: Result, route: Route) -> Iterator[Stop]:
+    for number, (place, leg) in enumerate(zip(route.stops, route.arrivals, strict=True)):
+        times = route.timetable[number] if route.timetable else None
+        yield Stop(number + 1, place, matches_at(group, place, times), leg, times)

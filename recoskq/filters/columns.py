@@ -1,5 +1,6 @@
 """What filters and preferences read of each layer of places. It is worked out once, since a layer never changes."""
 
+import datetime
 import functools
 from collections import defaultdict
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from recoskq.data.places import Places
 from recoskq.errors import listed, quoted
 from recoskq.filters.attributes import Attribute
 from recoskq.filters.fame import fame_of
+from recoskq.kernels.layout import frozen
 from recoskq.live.layers import Layer, Stack
 from recoskq.query.options import Filters
 from recoskq.text import fold
@@ -41,7 +43,7 @@ class LayerColumns:
         return fame_of(self._places)
 
     @functools.cached_property
-    def _hours(self) -> "Hours":
+    def hours(self) -> "Hours":
         from recoskq.hours import Hours
 
         return Hours(self._places)
@@ -55,7 +57,7 @@ class LayerColumns:
         if filters.open_at:
             from recoskq.hours import CLOSED, OPEN
 
-            states = self._hours.states(filters.open_at)
+            states = self.hours.states(filters.open_at)
             passing &= states != CLOSED if filters.keep_unknown else states == OPEN
         return passing
 
@@ -65,6 +67,20 @@ _columns = WeakKeyDictionary[Layer, LayerColumns]()
 
 def columns_of(stack: Stack) -> list[LayerColumns]:
     return [_columns.get(layer) or _columns.setdefault(layer, LayerColumns(layer.places)) for layer in stack.layers]
+
+
+def open_spans(
+    stack: Stack, rows: Array, day: datetime.date, latest: int, keeps_unknown: bool
+) -> tuple[Array, Array, Array]:
+    """`Hours.spans`, for rows of any layer."""
+    if len(columns := columns_of(stack)) == 1:
+        return columns[0].hours.spans(rows, day, latest, keeps_unknown)
+    starts, stops, spans = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32), np.empty((0, 2))
+    for layer, own in zip(stack.layers, columns, strict=True):
+        inside = (layer.first <= rows) & (rows < layer.first + len(layer.places))
+        first, last, more = own.hours.spans(rows[inside] - layer.first, day, latest, keeps_unknown)
+        starts[inside], stops[inside], spans = first + len(spans), last + len(spans), np.concatenate([spans, more])
+    return starts, stops, frozen(spans)
 
 
 def missing_attribute(stack: Stack, key: str) -> str | None:

@@ -40,6 +40,16 @@ class Locator:
         first, second = position = checked_position(planar, lat, lon, x, y)
         return Origin((position,), embed(first, second, planar))
 
+    def end_at(self, end: Any) -> tuple[Origin, int | None]:
+        """The end of a trip, from a pair of coordinates or from text as for `at`; and its row, if it is a place."""
+        planar = self._places.planar
+        try:
+            pair = self._read(end) if isinstance(end, str) else end
+            position = checked_position(planar, *((None, None, *pair) if planar else (*pair, None, None)))
+        except QueryError as error:
+            raise QueryError(f"For the end of the trip: {error}") from None
+        return Origin((position,), embed(*position, planar)), self._row_of(end)
+
     def _read(self, at: object) -> tuple[str, str] | tuple[float, float]:
         if not isinstance(at, str):
             raise QueryError(f"at={quoted(at)} must be a string: a place's name or id, or {self._form}.")
@@ -66,8 +76,11 @@ class Locator:
 
     def id_of(self, at: object) -> str | None:
         """The id of the place that a valid `at` means, if it is no pair of coordinates."""
+        return None if (row := self._row_of(at)) is None else self._places[row].id
+
+    def _row_of(self, at: object) -> int | None:
         rows = self._rows(at) if isinstance(at, str) and not _PAIR.fullmatch(at) else []
-        return self._places[rows[0]].id if rows else None
+        return rows[0] if rows else None
 
     def position_of(self, id_: str) -> tuple[float, float] | None:
         row = self._places.rows_of([id_]).get(id_)

@@ -5,7 +5,7 @@ holidays (`calendars`) and its sun (`geography`). `timetable` does that for all 
 """
 
 from recoskq.data.hours_column import HOURS
-from recoskq.hours.timetable import Hours, changes_of, state_of
+from recoskq.hours.timetable import Hours, changes_of, local_time, state_of
 from recoskq.hours_syntax.states import CLOSED, OPEN, UNKNOWN, Changes
 
-__all__ = ["CLOSED", "HOURS", "OPEN", "UNKNOWN", "Changes", "Hours", "changes_of", "state_of"]
+__all__ = ["CLOSED", "HOURS", "OPEN", "UNKNOWN", "Changes", "Hours", "changes_of", "local_time", "state_of"]

@@ -2,6 +2,8 @@
 
 import datetime
 import functools
+import math
+import struct
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +15,9 @@ from recoskq.hours.calendars import Calendar, calendar_of, is_region
 from recoskq.hours.geography import Cell, cell_of, cells_of, zone_of
 from recoskq.hours.schedule import changes_on
 from recoskq.hours_syntax.rules import read
-from recoskq.hours_syntax.states import DAY, HOUR, OPEN, UNKNOWN, Changes, state_at
+from recoskq.hours_syntax.states import CLOSED, DAY, HOUR, OPEN, UNKNOWN, Changes, state_at
+
+_SPAN = struct.Struct("=dd")
 
 
 class _Case(NamedTuple):
@@ -51,6 +55,7 @@ class Hours:
         cases, self._case_numbers = _cases(places, self._rows, texts, codes)
         self._every_case = np.arange(len(cases))
         self._timetable = functools.lru_cache(maxsize=8)(functools.partial(_Timetable, cases))
+        self._cases = [*cases, _Case("")]
 
     def states(self, time: datetime.datetime) -> Array:
         """`OPEN`, `CLOSED` or `UNKNOWN` for every row. A time with no zone is each place's local time."""
@@ -61,6 +66,26 @@ class Hours:
             timetable = self._timetable(time.date())
             states[self._rows] = timetable.states(self._every_case, _minute(time))[self._case_numbers]
         return states
+
+    def spans(self, rows: Array, day: datetime.date, latest: int, keeps_unknown: bool) -> tuple[Array, Array, Array]:
+        """When these places are open, as `TripProblem.open_spans` gives it. Only their own hours are evaluated.
+
+        Minutes count from the start of the day. Spans that begin after the minute `latest` are left out.
+        """
+        of_rows, sizes = self._case_of_row[rows], np.zeros(len(self._cases), np.int32)
+        sizes[of_rows] = 1
+        used = sizes.nonzero()[0]
+        packed = [_spans(self._cases[case], day, latest, keeps_unknown) for case in used.tolist()]
+        sizes[used] = [len(each) // _SPAN.size for each in packed]
+        stops = sizes.cumsum(dtype=np.int32)[of_rows]
+        return stops - sizes[of_rows], stops, np.frombuffer(b"".join(packed)).reshape(-1, 2)
+
+    @functools.cached_property
+    def _case_of_row(self) -> Array:
+        """The last case is that of the places with no hours."""
+        numbers = np.full(len(self._places), len(self._cases) - 1, np.int32)
+        numbers[self._rows] = self._case_numbers
+        return numbers
 
     def _states_by_zone(self, time: datetime.datetime) -> Array:
         zones, zone_numbers, cases, pair_numbers = self._zoned
@@ -80,6 +105,18 @@ class Hours:
         of_cells = np.array([zones.setdefault(zone_of(cell), len(zones)) for cell in cells], np.int64)
         zone_numbers, cases, pair_numbers = _pairs(of_cells[cell_numbers], self._case_numbers)
         return list(zones), zone_numbers, cases, pair_numbers
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _spans(case: _Case, day: datetime.date, latest: int, keeps_unknown: bool) -> bytes:
+    """A span that lasts to the end of the last day that is read has no known end, so it is infinite."""
+    edges: list[float] = []
+    for days in range(latest // DAY + 1):
+        for minute, state in changes_on(day + datetime.timedelta(days), *case):
+            if (state != CLOSED if keeps_unknown else state == OPEN) != len(edges) % 2:
+                edges.append(days * DAY + minute)
+    edges += [math.inf] * (len(edges) % 2)
+    return b"".join(_SPAN.pack(*span) for span in zip(edges[::2], edges[1::2], strict=True) if span[0] <= latest)
 
 
 def _pairs(firsts: Array, seconds: Array) -> tuple[Array, Array, Array]:
@@ -149,8 +186,14 @@ def changes_of(place: Place, day: datetime.date) -> Changes:
     return changes_on(day, *_local_case(text, cell_of(place.lat, place.lon), regions))
 
 
+def local_time(time: datetime.datetime, position: tuple[float, float] | None) -> datetime.datetime:
+    """What the clocks show at a latitude and longitude, to the minute. A time with no zone is local already."""
+    if time.tzinfo and position:
+        time = time.astimezone(zone_of(cell_of(*position)))
+    return time.replace(second=0, microsecond=0, tzinfo=None)
+
+
 def state_of(place: Place, time: datetime.datetime) -> Literal["open", "unknown"]:
     """For a place that the filter let through."""
-    if time.tzinfo and place.lat is not None and place.lon is not None:
-        time = time.astimezone(zone_of(cell_of(place.lat, place.lon)))
+    time = local_time(time, None if place.lat is None or place.lon is None else (place.lat, place.lon))
     return "open" if state_at(changes_of(place, time.date()), _minute(time)) == OPEN else "unknown"

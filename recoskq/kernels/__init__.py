@@ -17,7 +17,7 @@ from recoskq.kernels.layout import (
 )
 from recoskq.kernels.lookup import nearest, within
 from recoskq.kernels.pack import pack
-from recoskq.kernels.pieces import apart, first_point, open_point, open_run, place_at, split
+from recoskq.kernels.pieces import apart, first_point, line_length, open_point, open_run, place_at, split
 from recoskq.kernels.rivals import has_clash, has_rival, is_rival, is_taken
 
 __all__ = [
@@ -42,6 +42,7 @@ __all__ = [
     "is_rival",
     "is_taken",
     "kernel",
+    "line_length",
     "nearest",
     "open_point",
     "open_run",

@@ -13,9 +13,15 @@ def straight(query: Record, x: float, y: float, z: float, piece: Record) -> floa
     dx = min(max(x, piece.x0), piece.x1) - x
     dy = min(max(y, piece.y0), piece.y1) - y
     dz = min(max(z, piece.z0), piece.z1) - z
-    square: float = dx * dx + dy * dy + dz * dz
+    return line_length(dx, dy, dz, query.arc)
+
+
+@inlined
+def line_length(dx: float, dy: float, dz: float, arc: bool) -> float:
+    """The length of a step in space. With `arc`, along the Earth's surface."""
+    square = dx * dx + dy * dy + dz * dz
     chord = math.sqrt(square)
-    if not query.arc:
+    if not arc:
         return chord
     if chord < 100_000.0:
         # The arcsine's series, exact to 14 digits at this length and several times faster.

@@ -28,7 +28,7 @@ class WishMatcher:
 
     def match(self, query: Query) -> tuple[list[MatchedWish], list[str]]:
         """The query's wishes in the order given, and warnings about its words."""
-        wishes, warnings, min_similarity = [], [*query.warnings, *query.unplanned()], query.options.min_similarity
+        wishes, warnings, min_similarity = [], list(query.warnings), query.options.min_similarity
         for wish in query.wishes:
             if wish.is_plain:
                 matched = self._by_keyword(wish.keyword, min_similarity)

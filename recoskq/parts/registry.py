@@ -34,7 +34,7 @@ _METHODS = {
     "distance": ("__call__", "prepare"),
     "similarity": ("__call__", "prepare"),
     "parser": ("__call__", "prepare"),
-    "cost": ("__call__", "prepare"),
+    "cost": ("__call__", "prepare", "plan"),
     "solver": ("solve",),
     "reader": ("read",),
 }

@@ -64,13 +64,16 @@ def choose(
                 continue
         servable = filter_wishes(snapshot, own, wishes)
         first = first or (party, own, servable)
-        missing = [[servable.missing(wish) for wish in members[each].wishes] for each in party]
-        wanted = [[wish.wish.count for wish in members[each].wishes] for each in party]
-        total = sum(map(sum, missing))
-        if total > fewest_missing or (strict and any(map(list.__eq__, missing, wanted))):
+        total = _missing(servable, [members[each] for each in party], strict)
+        if total > fewest_missing or total == math.inf:
             continue
         own = own._replace(cutoff=math.inf) if total < fewest_missing else own
         outcome = best_groups(snapshot, own, servable)
+        if own.outing:
+            # Only now is it known which wishes fit.
+            total = _missing(outcome.served(servable), [members[each] for each in party], strict)
+            if total > fewest_missing or total == math.inf:
+                continue
         found = [Choice(party, own, servable, outcome, rank) for rank in range(len(outcome.groups))]
         if found and total < fewest_missing:
             best, fewest_missing, unproved, pruner = [], total, math.inf, None
@@ -82,6 +85,13 @@ def choose(
     assert first
     outcome = best_groups(snapshot, *first[1:]) if strict else outcome
     return Chosen([Choice(*first, outcome, 0)], unproved, serves_everyone=not outcome.groups)
+
+
+def _missing(servable: Servable, party: Sequence[Member], strict: bool) -> float:
+    """How many places these people ask for and do not get. With `strict`, infinity if one of them gets none."""
+    missing = [[servable.missing(wish) for wish in member.wishes] for member in party]
+    wanted = [[wish.wish.count for wish in member.wishes] for member in party]
+    return math.inf if strict and any(map(list.__eq__, missing, wanted)) else sum(map(sum, missing))
 
 
 def _cost(choice: Choice) -> float:

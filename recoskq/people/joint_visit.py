@@ -2,16 +2,17 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from recoskq.answer import Answer, answer_with, matches_by_wish, unmatched_of
-from recoskq.costs.preparing import PreparedCost
+from recoskq.costs.preparing import OptionChecker
 from recoskq.errors import QueryError, quoted
 from recoskq.geometry.metric import Metric
+from recoskq.geometry.origin import Origin
 from recoskq.limits import MAX_KEYWORDS
 from recoskq.matching.wishes import MatchedWish
 from recoskq.people.choosing import Choice, choose
@@ -28,17 +29,17 @@ from recoskq.search.snapshot import Snapshot
 from recoskq.space import arguments_of
 from recoskq.statistics import Statistics
 
-Check = Callable[[object, dict[str, Any]], tuple[Options, PreparedCost]]
-
 
 def search_together(
-    snapshot: Snapshot, people: Any, sharing: GroupOptions, given: dict[str, Any], check: Check
+    snapshot: Snapshot, people: Any, sharing: GroupOptions, given: dict[str, Any], checker: OptionChecker
 ) -> Answer:
     statistics, size, averaged = Statistics(), sharing.at_least, sharing.aggregate == "mean"
     persons, given = _with_sentences_read(snapshot, people, given)
-    options, cost = check(None, given)
+    options, cost = checker.check(None, given)
     members, warnings = _members(snapshot, persons, options)
-    request, general = snapshot.request(members[0].origin, options, cost, statistics)
+    cost = checker.suited(cost, options, [each.wish for each in pooled(members)])
+    everyone = Origin.of([member.origin for member in members], averaged)
+    request, general = snapshot.request(everyone, options, cost, statistics)
     parties, alone = [Party(0, 0.0, tuple(range(len(members))))], list[Servable]()
     if size is not None:
         alone = each_alone(snapshot, request, members, size, averaged)
@@ -125,6 +126,7 @@ def _answer(
         arguments_of(planner.metric.places.planar),
     )
     answer = answer_with(planner, query, request, servable, outcome, rank)
+    servable = outcome.served(servable, rank)
     by_key = matches_by_wish(planner, query, servable, outcome.groups[rank]) if outcome.groups else {}
     own_distances = _own_distances(planner.metric, choice) if outcome.groups else []
     for number, (name, origin, wishes) in enumerate(members):

@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from recoskq.errors import QueryError
 from recoskq.limits import MAX_COORDINATE, MAX_PEOPLE, MAX_TOP
 from recoskq.query.declaration import Declared, option, options_in, refuse_unknown
-from recoskq.query.values import Choice, Flag, Number, Region, Text, Texts, Time, Value, Weights, Whole
+from recoskq.query.values import Choice, Flag, Number, Region, Spot, Texts, Time, Value, Weights, Whole
 from recoskq.query.where import Condition, Where
 
 if TYPE_CHECKING:
     from recoskq.query.areas import Area
 
 SEMANTICS = ("mean", "max", "pairwise")
+
+# The values of `end` that name no place: the position of the query, and the start of "nearest:KEYWORD".
+START, NEAREST = "start", "nearest:"
 
 _COORDINATE = Number(-MAX_COORDINATE, MAX_COORDINATE, "a number")
 
@@ -73,9 +76,10 @@ class Options(PlaceFilters):
     """All that a query holds besides its wishes."""
 
     cost: Any = option(
-        "type1",
+        None,
         Value(),
-        "What to minimise: type1, type2, type3, type4:phi1=inf|1|-inf,phi2=1|inf, or a plugin's.",
+        "What to minimise: type1, type2, type3, type4:phi1=inf|1|-inf,phi2=1|inf, route, or a plugin's. "
+        "Default: type1, or route if the query has an end, a time, a speed, a stay or an order.",
         "SPEC",
     )
     weights: tuple[float, float, float] = option(
@@ -124,21 +128,36 @@ class Options(PlaceFilters):
         "filters",
     )
     unknown_hours: str = option(
-        "keep", Choice(("keep", "drop")), "With open_at: what becomes of places with unknown hours.", None, "filters"
+        "keep", Choice(("keep", "drop")), "With open_at or depart: what becomes of places with unknown hours.", None, "filters"
     )
 
-    end: str | None = option(
-        None, Text("start, or a place's name or id"), "Where the outing ends: start, or a place.", "WHERE", "trip"
+    end: str | tuple[float, float] | None = option(
+        None,
+        Spot(),
+        "Where the trip ends: start, a position, a place's name or id, or nearest:KEYWORD. Default: at its last stop.",
+        "WHERE",
+        "trip",
     )
     depart: datetime.datetime | None = option(
-        None, Time(), "The local time at which the outing starts.", "TIME", "trip"
+        None, Time(), "The local time at which the trip starts. Each place must be open for its stay.", "TIME", "trip"
     )
-    until: datetime.datetime | None = option(None, Time(), "The local time by which the outing ends.", "TIME", "trip")
+    until: datetime.datetime | None = option(
+        None, Time(), "The local time by which the trip ends. Without depart, it starts now.", "TIME", "trip"
+    )
+    speed: float | None = option(
+        None,
+        Number(1e-6, 1e15, "a positive number of metres, or planar units, a minute"),
+        "Metres, or planar units, a minute. Default: the distance's own times, or 5 km/h.",
+        "SPEED",
+        "trip",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.unknown_hours == "drop" and self.open_at is None:
-            raise QueryError("unknown_hours='drop' needs a time. Add --open-at (open_at=), such as 2027-01-02T19:30.")
+        if self.unknown_hours == "drop" and not (self.open_at or self.depart or self.until):
+            raise QueryError(
+                "unknown_hours='drop' needs a time. Add --open-at (open_at=) or --depart, such as 2027-01-02T19:30."
+            )
 
     @classmethod
     def of(cls, /, **given: Any) -> "Options":
@@ -154,6 +173,11 @@ class Options(PlaceFilters):
                 more = given[name] is not None and declared.value.check(name, given[name])
                 given = {**given, name: tuple(dict.fromkeys(chosen[name] + (more or ())))}
         return {**chosen, **given}
+
+    @cached_property
+    def for_trips(self) -> tuple[str, ...]:
+        """The names of the options given that only a trip uses."""
+        return tuple(name for name in ("end", "depart", "until", "speed") if getattr(self, name) is not None)
 
     @cached_property
     def filters(self) -> Filters | None:

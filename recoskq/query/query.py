@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORDS
 from recoskq.query.options import Options
+from recoskq.query.order import earlier_wishes
 from recoskq.query.wish import Wish, as_wish
 
 Keywords: TypeAlias = str | Iterable[str | Wish | Mapping[str, Any]]
@@ -30,15 +31,6 @@ class Query:
     warnings: tuple[str, ...] = field(default=(), compare=False)
     sentence: str | None = field(default=None, compare=False)
 
-    def unplanned(self) -> list[str]:
-        """A warning, if the query has an order, an end or times. No bundled cost keeps to those."""
-        options, is_ordered = self.options, any(map(_after, self.wishes))
-        if not (is_ordered or options.end or options.depart or options.until):
-            return []
-        parts = {"order": is_ordered, "end": options.end, "time to start": options.depart, "deadline": options.until}
-        asked = ", ".join(name for name, value in parts.items() if value)
-        return [f"The route is the shortest walk through the stops, and does not keep to your {asked}."]
-
     def to_dict(self) -> dict[str, Any]:
         """Arguments that ask it again, as JSON values: `engine.search(**query.to_dict(), at=…)`.
 
@@ -59,6 +51,8 @@ def make_query(keywords: object, options: Options) -> Query:
                 f"prefer={quoted(wish.prefer)} would have no effect with semantic='pairwise', which scores terms "
                 "and not places. Use the semantic part mean or max."
             )
+    if any(map(_after, query.wishes)):
+        earlier_wishes(query.wishes)
     return query
 
 

@@ -154,6 +154,21 @@ class Time(Value):
         return value.isoformat(timespec="minutes")
 
 
+class Spot(Value):
+    """Text that names a position, or the position as a pair of numbers."""
+
+    def check(self, name: str, given: Any) -> str | tuple[float, ...]:
+        if is_text_or_id(given) and not hasattr(given, "shape") and str(given).strip(" -"):
+            return str(given)
+        pair = list(itertools.islice(given, 3)) if isinstance(given, Iterable) else []
+        if len(pair) != 2 or not all(isinstance(each, numbers.Real) and math.isfinite(_real(each)) for each in pair):
+            raise QueryError(f"{name}={quoted(given)} must be 'start', a place's name or id, or a pair of coordinates.")
+        return tuple(map(float, pair))
+
+    def to_json(self, value: Any) -> Any:
+        return value if isinstance(value, str) else list(value)
+
+
 class Region(Value):
     def check(self, name: str, given: Any) -> Any:
         # That module needs NumPy, which a command's help does not wait for.

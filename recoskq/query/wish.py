@@ -6,10 +6,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from recoskq.errors import QueryError, quoted
-from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS
+from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_TRIP_DAYS
 from recoskq.query.declaration import option, options_in, refuse_unknown
 from recoskq.query.options import Filters, PlaceFilters
-from recoskq.query.values import Text, Texts, Whole
+from recoskq.query.values import Choice, Number, Text, Texts, Whole
 from recoskq.text import fold
 
 
@@ -30,9 +30,20 @@ class Wish(PlaceFilters):
     )
     place: str | None = option(None, Text("a place's id"), "The id of the place that must serve this wish.")
     after: Any = option(None, Texts(), "The keyword, or the keywords, of wishes that come first.")
+    stay: float | None = option(
+        None,
+        Number(0, MAX_TRIP_DAYS * 24 * 60, f"a number of minutes, from 0 up to {MAX_TRIP_DAYS} days"),
+        "The minutes spent there on a trip. By default, what suits the kind of place.",
+    )
+    meal: str | None = option(
+        None,
+        Choice(("breakfast", "lunch", "dinner", "none")),
+        "On a trip with a departure time, keep to this meal's usual hours. By default, a meal that the keyword names.",
+    )
     # Wishes with the same key count once: their keywords are equal after folding, and their fields are equal.
     key: str = field(init=False, compare=False)
     is_plain: bool = field(init=False, compare=False)  # whether every field has its default
+    for_trips: tuple[str, ...] = field(init=False, compare=False)  # the fields given that only a trip uses
 
     def __post_init__(self) -> None:
         if not (folded := _folded(self.keyword)):
@@ -49,6 +60,7 @@ class Wish(PlaceFilters):
             )
         fields = self.chosen()
         vars(self).update(key=f"{folded}\0{fields}" if fields else folded, is_plain=not fields)
+        vars(self)["for_trips"] = tuple(name for name in ("after", "stay") if name in fields)
 
     @property
     def filters(self) -> Filters | None:
@@ -88,7 +100,7 @@ def _plain_wish(keyword: str) -> Wish | None:
     return wish
 
 
-_DEFAULTS = {name: each.default for name, each in options_in(Wish).items()}
+_DEFAULTS = {name: each.default for name, each in options_in(Wish).items()} | {"for_trips": ()}
 
 
 def _folded(keyword: object) -> str:

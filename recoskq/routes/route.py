@@ -1,12 +1,12 @@
 """What `Answer.route` holds."""
 
+import datetime
 import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from recoskq.data.places import Place
-
-Coordinates = tuple[float, float]  # (lat, lon) or (x, y)
+from recoskq.geometry.ways import Coordinates
 
 
 def coordinates(place: Place) -> Coordinates:
@@ -22,12 +22,14 @@ def finite(number: float | None) -> float | None:
 class Leg:
     """One step of a route: the way to `end` from `start`, which is None for the user's position.
 
+    On a trip that has an end, the last leg leads there, and its `end` is None.
+
     `seconds` is None if the distance implies no time. Where there is no way, `length` is infinite, and there is no time
     and no geometry.
     """
 
     start: Place | None
-    end: Place
+    end: Place | None
     length: float
     seconds: float | None
     geometry: list[Coordinates]
@@ -35,7 +37,7 @@ class Leg:
     def to_dict(self) -> dict[str, Any]:
         return {
             "start": self.start and self.start.id,
-            "end": self.end.id,
+            "end": self.end and self.end.id,
             "length": finite(self.length),
             "seconds": self.seconds,
             "geometry": list(map(list, self.geometry)),
@@ -43,10 +45,55 @@ class Leg:
 
 
 @dataclass(slots=True)
+class StopTimes:
+    """One stop of a trip: the wishes that it serves, and the minutes of its `stay`.
+
+    With a departure time, the rest is filled in. Times are local, and `wait` is the minutes between arriving and the
+    start of the stay. `closes` is None if the hours are unknown, or if the place stays open through the next day.
+    """
+
+    place: Place
+    keywords: list[str]
+    stay: float
+    arrive: datetime.datetime | None = None
+    wait: float | None = None
+    leave: datetime.datetime | None = None
+    closes: datetime.datetime | None = None
+    hours: Literal["open", "unknown"] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "place": self.place.id,
+            "keywords": list(self.keywords),
+            "arrive": _text(self.arrive),
+            "wait": self.wait,
+            "stay": self.stay,
+            "leave": _text(self.leave),
+            "closes": _text(self.closes),
+            "hours": self.hours,
+        }
+
+
+@dataclass(slots=True)
+class End:
+    """Where a trip ends after its last stop, with the place there if the end was given as one."""
+
+    position: Coordinates
+    place: Place | None
+    is_start: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"position": list(self.position), "place": self.place and self.place.to_dict(), "is_start": self.is_start}
+
+
+@dataclass(slots=True)
 class Route:
-    """A group's stops in visiting order, with the legs between them and no way back to the start.
+    """A group's stops in visiting order, with the legs between them. `seconds` is the time on the way.
 
     Several people meet at the first stop, which then has no leg.
+
+    Only a trip has a `timetable`, with an entry for each stop, and may come to one place twice. It may have an `end`,
+    and the times at which it departs and finishes.
     """
 
     stops: list[Place]
@@ -54,12 +101,42 @@ class Route:
     length: float
     seconds: float | None
     status: Literal["optimal", "approximate"] = "optimal"
+    timetable: list[StopTimes] | None = None
+    end: End | None = None
+    depart: datetime.datetime | None = None
+    finish: datetime.datetime | None = None
+
+    @classmethod
+    def along(cls, stops: list[Place], legs: list[Leg], planar: bool, is_proved: bool) -> "Route":
+        """The route with the totals of these legs."""
+        times = [leg.seconds for leg in legs if leg.seconds is not None]
+        is_timed = len(times) == len(legs) if legs else not planar
+        length, seconds = math.fsum([leg.length for leg in legs]), math.fsum(times) if is_timed else None
+        return cls(stops, legs, length, seconds, "optimal" if is_proved else "approximate")
+
+    @property
+    def arrivals(self) -> list[Leg | None]:
+        """The leg that leads to each stop."""
+        inward = [leg for leg in self.legs if leg.end]
+        return [*[None] * (len(self.stops) - len(inward)), *inward]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        described = {
             "status": self.status,
             "stops": [stop.id for stop in self.stops],
             "length": finite(self.length),
             "seconds": self.seconds,
             "legs": [leg.to_dict() for leg in self.legs],
         }
+        if self.timetable is None:
+            return described
+        return described | {
+            "depart": _text(self.depart),
+            "timetable": [entry.to_dict() for entry in self.timetable],
+            "end": self.end and self.end.to_dict(),
+            "finish": _text(self.finish),
+        }
+
+
+def _text(time: datetime.datetime | None) -> str | None:
+    return time and time.isoformat(timespec="seconds")

@@ -29,7 +29,7 @@ def distance_warnings(
     if not (allow_far or (group and _is_near(snapshot, request, group))):
         for position in request.origin.coordinates:
             snapshot.locator.refuse_if_swapped(*position)
-    limit = _REMOTE * scale
+    limit, servable = _REMOTE * scale, outcome.served(servable)
     if group and max([stop[2] for stop in group.priced.stops]) > limit:
         for wish, keywords in zip(servable.wishes, keywords_of(servable.layout.counts), strict=True):
             chosen = min(group.priced.stops[keyword][2] for keyword in keywords)

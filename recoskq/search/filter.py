@@ -1,6 +1,6 @@
 """The filter step: which wishes can be served, and with how many places, once the filters have hidden some."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ class Servable(NamedTuple):
     layout: Layout  # of these wishes, over their own trees
     reasons: dict[str, str]  # by key: why a wish that has matches gets no place, or too few
     nearby: list[list[Nearby]] | None = None  # some places for each wish, of which the first ones make a valid group
+    details: Mapping[str, str] = {}  # by key: why a wish does not fit into a trip
 
     def first_group(self) -> list[int] | None:
         """A place for each keyword, such that no two rivals share one. None if the step had no need to find one."""

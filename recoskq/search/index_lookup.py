@@ -29,8 +29,12 @@ class IndexLookup:
 
     def nearest(self, request: Request, layout: Layout, most: int) -> tuple[list[tuple[Any, ...]], list[int]]:
         """FOUND tuples of up to `most` of each run's nearest visible places, and the runs that may have more."""
-        found, cut = self._collect(request, layout, most, None)
+        found, cut = self.nearest_found(request, layout, most)
         return found.tolist(), cut + [run for run, count in Counter(found["run"].tolist()).items() if count == most]
+
+    def nearest_found(self, request: Request, layout: Layout, most: int) -> tuple[Array, list[int]]:
+        """The same as records, and only the runs in which the index's nearest places may have been hidden."""
+        return self._collect(request, layout, most, None)
 
     def _collect(self, request: Request, layout: Layout, most: int, radii: Array | None) -> tuple[Array, list[int]]:
         """The places, and the runs for which the index gave `most`, of which some may be hidden."""

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from recoskq.costs.formula import Formula
 from recoskq.costs.function import FunctionCost
+from recoskq.costs.trip import TripCost
 from recoskq.geometry.origin import Origin
 from recoskq.kernels.clock import Clock
 from recoskq.kernels.layout import Array
+from recoskq.search.outing import Outing
 from recoskq.statistics import Statistics
 
 
@@ -15,7 +17,7 @@ class Request(NamedTuple):
     """A query's options, made ready for one snapshot. Searches for several people and for `diverse` vary it."""
 
     origin: Origin
-    cost: Formula | FunctionCost
+    cost: Formula | FunctionCost | TripCost
     top: int
     distinct: bool
     clock: Clock
@@ -25,3 +27,4 @@ class Request(NamedTuple):
     radius: float
     avoiding: frozenset[str] = frozenset()  # the keys of the wishes that must not take a SHOWN place
     cutoff: float = math.inf  # only groups that cost less are wanted
+    outing: Outing | None = None  # if the cost plans trips

@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 from recoskq.costs.preparing import PreparedCost
+from recoskq.costs.trip import TripCost
 from recoskq.data.places import Places
 from recoskq.filters.masks import Mask, mask_of
 from recoskq.geometry.locator import Locator
@@ -20,6 +21,7 @@ from recoskq.matching.sentences import SentenceReader
 from recoskq.parts.blame import Blame
 from recoskq.query.options import Filters, Options
 from recoskq.search.index_lookup import IndexLookup
+from recoskq.search.outing import outing_of
 from recoskq.search.protocol import Solver
 from recoskq.search.request import Request
 from recoskq.statistics import Statistics
@@ -57,8 +59,15 @@ class Snapshot:
         clock = Clock(self._time_limit if options.time_limit is None else options.time_limit)
         top, is_filtered = 1 if options.diverse else options.top, filters is not None or radius < math.inf
         request = Request(origin, cost.cost, top, options.distinct, clock, statistics, mask.hidden, is_filtered, radius)
+        warnings = mask.warnings + cost.warnings
+        if isinstance(cost.cost, TripCost):
+            outing = outing_of(options, origin, self.locator, self.matcher, self.metric)
+            clock = Clock(cost.cost.time_limit if options.time_limit is None else options.time_limit)
+            request, warnings = request._replace(clock=clock, outing=outing), warnings + outing.warnings
+            if self.solver_name != "exact":
+                warnings += (f"The cost {cost.cost.name!r} has its own solver, so {self.solver_name!r} was not used.",)
         statistics.matching += statistics.lap()
-        return request, mask.warnings + cost.warnings
+        return request, warnings
 
 
 def _mask(stack: Stack, unfiltered: Mask, filters: Filters | None) -> Mask:

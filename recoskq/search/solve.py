@@ -8,9 +8,25 @@ from typing import NamedTuple
 from recoskq.errors import PartError, quoted
 from recoskq.kernels.appraise import TIE
 from recoskq.matching.wishes import Source
+from recoskq.search.filter import Servable
 from recoskq.search.problem import Priced, Problem, Solution
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
+from recoskq.search.trip_problem import Trip
+
+
+class Planned(NamedTuple):
+    """A group's trip, with the keyword and the closing time of each stop, and the wishes as it serves them."""
+
+    trip: Trip
+    keywords: list[str]
+    closing_times: list[float | None]
+    served: Servable
+
+    def is_known_open(self, row: int) -> bool:
+        """Whether the data says that the place is open throughout each visit to it."""
+        visits = zip(self.trip.stops, self.closing_times, strict=True)
+        return all(closes is not None for stop, closes in visits if stop.place == row)
 
 
 class Group(NamedTuple):
@@ -20,6 +36,7 @@ class Group(NamedTuple):
     sources: Sequence[Source]  # what each run matches through
     optimal: bool
     lower_bound: float
+    planned: Planned | None = None
 
     @property
     def places(self) -> frozenset[int]:
@@ -32,6 +49,13 @@ class Outcome(NamedTuple):
     groups: list[Group]
     unproved: float = math.inf
     warnings: tuple[str, ...] = ()
+    nothing_served: Servable | None = None  # the reasons, if no wish fits into a trip
+
+    def served(self, servable: Servable, rank: int = 0) -> Servable:
+        """The wishes as that group serves them. Only a trip can serve fewer than the filter step let through."""
+        if not self.groups:
+            return self.nothing_served or servable
+        return planned.served if (planned := self.groups[rank].planned) else servable
 
 
 def solve(snapshot: Snapshot, request: Request, problem: Problem) -> Outcome:

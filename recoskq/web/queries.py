@@ -81,6 +81,12 @@ def _type_of(option: Option) -> Any:
             return Annotated[list[Annotated[float, Field(ge=0)]], Field(min_length=3, max_length=3)]
         case values.Region():
             return Area
+        case values.Spot():
+            return Annotated[
+                Annotated[Text, Tag("text")]
+                | Annotated[list[Coordinate], Field(min_length=2, max_length=2), Tag("pair")],
+                Discriminator(lambda value: "pair" if isinstance(value, list) else "text"),
+            ]
         case values.Texts():
             return Texts
         case Where():

@@ -1,0 +1,160 @@
+"""Plans a trip: first a good one among the nearest places, then the best among all that could beat it."""
+
+import math
+
+import numpy as np
+
+from recoskq import QueryError, Trip, TripCandidates, TripProblem, TripSolution
+from recoskq_trips.candidate_set import MOST_TABLED, CandidateSet
+from recoskq_trips.habits import hours_of, stays_by_term
+from recoskq_trips.layout import RULES, WISH
+from recoskq_trips.misfits import long_waits, why_left_out
+from recoskq_trips.pricing import TIE
+from recoskq_trips.search import SLICE, Found, Limits, Pool, Search
+
+# How many of each wish's nearest places the first trip is sought among, and how many if those do not serve them all.
+_NEAREST = (6, 48)
+
+# The work that goes into that trip.
+_FIRST_WORK = 60_000
+
+# If the length has no weight, it gets this share of one, so that the order of the stops still makes sense.
+_LEAST_WEIGHT = 1e-13
+
+_NO_METRIC = (
+    f"The distance does not declare `triangle`, so only {MOST_TABLED} of the places within reach were tried. "
+    "If no detour is ever a short cut, declare it."
+)
+
+
+class Planner:
+    """The cost α·length/scale + ω·semantic, and its solver."""
+
+    time_limit = 2.0
+
+    def __init__(self, weights: tuple[float, float, float], scale: float, semantic: str) -> None:
+        if not (largest := max(weights[0], weights[2])):
+            raise QueryError("The cost 'route' uses the first and the third weight, and both are 0. Try 1,0,1.")
+        alpha, omega = weights[0] / largest, weights[2] / largest
+        self.per_metre, self.per_gap = alpha / (alpha + omega) / scale, omega / (alpha + omega)
+        self.searched_per_metre, self.is_mean = self.per_metre or _LEAST_WEIGHT / scale, semantic == "mean"
+
+    def plan(self, problem: TripProblem) -> TripSolution:
+        return _Planning(self, problem).solution()
+
+
+class _Planning:
+    """The work on one query."""
+
+    def __init__(self, cost: Planner, problem: TripProblem) -> None:
+        self._cost, self._problem, self._wanted, self._nodes = cost, problem, sum(problem.counts), 0
+        prices, times = (cost.searched_per_metre, cost.per_gap), (problem.pace, problem.depart, problem.until)
+        flags = cost.is_mean, problem.is_arc, not problem.is_straight, problem.is_timed, problem.distinct
+        self._rules = np.array([(*prices, *times, *flags)], RULES)
+        wishes = zip(problem.wishes, problem.earlier, problem.counts, strict=True)
+        self._wishes = np.array(
+            [(*hours_of(problem, wish), sum(1 << n for n in earlier), count) for wish, earlier, count in wishes], WISH
+        )
+        stays, least = stays_by_term(problem), [math.inf] * len(problem.wishes)
+        for wish, stay in zip(problem.wish_of_term, stays, strict=True):
+            least[wish] = min(least[wish], stay)
+        self._stays = np.array(stays, np.float64)
+        each = [wish for wish, count in enumerate(problem.counts) for _ in range(count)]
+        gaps, stays = (sorted([values[wish] for wish in each]) for values in (problem.least_gaps, least))
+        self._limits = Limits(*prices, cost.is_mean, gaps, stays, problem.until - problem.depart, problem.pace)
+        self._everything: CandidateSet | None = None
+        self._is_whole = True
+
+    def solution(self) -> TripSolution:
+        pool = self._first_trips()
+        bound = math.inf
+        if pool.trips:
+            pool, bound = self._best_trips(pool)
+        # Each trip holds one with a visit less, so the first number of visits that has none ends the search.
+        while pool.visits < self._wanted:
+            larger, unseen = self._best_trips(Pool(pool.visits + 1, self._problem.top))
+            if not larger.trips:
+                # A trip with more visits would be better at any cost.
+                bound = bound if unseen == math.inf else 0.0
+                break
+            pool, bound = larger, unseen
+        trips = self._priced(pool)
+        served = [stop.wish for stop in trips[0].stops] if trips else []
+        misfits = {}
+        if pool.visits < self._wanted and self._problem.is_timed:
+            misfits = why_left_out(self._problem, self._all_in_time(), served, is_proved=bound == math.inf)
+        warnings = [*long_waits(self._problem, trips[:1]), *[_NO_METRIC] * (not self._is_whole)]
+        lower_bound = min(bound, trips[0].cost) if trips and self._cost.per_metre else 0.0
+        return TripSolution(trips, bound == math.inf, lower_bound, self._nodes, misfits, warnings)
+
+    def _set_of(self, given: TripCandidates) -> CandidateSet:
+        return CandidateSet(self._problem, given, self._rules, self._wishes, self._stays)
+
+    def _all_in_time(self) -> CandidateSet:
+        """The places that leave time for a trip with one visit."""
+        if self._everything is None:
+            self._everything = self._set_of(self._problem.within(self._limits.longest(Pool(1, 1))))
+        return self._everything
+
+    def _first_trips(self) -> Pool:
+        """Trips with as many visits as are quick to find. It does the same work on every run, whatever the clock says."""
+        problem, best = self._problem, Pool(0, 1)
+        most = max(problem.counts) + problem.top // self._wanted
+        for count in (*_NEAREST, None):
+            if count is None and best.trips:
+                break
+            candidates = self._set_of(problem.nearest(count + most - 1)) if count else self._all_in_time()
+            for visits in range(self._wanted, best.visits, -1):
+                if self._limits.longest(pool := Pool(visits, problem.top)) < 0.0:
+                    continue
+                search = Search(problem, candidates, pool, self._limits)
+                # The first descent weighs each candidate in each slot at each level, and may fetch a row at each.
+                for _ in range(1 + (candidates.size * visits**2 + 20_000 * visits) // _FIRST_WORK):
+                    search.run(_FIRST_WORK)
+                    if pool.trips or search.is_done:
+                        break
+                self._nodes += search.nodes
+                if pool.trips:
+                    best = pool
+                    break
+            if best.visits == self._wanted:
+                break
+        return best
+
+    def _best_trips(self, known: Pool) -> tuple[Pool, float]:
+        """The best trips with as many visits as the known ones, and a bound on any other; infinity if they are proved.
+
+        The known trips are found again, so that the tie rule sees all the candidates.
+        """
+        problem = self._problem
+        pool = Pool(known.visits, problem.top, known.cutoff * (1.0 + TIE) + 1e-300)
+        if (longest := self._limits.longest(pool)) < 0.0:
+            return known, math.inf
+        candidates = self._set_of(problem.within(longest)) if known.trips else self._all_in_time()
+        search = Search(problem, candidates, pool, self._limits)
+        search.run(SLICE)
+        while not (search.is_done or problem.is_late()):
+            search.run(SLICE)
+        self._nodes, self._is_whole = self._nodes + search.nodes, self._is_whole and candidates.is_whole
+        if search.is_done and candidates.is_whole and pool.trips:
+            return pool, math.inf
+        for found in known.trips.values():
+            pool.add(found)
+        return pool, 0.0 if not candidates.is_whole else math.inf if search.is_done else search.bound
+
+    def _priced(self, pool: Pool) -> list[Trip]:
+        """The pool's trips by the true cost, of which the first obeys the tie rule."""
+        found, longest = pool.best(), self._limits.longest(pool) if pool.trips else 0.0
+        trips = [each.candidates.settled(each.order, longest) for each in found[:1]]
+        # The tie rule may turn the best group into another, which then stands for both.
+        trips += [_trip_of(each, longest) for each in found if len(found) > 1]
+        distinct: dict[frozenset[int], Trip] = {}
+        for trip in filter(None, trips):
+            cost = self._cost.per_metre * trip.length + self._cost.per_gap * trip.semantic
+            distinct.setdefault(frozenset(stop.place for stop in trip.stops), trip._replace(cost=cost))
+        return list(distinct.values())[: self._problem.top]
+
+
+def _trip_of(found: Found, longest: float) -> Trip | None:
+    found.candidates.fetch_rows(found.order, longest)
+    return found.trip or found.candidates.trip(found.order)
