@@ -38,7 +38,9 @@ def meal_hours(meal: str) -> tuple[float, float]:
 
 @functools.cache
 def _habits() -> _Habits:
-    entries = dict(re.findall(r"^:(\w+) a owl:Class ;\n((?: .*\n)+)", TOURISM.read_text(encoding="utf-8"), re.MULTILINE))
+    entries = dict(
+        re.findall(r"^:(\w+) a owl:Class ;\n((?: .*\n)+)", TOURISM.read_text(encoding="utf-8"), re.MULTILINE)
+    )
 
     @functools.cache
     def stay_of(kind: str) -> tuple[int, float]:

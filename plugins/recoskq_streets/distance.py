@@ -78,7 +78,7 @@ class StreetDistance:
     def speeds(self) -> tuple[float, float]:
         """The least and the greatest speed on any way, in metres a minute."""
         prepared = self._prepared
-        speeds = [] if prepared.network.planar else speeds_of(prepared, prepared.graph.edges["line"])
+        speeds = np.empty(0) if prepared.network.planar else speeds_of(prepared, prepared.graph.edges["line"])
         return float(np.min(speeds, initial=WALKING)), float(np.max(speeds, initial=WALKING))
 
     def quickest(self) -> "QuickestWays":

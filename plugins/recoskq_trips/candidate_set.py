@@ -56,7 +56,9 @@ class CandidateSet:
     def trip(self, order: Order) -> Trip | None:
         """The trip by its true lengths and times, or None if it breaks a rule."""
         visits, numbers = np.empty(len(order), VISIT), np.array(order, np.int32)
-        minutes = np.array(self._problem.own_minutes(self.places(order))) if self._problem.has_own_times else _NO_MINUTES
+        minutes = (
+            np.array(self._problem.own_minutes(self.places(order))) if self._problem.has_own_times else _NO_MINUTES
+        )
         length, finish = _walk.call(self.exact, numbers, minutes, visits)
         if length == math.inf:
             return None
@@ -71,7 +73,7 @@ class CandidateSet:
         return Trip(stops, per_metre * length + per_gap * semantic, length, semantic, finish)
 
     def settled(self, order: Order, longest: float) -> Trip | None:
-        """The trip after the tie rule. Of orders that are as short, it takes one with fewer stops, or an earlier end."""
+        """The trip after the tie rule. Of equal orders, it takes one with fewer stops, or an earlier end."""
         numbers, visits, start = np.array(order, np.int32), np.empty(len(order), VISIT), 0
         self.fetch_rows(order, longest)
         if (trip := self.trip(order)) is None:
@@ -83,9 +85,9 @@ class CandidateSet:
             if (other := self.trip(moved)) and other.cost <= limit:
                 order, trip, numbers[:], start = moved, other, moved, 0
         for change in (self._with_places_together, self._reversed):
-            other = (moved := change(order)) != order and self.trip(moved)
+            other = None if (changed := change(order)) == order else self.trip(changed)
             if other and other.cost <= limit and _untidiness(other) < _untidiness(trip):
-                order, trip = moved, other
+                order, trip = changed, other
         return trip
 
     def wishes_that_fit_alone(self) -> Array:

@@ -77,7 +77,10 @@ def _make_root(field: Field, memory: Memory) -> None:
         candidate = field.candidates[index]
         wish = candidate.wish
         memory.options[index].candidate, memory.needs[0, wish].left = index, field.wishes[wish].count
-        least[GAP, wish], least[STAY, wish] = min(least[GAP, wish], candidate.gap), min(least[STAY, wish], candidate.stay)
+        least[GAP, wish], least[STAY, wish] = (
+            min(least[GAP, wish], candidate.gap),
+            min(least[STAY, wish], candidate.stay),
+        )
 
 
 @step
@@ -300,7 +303,7 @@ def _ways(field: Field, slot: Record, visit: Record) -> tuple[float, float, floa
 
 @step
 def _smallest(values: Array, needs: Array, count: int) -> tuple[float, float]:
-    """The sum and the largest of that many of the smallest values, with each wish's counted once for each visit left."""
+    """The sum and the largest of that many of the smallest values, counting each once for each visit left."""
     total, largest, left = 0.0, 0.0, 0
     for wish in range(len(needs)):
         if needs[wish].left:

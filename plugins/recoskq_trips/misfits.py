@@ -14,7 +14,9 @@ _LONG_WAIT = 45
 def why_left_out(problem: TripProblem, everything: CandidateSet, served: list[int], is_proved: bool) -> dict[int, str]:
     """A reason for each wish, since the alternatives may leave out others than the best trip does."""
     visits, fitting, reasons = everything.exact.candidates, everything.wishes_that_fit_alone(), {}
-    is_near = problem.depart + visits["first_minutes"] + visits["stay"] + visits["last_minutes"] <= problem.until + SLACK
+    is_near = (
+        problem.depart + visits["first_minutes"] + visits["stay"] + visits["last_minutes"] <= problem.until + SLACK
+    )
     for number, wish in enumerate(problem.wishes):
         own, meal = visits[is_near & (visits["wish"] == number)], meal_of(problem, wish)
         earliest, latest = hours_of(problem, wish)

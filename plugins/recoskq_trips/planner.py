@@ -97,7 +97,7 @@ class _Planning:
         return self._everything
 
     def _first_trips(self) -> Pool:
-        """Trips with as many visits as are quick to find. It does the same work on every run, whatever the clock says."""
+        """Trips with as many visits as are quick to find. It does the same work on every run, late or not."""
         problem, best = self._problem, Pool(0, 1)
         most = max(problem.counts) + problem.top // self._wanted
         for count in (*_NEAREST, None):

@@ -41,7 +41,7 @@ class PartyPruner:
         request, parts = _without_gaps(request), []
         for member in members:
             whole = over_own_trees(metric, own := request._replace(origin=member.origin), wishes, [1] * len(wishes))
-            radii = own.cost.radii(own.cutoff * (1.0 + TIE), whole.view.runs) + ROUNDING
+            radii = own.group_cost.radii(own.cutoff * (1.0 + TIE), whole.view.runs) + ROUNDING
             parts.append(snapshot.lookup.within(own, whole, metric.line_within(radii)))
         found = np.concatenate(parts)
         found = found[np.unique(found[["place", "run"]], return_index=True)[1]]

@@ -128,7 +128,11 @@ class Options(PlaceFilters):
         "filters",
     )
     unknown_hours: str = option(
-        "keep", Choice(("keep", "drop")), "With open_at or depart: what becomes of places with unknown hours.", None, "filters"
+        "keep",
+        Choice(("keep", "drop")),
+        "With open_at or depart: what becomes of places with unknown hours.",
+        None,
+        "filters",
     )
 
     end: str | tuple[float, float] | None = option(

@@ -18,7 +18,9 @@ def earlier_wishes(wishes: Sequence[Wish]) -> list[set[int]]:
             if between in own:
                 own |= earlier[between]
     if circle := [quoted(wish.keyword) for number, wish in enumerate(wishes) if number in earlier[number]]:
-        raise QueryError(f"`after` goes in a circle through {listed(circle)}, so none can come first. Drop one `after`.")
+        raise QueryError(
+            f"`after` goes in a circle through {listed(circle)}, so none can come first. Drop one `after`."
+        )
     return earlier
 
 

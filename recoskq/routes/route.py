@@ -83,7 +83,11 @@ class End:
     is_start: bool
 
     def to_dict(self) -> dict[str, Any]:
-        return {"position": list(self.position), "place": self.place and self.place.to_dict(), "is_start": self.is_start}
+        return {
+            "position": list(self.position),
+            "place": self.place and self.place.to_dict(),
+            "is_start": self.is_start,
+        }
 
 
 @dataclass(slots=True)
@@ -139,4 +143,4 @@ class Route:
 
 
 def _text(time: datetime.datetime | None) -> str | None:
-    return time and time.isoformat(timespec="seconds")
+    return time.isoformat(timespec="seconds") if time else None

@@ -28,7 +28,7 @@ class TripRouter:
         stops = [entry.place for entry in timetable]
         position = origins[0] if outing.returns and is_alone else outing.end and outing.end.coordinates[0]
         nodes = [(None, origins[0])] * is_alone + [(stop, coordinates(stop)) for stop in stops]
-        steps = list(pairwise(nodes + [(None, position)] if position else nodes))
+        steps = list(pairwise([*nodes, (None, position)] if position else nodes))
         pairs = [(start, end) for (_, start), (_, end) in steps]
         lengths = None
         if not hasattr(self.metric.function, "legs"):

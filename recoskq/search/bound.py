@@ -64,7 +64,7 @@ def _from_nearby(request: Request, servable: Servable, nearby: list[list[Nearby]
 
 def _ceiling_of(snapshot: Snapshot, request: Request, servable: Servable, groups: Iterable[Stops]) -> float:
     """The price that `top` of these distinct groups stay within, by their true distances."""
-    metric, cost, groups = snapshot.metric, request.cost, list(groups)
+    metric, cost, groups = snapshot.metric, request.group_cost, list(groups)
     rows = np.array(sorted({place for group in groups for place, _ in group}), np.intp)
     if len(groups) < request.top:
         return math.inf

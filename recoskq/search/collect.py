@@ -40,7 +40,7 @@ def collect(snapshot: Snapshot, request: Request, servable: Servable, ceiling: f
 def _within_ceiling(snapshot: Snapshot, request: Request, servable: Servable, ceiling: float) -> Array:
     """FOUND records of the places within the cost's radius, with their true distances from the query."""
     layout, wishes = servable.layout, servable.wishes
-    radii = request.cost.radii(ceiling, layout.view.runs) + ROUNDING
+    radii = request.group_cost.radii(ceiling, layout.view.runs) + ROUNDING
     lines, found = snapshot.metric.line_within(radii), None
     rarest = min(range(len(wishes)), key=lambda number: wishes[number].size)
     if snapshot.metric.factor and layout.size >= _MANY and wishes[rarest].size < _RARE * layout.size:
@@ -55,7 +55,7 @@ def _measured(snapshot: Snapshot, request: Request, found: Array, radii: Array) 
     if not snapshot.metric.lazy:
         return found
     found["reach"] = snapshot.metric.reaches(request.origin, found["place"])
-    limit = radii[found["run"]] if request.cost.limits_every_distance else math.inf
+    limit = radii[found["run"]] if request.group_cost.limits_every_distance else math.inf
     kept: Array = found[np.isfinite(found["reach"]) & (found["reach"] <= np.minimum(limit, request.radius))]
     return kept
 
@@ -68,7 +68,7 @@ def _around_rarest(
     The way to a distant wish takes most of the ceiling, and leaves little for the spread.
     """
     metric, layout, runs = snapshot.metric, servable.layout, servable.layout.view.runs
-    if (limits := request.cost.spreads(ceiling, runs)) is None:
+    if (limits := request.group_cost.spreads(ceiling, runs)) is None:
         return None
     (spreads, loss), lines = limits, metric.line_within(radii)
     own = np.where(runs["keyword"] == sum(layout.counts[:rarest]), lines, -1.0)
@@ -93,7 +93,7 @@ def _with_first_group(snapshot: Snapshot, request: Request, servable: Servable, 
     layout = servable.layout
     is_complete = len(set(layout.view.runs["keyword"][found["run"]].tolist())) == len(servable.wishes)
     if not is_complete and request.cutoff == math.inf:
-        raise request.cost.radius_fault() or snapshot.lookup.missed()
+        raise request.group_cost.radius_fault() or snapshot.lookup.missed()
     if is_complete and not layout.view.query["has_rivals"][0]:
         return found
     added, first_run = [], 0

@@ -28,3 +28,9 @@ class Request(NamedTuple):
     avoiding: frozenset[str] = frozenset()  # the keys of the wishes that must not take a SHOWN place
     cutoff: float = math.inf  # only groups that cost less are wanted
     outing: Outing | None = None  # if the cost plans trips
+
+    @property
+    def group_cost(self) -> Formula | FunctionCost:
+        """The cost, for the steps that a trip does not take."""
+        assert not isinstance(self.cost, TripCost)
+        return self.cost

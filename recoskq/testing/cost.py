@@ -11,6 +11,7 @@ import numpy as np
 from recoskq.costs.formula import Formula
 from recoskq.costs.function import FunctionCost
 from recoskq.costs.preparing import prepare_cost
+from recoskq.costs.trip import TripCost
 from recoskq.engine import Engine
 from recoskq.kernels import Array
 from recoskq.parts.registry import Registry
@@ -53,15 +54,21 @@ class CostKit(SharedKit):
 
     kind = "cost"
 
-    def _prepared(self, part: Any) -> Formula | FunctionCost:
+    def _prepared(self, part: Any) -> Formula | FunctionCost | TripCost:
         return prepare_cost(Registry(self.plugins), False, part, (1, 1, 1), None, "mean").cost
 
     def _calls(self, part: Any, other_places: bool = False) -> Calls:
         cost, groups = self._prepared(part), itertools.islice(_sample_groups(other_places), 0, None, 6)
+        if isinstance(cost, TripCost):
+            engine = Engine(places := sample_places(other_places, 40, False), plugins=self.plugins, similarity=graded)
+            search = functools.partial(engine.search, TERMS[:3], cost=part)
+            return {f"The trip from {place.id}": lambda at=place.id: search(at=at).cost for place in list(places)[:6]}
         return {f"The group with {group}": functools.partial(cost, *group) for group in groups}
 
     def test_the_order_of_the_places_does_not_matter(self) -> None:
         cost = self._prepared(self.make())
+        if isinstance(cost, TripCost):
+            return
         for group in _sample_groups(0):
             prices = cost(*group), cost(*group.of_places(np.roll(np.arange(len(group.distances)), 1)))
             require(
@@ -87,11 +94,24 @@ class CostKit(SharedKit):
     def test_its_radius_holds_every_place(self) -> None:
         cost = self._prepared(self.make())
         for group in _sample_groups(2) if isinstance(cost, FunctionCost) else ():
+            assert isinstance(cost, FunctionCost)
             radius = cost.radii(price := cost(*group), np.empty(1))[0]
             require(
                 _at_most(group.distances.max(), radius),
                 f"The radius of the price {price} is only {radius}, for {group}.",
             )
+
+    def test_a_trip_keeps_to_its_order_and_its_deadline(self) -> None:
+        for seed in range(4) if isinstance(self._prepared(self.make()), TripCost) else ():
+            engine = Engine(places := sample_places(seed, 40, False), plugins=self.plugins, similarity=graded)
+            wishes = [Wish(TERMS[0], stay=20, after=TERMS[1]), Wish(TERMS[1], stay=30), Wish(TERMS[2], stay=600)]
+            query: dict[str, Any] = {"depart": "2027-01-05T10:00", "until": "2027-01-05T18:00", "end": "start"}
+            route = engine.search(wishes, at=places[seed].id, cost=type(self).part, **query).route
+            served = [keyword for stop in (route and route.timetable) or () for keyword in stop.keywords]
+            require(served == [TERMS[1], TERMS[0]], f"The trip serves {served}, for {wishes} with {query}.")
+            assert route and route.depart and route.finish
+            taken, least = (route.finish - route.depart).total_seconds(), 50 * 60 + (route.seconds or 0.0)
+            require(least - 1 <= taken <= 8 * 3600, f"The trip takes {taken} s, and its legs and stays {least} s.")
 
     def test_the_exact_solver_equals_brute_force(self) -> None:
         for seed, distance in enumerate(("haversine", "manhattan", "euclidean")):

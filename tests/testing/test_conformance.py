@@ -54,6 +54,10 @@ class TestType4(CostKit):
     part = "type4:phi1=1,phi2=inf"
 
 
+class TestRoute(CostKit):
+    part = "route"
+
+
 class TestModelParser(ParserKit):
     part = "model"
     sentences = {**ParserKit.sentences, "I'd like a museum and then a cafe": ["museum", "cafe"]}  # noqa: RUF012

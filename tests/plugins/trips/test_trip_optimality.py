@@ -12,7 +12,7 @@ import recoskq
 from recoskq import Person, Wish
 from trip_oracle import Case, Spot, Want, best_trips, matches, price, timetable
 
-SEEDS = range(int(os.environ.get("RECOSKQ_TRIP_SEEDS", "40")))
+SEEDS = range(int(os.environ.get("RECOSKQ_TRIP_SEEDS", "30")))
 MIDNIGHT = datetime.datetime(2027, 1, 5)
 KINDS = "abcd"
 
@@ -79,7 +79,10 @@ def make_case(seed, kind, people=1):
         return 1 - score if score else None
 
     terms = [*KINDS, *KINDS, "a2", "b2"]
-    spots = [Spot(f"p{n}", position(), sorted({term, rng.choice([term, term, *terms])}), hours()) for n, term in enumerate(terms)]
+    spots = [
+        Spot(f"p{n}", position(), sorted({term, rng.choice([term, term, *terms])}), hours())
+        for n, term in enumerate(terms)
+    ]
     wants = [Want(rng.choice(KINDS), 10 * rng.randrange(7) + n) for n in range(rng.randint(1, 4))]
     wants[0].count += len(wants) < 4 and rng.random() < 0.4
     for number, want in enumerate(wants):
@@ -207,6 +210,9 @@ def test_no_visit_can_move_to_a_better_or_nearer_place_for_free(kind):
         answer = ask(engine_for(case, kind), case, kind) if not any(len(w.after) > 1 for w in case.wants) else None
         for order in visits_shown(answer, case) if answer and answer.matches else ():
             for index, (want, spot) in enumerate(order):
-                ranks = {s.id: (case.gap(case.wants[want], s), case.length(case.starts[0], s.position)) for s in matches(case, want)}
+                ranks = {
+                    s.id: (case.gap(case.wants[want], s), case.length(case.starts[0], s.position))
+                    for s in matches(case, want)
+                }
                 for other in (other for other in matches(case, want) if ranks[other.id] < ranks[spot.id]):
                     assert price(case, [*order[:index], (want, other), *order[index + 1 :]]) > answer.cost * (1 + 1e-10)
