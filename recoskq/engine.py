@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from recoskq.addresses import is_address
 from recoskq.answer import Answer, make_answer
 from recoskq.costs.preparing import OptionChecker, PreparedCost
 from recoskq.data.editions import Editions
@@ -83,7 +84,8 @@ class Engine:
         self._snapshot = Snapshot(Stack.of(places, made["index"], names["index"]), matcher, metric, made, names)
         source = anchored(data)
         read = functools.partial(Engine, source, planar=planar, reader=reader, **reading)  # type: ignore[arg-type]
-        self._reread = read if isinstance(source, str) else None
+        # An address may hold a password, which a pickle must not.
+        self._reread = read if isinstance(source, str) and not is_address(source) else None
         self._specs = {kind: anchored_spec(spec) for kind, spec in specs.items()}
         self._specs["plugins"] = list(map(anchored, plugins))
         self.registry, self._checker = parts, OptionChecker(parts, places.planar)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from recoskq.addresses import without_passwords
+
 
 class RecoskqError(Exception):
     """The base of every error that a user can cause."""
@@ -24,9 +26,9 @@ class PartError(RecoskqError):
 
 
 def quoted(value: object) -> str:
-    """The value as a message shows it: escaped, and without its middle if it is long."""
+    """The value as a message shows it: escaped, without any password, and without its middle if it is long."""
     try:
-        text = repr(value)
+        text = repr(without_passwords(value)) if isinstance(value, str) else without_passwords(repr(value))
     except (RecursionError, ValueError):
         # Python will not spell out a number of thousands of digits, or a list that is nested as deep.
         return f"<a huge {type(value).__name__}>"

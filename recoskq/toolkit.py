@@ -5,6 +5,7 @@ Names load on first use, so that listing the plugins imports nothing heavy.
 
 from typing import TYPE_CHECKING
 
+from recoskq.addresses import public_name, split_password, without_passwords
 from recoskq.errors import listed, quoted
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_TOP
 from recoskq.parts.lazy_exports import lazy_exports
@@ -63,10 +64,13 @@ __all__ = [
     "offsets_of",
     "open_index",
     "progress_bar",
+    "public_name",
     "quoted",
     "read_coordinate",
     "save_index",
     "spans",
+    "split_password",
+    "without_passwords",
 ]
 
 if not TYPE_CHECKING:

@@ -1,12 +1,14 @@
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 import recoskq
 from recoskq.cli import main
+from sample_databases import Server
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
@@ -37,6 +39,12 @@ def model():
 @pytest.fixture(scope="session")
 def helsinki():
     return recoskq.Engine("helsinki", similarity="exact")
+
+
+@pytest.fixture(scope="session")
+def postgis():
+    with ExitStack() as cleanup:
+        yield Server(cleanup)
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ class CityReader:
 
     def read(self, source: object, planar: bool) -> "recoskq.Places":
         if not self.accepts(source):
-            raise recoskq.DataError(f"There is no bundled city {source!r}. Choose from: {', '.join(CITIES)}.")
+            shown = toolkit.quoted(source)
+            raise recoskq.DataError(f"There is no bundled city {shown}. Choose from: {', '.join(CITIES)}.")
         return toolkit.open_index(CITIES[str(source).lower()])
 
 

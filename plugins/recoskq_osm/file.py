@@ -16,7 +16,7 @@ from osmium.filter import IdFilter
 from osmium.osm import NODE, WAY
 
 from recoskq import DataError
-from recoskq.toolkit import TextFile
+from recoskq.toolkit import TextFile, quoted
 from recoskq_osm.shapes import LonLat
 
 # A way's nodes: each one's id, and its position if the file has it.
@@ -92,7 +92,8 @@ def opened(shown: str, path: Path, file_format: str) -> Iterator[OsmFile]:
     except DataError:
         raise
     except OSError as error:
-        raise DataError(f"Cannot read {shown!r}: {error.strerror or error}. Check the path and the file.") from None
+        cause = error.strerror or error
+        raise DataError(f"Cannot read {quoted(shown)}: {cause}. Check the path and the file.") from None
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
         raise DataError(
             f"{shown!r} cannot be read as OpenStreetMap data ({error}). Check that the file is whole, and that "

@@ -1,67 +1,10 @@
-"""Parquet files, and the data frames of pandas, GeoPandas and Polars."""
+"""The data frames of pandas, GeoPandas and Polars."""
 
-import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from recoskq import DataError
-from recoskq.toolkit import TextFile, quoted
-from recoskq_tables.optional_modules import extra
-from recoskq_tables.overture import is_needed, is_overture
-from recoskq_tables.source import BATCH, Batch, Source, distinct, sliced
-
-
-def open_parquet(path: str) -> Source:
-    arrow, parquet = (extra(module, "to read Parquet", path) for module in ("pyarrow", "pyarrow.parquet"))
-    source = Source(path, "row", ())
-
-    def batches() -> Iterator[Batch]:
-        try:
-            # Arrow would take a path such as s3://… to the network.
-            with Path(path).expanduser().open("rb") as file:
-                table = parquet.ParquetFile(file, pre_buffer=False)
-                TextFile(path).check_unpacked(_unpacked_size(table.metadata))
-                geo = json.loads((table.metadata.metadata or {}).get(b"geo", "{}"))
-                source.geometry = geo.get("primary_column")
-                # GeoParquet's positions are degrees unless it says otherwise.
-                source.crs = geo.get("columns", {}).get(source.geometry, {}).get("crs", 4326) if geo else None
-                first = 1
-                for batch in table.iter_batches(BATCH, use_threads=False):
-                    yield Batch(range(first, first + len(batch)), _columns_of(arrow.table(batch), arrow))
-                    first += len(batch)
-        except (arrow.ArrowException, json.JSONDecodeError, UnicodeError) as error:
-            raise DataError(f"Cannot read {quoted(path)} as Parquet: {error} Check that the file is whole.") from None
-
-    source.batches = batches()
-    return source
-
-
-def _unpacked_size(metadata: Any) -> int:
-    """Parquet stores a run of equal values as one, so each row counts for at least the two numbers of a position."""
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    return sum(max(group.total_byte_size, 16 * group.num_rows) for group in groups)
-
-
-def _columns_of(table: Any, arrow: Any) -> dict[str, Any]:
-    kinds = arrow.types
-    while any(map(kinds.is_struct, table.schema.types)) and not _has_geojson(table.schema, kinds):
-        table = table.flatten()
-    columns, overture = {}, is_overture(table.column_names)
-    for title, column in zip(distinct(table.column_names), table.columns, strict=True):
-        if title.startswith("__index_level_") or (overture and not is_needed(title)):
-            continue
-        if kinds.is_float64(column.type) and not column.null_count:
-            columns[title] = column.to_numpy()
-        elif kinds.is_map(column.type):
-            columns[title] = [(pairs and dict(pairs)) or None for pairs in column.to_pylist()]
-        else:
-            columns[title] = column.to_pylist()
-    return columns
-
-
-def _has_geojson(schema: Any, kinds: Any) -> bool:
-    return any(kinds.is_struct(kind) and kind.get_field_index("coordinates") >= 0 for kind in schema.types)
+from recoskq_tables.source import Batch, Source, distinct, sliced
 
 
 def open_frame(frame: Any) -> Source:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from recoskq import DataError
-from recoskq.toolkit import quoted
+from recoskq.toolkit import listed, quoted
 from recoskq_tables import positions
 from recoskq_tables.cells import LISTS, filled, listed_cells, text_of
 from recoskq_tables.crs import Projection, is_wgs84, name_of
@@ -15,6 +15,7 @@ from recoskq_tables.roles import Roles
 from recoskq_tables.sample import Sample
 from recoskq_tables.tally import Tally
 from recoskq_tables.titles import key_of, lat_first, ranked
+from recoskq_tables.wkb import srids_in
 
 
 class Locator:
@@ -24,8 +25,12 @@ class Locator:
         self._unit, self._doubts, self._notes = source.unit, Doubts(source.unit), list[str]()
         first = self._titles[0]
         values = sample.values[first]
-        self._shapes = len(self._titles) == 1 and (first == source.geometry or positions.holds_shapes(values))
-        declared = source.crs or (positions.srid_of(values) if self._shapes and values else None)
+        is_typed = first == source.geometry or first in source.shapes
+        self._shapes = len(self._titles) == 1 and (is_typed or positions.holds_shapes(values))
+        declared = source.crs or source.shapes.get(first)
+        if not declared and self._shapes and values and (srid := positions.srid_of(values)):
+            declared = source.system_of(srid)
+        self._srids: set[int] | None = set() if self._shapes and not choices.force_crs else None
         self._is_declared = bool(declared) and not choices.force_crs
         crs = declared if self._is_declared else choices.crs
         if self._is_declared and choices.crs:
@@ -86,6 +91,7 @@ class Locator:
 
     def __call__(self, columns: dict[str, Any], lines: Any) -> tuple[Floats, dict[str, Mask]]:
         """The rows' `(lat, lon)` or `(x, y)`, and the rows that have none, by reason."""
+        self._check_one_system(columns[self._titles[0]])
         written = self._read([columns[title] for title in self._titles], self._degrees)
         written = written if self._north_first else written[:, ::-1]
         unread: Any = ~np.isfinite(written).all(axis=1)
@@ -114,6 +120,17 @@ class Locator:
         if self.tally.is_stand_in(zero):
             faults["0,0 in place of a position"] = zero
         return found, faults | {"position out of range": outside & ~zero}
+
+    def _check_one_system(self, column: Any) -> None:
+        if self._srids is None:
+            return
+        self._srids |= srids_in(listed_cells(column))
+        # Shapes that name no system are taken as degrees.
+        if len({srid or 4326 for srid in self._srids}) > 1:
+            raise DataError(
+                f"{self._shown} has shapes in several coordinate systems: SRID {listed(sorted(self._srids))}. "
+                "Convert them to one, as with ST_Transform in --sql, or name the true one with --crs and --force-crs."
+            )
 
     def _unreadable(self, line: int, cells: list[str]) -> None:
         is_other = len(set(cells)) == 2 and list(map(key_of, cells)) != list(map(key_of, self._titles))

@@ -6,6 +6,13 @@ from typing import Any
 from recoskq import DataError
 from recoskq.toolkit import quoted
 
+_INSTALLS = {
+    "duckdb": "duckdb pyarrow",
+    "psycopg": '"psycopg[binary]"',
+    "pyogrio": "pyogrio pyproj",
+    "pyproj": "pyogrio pyproj",
+}
+
 
 def extra(module: str, purpose: str, path: str) -> Any:
     """A module that the plain install lacks."""
@@ -13,5 +20,5 @@ def extra(module: str, purpose: str, path: str) -> Any:
         return importlib.import_module(module)
     except ImportError:
         package = module.partition(".")[0]
-        install = "pyogrio pyproj" if package in ("pyogrio", "pyproj") else package
+        install = _INSTALLS.get(package, package)
         raise DataError(f"{quoted(path)} needs {package} {purpose}. Install it with: pip install {install}") from None

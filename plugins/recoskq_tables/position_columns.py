@@ -8,10 +8,13 @@ from recoskq.toolkit import listed, quoted
 from recoskq_tables.crs import is_wgs84
 from recoskq_tables.positions import coordinates, holds_positions, holds_shapes, in_degrees
 from recoskq_tables.sample import Sample
-from recoskq_tables.titles import key_of, ranked
+from recoskq_tables.titles import key_of, names_axes, ranked
 
 # Degrees within this of each other, about 5 km, are one position.
 _SAME = 0.05
+
+# What databases call a table's main shapes.
+_MAIN_SHAPES = ("geom", "geometry", "the geom", "wkb geometry", "geog")
 
 
 def position_columns(sample: Sample, planar: bool) -> tuple[list[str], bool]:
@@ -24,6 +27,8 @@ def position_columns(sample: Sample, planar: bool) -> tuple[list[str], bool]:
         raise sample.error(f"needs both --lat-column and --lon-column. {sample.listing()}")
     if sample.source.geometry in sample.columns:
         return [sample.source.geometry], False
+    if typed := _typed_as_shapes(sample):
+        return typed, False
     if holds_shapes(sample.values.get("geometry", [])) and sample.source.unit == "feature":
         return ["geometry"], False
     if (planar or (sample.source.crs and not is_wgs84(sample.source.crs))) and (pair := _pair(sample, "y", "x")):
@@ -31,6 +36,14 @@ def position_columns(sample: Sample, planar: bool) -> tuple[list[str], bool]:
     if pair := _pair(sample, "lat", "lon"):
         return _against_rivals(sample, pair)
     return _without_degrees(sample)
+
+
+def _typed_as_shapes(sample: Sample) -> list[str]:
+    """The column that a database keeps shapes in. One that is empty gives way to latitudes and longitudes."""
+    typed = [title for title in sample.source.shapes if title in sample.columns]
+    filled = [title for title in typed if holds_shapes(sample.values[title])]
+    main = [title for title in filled if key_of(title) in _MAIN_SHAPES]
+    return sample.only("position", [main, filled, [] if names_axes(sample.titles, sample.choices) else typed])
 
 
 def _against_rivals(sample: Sample, pair: list[str]) -> tuple[list[str], bool]:

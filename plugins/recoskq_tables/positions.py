@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from recoskq.toolkit import read_coordinate
 from recoskq_rdf import is_too_deep, position_of_wkt
 from recoskq_tables.cells import LISTS, MISSING, Text, Written, decoded, is_geojson, listed_cells, text_of, texts
+from recoskq_tables.wkb import plain_points, srids_in
 from recoskq_tables.wkb_depth import unless_too_deep
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -98,6 +99,8 @@ def srid_of(values: Sequence[Any]) -> int | None:
         return int(found[2]) if found[2] else 4326 if found[1] else None
     if is_geojson(decoded(first)):
         return None
+    if isinstance(first, bytes):
+        return max(srids_in(values), default=0) or None
     import shapely
 
     return max(int(shapely.get_srid(_shapes([first])[0])), 0) or None
@@ -130,6 +133,8 @@ def _halves(cell: object) -> Sequence[Any]:
 def points(column: Any, planar: bool) -> Floats:
     """An `(x, y)` for each shape: inside it if it is an area, and on it otherwise."""
     cells = listed_cells(column)
+    if (plain := plain_points(cells)) is not None:
+        return plain
     try:
         if {cell["type"] for cell in cells} == {"Point"}:
             return np.array([cell["coordinates"] for cell in cells], np.float64)[:, [0, 1]]
@@ -144,6 +149,16 @@ def points(column: Any, planar: bool) -> Floats:
     return found
 
 
+def _from_wkb(cells: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Shapely raises at a shape with arcs. Such a shape is left out, like any that cannot be read."""
+    import shapely
+
+    try:
+        return np.asarray(shapely.from_wkb(cells, on_invalid="ignore"))
+    except NotImplementedError:
+        return np.concatenate([*map(_from_wkb, np.array_split(cells, 2))]) if len(cells) > 1 else np.array([None])
+
+
 def _shapes(cells: Sequence[Any]) -> NDArray[np.object_]:
     import shapely
 
@@ -155,7 +170,7 @@ def _shapes(cells: Sequence[Any]) -> NDArray[np.object_]:
     kinds = set(map(type, cells))
     if kinds <= {bytes, type(None)}:
         safe = np.fromiter(map(unless_too_deep, cells), object, len(cells))
-        return shapely.from_wkb(safe, on_invalid="ignore")  # type: ignore[no-any-return]
+        return _from_wkb(safe)
     shapes = np.fromiter(cells, object, len(cells))
     shapes[~shapely.is_geometry(shapes)] = None
     if dict in kinds:

@@ -72,7 +72,10 @@ def _id(sample: Sample, free: list[str], is_osm: bool) -> list[str]:
         return typed
     plain, *others = ranked("id", free)
     unique = (title for rank in others for title in rank if _is_unique(sample.columns[title]))
-    return sample.only("id", [["id"] if "id" in plain and "id (2)" not in plain else plain]) or [*unique][:1]
+    titled = sample.only("id", [["id"] if "id" in plain and "id (2)" not in plain else plain])
+    # A key that a program added, such as `fid`, gives way to the publisher's own ids.
+    key = [title for title in free if [title] == sample.source.primary_key]
+    return titled or ([] if set(key) & set(others[1]) else key) or [*unique][:1]
 
 
 def _is_unique(cells: list[Any]) -> bool:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -29,7 +29,8 @@ class Batch(NamedTuple):
 class Source:
     """`geometry` is the column that the format itself declares to hold positions, and `crs` what it declares of them.
 
-    `notes` are read once the batches have ended.
+    `shapes` holds the columns whose type is a shape, each with its own system or None. `system_of` gives the system
+    that a shape's SRID stands for. `notes` are read once the batches have ended.
     """
 
     name: str
@@ -38,6 +39,9 @@ class Source:
     crs: object = None
     geometry: str | None = None
     notes: list[str] = field(default_factory=list)
+    shapes: dict[str, object] = field(default_factory=dict)
+    system_of: Callable[[int], object] = int
+    primary_key: list[str] = field(default_factory=list)
 
 
 def sliced(columns: Mapping[str, Any], count: int, first_line: int = 1) -> Iterator[Batch]:

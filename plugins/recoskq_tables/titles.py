@@ -147,9 +147,12 @@ def _has(role: str, titles: list[str], choices: Choices) -> bool:
     return role in _PATTERNS and any(ranked(role, titles))
 
 
+def names_axes(titles: list[str], choices: Choices) -> bool:
+    return any(all(_has(role, titles, choices) for role in roles) for roles in (("lat", "lon"), ("x", "y")))
+
+
 def names_position(titles: list[str], choices: Choices) -> bool:
-    axes = [("lat", "lon"), ("x", "y"), ("position",)]
-    return any(all(_has(role, titles, choices) for role in roles) for roles in axes)
+    return names_axes(titles, choices) or _has("position", titles, choices)
 
 
 def header_fit(titles: list[str], choices: Choices) -> int:

@@ -10,7 +10,7 @@ _DEEPEST = 1_000
 _SHORTEST_TOO_DEEP = 9 * _DEEPEST
 
 _POINT, _POLYGON, _LINES = 1, 3, (2, 8)
-_HAS_Z, _HAS_M, _HAS_SRID = 1 << 31, 1 << 30, 1 << 29
+_HAS_Z, _HAS_M, HAS_SRID = 1 << 31, 1 << 30, 1 << 29
 _BYTE_ORDERS = {0: struct.Struct(">I").unpack_from, 1: struct.Struct("<I").unpack_from}
 
 
@@ -37,7 +37,7 @@ def _is_too_deep(data: bytes) -> bool:
         unread[-1] -= 1
         number_at = _BYTE_ORDERS[data[at]]
         (code,) = number_at(data, at + 1)
-        at += 9 if code & _HAS_SRID else 5
+        at += 9 if code & HAS_SRID else 5
         # ISO adds 1000 to the kind for a height and 2000 for a measure. PostGIS sets a bit for each instead.
         thousands, kind = divmod(code & 0xFFFF, 1000)
         point_size = 16 + 8 * (bool(code & _HAS_Z or thousands in (1, 3)) + bool(code & _HAS_M or thousands in (2, 3)))

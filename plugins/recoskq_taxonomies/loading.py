@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from recoskq import DataError
+from recoskq.toolkit import quoted
 from recoskq_taxonomies.array_cache import cached_arrays
 from recoskq_taxonomies.ontology import Ontology
 from recoskq_taxonomies.packed_arrays import Arrays
@@ -14,7 +15,8 @@ def load_ontology(path: str | os.PathLike[str]) -> Ontology:
     """The ontology in a file and its local imports, or `DataError`. This never touches the network."""
     file = os.path.expanduser(path)
     if not os.path.isfile(file):
-        raise DataError(f"There is no ontology file {os.fspath(path)!r}. Give the path of a file on this computer.")
+        shown = quoted(os.fspath(path))
+        raise DataError(f"There is no ontology file {shown}. Give the path of a file on this computer.")
     return Ontology(cached_arrays(file, _read))
 
 

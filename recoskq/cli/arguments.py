@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from recoskq import __version__
+from recoskq.addresses import without_passwords
 from recoskq.cli import commands
 from recoskq.errors import QueryError
 
@@ -17,7 +18,7 @@ _EXAMPLE = "recoskq search sushi art kids --data helsinki --at 60.1699,24.9384"
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise QueryError(f"{message}. See: {self.prog} --help")
+        raise QueryError(f"{without_passwords(message)}. See: {self.prog} --help")
 
     def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
         # A failure to write the help is then reported like any other.

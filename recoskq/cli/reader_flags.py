@@ -24,6 +24,8 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "encoding": {"help": "such as cp1250; default: detected"},
     "sheet": {"metavar": "NAME", "action": "append", "help": "a workbook's sheet, or '*' for all; may be repeated"},
     "layer": {"metavar": "NAME", "action": "append", "help": "a layer of a geographic file; may be repeated"},
+    "table": {"metavar": "NAME", "action": "append", "help": "a database's table, or '*' for all; may be repeated"},
+    "sql": {"metavar": "SELECT", "help": "a query that gives a database's places"},
     "credit": {"metavar": "TEXT", "help": "whom to credit for the data, with every answer"},
 }
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from recoskq.addresses import is_address, public_name
 from recoskq.data.hours_column import distinct_values, is_hours
 from recoskq.data.joining import joined
 from recoskq.data.places import Places
@@ -61,7 +62,7 @@ def load_places(
         loaded.append(places.as_planar() if planar else places)
     if len(loaded) == 1 and not prefix_ids:
         return loaded[0]
-    whole = joined(loaded, sources, prefix_ids)
+    whole = joined(loaded, list(map(public_name, sources)), prefix_ids)
     for places in loaded:
         whole.editions.update(places.editions)
     return whole
@@ -81,7 +82,9 @@ def _read(source: object, planar: bool, reader: Any) -> Places:
         places = reader.read(source, planar)
     except OSError as error:
         cause = error.strerror or error
-        raise DataError(f"Cannot read {_shown(source)}: {cause}. Check the path and the file.") from error
+        message = f"Cannot read {_shown(source)}: {cause}. Check the path and the file."
+        # The system's error repeats an address with its password.
+        raise DataError(message) from (None if is_address(source) else error)
     if not isinstance(places, Places):
         raise PartError(f"The reader {name_of(reader)!r} returned {quoted(places)}. It must return recoskq.Places.")
     if getattr(reader, "prepared", False):
@@ -101,6 +104,7 @@ def _with_unread_hours(places: Places, source: object) -> Places:
         return places
     from recoskq.data.unread_hours import unread_note
 
+    source = public_name(source)
     label = os.fspath(source) if isinstance(source, str | os.PathLike) else type(source).__name__
     *earlier, last = places.reports or [Report(label, places=len(places))]
     if not (note := unread_note(places, rows, texts, codes)) or note in last.notes:
@@ -121,6 +125,11 @@ def _reader_for(source: object, parts: Registry) -> str:
     for name in sorted(readers, key=lambda name: getattr(readers[name], "fallback", False)):
         if readers[name].accepts(source):
             return name
+    if is_address(source) and "://" in str(source):
+        raise DataError(
+            f"No reader takes the address {_shown(source)}. Give a file's path, or an address of PostgreSQL "
+            f"such as postgresql://USER@HOST/DATABASE.{obstacles}"
+        )
     if isinstance(source, str | os.PathLike) and not os.path.exists(source):
         raise DataError(
             f"There is no file {_shown(source)} in {Path.cwd()}. "

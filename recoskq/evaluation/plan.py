@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import recoskq
+from recoskq.addresses import is_address, public_name
 from recoskq.errors import SpecError, quoted
 from recoskq.evaluation import fingerprints
 from recoskq.evaluation.factors import FACTORS, PARTS, Level, levels_of, path_in, several
@@ -79,7 +80,8 @@ class Planner:
             if "source" not in reading:
                 raise SpecError(f'The data {quoted(entry)} has no source. Add source = "places.csv", or a data frame.')
             source, tables = reading.pop("source"), reading.pop("queries")
-            name = str(reading.pop("name", os.fspath(source) if _is_path(source) else type(source).__name__))
+            shown = public_name(os.fspath(source)) if _is_path(source) else type(source).__name__
+            name = str(reading.pop("name", shown))
             places, content = self._load(source, reading)
             for table in several("queries", tables):
                 if not _is_path(table):
@@ -96,7 +98,7 @@ class Planner:
         """The places, and their fingerprint."""
         if not isinstance(reading["planar"], bool):
             raise SpecError(f"planar = {quoted(reading['planar'])} must be true or false, without quotes.")
-        if _is_path(source):
+        if _is_path(source) and not is_address(source):
             path = path_in(self._study.folder, source)
             # A bare word that is no file is a name for a reader to resolve, such as a bundled city.
             is_name = isinstance(source, str) and source == path.stem and not os.path.isfile(path)

@@ -6,12 +6,14 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, nullcontext
 from typing import Any, NamedTuple
 
+from recoskq.addresses import is_address
 from recoskq.answer import Answer
+from recoskq.data.sources import load
 from recoskq.data.table import Table
 from recoskq.engine import Engine
 from recoskq.errors import DataError, QueryError
 from recoskq.parallel import spread
-from recoskq.parallel.shared_index import shared
+from recoskq.parallel.shared_index import parts_in, shared
 from recoskq.parts.specs import anchored, anchored_spec
 from recoskq.query.wish_text import read_cell
 from recoskq.space import arguments_of
@@ -88,7 +90,11 @@ def answer_table(
     table: Table, recipe: dict[str, Any], options: dict[str, Any], workers: int | None, scheduler: str | None
 ) -> Generator[Lines, None, None]:
     """`recipe` holds the arguments of `Engine`, and `options` those of each search."""
-    if scheduler:
+    if scheduler and is_address(recipe["data"]):
+        # The places are sent instead, so that no password goes to the cluster and all workers have the same rows.
+        reading = {name: value for name, value in recipe.items() if name not in ("data", *parts_in(recipe))}
+        recipe = parts_in(recipe) | {"data": load(recipe["data"], plugins=recipe.get("plugins", ()), **reading)}
+    elif scheduler:
         recipe = recipe | {"data": anchored(recipe["data"])}
     options = options | ({"cost": anchored_spec(options["cost"])} if scheduler and "cost" in options else {})
     arguments = recipe, options, table.shown, table.planar

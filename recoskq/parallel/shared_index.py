@@ -17,13 +17,17 @@ from recoskq.errors import DataError, quoted
 _KEPT = ("similarity", "index", "distance", "solver", "parser", "plugins")
 
 
+def parts_in(recipe: dict[str, Any]) -> dict[str, Any]:
+    return {name: recipe[name] for name in _KEPT if name in recipe}
+
+
 @contextmanager
 def shared(recipe: dict[str, Any], places: Places, private: bool = False) -> Iterator[dict[str, Any]]:
     """The arguments of `Engine` that give these very places, once they are pickled and sent to another process.
 
     With `private`, they do so for as long as the block lasts, whatever becomes of the places' own file.
     """
-    parts = {name: recipe[name] for name in _KEPT if name in recipe}
+    parts = parts_in(recipe)
     if is_mapped(places.space) and not private:
         yield parts | {"data": _Unchanged(places.editions)}
         return

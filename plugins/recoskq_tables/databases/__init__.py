@@ -1,0 +1,1 @@
+"""Tables and queries of databases. Each driver's module gives a `Database`, and `tables` chooses what to read."""
