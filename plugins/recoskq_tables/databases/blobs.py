@@ -1,6 +1,7 @@
 """Rewrites the shapes of SpatiaLite and GeoPackage as WKB that names its system, as PostGIS's does."""
 
 import struct
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from recoskq_tables.wkb_depth import HAS_SRID
 _KIND_AT, _MARK, _END, _TINY = 39, b"\x7c", b"\xfe", (b"\0\x80", b"\0\x81")
 _COMPRESSED, _POINT, _LINE, _POLYGON = 1_000_000, 1, 2, 3
 _PLAIN_POINT, _WKB_POINT = b"\x7c\1\0\0\0", struct.pack("<BI", 1, _POINT | HAS_SRID)
+_POINT_SIZE, _NOT_POSITION = 60, [*range(6), *range(_KIND_AT - 1, _KIND_AT + 4)]
 
 # The bytes of GeoPackage's bounding box, by its flags.
 _BOX_SIZES = (0, 32, 48, 48, 64)
@@ -25,14 +27,23 @@ def is_shape(cell: object) -> bool:
     return cell[:3] == b"GP\0" or (is_spatialite and cell.endswith(_END))
 
 
-def as_wkb(cell: object) -> object:
+def as_wkb(cells: list[Any]) -> list[Any]:
     """Any other value is unchanged."""
-    if not isinstance(cell, bytes):
-        return cell
-    if len(cell) == 60 and cell[38:43] == _PLAIN_POINT and cell[5] < 128:
-        return _WKB_POINT + cell[2:6] + cell[43:59]
+    if set(map(type, cells)) == {bytes} and set(map(len, cells)) == {_POINT_SIZE}:
+        rows = np.frombuffer(b"".join(cells), np.uint8).reshape(-1, _POINT_SIZE)
+        # Points that agree in all but their boxes and positions are rewritten together.
+        if (rows[:, _NOT_POSITION] == rows[0, _NOT_POSITION]).all() and cells[0].startswith(_PLAIN_POINT, _KIND_AT - 1):
+            start = np.frombuffer(_rewritten(cells[0])[:-16], np.uint8)
+            points = np.hstack([np.tile(start, (len(rows), 1)), rows[:, -17:-1]])
+            return list(points.view(f"V{points.shape[1]}").ravel().tolist())
+    return [_rewritten(cell) if is_shape(cell) else cell for cell in cells]
+
+
+def _rewritten(cell: bytes) -> bytes:
+    if len(cell) == _POINT_SIZE and cell.startswith(_PLAIN_POINT, _KIND_AT - 1) and cell[5] < 128:
+        return _WKB_POINT + cell[2:6] + cell[-17:-1]
     try:
-        return cell if not is_shape(cell) else _from_spatialite(cell) if cell[0] == 0 else _from_geopackage(cell)
+        return _from_spatialite(cell) if cell[0] == 0 else _from_geopackage(cell)
     except (struct.error, ValueError, IndexError, RecursionError):
         return _DAMAGED
 

@@ -43,6 +43,9 @@ GROUP BY 1, 2, 3 ORDER BY 1, 2
 # The kinds of shape that may have arcs, in hexadecimal WKB: collections, and from circular strings to multisurfaces.
 _CURVED = frozenset(["07", "08", "09", "0A", "0B", "0C"])
 
+# The digits of a point with its SRID. No arc is as short.
+_POINT_LENGTH = 50
+
 # The schema that PostGIS is installed in, which the user's search path may lack.
 _HOME = "SELECT nspname FROM pg_extension JOIN pg_namespace n ON n.oid = extnamespace WHERE extname = 'postgis'"
 
@@ -141,7 +144,9 @@ class Postgis:
         adapters.register_loader("point", type("PointLoader", (psycopg.adapt.Loader,), {"load": as_pair}))
 
     def _wkb(self, cells: list[Any]) -> list[bytes | None]:
-        """Shapely has no arcs, so the server draws them as lines."""
+        """The shapes as bytes. Shapely has no arcs, so the server draws them as lines."""
+        if all(cells) and max(map(len, cells)) <= _POINT_LENGTH:
+            return list(map(binascii.unhexlify, cells))
         if rows := [row for row, cell in enumerate(cells) if cell and cell[2:4] in _CURVED]:
             sql = f"SELECT {self._home}.ST_CurveToLine(unnest(%s::{self._home}.geometry[]))"
             drawn = self._connection.execute(sql, [[cells[row] for row in rows]])

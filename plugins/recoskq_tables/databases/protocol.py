@@ -1,11 +1,13 @@
 """What the reader asks of a database, and what the drivers share."""
 
+import functools
+import operator
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from recoskq import DataError
 from recoskq.toolkit import quoted
-from recoskq_tables.source import BATCH, Batch, Source
+from recoskq_tables.source import BATCH, Batch, Source, sliced
 
 
 class Table(NamedTuple):
@@ -40,13 +42,12 @@ def identifier(name: str) -> str:
 
 def batches_of(cursor: Any, titles: Sequence[str], at_once: int = BATCH) -> Iterator[Batch]:
     """The rows of a cursor of Python's database API, of which it is asked for `at_once`."""
-    first = 1
-    while rows := cursor.fetchmany(at_once):
-        for start in range(0, len(rows), BATCH):
-            some = rows[start : start + BATCH]
-            columns = map(list, zip(*some, strict=True))
-            yield Batch(range(first, first + len(some)), dict(zip(titles, columns, strict=True)))
-            first += len(some)
+    first, width = 1, len(titles)
+    # Slicing one list of cells is faster than `zip(*rows)`, whose iterators keep the garbage collector busy.
+    while cells := functools.reduce(operator.iconcat, cursor.fetchmany(at_once), list[Any]()):
+        count = len(cells) // width
+        yield from sliced({title: cells[number::width] for number, title in enumerate(titles)}, count, first)
+        first += count
 
 
 def failure(name: str, cause: object, fix: str) -> DataError:

@@ -121,5 +121,5 @@ def _with_wkb(batch: Batch, source: Source) -> Batch:
     for title, cells in batch.columns.items():
         if is_shape(next(filter(None, cells), None)):
             source.shapes.setdefault(title, None)
-            batch.columns[title] = list(map(as_wkb, cells))
+            batch.columns[title] = as_wkb(cells)
     return batch

@@ -51,6 +51,15 @@ def test_spatialite_shapes(kind, tmp_path):
     assert places.reports[0].skipped["unreadable position"].where == [2]
 
 
+def test_a_column_of_spatialite_points_keeps_each_position_and_system(tmp_path):
+    point = SPATIALITE["point"]
+    moved = point[:86] + struct.pack("<dd", 3, 4).hex() + "FE"
+    places = recoskq.load(sqlite_file(tmp_path / "a.db", table_of_blobs(point, moved)))
+    assert places.positions.tolist() == [[60.25, 24.5], [4, 3]]
+    with pytest.raises(recoskq.DataError, match="SRID 3067, 4326"):
+        recoskq.load(sqlite_file(tmp_path / "b.db", table_of_blobs(point, point.replace("E610", "FB0B", 1))))
+
+
 def test_a_shape_with_arcs_is_reported(tmp_path):
     arc = struct.pack("<BII6d", 1, 8, 3, 0, 0, 1, 1, 2, 0).hex()
     places = recoskq.load(sqlite_file(tmp_path / "a.db", table_of_blobs(arc, shapely.Point(3, 4).wkb_hex, arc)))
