@@ -75,7 +75,7 @@ def make_answer(
     snapshot: Snapshot, query: Query, request: Request, servable: Servable, outcome: Outcome, warnings: list[str]
 ) -> Answer:
     """The answer with the outcome's first group, and its others as alternatives."""
-    planner = RoutePlanner(snapshot.metric, request.clock.seconds_left(), len(outcome.groups) > 1)
+    planner = RoutePlanner(snapshot, request.clock.seconds_left(), len(outcome.groups) > 1)
     answer = answer_with(planner, query, request, servable, outcome, 0)
     for rank in range(1, len(outcome.groups)):
         answer.alternatives.append(answer_with(planner, query, request, servable, outcome, rank))

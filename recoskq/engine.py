@@ -81,7 +81,7 @@ class Engine:
         self._names = names = {kind: name_of(spec) for kind, spec in specs.items()}
         metric = Metric.prepared(made["distance"], names["distance"], places)
         matcher = Matcher(made["similarity"], names["similarity"], places)
-        self._snapshot = Snapshot(Stack.of(places, made["index"], names["index"]), matcher, metric, made, names)
+        self._snapshot = Snapshot(Stack.of(places, made["index"], names["index"]), matcher, metric, made, names, parts)
         source = anchored(data)
         read = functools.partial(Engine, source, planar=planar, reader=reader, **reading)  # type: ignore[arg-type]
         # An address may hold a password, which a pickle must not.
@@ -204,7 +204,7 @@ class Engine:
                     stack = stack.rebuilt(self._parts["index"], names["index"])
                 matcher = matcher.with_places(stack.places)
                 stack.places.editions = self.editions
-            snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts, names)
+            snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts, names, self.registry)
             if save is not None:
                 self._save(snapshot, save)
             self._snapshot = snapshot

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import recoskq
 
 if TYPE_CHECKING:
+    from recoskq.kernels import Array
     from recoskq_trips.planner import Planner
 
 
@@ -15,6 +16,12 @@ class RouteCost:
         from recoskq_trips.planner import Planner
 
         return Planner(weights, scale, semantic)
+
+    def order(self, lengths: "Array", seconds: float) -> tuple[list[int], bool]:
+        """The engine orders the stops that other costs choose with this."""
+        from recoskq_trips.fixed_stops import order_stops
+
+        return order_stops(lengths, seconds)
 
 
 def make_route() -> RouteCost:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -10,10 +11,7 @@ from recoskq.kernels import Array, Direct
 from recoskq_trips.insertion import resume
 from recoskq_trips.layout import CANDIDATE, NO_ROWS, NO_SPANS, NO_TABLE, OPTIONS, VISIT, Field, allocate
 from recoskq_trips.pricing import TIE, gather, next_tie, walk
-from recoskq_trips.tables import LazyTable, WholeTable
-
-# The most places whose distances are all fetched, if the distance is no metric.
-MOST_TABLED = 600
+from recoskq_trips.tables import LazyTable, WholeTable, few_enough
 
 _NO_MINUTES = np.empty(0)
 
@@ -23,11 +21,14 @@ Order = Sequence[int]  # candidates, in the order of their visits
 
 
 class CandidateSet:
-    """`is_whole` is False if it had to leave out some of the candidates that it was given."""
+    """`is_whole` is False if it had to leave out some of the candidates that a trip of the `longest` length could pass."""
 
-    def __init__(self, problem: TripProblem, given: TripCandidates, rules: Array, wishes: Array, stays: Array) -> None:
-        self.is_whole = problem.is_metric or len(np.unique(given.place)) <= MOST_TABLED
-        given = given if self.is_whole else _most_promising(given)
+    def __init__(
+        self, problem: TripProblem, given: TripCandidates, rules: Array, wishes: Array, stays: Array, longest: float
+    ) -> None:
+        self.is_whole = True
+        if not problem.is_metric:
+            given, self.is_whole = few_enough(problem, given, longest)
         self._problem, self.size, spans = problem, len(given.place), NO_SPANS
         candidates = np.empty(self.size, CANDIDATE)
         _gather.call(given, problem.places.space, stays, problem.pace, candidates)
@@ -52,6 +53,17 @@ class CandidateSet:
     def places(self, order: Order) -> list[int]:
         rows: list[int] = self._field.candidates["place"].take(order).tolist()
         return rows
+
+    def own_numbers(self, other: "CandidateSet", order: Order) -> Order:
+        """The same visits among these candidates, less any that are not here."""
+        if other is self:
+            return order
+        keys = other._field.candidates[["wish", "place"]][list(order)].tolist()
+        return [self._numbers[key] for key in keys if key in self._numbers]
+
+    @cached_property
+    def _numbers(self) -> dict[tuple[int, int], int]:
+        return {key: number for number, key in enumerate(self._field.candidates[["wish", "place"]].tolist())}
 
     def trip(self, order: Order) -> Trip | None:
         """The trip by its true lengths and times, or None if it breaks a rule."""
@@ -114,11 +126,3 @@ class CandidateSet:
 def _untidiness(trip: Trip) -> tuple[int, float]:
     moves = sum(one.place != other.place for one, other in zip(trip.stops, trip.stops[1:], strict=False))
     return moves, round(trip.finish, 3)
-
-
-def _most_promising(given: TripCandidates) -> TripCandidates:
-    """An equal share for each wish: the candidates that need the least detour from the direct way."""
-    order = np.lexsort((given.first + given.last, given.wish))
-    rank = np.arange(len(order)) - given.wish[order].searchsorted(given.wish[order])
-    kept = np.sort(order[rank.argsort(kind="stable")[:MOST_TABLED]])
-    return TripCandidates(*(array[kept] for array in given))

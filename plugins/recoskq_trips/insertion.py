@@ -30,7 +30,7 @@ def advance(
     """
     progress, levels = memory.progress[0], memory.levels
     if progress.nodes == 0:
-        _make_root(field, memory)
+        _make_root(field, memory, order)
     while progress.depth >= 0:
         depth = progress.depth
         level = levels[depth]
@@ -65,8 +65,8 @@ resume = Direct(advance)
 
 
 @step
-def _make_root(field: Field, memory: Memory) -> None:
-    """The empty trip, with every candidate as an option."""
+def _make_root(field: Field, memory: Memory, order: Array) -> None:
+    """The trip of the visits that are kept, if any, with every candidate as an option."""
     root, least = memory.levels[0], memory.least[0]
     root.length, root.gaps, root.bound, root.size, root.is_open = 0.0, 0.0, 0.0, 0, False
     memory.progress[0].depth, memory.progress[0].nodes = 0, 1
@@ -81,6 +81,11 @@ def _make_root(field: Field, memory: Memory) -> None:
             min(least[GAP, wish], candidate.gap),
             min(least[STAY, wish], candidate.stay),
         )
+    for index in range(memory.progress[0].kept):
+        visit, root.size = field.candidates[order[index]], index + 1
+        memory.slots[0, index].candidate = order[index]
+        memory.needs[0, visit.wish].left -= 1
+        root.gaps = root.gaps + visit.gap if field.rules[0].is_mean else max(root.gaps, visit.gap)
 
 
 @step
@@ -119,7 +124,7 @@ def _insert_best(field: Field, memory: Memory, depth: int) -> float:
     for index in range(level.size, best.slot, -1):
         slots[index].candidate = slots[index - 1].candidate
     slots[best.slot].candidate = best.candidate
-    child.size, child.length, child.bound = level.size + 1, level.length + best.detour, max(level.bound, bound)
+    child.size, child.bound = level.size + 1, max(level.bound, bound)
     child.gaps = level.gaps + candidate.gap if rules.is_mean else max(level.gaps, candidate.gap)
     need.left, need.newest = need.left - 1, best.candidate
     detour, slot = _best_slot(field, memory.slots[depth], level.size, need, candidate, best.detour, best.slot, math.inf)
@@ -142,7 +147,7 @@ def _open(field: Field, memory: Memory, depth: int, visits: int, cutoff: float) 
     if depth:
         above = memory.levels[depth - 1]
         start, stop, level.start = above.start, above.stop, above.heap_stop
-    spare = _lay_out(field, slots, size, needs)
+    level.length, spare = _lay_out(field, slots, size, needs)
     # Whichever wishes get the remaining visits, they add at least the smallest of their least gaps and stays.
     gaps, last_gap = _smallest(least[GAP], needs, wanted)
     stays, last_stay = _smallest(least[STAY], needs, wanted)
@@ -224,18 +229,20 @@ def _is_barred(field: Field, slots: Array, size: int, newest: int, number: int) 
         farther = field.candidates[newest].first
         if candidate.first > farther or (candidate.first == farther and number <= newest):
             return True
-    for index in range(size if field.rules[0].is_distinct else 0):
-        if field.candidates[slots[index].candidate].place == candidate.place:
+    is_distinct = field.rules[0].is_distinct
+    for index in range(size if is_distinct or field.wishes[candidate.wish].count > 1 else 0):
+        other = field.candidates[slots[index].candidate]
+        if other.place == candidate.place and (is_distinct or other.wish == candidate.wish):
             return True
     return False
 
 
 @inlined
-def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> float:
-    """Fill in a partial trip's slots, and which of them each wish may take. Returns the minutes that are not in use."""
+def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> tuple[float, float]:
+    """Fill in a partial trip's slots, and which of them each wish may take. Returns its length and its spare minutes."""
     rules, candidates, wishes = field.rules[0], field.candidates, field.wishes
     slots[size].length, slots[size].minutes, slots[0].leave, slots[size].latest = 0.0, 0.0, rules.depart, rules.until
-    spare: float = rules.until - rules.depart
+    length, spare = 0.0, rules.until - rules.depart
     for wish in range(len(needs)):
         needs[wish].first_slot, needs[wish].last_slot = 0, size
     for index in range(size):
@@ -247,6 +254,7 @@ def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> float:
         if index:
             slot.length, slot.minutes = way(field, candidates[slots[index - 1].candidate], visit)
         slots[size].length, slots[size].minutes = visit.last, visit.last_minutes
+        length += slot.length
         if rules.is_timed:
             slots[index + 1].leave = earliest_begin(wishes, field.spans, visit, slot.leave + slot.minutes) + visit.stay
             spare -= slot.minutes + visit.stay
@@ -258,7 +266,7 @@ def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> float:
     for index in range(size - 1 if rules.is_timed else -1, -1, -1):
         departure = slots[index + 1].latest - slots[index + 1].minutes
         slots[index].latest = latest_begin(wishes, field.spans, candidates[slots[index].candidate], departure)
-    return float(spare - slots[size].minutes)
+    return length + slots[size].length, spare - slots[size].minutes
 
 
 @inlined

@@ -107,7 +107,8 @@ OPTION = record(bound="f8", detour="f8", candidate="i4", slot="i4")
 # The rows of `Memory.least`.
 GAP, STAY, BOUND, OPTIONS = range(4)
 
-PROGRESS = record(depth="i8", nodes="i8")
+# A search with no nodes begins afresh, from the partial trip of its first `kept` visits.
+PROGRESS = record(depth="i8", nodes="i8", kept="i8")
 
 
 class Memory(NamedTuple):

@@ -5,12 +5,14 @@ import math
 import numpy as np
 
 from recoskq import QueryError, Trip, TripCandidates, TripProblem, TripSolution
-from recoskq_trips.candidate_set import MOST_TABLED, CandidateSet
+from recoskq_trips.candidate_set import CandidateSet
 from recoskq_trips.habits import hours_of, stays_by_term
 from recoskq_trips.layout import RULES, WISH
 from recoskq_trips.misfits import long_waits, why_left_out
 from recoskq_trips.pricing import TIE
-from recoskq_trips.search import SLICE, Found, Limits, Pool, Search
+from recoskq_trips.pool import Found, Limits, Pool, PoolGoal
+from recoskq_trips.search import Descent, Search
+from recoskq_trips.tables import MOST_TABLED
 
 # How many of each wish's nearest places the first trip is sought among, and how many if those do not serve them all.
 _NEAREST = (6, 48)
@@ -22,7 +24,7 @@ _FIRST_WORK = 60_000
 _LEAST_WEIGHT = 1e-13
 
 _NO_METRIC = (
-    f"The distance does not declare `triangle`, so only {MOST_TABLED} of the places within reach were tried. "
+    f"The distance does not declare `triangle`, so only {MOST_TABLED:,} of the places within reach were tried. "
     "If no detour is ever a short cut, declare it."
 )
 
@@ -69,10 +71,10 @@ class _Planning:
         pool = self._first_trips()
         bound = math.inf
         if pool.trips:
-            pool, bound = self._best_trips(pool)
+            pool, bound = self._best_trips(pool, pool.visits)
         # Each trip holds one with a visit less, so the first number of visits that has none ends the search.
         while pool.visits < self._wanted:
-            larger, unseen = self._best_trips(Pool(pool.visits + 1, self._problem.top))
+            larger, unseen = self._best_trips(pool, pool.visits + 1)
             if not larger.trips:
                 # A trip with more visits would be better at any cost.
                 bound = bound if unseen == math.inf else 0.0
@@ -87,17 +89,21 @@ class _Planning:
         lower_bound = min(bound, trips[0].cost) if trips and self._cost.per_metre else 0.0
         return TripSolution(trips, bound == math.inf, lower_bound, self._nodes, misfits, warnings)
 
-    def _set_of(self, given: TripCandidates) -> CandidateSet:
-        return CandidateSet(self._problem, given, self._rules, self._wishes, self._stays)
+    def _set_of(self, given: TripCandidates, longest: float = math.inf) -> CandidateSet:
+        return CandidateSet(self._problem, given, self._rules, self._wishes, self._stays, longest)
+
+    def _within(self, pool: Pool) -> CandidateSet:
+        """The places that a trip for this pool can pass."""
+        return self._set_of(self._problem.within(longest := self._limits.longest(pool)), longest)
 
     def _all_in_time(self) -> CandidateSet:
         """The places that leave time for a trip with one visit."""
         if self._everything is None:
-            self._everything = self._set_of(self._problem.within(self._limits.longest(Pool(1, 1))))
+            self._everything = self._within(Pool(1, 1))
         return self._everything
 
     def _first_trips(self) -> Pool:
-        """Trips with as many visits as are quick to find. It does the same work on every run, late or not."""
+        """Trips with as many visits as are quick to find. It finds one even if the time is up."""
         problem, best = self._problem, Pool(0, 1)
         most = max(problem.counts) + problem.top // self._wanted
         for count in (*_NEAREST, None):
@@ -107,11 +113,11 @@ class _Planning:
             for visits in range(self._wanted, best.visits, -1):
                 if self._limits.longest(pool := Pool(visits, problem.top)) < 0.0:
                     continue
-                search = Search(problem, candidates, pool, self._limits)
+                search = Descent(PoolGoal(candidates, pool, self._limits))
                 # The first descent weighs each candidate in each slot at each level, and may fetch a row at each.
-                for _ in range(1 + (candidates.size * visits**2 + 20_000 * visits) // _FIRST_WORK):
+                for _ in range(1 + (candidates.size * visits**2 + 20_000 * visits) // _FIRST_WORK + problem.top // 4):
                     search.run(_FIRST_WORK)
-                    if pool.trips or search.is_done:
+                    if pool.is_full or search.is_done or (pool.trips and problem.is_late()):
                         break
                 self._nodes += search.nodes
                 if pool.trips:
@@ -121,26 +127,26 @@ class _Planning:
                 break
         return best
 
-    def _best_trips(self, known: Pool) -> tuple[Pool, float]:
-        """The best trips with as many visits as the known ones, and a bound on any other; infinity if they are proved.
+    def _best_trips(self, known: Pool, visits: int) -> tuple[Pool, float]:
+        """The best trips with that many visits, and a bound on any other, which is infinite if they are proved.
 
-        The known trips are found again, so that the tie rule sees all the candidates.
+        Known trips with as many visits are found again, so that the tie rule sees all the candidates.
         """
-        problem = self._problem
-        pool = Pool(known.visits, problem.top, known.cutoff * (1.0 + TIE) + 1e-300)
-        if (longest := self._limits.longest(pool)) < 0.0:
-            return known, math.inf
-        candidates = self._set_of(problem.within(longest)) if known.trips else self._all_in_time()
-        search = Search(problem, candidates, pool, self._limits)
-        search.run(SLICE)
-        while not (search.is_done or problem.is_late()):
-            search.run(SLICE)
-        self._nodes, self._is_whole = self._nodes + search.nodes, self._is_whole and candidates.is_whole
-        if search.is_done and candidates.is_whole and pool.trips:
-            return pool, math.inf
-        for found in known.trips.values():
-            pool.add(found)
-        return pool, 0.0 if not candidates.is_whole else math.inf if search.is_done else search.bound
+        problem, is_same = self._problem, visits == known.visits
+        pool = Pool(visits, problem.top, known.cutoff * (1.0 + TIE) + 1e-300 if is_same else math.inf)
+        if self._limits.longest(pool) < 0.0:
+            return known if is_same else pool, math.inf
+        candidates = self._within(pool) if is_same else self._all_in_time()
+        search = Search(PoolGoal(candidates, pool, self._limits, known))
+        search.run_slice()
+        while not (search.whole.is_done or problem.is_late()):
+            search.run_slice()
+        self._nodes, self._is_whole = self._nodes + search.whole.nodes, self._is_whole and candidates.is_whole
+        is_proved = search.whole.is_done and candidates.is_whole
+        if is_same and not (is_proved and pool.trips):
+            for found in known.trips.values():
+                pool.add(found)
+        return pool, math.inf if is_proved else search.whole.bound if candidates.is_whole else 0.0
 
     def _priced(self, pool: Pool) -> list[Trip]:
         """The pool's trips by the true cost, of which the first obeys the tie rule."""

@@ -3,8 +3,14 @@
 import numpy as np
 
 from recoskq import TripCandidates, TripProblem
-from recoskq.kernels import Array
+from recoskq.kernels import Array, kernel
 from recoskq_trips.layout import CELL, Field
+
+# The most places whose distances are all fetched, if the distance is no metric.
+MOST_TABLED = 1_000
+
+# The most distances that are fetched in one call while those places are chosen.
+_AT_ONCE = 1 << 18
 
 # What rounding may take from a straight line.
 _SURE = 1.0 - 1e-9
@@ -76,10 +82,8 @@ class WholeTable:
         places, first, sites = np.unique(candidates["place"], return_index=True, return_inverse=True)
         candidates["site"], lengths = sites, problem.between(places, places)[0]
         field = field._replace(row_of=np.arange(len(places), dtype=np.int32))
-        self.exact = field._replace(table=_cells(lengths, problem.pace))
-        shortest, bounds = lengths.copy(), candidates.copy()
-        for site in range(len(places)):
-            np.minimum(shortest, shortest[:, site, None] + shortest[site], out=shortest)
+        self.exact = field._replace(table=cells_of(lengths, problem.pace))
+        shortest, bounds = shortest_ways(lengths), candidates.copy()
         for name, ends, scale in (
             ("first", given.first, 1.0),
             ("last", given.last, 1.0),
@@ -88,10 +92,54 @@ class WholeTable:
         ):
             onward = shortest if name.startswith("first") else shortest.T
             bounds[name] = (ends[first, None] + onward).min(axis=0, initial=np.inf)[sites] * scale
-        self.field = field._replace(candidates=bounds, table=_cells(shortest, problem.pace))
+        self.field = field._replace(candidates=bounds, table=cells_of(shortest, problem.pace))
 
 
-def _cells(lengths: Array, pace: float) -> Array:
+def few_enough(problem: TripProblem, given: TripCandidates, longest: float) -> tuple[TripCandidates, bool]:
+    """Candidates for a `WholeTable`, and whether they are all that a trip of that length can get to.
+
+    If those are too many, each wish keeps an equal share: the ones that need the least detour from the direct way.
+    """
+    places, first, sites = np.unique(given.place, return_index=True, return_inverse=True)
+    if len(places) <= MOST_TABLED // 10:
+        return given, True
+    reach, step = given.first[first], max(1, _AT_ONCE // len(places))
+    changed = reach <= longest
+    # After each round, `reach` is the shortest way by one more stop.
+    for _ in range(sum(problem.counts) - 1):
+        if not changed.any() or np.count_nonzero(reach <= longest) > MOST_TABLED or changed.all():
+            break
+        starts, before = changed.nonzero()[0], reach.copy()
+        for some in (starts[start : start + step] for start in range(0, len(starts), step)):
+            np.minimum(reach, (before[some, None] + problem.between(places[some], places)[0]).min(axis=0), out=reach)
+        changed = (reach < before * _SURE) & (reach <= longest)
+    kept = (reach[sites] * _SURE <= longest).nonzero()[0]
+    if not (is_whole := len(np.unique(sites[kept])) <= MOST_TABLED):
+        order = np.lexsort((given.first + given.last, given.wish))
+        rank = np.arange(len(order)) - given.wish[order].searchsorted(given.wish[order])
+        kept = np.sort(order[rank.argsort(kind="stable")[:MOST_TABLED]])
+    return TripCandidates(*(array[kept] for array in given)), is_whole
+
+
+def shortest_ways(lengths: Array) -> Array:
+    """The shortest way between each two nodes by way of any others."""
+    _shorten(shortest := lengths.copy(), np.empty(len(lengths)))
+    return shortest
+
+
+@kernel
+def _shorten(lengths: Array, onward: Array) -> None:
+    """Floyd and Warshall's algorithm. The copy of a row lets the inner loop use vector instructions."""
+    for middle in range(len(lengths)):
+        for end in range(len(lengths)):
+            onward[end] = lengths[middle, end]
+        for start in range(len(lengths)):
+            row, inward = lengths[start], lengths[start, middle]
+            for end in range(len(row)):
+                row[end] = inward + onward[end] if inward + onward[end] < row[end] else row[end]
+
+
+def cells_of(lengths: Array, pace: float) -> Array:
     table = np.zeros(lengths.shape, CELL)
     table["there"], table["back"] = lengths, lengths.T
     if pace:

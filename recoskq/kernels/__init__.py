@@ -1,5 +1,6 @@
 """The array layout and the compiled steps that indexes and solvers share. Importing this loads Numba."""
 
+from recoskq.kernels.clock import Clock
 from recoskq.kernels.formula import add_gap, combine, parts
 from recoskq.kernels.jit import Direct, inlined, kernel, step
 from recoskq.kernels.layout import (
@@ -28,6 +29,7 @@ __all__ = [
     "TOTAL",
     "Array",
     "Block",
+    "Clock",
     "Direct",
     "Record",
     "View",

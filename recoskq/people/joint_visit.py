@@ -57,7 +57,7 @@ def search_together(
         for member in members:
             snapshot.locator.refuse_if_swapped(*member.origin.coordinates[0])
     warnings += distance_warnings(snapshot, first.request, first.servable, first.outcome, cost.scale, options.allow_far)
-    planner = RoutePlanner(snapshot.metric, request.clock.seconds_left(), len(choices) > 1)
+    planner = RoutePlanner(snapshot, request.clock.seconds_left(), len(choices) > 1)
     answers = [_answer(planner, options, members, alone, choice) for choice in choices]
     for each in answers:
         if each.cost is not None and each.lower_bound is not None and unproved < each.cost:

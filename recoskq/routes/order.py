@@ -1,4 +1,4 @@
-"""The shortest open path from node 0 through all others, by the exact method that is quickest for its size."""
+"""The shortest open path from node 0 through all others. The solver of the cost `route` finds it."""
 
 import math
 from functools import cache
@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq.kernels.clock import Clock
 from recoskq.kernels.layout import Array
-from recoskq.routes.heuristics import quick_path
+from recoskq.parts.registry import Registry
 
-_MOST_BY_PERMUTATIONS, _MOST_BY_SUBSETS = 7, 15
+# Up to this many stops, pricing every order at once is quicker than a search, and spares a plain query its compiling.
+_FEW = 7
 
 
 class Order(NamedTuple):
@@ -21,7 +21,7 @@ class Order(NamedTuple):
     is_proved: bool = True
 
 
-def shortest_order(lengths: Array, seconds: float = math.inf) -> Order:
+def shortest_order(parts: Registry, lengths: Array, seconds: float = math.inf) -> Order:
     """The nodes from 1, in visiting order. `lengths[a, b]` is the way from a to b, or infinity if there is none.
 
     If no order has a way for every leg, it is the shortest of those with the fewest such gaps.
@@ -33,18 +33,10 @@ def shortest_order(lengths: Array, seconds: float = math.inf) -> Order:
     if lengths.max() == np.inf:
         passable = lengths < np.inf
         lengths = np.where(passable, lengths, (stops + 1) * lengths.max(where=passable, initial=0.0) or 1.0)
-    if stops <= _MOST_BY_PERMUTATIONS:
-        orders, cells = _all_orders(stops)
-        return Order(orders[lengths.take(cells).sum(axis=0).argmin()].tolist())
-    if seconds <= 0.0:
-        return Order(quick_path(lengths), is_proved=False)
-    if stops <= _MOST_BY_SUBSETS:
-        from recoskq.routes.held_karp import order_by_subsets
-
-        return Order(order_by_subsets(lengths))
-    from recoskq.routes.branch_and_cut import order_by_cuts
-
-    return Order(*order_by_cuts(lengths, Clock(seconds)))
+    if stops > _FEW:
+        return Order(*parts.create("cost", "route").order(lengths, seconds))
+    orders, cells = _all_orders(stops)
+    return Order(orders[lengths.take(cells).sum(axis=0).argmin()].tolist())
 
 
 @cache

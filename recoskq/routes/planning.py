@@ -7,12 +7,12 @@ from itertools import pairwise, product
 import numpy as np
 
 from recoskq.data.places import Place
-from recoskq.geometry.metric import Metric
 from recoskq.geometry.ways import Coordinates, Pair, Ways, lengths_between
 from recoskq.kernels.clock import working_time
 from recoskq.kernels.layout import Array
 from recoskq.routes.order import shortest_order
 from recoskq.routes.route import Leg, Route, coordinates
+from recoskq.search.snapshot import Snapshot
 
 # Ordering gets this many seconds even if the search used all its time, so that the best group's route is nearly always
 # the shortest.
@@ -26,11 +26,11 @@ class RoutePlanner:
     distance has told them, since alternatives mostly have the same stops.
     """
 
-    __slots__ = ("_known_lengths", "_seconds", "_ways", "metric")
+    __slots__ = ("_known_lengths", "_parts", "_seconds", "_ways", "metric")
 
-    def __init__(self, metric: Metric, seconds: float, is_shared: bool) -> None:
-        self.metric, self._seconds = metric, max(seconds, _LEAST_SECONDS)
-        self._known_lengths: dict[Pair, float] | None = {} if is_shared and metric.lazy else None
+    def __init__(self, snapshot: Snapshot, seconds: float, is_shared: bool) -> None:
+        self.metric, self._parts, self._seconds = snapshot.metric, snapshot.registry, max(seconds, _LEAST_SECONDS)
+        self._known_lengths: dict[Pair, float] | None = {} if is_shared and self.metric.lazy else None
         self._ways: Ways | None = None
 
     def route(self, origins: Sequence[Coordinates], stops: Sequence[Place]) -> Route:
@@ -40,7 +40,7 @@ class RoutePlanner:
         # Several people meet at any stop, so their path begins at a node that is at no distance from each.
         lengths = self._among(positions) if len(origins) == 1 else np.pad(self._among(positions[1:]), (1, 0))
         start = working_time()
-        order = shortest_order(lengths, self._seconds)
+        order = shortest_order(self._parts, lengths, self._seconds)
         self._seconds -= working_time() - start
         path = [0, *order.nodes]
         if len(origins) > 1:

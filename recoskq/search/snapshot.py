@@ -19,6 +19,7 @@ from recoskq.matching.match import WishMatcher
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.sentences import SentenceReader
 from recoskq.parts.blame import Blame
+from recoskq.parts.registry import Registry
 from recoskq.query.options import Filters, Options
 from recoskq.search.index_lookup import IndexLookup
 from recoskq.search.outing import outing_of
@@ -31,11 +32,17 @@ class Snapshot:
     """It never changes. A batch of changes replaces it, and with it everything that it remembers."""
 
     def __init__(
-        self, stack: Stack, matcher: Matcher, metric: Metric, parts: dict[str, Any], names: dict[str, str]
+        self,
+        stack: Stack,
+        matcher: Matcher,
+        metric: Metric,
+        parts: dict[str, Any],
+        names: dict[str, str],
+        registry: Registry,
     ) -> None:
         solver: Solver = parts["solver"]
         self.stack, self.places, self.matcher, self.metric = stack, stack.places, matcher, metric
-        self.solver, self.solver_name = solver, names["solver"]
+        self.solver, self.solver_name, self.registry = solver, names["solver"], registry
         self.solver_blame = Blame(f"The solver {self.solver_name!r} failed")
         self.locator, self.lookup = Locator(self.places), IndexLookup(stack.layers[0], names["index"], metric)
         self._unfiltered = Mask(NOTHING_HIDDEN if stack.removed is None else stack.removed, ())
