@@ -21,7 +21,7 @@ Order = Sequence[int]  # candidates, in the order of their visits
 
 
 class CandidateSet:
-    """`is_whole` is False if it had to leave out some of the candidates that a trip of the `longest` length could pass."""
+    """`is_whole` is False if it had to leave out candidates that a trip of the `longest` length could pass."""
 
     def __init__(
         self, problem: TripProblem, given: TripCandidates, rules: Array, wishes: Array, stays: Array, longest: float

@@ -239,7 +239,7 @@ def _is_barred(field: Field, slots: Array, size: int, newest: int, number: int) 
 
 @inlined
 def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> tuple[float, float]:
-    """Fill in a partial trip's slots, and which of them each wish may take. Returns its length and its spare minutes."""
+    """Fill in a partial trip's slots, and which each wish may take. Returns its length and its spare minutes."""
     rules, candidates, wishes = field.rules[0], field.candidates, field.wishes
     slots[size].length, slots[size].minutes, slots[0].leave, slots[size].latest = 0.0, 0.0, rules.depart, rules.until
     length, spare = 0.0, rules.until - rules.depart

@@ -9,8 +9,8 @@ from recoskq_trips.candidate_set import CandidateSet
 from recoskq_trips.habits import hours_of, stays_by_term
 from recoskq_trips.layout import RULES, WISH
 from recoskq_trips.misfits import long_waits, why_left_out
-from recoskq_trips.pricing import TIE
 from recoskq_trips.pool import Found, Limits, Pool, PoolGoal
+from recoskq_trips.pricing import TIE
 from recoskq_trips.search import Descent, Search
 from recoskq_trips.tables import MOST_TABLED
 

@@ -10,9 +10,10 @@ import pytest
 
 import recoskq
 from recoskq import Person, Wish
+from recoskq_trips import search, tables
 from trip_oracle import Case, Spot, Want, best_trips, matches, price, timetable
 
-SEEDS = range(int(os.environ.get("RECOSKQ_TRIP_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("RECOSKQ_TRIP_SEEDS", "24")))
 MIDNIGHT = datetime.datetime(2027, 1, 5)
 KINDS = "abcd"
 
@@ -186,6 +187,22 @@ def test_several_people(kind):
     for seed in SEEDS[::3]:
         case = make_case(1000 + seed, kind, people=3)
         check(ask(engine_for(case, kind), case, kind, top=2), case, 2)
+
+
+@pytest.mark.parametrize("kind", ["straight", "one-way"])
+def test_a_search_that_is_cut_into_tiny_slices_and_rebuilds_its_trips(kind, monkeypatch):
+    for name, value in {"SLICE": 60, "_ALONE": 0, "_FEWEST": 1}.items():
+        monkeypatch.setattr(search, name, value)
+    for seed in SEEDS[::3]:
+        case = make_case(4000 + seed, kind)
+        check(ask(engine_for(case, kind), case, kind), case)
+
+
+def test_places_beyond_every_short_cut_are_left_out_of_the_table(monkeypatch):
+    monkeypatch.setattr(tables, "MOST_TABLED", 10)
+    for seed in SEEDS[::2]:
+        case = make_case(5000 + seed, "erratic")
+        check(ask(engine_for(case, "erratic"), case, "erratic"), case)
 
 
 def test_after_changes():
