@@ -54,7 +54,7 @@ def load(sources: Mapping[str, Source], choices: Choices, planar: bool) -> Place
         for name, source in sources.items()
     ]
     ids = [id_ for part in parts for id_ in part.ids]
-    return recoskq.load(*parts, prefix_ids=len(set(ids)) < len(ids))
+    return recoskq.load(*parts, prefix_ids=len(set(ids)) < len(ids), join=False)
 
 
 def _in_folder(source: Source, name: str) -> Iterator[Batch]:

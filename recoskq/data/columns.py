@@ -4,7 +4,7 @@ import itertools
 import zlib
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -116,6 +116,15 @@ class Texts(Sequence[str]):
             where, offsets = spans(self.offsets[some], self.offsets[some + 1])
             parts.append(Texts(self.data[where], offsets))
         return Texts.joined(parts)
+
+    def edited(self, edit: Callable[[str], str]) -> "Texts":
+        """The strings after an edit, which is given many at once, with a NUL between each two."""
+        return Texts.joined([Texts.terminated(edit(chunk) + "\0") for chunk in self.chunks()])
+
+    def split(self, mark: str) -> tuple[Array, "Texts"]:
+        """The parts of the strings between an ASCII mark, and before them, the index of each part's string."""
+        parts = self.edited(lambda text: text.replace(mark, "\0"))
+        return self.offsets.searchsorted(parts.offsets[:-1], side="right") - 1, parts
 
     @cached_property
     def by_hash(self) -> Array:

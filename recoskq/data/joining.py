@@ -1,54 +1,56 @@
-"""Joins the places of several sources."""
+"""Joins the places of several sources, and makes one place of the records that describe the same."""
 
-import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from recoskq.data.columns import Texts
+from recoskq.data.columns import Array, Attributes, Texts
+from recoskq.data.joined_ids import JOINED_IDS, escaped
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Places
 from recoskq.data.report import Report
+from recoskq.data.twins.combining import combined
+from recoskq.data.twins.evidence import Records
+from recoskq.data.twins.pairing import Pairs, Verdict, may_be_one, pair_up
+from recoskq.data.twins.reporting import notes_on, write_report
+from recoskq.data.twins.shared_ids import are_public, equal_neighbours, hashes_of, linked
 from recoskq.errors import DataError, listed, quoted
-from recoskq.text import printable
-
-_log = logging.getLogger("recoskq")
+from recoskq.progress import progress_bar
 
 
-def joined(loaded: Sequence[Places], sources: Sequence[object], prefix_ids: bool) -> Places:
+def joined(
+    loaded: Sequence[Places],
+    sources: Sequence[object],
+    prefix_ids: bool,
+    join: bool,
+    report_file: str | os.PathLike[str] | None,
+) -> tuple[Places, Report | None]:
+    """The places of all sources, and the report on their twins if they have any. It is also among their reports."""
     if len({places.planar for places in loaded}) > 1:
         raise DataError("Some of the sources are planar and some are geographic. Join sources of one kind.")
     labels = _labels(sources)
-    columns = Columns.joined(
-        [
-            places.columns._replace(ids=_prefixed(places.ids, label))
-            if prefix_ids or places.numbered
-            else places.columns
-            for places, label in zip(loaded, labels, strict=True)
-        ]
-    )
-    credit = "; ".join(dict.fromkeys(places.credit for places in loaded if places.credit)) or None
-    annexes = tuple(annex for places in loaded for annex in places.annexes)
-    reports = tuple(report for places in loaded for report in places.reports)
-    whole = Places.of_columns(columns, loaded[0].planar, credit, annexes, reports)
-    if not (repeats := whole.ids.repeats()):
-        return whole
-    # Overlapping extracts hold the same places.
-    if clashes := [id_ for id_, rows in repeats.items() if any(whole[row] != whole[rows[0]] for row in rows[1:])]:
-        ends = np.cumsum([len(places) for places in loaded])
-        owners = [quoted(labels[owner]) for owner in ends.searchsorted(repeats[clashes[0]], side="right")]
-        raise DataError(
-            f"Places that differ have the same id, first in {' and '.join(owners)}: {listed(map(quoted, clashes))}. "
-            "If they are versions of one place, remove one. If not, add --prefix-ids (prefix_ids=True) to begin each "
-            "id with its file's name."
-        )
-    report = Report(" + ".join(labels), places=len(repeats) + len(whole) - sum(map(len, repeats.values())))
-    report.skip("already in an earlier source", *(id_ for id_, rows in repeats.items() for _ in rows[1:]))
-    _log.warning("%s", printable(report.losses()[0]))
-    kept = np.delete(np.arange(len(whole)), [row for rows in repeats.values() for row in rows[1:]])
-    return Places.of_columns(columns.take(kept), whole.planar, credit, annexes, (*reports, report))
+    whole = _concatenated(loaded, labels, prefix_ids)
+    owners = np.repeat(np.arange(len(loaded), dtype=np.int32), [len(places) for places in loaded])
+    records = Records(whole, owners)
+    with progress_bar("Joining", total=3, unit="step", unit_scale=False) as bar:
+        by_id, by_link = _by_id(records, labels), _by_link(records, loaded) if join else None
+        bar.update()
+        leaders, pairs = pair_up(records, by_id, by_link)
+        bar.update()
+        if report_file is not None:
+            write_report(report_file, records, pairs, labels)
+        if not len(pairs.later):
+            return whole, None
+        report = Report(" + ".join(labels), places=int(np.count_nonzero(leaders == np.arange(len(whole)))))
+        is_copy = _are_copies(whole, pairs)
+        report.skip("already in an earlier source", *whole.ids.take(pairs.later[is_copy]))
+        report.notes += notes_on(records, pairs.take(~is_copy), labels)
+        # What was prepared for comparing is freed before the columns are copied.
+        columns, facts = whole.columns, (whole.planar, whole.credit, whole.annexes, (*whole.reports, report))
+        del records, whole
+        return Places.of_columns(combined(columns, leaders), *facts), report
 
 
 def _labels(sources: Sequence[object]) -> list[str]:
@@ -57,7 +59,82 @@ def _labels(sources: Sequence[object]) -> list[str]:
     return [name if name and names.count(name) == 1 else f"source{number}" for number, name in enumerate(names, 1)]
 
 
-def _prefixed(ids: Texts, label: str) -> Texts:
-    return Texts.joined(
-        [Texts.terminated(f"{label}:{chunk}".replace("\0", f"\0{label}:") + "\0") for chunk in ids.chunks()]
-    )
+def _concatenated(loaded: Sequence[Places], labels: Sequence[str], prefix_ids: bool) -> Places:
+    parts = [
+        _prefixed(places, label) if prefix_ids or places.numbered else places.columns
+        for places, label in zip(loaded, labels, strict=True)
+    ]
+    credit = "; ".join(dict.fromkeys(places.credit for places in loaded if places.credit)) or None
+    annexes = tuple(annex for places in loaded for annex in places.annexes)
+    reports = tuple(report for places in loaded for report in places.reports)
+    return Places.of_columns(Columns.joined(parts), loaded[0].planar, credit, annexes, reports)
+
+
+def _prefixed(places: Places, label: str) -> Columns:
+    """The columns, with the label before every id that a place answers to."""
+    columns = places.columns._replace(ids=places.ids.edited(lambda ids: f"{label}:" + ids.replace("\0", f"\0{label}:")))
+    if not (attributes := places.attributes) or JOINED_IDS not in attributes.keys.words:
+        return columns
+    prefix = escaped(Texts.of([f"{label}:"]))[0]
+    entries = np.flatnonzero(attributes.keys.numbers == attributes.keys.words.index(JOINED_IDS))
+    lists = attributes.values.take(entries)
+    lists = lists.edited(lambda ids: prefix + ids.replace(";", f";{prefix}").replace("\0", f"\0{prefix}"))
+    order = np.arange(len(attributes.values))
+    order[entries] = len(order) + np.arange(len(entries))
+    values = Texts.joined([attributes.values, lists]).take(order)
+    return columns._replace(attributes=Attributes(attributes.keys, values))
+
+
+def _all_ids(places: Places) -> tuple[Array, Texts]:
+    rows, further = places.joined_ids
+    return np.concatenate([np.arange(len(places)), rows]), Texts.joined([places.ids, further])
+
+
+def _by_id(records: Records, labels: Sequence[str]) -> Pairs:
+    """The records with one id. If they cannot be one place, the id would be ambiguous, so that is an error."""
+    rows, ids = _all_ids(records.places)
+    first, second = equal_neighbours(hashes_of(ids), rows)
+    is_across = records.sources[rows[first]] != records.sources[rows[second]]
+    pairs = Pairs.of(rows[first[is_across]], rows[second[is_across]], Verdict.SAME_ID)
+    ids = ids.take(first[is_across])
+    suspects = np.flatnonzero(~are_public(ids) & ~_are_copies(records.places, pairs))
+    if len(suspects) and len(clashes := suspects[~may_be_one(records, *pairs.take(suspects)[:2])]):
+        clashes = clashes[pairs.later[clashes].argsort()]
+        owners = [quoted(labels[records.sources[side[clashes[0]]]]) for side in pairs[:2]]
+        raise DataError(
+            f"Different places have the same id, first in {' and '.join(owners)}: "
+            f"{listed(list(map(quoted, ids.take(clashes))))}. Add --prefix-ids (prefix_ids=True) to begin each id with "
+            "its file's name. Records of one place are joined all the same."
+        )
+    return pairs
+
+
+def _by_link(records: Records, loaded: Sequence[Places]) -> Pairs:
+    """Links name ids as their sources spell them, without a prefix."""
+    rows, ids = zip(*map(_all_ids, loaded), strict=True)
+    firsts = records.sources.searchsorted(np.arange(len(loaded)))
+    rows_in_whole = np.concatenate([own + first for own, first in zip(rows, firsts, strict=True)])
+    return Pairs.of(*linked(records.places, (rows_in_whole, Texts.joined(ids)), records.sources), Verdict.SAME_LINK)
+
+
+def _are_copies(places: Places, pairs: Pairs) -> Array:
+    """Whether the records of each pair have one id and say just the same, as in overlapping extracts."""
+    are_copies = (pairs.verdicts == Verdict.SAME_ID) & np.equal(*places.positions[np.array(pairs[:2])]).all(axis=1)
+    if are_copies.any():
+        earlier, later = (_digests(places.columns.take(rows[are_copies])) for rows in pairs[:2])
+        are_copies[are_copies] = earlier == later
+    return np.asarray(are_copies)
+
+
+def _digests(columns: Columns) -> Array:
+    """A hash of each record's name, terms and attributes."""
+
+    def sums(hashes: Array, offsets: Array) -> Array:
+        return np.diff(np.concatenate([np.zeros(1, np.uint64), hashes.cumsum()])[offsets])
+
+    _, terms, _, names, attributes = columns
+    digests = 3 * sums(hashes_of(Texts.of(terms.words))[terms.numbers], terms.offsets)
+    if attributes:
+        keys = hashes_of(Texts.of(attributes.keys.words))[attributes.keys.numbers]
+        digests += sums((keys | 1) * hashes_of(attributes.values), attributes.keys.offsets)
+    return digests + hashes_of(names) if names else digests

@@ -70,8 +70,8 @@ def list_names(names: Texts | None, attributes: Attributes | None) -> NameList:
     columns = [(np.arange(len(names or ())), names or Texts.blank(0))]
     if attributes:
         rows, values = attributes.column(*filter(_NAME_KEY.fullmatch, attributes.keys.words))
-        parts = Texts.joined([Texts.terminated(chunk.replace(";", "\0") + "\0") for chunk in values.chunks()])
-        columns.append((rows[values.offsets.searchsorted(parts.offsets[:-1], side="right") - 1], parts))
+        indices, parts = values.split(";")
+        columns.append((rows[indices], parts))
     return NameList.of(*columns)
 
 

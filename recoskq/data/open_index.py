@@ -79,6 +79,9 @@ def _restore_derived(places: Places, arrays: _Arrays) -> None:
         texts = arrays.texts(name)
         texts.by_hash = arrays[f"{name}/hashes"]
         setattr(places, name, NameList(texts, arrays[f"{name}/rows"]))
+    if "joined_ids/rows" in arrays:
+        ids = arrays.texts("joined_ids")
+        ids.by_hash, places.joined_ids = arrays["joined_ids/hashes"], (arrays["joined_ids/rows"], ids)
     places.by_term = arrays["term_rows"], arrays["term_starts"]
     places.trees = Block(arrays["points"].view(POINT), arrays["nodes"].view(NODE))
     # Kernels check no index, so a file that was forged to pass its checksums could otherwise crash them.

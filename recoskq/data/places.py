@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
 from recoskq.data.editions import Editions
+from recoskq.data.joined_ids import list_joined_ids
 from recoskq.data.names import NameList, list_brands, list_names, names_of
 from recoskq.data.overview import overview
 from recoskq.data.place_columns import Columns
@@ -264,8 +265,19 @@ class Places:
         return np.concatenate(rows), values
 
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
-        """The row of each of these ids that a place has."""
-        return {id_: row for id_ in ids for row in self.ids.find(id_)}
+        """The row of each of these ids that a place has. A joined place has the ids of all its records."""
+        return {id_: row for id_ in ids for row in self._with_id(id_)}
+
+    def _with_id(self, id_: str) -> list[int]:
+        if own := self.ids.find(id_):
+            return own
+        rows, further = self.joined_ids
+        return [rows.item(entry) for entry in further.find(id_)]
+
+    @cached_property
+    def joined_ids(self) -> tuple[Array, Texts]:
+        """The rows of the places that have further ids, once for each, and those ids."""
+        return list_joined_ids(self.attributes)
 
     def as_planar(self) -> "Places":
         """The same places with longitude as `x` and latitude as `y`."""

@@ -49,6 +49,8 @@ class Savable(Protocol):
     @property
     def extent(self) -> Array: ...
     @property
+    def joined_ids(self) -> tuple[Array, Texts]: ...
+    @property
     def by_term(self) -> tuple[Array, Array]: ...
 
 
@@ -93,6 +95,9 @@ def _of_lists(name: str, lists: Lists) -> dict[str, Array]:
 def _derived(places: Savable) -> dict[str, Array]:
     with progress_bar("Indexing", total=4, unit="step", unit_scale=False) as bar:
         arrays = {"space": places.space, "extent": places.extent, "ids/hashes": places.ids.by_hash}
+        rows, ids = places.joined_ids
+        if len(rows):
+            arrays |= {**_of_texts("joined_ids", ids), "joined_ids/hashes": ids.by_hash, "joined_ids/rows": rows}
         bar.update()
         for name in NAME_LISTS:
             texts, rows = getattr(places, name)

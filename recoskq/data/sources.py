@@ -10,7 +10,6 @@ from typing import Any
 
 from recoskq.addresses import is_address, public_name
 from recoskq.data.hours_column import distinct_values, is_hours
-from recoskq.data.joining import joined
 from recoskq.data.places import Places
 from recoskq.data.report import Report
 from recoskq.errors import DataError, PartError, RecoskqError, SpecError, listed, quoted
@@ -25,6 +24,8 @@ def load(
     planar: bool = False,
     reader: object = None,
     prefix_ids: bool = False,
+    join: bool = True,
+    join_report: str | os.PathLike[str] | None = None,
     plugins: Iterable[object] = (),
     **reading: object,
 ) -> Places:
@@ -32,8 +33,10 @@ def load(
 
     `reading` holds options of the readers, such as `lat_column` or `crs`; each goes to the readers that have it.
     With `prefix_ids`, each id begins with its file's name, so that files may use the same ones.
+    Records of one place in different sources become one place; with `join=False`, only if they have the same id.
+    `join_report` names a CSV file to write, with every pair that was joined or is in doubt.
     """
-    return load_places(sources, planar, reader, Registry(plugins), reading, prefix_ids)
+    return load_places(sources, planar, reader, Registry(plugins), reading, prefix_ids, join, join_report)
 
 
 def load_places(
@@ -43,7 +46,13 @@ def load_places(
     parts: Registry,
     reading: Mapping[str, object],
     prefix_ids: bool = False,
+    join: bool = True,
+    join_report: str | os.PathLike[str] | None = None,
 ) -> Places:
+    if join_report is not None:
+        from recoskq.data.twins.reporting import check_report_target
+
+        check_report_target(join_report)
     if not sources:
         raise DataError("There is no source. Give at least one file of places.")
     reading = {name: value for name, value in reading.items() if value is not None}
@@ -60,9 +69,14 @@ def load_places(
         given = {name: value for name, value in reading.items() if name in known_options}
         places = source if isinstance(source, Places) else _read(source, planar, parts.create("reader", spec, **given))
         loaded.append(places.as_planar() if planar else places)
-    if len(loaded) == 1 and not prefix_ids:
+    if len(loaded) == 1 and not prefix_ids and join_report is None:
         return loaded[0]
-    whole = joined(loaded, list(map(public_name, sources)), prefix_ids)
+    # Joining needs compiled code and the ontology, which are slow to import.
+    from recoskq.data.joining import joined
+
+    whole, report = joined(loaded, list(map(public_name, sources)), prefix_ids, join, join_report)
+    for line in report.losses() if report else ():
+        _log.warning("%s", printable(line))
     for places in loaded:
         whole.editions.update(places.editions)
     return whole

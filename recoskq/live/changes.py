@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from recoskq.data.columns import Array
 from recoskq.data.intake import NAME_WORDS
+from recoskq.data.joined_ids import ids_in
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Place, Places
 from recoskq.errors import DataError, QueryError, quoted
@@ -118,16 +119,21 @@ class Changes:
     def effects(self, places: Places) -> tuple[Effect, list[StreetChange]]:
         """What the batch does to these places, and to the streets."""
         rows = places.rows_of(list(dict.fromkeys(id_ for _, id_, _ in self._steps)))
-        now = {id_: places[row] for id_, row in rows.items()}
+        found = {row: places[row] for row in rows.values()}
+        now = {place.id: place for place in found.values()}
         gone_terms = Counter(itertools.chain.from_iterable(place.terms for place in now.values()))
-        for verb, id_, value in self._steps:
+        # A joined place answers to several ids, until it is removed.
+        own_ids = {id_: found[row].id for id_, row in rows.items()}
+        for verb, given, value in self._steps:
+            id_ = own_ids.get(given, given)
             if (id_ in now) == (verb == "add"):
                 fault = "there is one already. Give another id" if id_ in now else "there is none. Check the id"
-                raise DataError(f"Cannot {verb} the place {quoted(id_)}: {fault}. No change of this batch was made.")
+                raise DataError(f"Cannot {verb} the place {quoted(given)}: {fault}. No change of this batch was made.")
             if verb == "add":
                 now[id_] = value
             elif verb == "remove":
-                del now[id_]
+                further = ids_in(now.pop(id_).attributes)
+                own_ids |= {each: each for each in further if own_ids.get(each) == id_}
             elif verb == "retag":
                 now[id_].terms = value
                 # The new terms are real ones, even if they are words of the place's name.
@@ -136,7 +142,7 @@ class Changes:
                 now[id_].x, now[id_].y = value
             else:
                 now[id_].lat, now[id_].lon = value
-        return Effect(list(rows.values()), gone_terms, self._places(list(now.values()))), self._streets
+        return Effect(list(found), gone_terms, self._places(list(now.values()))), self._streets
 
     def _places(self, new: list[Place]) -> Places | None:
         if not new:

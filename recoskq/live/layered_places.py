@@ -72,7 +72,7 @@ class LayeredPlaces(Places):
         return self._rows(lambda first, places: places.named_like(name, count))[:count]
 
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
-        found = ((id_, first + row) for first, places in self._parts for id_ in ids for row in places.ids.find(id_))
+        found = ((id_, first + row) for first, places in self._parts for id_ in ids for row in places._with_id(id_))
         removed = self.removed.data
         return {id_: row for id_, row in found if not removed[row]}
 

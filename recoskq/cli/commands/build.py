@@ -16,6 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="+", metavar="SOURCE", help="a file of places, a saved index, or helsinki")
     parser.add_argument("--output", "-o", required=True, metavar="FILE", help="such as city.recoskq")
     parser.add_argument("--prefix-ids", action="store_true", help="begin each id with its file's name")
+    parser.add_argument("--no-join", action="store_true", help="join records of one place only if their ids are equal")
+    parser.add_argument("--join-report", metavar="FILE", help="a CSV file to write, of the joined and doubtful pairs")
     add_reading(parser)
 
 
@@ -27,7 +29,13 @@ def run(arguments: Namespace) -> int:
     # Reading the sources may take minutes, and what another writer saves meanwhile must not be erased.
     editions.note(arguments.output, edition_at(target))
     logging.getLogger("recoskq").setLevel(logging.DEBUG)
-    places = recoskq.load(*arguments.words, prefix_ids="prefix_ids" in arguments, **reading_options(arguments))
+    places = recoskq.load(
+        *arguments.words,
+        prefix_ids="prefix_ids" in arguments,
+        join="no_join" not in arguments,
+        join_report=getattr(arguments, "join_report", None),
+        **reading_options(arguments),
+    )
     toolkit.save_index(places, arguments.output, editions=editions)
     size = f"{len(places):,} places, {len(places.vocabulary):,} terms, {target.stat().st_size / 1e6:,.1f} MB"
     print(printable(f"{arguments.output}: {size}"))

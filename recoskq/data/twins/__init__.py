@@ -1,0 +1,1 @@
+"""Finds twins: records of one place in different sources."""
