@@ -26,7 +26,7 @@ class Evidence(NamedTuple):
     likeness: Array  # of the closest two names, or NaN if either record has none
     relation: Array
     same_house: Array  # 1 if their house numbers agree, -1 if they differ, and 0 if either has none
-    is_chain: Array  # whether a source has several places of that name, or gives a brand
+    is_chain: Array  # whether others may have the name: a source repeats it, it is a brand, or it only tells a kind
     is_nameless: Array  # whether neither record has a name
 
     def take(self, which: Array) -> "Evidence":
@@ -53,7 +53,7 @@ class Records:
         hashes = self._names.hashes[own]
         _, first, counts = np.unique(hashes + self.sources.astype(np.uint64), return_index=True, return_counts=True)
         is_chain = np.isin(self._names.hashes, hashes[first[counts > 1]])
-        return is_chain | np.isin(self._rows, self.places.brand_list.rows)
+        return is_chain | self._names.is_generic | np.isin(self._rows, self.places.brand_list.rows)
 
     def _attribute(self, keys: tuple[str, ...], as_bits: Callable[[Texts], Array]) -> Array:
         """For each record, the bits of the first of these attributes that gives any."""

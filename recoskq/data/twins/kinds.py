@@ -49,7 +49,7 @@ _WIDE = ("GreenSpace", "NaturalFeature", "Sight", "Sport", "Entertainment", "Bui
 # A record's first few terms tell its kind.
 _MOST_TERMS = 6
 
-_FEATURE = re.compile(r".+=(yes|no|only|limited)")
+_FEATURE = re.compile(r"(?!shop=|office=|historic=).+=(yes|no|only|limited)")
 
 
 class _Ontology:
@@ -90,8 +90,11 @@ class _Ontology:
     def of_term(self, label: Label) -> list[int]:
         """A tag goes by itself or by its key. Other terms go by their words, or else by the last: "toy museum"."""
         if "=" in label.term and "://" not in label.term:
-            tags = self.by_spelling.get(label.term) or self.by_spelling.get(label.term.partition("=")[0] + "=*")
-            return tags or []
+            if tagged := self.by_spelling.get(label.term):
+                return tagged
+            # `shop=*` is a shop, but `amenity=*` may be anything.
+            catch_alls = self.by_spelling.get(label.term.partition("=")[0] + "=*", [])
+            return [kind for kind in catch_alls if not self.is_named_after[kind]]
         words = fold(label)
         return self.of_words(words) or self.of_words(words.rpartition(" ")[2])
 
@@ -100,17 +103,19 @@ ontology = functools.cache(_Ontology)
 
 
 class Kinds:
-    """Each record's kinds. The ontology's numbers come first, and each other label has a number above them."""
+    """Each record's kinds. The ontology's numbers come first, and each label has a number above them."""
 
     def __init__(self, places: Places) -> None:
         known, labels = ontology(), places.vocabulary.labels
         self._count = len(known.relations)
-        _, label_numbers = numbered(map(fold, labels))
+        spellings, label_numbers = numbered(map(fold, labels))
         of_terms = [
-            [] if _FEATURE.fullmatch(label.term) and not label.term.startswith(("shop=", "office=", "historic="))
-            else known.of_term(label) or [self._count + number]
+            [] if _FEATURE.fullmatch(label.term) else [*known.of_term(label), self._count + number]
             for label, number in zip(labels, label_numbers.tolist(), strict=True)
-        ]  # fmt: skip
+        ]
+        # "Sports" is the kind of `shop=sports` in a source that drops the keys, whatever the word means alone.
+        self._when_shared = np.full(self._count + len(spellings), Relation.SAME_WORD, np.int8)
+        self._when_shared[[kinds[-1] for kinds in of_terms if len(kinds) > 1]] = Relation.SAME
         flat = np.array([kind for kinds in of_terms for kind in kinds], np.int32)
         terms = Side.of(places.term_offsets, places.term_numbers, np.arange(len(places)), _MOST_TERMS)
         kinds = Side.of(offsets_of(list(map(len, of_terms))), flat, terms.items, _MOST_TERMS)
@@ -141,12 +146,12 @@ class Kinds:
         )
 
     def _of(self, rows: Array) -> Side:
-        return Side.of(self._offsets, self._numbers, rows, 2 * _MOST_TERMS)
+        return Side.of(self._offsets, self._numbers, rows, 3 * _MOST_TERMS)
 
     def _best(self, one: Side, other: Side, count: int) -> Array:
         left, right = crossed(one, other, count)
         first, second = one.items[left], other.items[right]
-        relations = np.where(first == second, Relation.SAME_WORD, Relation.UNKNOWN).astype(np.int8)
+        relations = np.where(first == second, self._when_shared[first], Relation.UNKNOWN).astype(np.int8)
         known = np.maximum(first, second) < self._count
         relations[known] = ontology().relations[first[known], second[known]]
         best = np.zeros(count, np.int8)

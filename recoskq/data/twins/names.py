@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
-from recoskq.data.columns import Array, Texts, numbered, offsets_of
+from recoskq.data.columns import Array, Texts, numbered
 from recoskq.data.twins.crossing import Side, crossed, in_batches, union_of_each
 from recoskq.data.twins.kinds import ontology
 
@@ -28,6 +28,9 @@ _KIND_WEIGHT, _LEAST_WEIGHT = 0.3, 0.3
 
 # How much two words match if one is a misspelling or a translation of the other, or its beginning.
 _RESPELLED, _SHORTENED = 0.9, 0.75
+
+# The likeness of a name such as "Café" to a name that holds it.
+_GENERIC = 0.72
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -55,6 +58,8 @@ class Names:
         sums = np.concatenate([np.zeros(1, np.uint64), ((mixed ^ (mixed >> np.uint64(29))) * _MIXER).cumsum()])
         self.hashes = np.diff(sums[self._offsets])
         self.letters = np.column_stack([union_of_each(bits[self._numbers], self._offsets) for bits in _letters(words)])
+        self.is_generic = ~union_of_each((self._kinds < 0)[self._numbers], self._offsets)
+        self._closed_up = folded.edited(lambda text: _PUNCTUATION.sub("", text).replace(" ", ""))
         self._weights = self._word_weights()
 
     def _word_weights(self) -> Array:
@@ -89,23 +94,20 @@ class Names:
             np.maximum.at(kinds[-1], pairs, np.where(matched == 0, self._kinds[words], -1))
         # One name often holds the whole of the other, so the better covered one counts most.
         most, least = np.maximum(*shares), np.minimum(*shares)
-        likeness = np.where(telling, 0.6 * most**2 + 0.4 * least, least)
+        likeness = 0.6 * most**2 + 0.4 * least
+        likeness = np.where(telling, likeness, np.maximum(least, (most == 1) * _GENERIC))
         likeness[marks[0] & marks[1]] = 0
         # Words may be cut differently: "Sky Terrace" and "Skyterrace".
-        lengths = [np.bincount(pairs, self._lengths[words], count) for words, pairs in sides]
-        may_be_cut = np.bincount(sides[0].pairs, minlength=count) != np.bincount(sides[1].pairs, minlength=count)
-        near = np.flatnonzero(may_be_cut & (np.abs(lengths[0] - lengths[1]) <= 1))
-        edits = cpdist(self._closed_up(first[near]), self._closed_up(second[near]), scorer=OSA.distance, score_cutoff=1)
-        one_typo = (edits == 1) & (lengths[0][near] >= 7) & ~(marks[0] | marks[1])[near]
+        lengths = [self._closed_up.offsets[side + 1] - self._closed_up.offsets[side] - 1 for side in (first, second)]
+        near = np.flatnonzero(np.abs(lengths[0] - lengths[1]) <= 3)
+        closed_up = (list(self._closed_up.take(side[near])) for side in (first, second))
+        edits = cpdist(*closed_up, scorer=OSA.distance, score_cutoff=1)
+        one_typo = (edits == 1) & (np.maximum(*lengths)[near] >= 6) & ~(marks[0] & marks[1])[near]
+        one_typo &= ~(marks[0] | marks[1])[near] | (likeness[near] < _GENERIC)
         likeness[near] = np.maximum(likeness[near], np.where(edits == 0, 1, one_typo * _RESPELLED))
         for own in kinds:
             own[near[edits <= 1]] = -1
         return np.column_stack([likeness, *kinds])
-
-    def _closed_up(self, entries: Array) -> list[str]:
-        words, pairs = self._of(entries)
-        ends = offsets_of(np.bincount(pairs, minlength=len(entries)))[1:]
-        return "".join(np.insert(self._words[words], ends, "\0")).split("\0")[:-1]
 
     def _matches(self, first: Array, second: Array) -> Array:
         """How much each two words match."""

@@ -9,6 +9,8 @@ from recoskq.data.columns import Array
 from recoskq.data.twins.evidence import Evidence, Records
 from recoskq.data.twins.kinds import Relation
 from recoskq.data.twins.neighbours import FAR, NEAR
+from recoskq.data.twins.rivals import shares
+from recoskq.data.twins.scatter import Scatter, without_shift
 
 
 class Verdict(IntEnum):
@@ -46,11 +48,15 @@ _ALIKE, _DOUBTFUL = 0.7, 0.55
 _REACH_SHARES = np.array([1, 1, 0, 0.6, 0.8, 1])
 _KIND_COSTS = np.array([3, 0, np.inf, 4, 2.5, 0])
 
-# Costs are negative log odds. A pair must beat its rivals by this much.
-_MARGIN = 2.0
+# Two shops of one name are one place within this many metres, however well the sources agree otherwise.
+_LEAST_REACH = 75.0
 
-# Nine in ten twins are taken to lie within this many metres, unless enough sure pairs tell otherwise.
-_SCATTER, _ENOUGH = 25.0, 20
+# The log odds of a pair with no cost. A pair's costs are taken from these.
+_BEST_ODDS = 8.0
+
+# Against rivals, a pair needs this chance. The lower one is for a name that is its own, where the rival is often a
+# duplicate within its source.
+_SURE, _LIKELY = 0.9, 0.6
 
 # Records with one link, or with one id and similar names, may be this many metres apart, as the ends of a park are.
 _LINK_REACH = 2000.0
@@ -61,7 +67,7 @@ def may_be_one(records: Records, earlier: Array, later: Array) -> Array:
     pairs, distances = records.between(earlier, later), records.distances(earlier, later)
     is_of_kind = np.isin(pairs.relation, (Relation.SAME, Relation.SAME_WORD))
     is_named_alike = (pairs.likeness >= _ALIKE) & (distances <= _LINK_REACH)
-    return np.asarray(is_named_alike | (is_of_kind & (distances <= _SCATTER)))
+    return np.asarray(is_named_alike | (is_of_kind & (distances <= Scatter().most)))
 
 
 def pair_up(records: Records, by_id: Pairs, by_link: Pairs | None) -> tuple[Array, Pairs]:
@@ -91,7 +97,11 @@ def pair_up(records: Records, by_id: Pairs, by_link: Pairs | None) -> tuple[Arra
         own = nearby.take(sources[nearby.later] == source)
         verdicts, costs = _weigh(records, own)
         pairs = Pairs(own.earlier, own.later, verdicts)
-        winners = _winners(leaders[own.earlier], own.later, costs, verdicts == Verdict.ALIKE, is_free)
+        is_open = is_free[own.later] & is_free[leaders[own.earlier]] & (costs < np.inf)
+        needed = np.where(np.isnan(own.likeness) | records.kinds.is_named_after[own.later], _SURE, _LIKELY)
+        is_best = _chances(leaders[own.earlier], own.later, costs, is_open) >= needed
+        winners = np.flatnonzero(is_best & (verdicts == Verdict.ALIKE))
+        is_free[own.later[winners]] = is_free[leaders[own.earlier[winners]]] = False
         leaders[own.later[winners]] = leaders[own.earlier[winners]]
         doubts = pairs.take(is_free[own.later] & is_free[leaders[own.earlier]] & (verdicts >= 0))
         doubts.verdicts[doubts.verdicts == Verdict.ALIKE] = Verdict.RIVALS
@@ -102,11 +112,13 @@ def pair_up(records: Records, by_id: Pairs, by_link: Pairs | None) -> tuple[Arra
 def _weigh(records: Records, pairs: Evidence) -> tuple[Array, Array]:
     """Each pair's verdict if it had no rivals, or -1 if it is not even doubtful; and its cost against rivals."""
     likeness, relation, kinds = pairs.likeness, pairs.relation, records.kinds
-    distances, scatter = _corrected_distances(records, pairs)
+    is_sure = (likeness == 1) & ~pairs.is_chain & (relation != Relation.DIFFERENT)
+    distances = without_shift(records.places.space, pairs.earlier, pairs.later, is_sure)
+    scatter = Scatter.of(distances[is_sure])
     has_names, is_of_kind = ~np.isnan(likeness), np.isin(relation, (Relation.SAME, Relation.SAME_WORD))
     # Only the position tells a place with no name, or a branch of a chain, from the next one.
-    close = float(np.clip(1.5 * scatter, 15, NEAR))
-    usual = np.where(kinds.is_wide[pairs.earlier] & kinds.is_wide[pairs.later], FAR, max(1.5 * NEAR, 2 * close))
+    close = float(np.clip(1.5 * scatter.most, 10, NEAR))
+    usual = np.where(kinds.is_wide[pairs.earlier] & kinds.is_wide[pairs.later], FAR, max(_LEAST_REACH, 2 * close))
     reach = np.interp(np.nan_to_num(likeness), (_ALIKE, 0.85, 1), (0.25, 0.6, 1)) * usual
     reach = np.where(pairs.is_chain | ~has_names, close, np.maximum(reach, close)) * _REACH_SHARES[relation]
     reach = np.select([pairs.same_house > 0, pairs.same_house < 0], [2 * reach, np.minimum(reach, close)], reach)
@@ -126,8 +138,8 @@ def _weigh(records: Records, pairs: Evidence) -> tuple[Array, Array]:
         [Verdict.ALIKE, Verdict.TOO_FAR, Verdict.OTHER_KIND, Verdict.OTHER_NAME],
         -1,
     ).astype(np.int8)
-    costs = 4 * np.log1p((distances / (0.7 * scatter)) ** 2) + _KIND_COSTS[relation] - 1.5 * pairs.same_house
-    costs += np.where(has_names, 30 * (1 - likeness), np.where(pairs.is_nameless, 3, 12))
+    costs = scatter.costs(distances) + _KIND_COSTS[relation] - 1.5 * pairs.same_house
+    costs += np.where(has_names, 20 * (1 - likeness), np.where(pairs.is_nameless, 1, 8))
     # A pair that only lies too far to be joined still casts doubt on its rivals.
     return verdicts, np.where(is_alike & ~is_other, costs, np.inf)
 
@@ -139,36 +151,12 @@ def _are_neighbours(records: Records, pairs: Evidence) -> Array:
     return np.asarray(kinds.is_known[earlier] & kinds.is_known[later] & is_one_a_stop)
 
 
-def _corrected_distances(records: Records, pairs: Evidence) -> tuple[Array, float]:
-    """The distances less any shift that the sure pairs share, and the distance within which nine in ten of them lie."""
-    is_sure = (pairs.likeness == 1) & ~pairs.is_chain & (pairs.relation != Relation.DIFFERENT)
-    if records.places.planar or is_sure.sum() < _ENOUGH:
-        return records.distances(pairs.earlier, pairs.later), _SCATTER
-    squares = np.zeros(len(is_sure))
-    for axis in records.places.space.T:
-        steps = axis[pairs.later] - axis[pairs.earlier]
-        squares += (steps - np.median(steps[is_sure])) ** 2
-    distances = np.sqrt(squares)
-    return distances, max(float(np.quantile(distances[is_sure], 0.9)), 1.0)
-
-
-def _winners(places: Array, records: Array, costs: Array, may_join: Array, is_free: Array) -> Array:
-    """The pairs that clearly beat all rivals for their place and their record. These are then no longer free."""
+def _chances(places: Array, records: Array, costs: Array, is_open: Array) -> Array:
+    """The chance of each open pair against its rivals. Other pairs have none."""
     # A place of several records meets a new record once for each, and its best meeting counts.
-    keys = places.astype(np.int64) << 32 | records
-    left = np.flatnonzero(costs < np.inf)
-    left = left[np.lexsort((costs[left], ~may_join[left], keys[left]))]
-    left = left[np.diff(keys[left], prepend=-1) != 0]
-    winners = [left[:0]]
-    while len(left := left[is_free[places[left]] & is_free[records[left]]]):
-        is_clear = may_join[left]
-        for side in (places[left], records[left]):
-            best = np.full(len(is_free), np.inf)
-            np.minimum.at(best, side, costs[left])
-            is_contender = costs[left] < best[side] + _MARGIN
-            is_clear &= is_contender & (np.bincount(side[is_contender], minlength=len(is_free))[side] == 1)
-        if not is_clear.any():
-            break
-        winners.append(left[is_clear])
-        is_free[places[winners[-1]]] = is_free[records[winners[-1]]] = False
-    return np.concatenate(winners)
+    keys, chances = places.astype(np.int64) << 32 | records, np.zeros(len(costs))
+    best = np.flatnonzero(is_open)
+    best = best[np.lexsort((costs[best], keys[best]))]
+    best = best[np.diff(keys[best], prepend=-1) != 0]
+    chances[best] = shares(places[best], records[best], np.exp(_BEST_ODDS - np.minimum(costs[best], 100)))
+    return chances
