@@ -123,8 +123,10 @@ class Texts(Sequence[str]):
 
     def split(self, mark: str) -> tuple[Array, "Texts"]:
         """The parts of the strings between an ASCII mark, and before them, the index of each part's string."""
-        parts = self.edited(lambda text: text.replace(mark, "\0"))
-        return self.offsets.searchsorted(parts.offsets[:-1], side="right") - 1, parts
+        data = np.where(self.data == ord(mark), 0, self.data)
+        ends = np.flatnonzero(data == 0)
+        is_last = self.data[ends] == 0
+        return is_last.cumsum() - is_last, Texts(data, offsets_of(np.diff(ends, prepend=-1)))
 
     @cached_property
     def by_hash(self) -> Array:

@@ -3,7 +3,7 @@
 They are an attribute, so that they stay with the place through changes and in a saved index.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -15,7 +15,7 @@ JOINED_IDS = "joined_ids"
 
 def escaped(ids: Texts) -> Texts:
     """The ids as the attribute spells them."""
-    return ids.edited(lambda text: text.replace("%", "%25").replace(";", "%3B"))
+    return ids.edited(_escaped)
 
 
 def list_joined_ids(attributes: Attributes | None) -> tuple[Array, Texts]:
@@ -30,6 +30,14 @@ def list_joined_ids(attributes: Attributes | None) -> tuple[Array, Texts]:
 def ids_in(attributes: Mapping[str, str]) -> list[str]:
     """One place's further ids."""
     return [_unescaped(id_) for id_ in attributes.get(JOINED_IDS, "").split(";") if id_]
+
+
+def as_attribute(ids: Iterable[str]) -> str:
+    return ";".join(map(_escaped, ids))
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace(";", "%3B")
 
 
 def _unescaped(text: str) -> str:

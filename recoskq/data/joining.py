@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from recoskq.data.columns import Array, Attributes, Texts
-from recoskq.data.joined_ids import JOINED_IDS, escaped
+from recoskq.data.joined_ids import JOINED_IDS, as_attribute
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Places
 from recoskq.data.report import Report
 from recoskq.data.twins.combining import combined
 from recoskq.data.twins.evidence import Records
-from recoskq.data.twins.pairing import Pairs, Verdict, may_be_one, pair_up
+from recoskq.data.twins.hashing import distinct, hashes_of, sum_of_each
+from recoskq.data.twins.pairing import Pairs, Verdict, may_be_one, pair_by_id, pair_up
 from recoskq.data.twins.reporting import notes_on, write_report
-from recoskq.data.twins.shared_ids import are_public, equal_neighbours, hashes_of, linked
+from recoskq.data.twins.shared_ids import are_public, equal_neighbours, linked
 from recoskq.errors import DataError, listed, quoted
 from recoskq.progress import progress_bar
 
@@ -35,9 +36,9 @@ def joined(
     owners = np.repeat(np.arange(len(loaded), dtype=np.int32), [len(places) for places in loaded])
     records = Records(whole, owners)
     with progress_bar("Joining", total=3, unit="step", unit_scale=False) as bar:
-        by_id, by_link = _by_id(records, labels), _by_link(records, loaded) if join else None
+        by_id = _by_id(records, labels)
         bar.update()
-        leaders, pairs = pair_up(records, by_id, by_link)
+        leaders, pairs = pair_up(records, by_id, _by_link(records, loaded)) if join else pair_by_id(records, by_id)
         bar.update()
         if report_file is not None:
             write_report(report_file, records, pairs, labels)
@@ -75,7 +76,7 @@ def _prefixed(places: Places, label: str) -> Columns:
     columns = places.columns._replace(ids=places.ids.edited(lambda ids: f"{label}:" + ids.replace("\0", f"\0{label}:")))
     if not (attributes := places.attributes) or JOINED_IDS not in attributes.keys.words:
         return columns
-    prefix = escaped(Texts.of([f"{label}:"]))[0]
+    prefix = as_attribute([f"{label}:"])
     entries = np.flatnonzero(attributes.keys.numbers == attributes.keys.words.index(JOINED_IDS))
     lists = attributes.values.take(entries)
     lists = lists.edited(lambda ids: prefix + ids.replace(";", f";{prefix}").replace("\0", f"\0{prefix}"))
@@ -93,12 +94,13 @@ def _all_ids(places: Places) -> tuple[Array, Texts]:
 def _by_id(records: Records, labels: Sequence[str]) -> Pairs:
     """The records with one id. If they cannot be one place, the id would be ambiguous, so that is an error."""
     rows, ids = _all_ids(records.places)
-    first, second = equal_neighbours(hashes_of(ids), rows)
-    is_across = records.sources[rows[first]] != records.sources[rows[second]]
-    pairs = Pairs.of(rows[first[is_across]], rows[second[is_across]], Verdict.SAME_ID)
-    ids = ids.take(first[is_across])
+    hashes = hashes_of(ids)
+    # Within a source, an id means the place that has it as its own.
+    meant = distinct(hashes + records.sources[rows].astype(np.uint64))[0]
+    first, second = (meant[side] for side in equal_neighbours(hashes[meant], rows[meant]))
+    pairs, ids = Pairs.of(rows[first], rows[second], Verdict.SAME_ID), ids.take(first)
     suspects = np.flatnonzero(~are_public(ids) & ~_are_copies(records.places, pairs))
-    if len(suspects) and len(clashes := suspects[~may_be_one(records, *pairs.take(suspects)[:2])]):
+    if len(suspects) and len(clashes := suspects[~may_be_one(records, pairs.take(suspects))]):
         clashes = clashes[pairs.later[clashes].argsort()]
         owners = [quoted(labels[records.sources[side[clashes[0]]]]) for side in pairs[:2]]
         raise DataError(
@@ -128,13 +130,9 @@ def _are_copies(places: Places, pairs: Pairs) -> Array:
 
 def _digests(columns: Columns) -> Array:
     """A hash of each record's name, terms and attributes."""
-
-    def sums(hashes: Array, offsets: Array) -> Array:
-        return np.diff(np.concatenate([np.zeros(1, np.uint64), hashes.cumsum()])[offsets])
-
     _, terms, _, names, attributes = columns
-    digests = 3 * sums(hashes_of(Texts.of(terms.words))[terms.numbers], terms.offsets)
+    digests = 3 * sum_of_each(hashes_of(Texts.of(terms.words))[terms.numbers], terms.offsets)
     if attributes:
         keys = hashes_of(Texts.of(attributes.keys.words))[attributes.keys.numbers]
-        digests += sums((keys | 1) * hashes_of(attributes.values), attributes.keys.offsets)
+        digests += sum_of_each((keys | 1) * hashes_of(attributes.values), attributes.keys.offsets)
     return digests + hashes_of(names) if names else digests

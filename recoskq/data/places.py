@@ -266,13 +266,17 @@ class Places:
 
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each of these ids that a place has. A joined place has the ids of all its records."""
-        return {id_: row for id_ in ids for row in self._with_id(id_)}
+        found = self._rows_by(ids, lambda places, id_: places.ids.find(id_))
+        if len(found) < len(ids):
+            found |= self._rows_by([id_ for id_ in ids if id_ not in found], Places._with_joined_id)
+        return found
 
-    def _with_id(self, id_: str) -> list[int]:
-        if own := self.ids.find(id_):
-            return own
+    def _rows_by(self, ids: Sequence[str], find: Callable[["Places", str], list[int]]) -> dict[str, int]:
+        return {id_: row for id_ in ids for row in find(self, id_)}
+
+    def _with_joined_id(self, id_: str) -> list[int]:
         rows, further = self.joined_ids
-        return [rows.item(entry) for entry in further.find(id_)]
+        return [rows.item(entry) for entry in further.find(id_)] if len(rows) else []
 
     @cached_property
     def joined_ids(self) -> tuple[Array, Texts]:

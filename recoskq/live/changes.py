@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from recoskq.data.columns import Array
 from recoskq.data.intake import NAME_WORDS
-from recoskq.data.joined_ids import ids_in
+from recoskq.data.joined_ids import JOINED_IDS, as_attribute, ids_in
 from recoskq.data.place_columns import Columns
 from recoskq.data.places import Place, Places
 from recoskq.errors import DataError, QueryError, quoted
@@ -26,6 +26,31 @@ class Effect(NamedTuple):
     gone: list[int]
     gone_terms: Counter[str]
     added: Places | None
+
+
+class _JoinedIds:
+    """Follows the ids of joined places through a batch. `own_ids` maps each id to its place's own.
+
+    Removing a place and adding it again is how it is edited, so it keeps the ids that the batch gives no other place.
+    """
+
+    def __init__(self, own_ids: dict[str, str], steps: Iterable[tuple[str, str, Any]]) -> None:
+        self.own_ids, self._new_ids = own_ids, {id_ for verb, id_, _ in steps if verb == "add"}
+        self._left_behind: dict[str, list[str]] = {}
+
+    def removed(self, place: Place) -> None:
+        if further := ids_in(place.attributes):
+            ids = [id_ for id_ in (place.id, *further) if self.own_ids.get(id_, place.id) == place.id]
+            self.own_ids |= {id_: id_ for id_ in ids}
+            self._left_behind |= dict.fromkeys(ids, [id_ for id_ in ids if id_ not in self._new_ids])
+
+    def added(self, place: Place) -> Place:
+        if (further := self._left_behind.get(place.id)) is not None:
+            place.attributes[JOINED_IDS] = as_attribute(further)
+            self.own_ids |= dict.fromkeys(further, place.id)
+            # Several ids share this list, and only the first place to be added takes it.
+            further.clear()
+        return place
 
 
 class Changes:
@@ -122,18 +147,16 @@ class Changes:
         found = {row: places[row] for row in rows.values()}
         now = {place.id: place for place in found.values()}
         gone_terms = Counter(itertools.chain.from_iterable(place.terms for place in now.values()))
-        # A joined place answers to several ids, until it is removed.
-        own_ids = {id_: found[row].id for id_, row in rows.items()}
+        joined = _JoinedIds({id_: found[row].id for id_, row in rows.items()}, self._steps)
         for verb, given, value in self._steps:
-            id_ = own_ids.get(given, given)
+            id_ = joined.own_ids.get(given, given)
             if (id_ in now) == (verb == "add"):
                 fault = "there is one already. Give another id" if id_ in now else "there is none. Check the id"
                 raise DataError(f"Cannot {verb} the place {quoted(given)}: {fault}. No change of this batch was made.")
             if verb == "add":
-                now[id_] = value
+                now[id_] = joined.added(value)
             elif verb == "remove":
-                further = ids_in(now.pop(id_).attributes)
-                own_ids |= {each: each for each in further if own_ids.get(each) == id_}
+                joined.removed(now.pop(id_))
             elif verb == "retag":
                 now[id_].terms = value
                 # The new terms are real ones, even if they are words of the place's name.

@@ -71,8 +71,8 @@ class LayeredPlaces(Places):
     def named_like(self, name: str, count: int) -> Array:
         return self._rows(lambda first, places: places.named_like(name, count))[:count]
 
-    def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
-        found = ((id_, first + row) for first, places in self._parts for id_ in ids for row in places._with_id(id_))
+    def _rows_by(self, ids: Sequence[str], find: Callable[[Places, str], list[int]]) -> dict[str, int]:
+        found = ((id_, first + row) for first, places in self._parts for id_ in ids for row in find(places, id_))
         removed = self.removed.data
         return {id_: row for id_, row in found if not removed[row]}
 

@@ -6,7 +6,7 @@ from recoskq.data.columns import Array, Attributes, Lists, Texts, numbered, offs
 from recoskq.data.intake import NAME_WORDS
 from recoskq.data.joined_ids import JOINED_IDS, escaped
 from recoskq.data.place_columns import Columns
-from recoskq.data.twins.shared_ids import hashes_of
+from recoskq.data.twins.hashing import distinct, hashes_of
 from recoskq.text import fold
 
 _ALT_NAME = "alt_name"
@@ -98,8 +98,8 @@ def _others(columns: Columns, key: str, own: Texts, rows: Array, places: Array, 
         owners, texts = np.concatenate([places[listing[which][indices]], owners]), Texts.joined([items, own])
     hashes = hashes_of(texts)
     entries = np.flatnonzero((hashes != hashes_of(kept)[owners]) & (np.diff(texts.offsets) > 1))
-    entries = entries[np.unique(hashes[entries] + owners[entries].astype(np.uint64), return_index=True)[1]]
-    entries = entries[np.lexsort((entries, owners[entries]))]
+    entries = np.sort(entries[distinct(hashes[entries] + owners[entries].astype(np.uint64))[0]])
+    entries = entries[owners[entries].argsort(kind="stable")]
     owners, texts = owners[entries], texts.take(entries)
     is_last = np.diff(owners, append=-1) != 0
     data = texts.data.copy()

@@ -42,3 +42,14 @@ def union_of_each(bits: Array, offsets: Array) -> Array:
     unions, filled = np.zeros(len(offsets) - 1, bits.dtype), np.diff(offsets) > 0
     unions[filled] = np.bitwise_or.reduceat(bits, offsets[:-1][filled])
     return unions
+
+
+def best_of_each(first: Array, second: Array, costs: Array) -> Array:
+    """The index of the cheapest occurrence of each pair of rows. NaN is the dearest."""
+    keys = first.astype(np.int64) << 32 | second
+    order = keys.argsort(kind="stable")
+    is_repeat = np.diff(keys[order], prepend=-1) == 0
+    # Few pairs occur twice, and only those need sorting by cost.
+    tied = np.flatnonzero(is_repeat | np.roll(is_repeat, -1))
+    order[tied] = order[tied][np.lexsort((costs[order[tied]], keys[order[tied]]))]
+    return order[~is_repeat]

@@ -8,10 +8,11 @@ import numpy as np
 
 from recoskq.data.columns import Array, Texts, numbered
 from recoskq.data.places import Places
+from recoskq.data.twins.crossing import best_of_each
+from recoskq.data.twins.hashing import distinct, hashes_of
 from recoskq.data.twins.kinds import Kinds, Relation
 from recoskq.data.twins.names import Names
 from recoskq.data.twins.neighbours import ENTRY, neighbours
-from recoskq.data.twins.shared_ids import hashes_of
 from recoskq.text import fold
 
 _ADDRESS_KEYS = ("addr:housenumber", "addr:street", "address", "adresse", "direccion", "street address")
@@ -33,11 +34,24 @@ class Evidence(NamedTuple):
         return Evidence(*(column[which] for column in self))
 
 
-class Records:
-    """The records of all sources, prepared for comparing. `sources` holds each row's source."""
+class Records(NamedTuple):
+    """The records of all sources, one source after another, and the number of each one's source."""
 
-    def __init__(self, places: Places, sources: Array) -> None:
-        self.places, self.sources, self.kinds = places, sources, Kinds(places)
+    places: Places
+    sources: Array
+
+    def distances(self, first: Array, second: Array) -> Array:
+        """In metres. Planar data has no known unit, so its records are either at one position or infinitely far."""
+        distances = np.sqrt(sum((axis[first] - axis[second]) ** 2 for axis in self.places.space.T))
+        return np.where(self.places.planar & (distances > 0), np.inf, distances)
+
+
+class Comparer:
+    """Records with their names, kinds and addresses prepared for comparing."""
+
+    def __init__(self, records: Records) -> None:
+        self.places, self.sources = places, _ = records
+        self.kinds = Kinds(places)
         texts, rows = places.name_list
         nameless = np.flatnonzero(np.bincount(rows, minlength=len(places)) == 0)
         self._names = Names(Texts.joined([texts, Texts.blank(len(nameless))]))
@@ -49,11 +63,11 @@ class Records:
 
     def _chains(self) -> Array:
         """Whether each entry's name belongs to a chain."""
-        own = self._main_entries
-        hashes = self._names.hashes[own]
-        _, first, counts = np.unique(hashes + self.sources.astype(np.uint64), return_index=True, return_counts=True)
-        is_chain = np.isin(self._names.hashes, hashes[first[counts > 1]])
-        return is_chain | self._names.is_generic | np.isin(self._rows, self.places.brand_list.rows)
+        own, numbers = self._main_entries, distinct(self._names.hashes)[1]
+        in_sources = np.sort(numbers[own].astype(np.int64) << 32 | self.sources)
+        is_repeated = np.zeros(len(numbers), bool)
+        is_repeated[in_sources[1:][np.diff(in_sources) == 0] >> 32] = True
+        return is_repeated[numbers] | self._names.is_generic | np.isin(self._rows, self.places.brand_list.rows)
 
     def _attribute(self, keys: tuple[str, ...], as_bits: Callable[[Texts], Array]) -> Array:
         """For each record, the bits of the first of these attributes that gives any."""
@@ -65,20 +79,14 @@ class Records:
                 bits[rows[unset]] = as_bits(values.take(unset))
         return bits
 
-    def distances(self, first: Array, second: Array) -> Array:
-        """In metres. Planar data has no known unit, so its records are either at one position or infinitely far."""
-        space = self.places.space
-        distances = np.sqrt(sum((space[first, axis] - space[second, axis]) ** 2 for axis in range(3)))
-        return np.where(self.places.planar & (distances > 0), np.inf, distances)
-
     def nearby(self) -> Evidence:
         """The evidence on the pairs that lie near each other and have something in common."""
         first, second = neighbours(self._entries(), self._names.hashes)
-        pairs = np.unique(first.astype(np.int64) << 32 | second)
+        pairs = np.sort(first.astype(np.int64) << 32 | second)
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         found = self._evidence(pairs >> 32, pairs & 0xFFFFFFFF)
         # Records with several names may have met several times.
-        order = np.lexsort((-found.likeness, pairs := found.earlier.astype(np.int64) << 32 | found.later))
-        return found.take(order[np.diff(pairs[order], prepend=-1) != 0])
+        return found.take(best_of_each(found.earlier, found.later, -found.likeness))
 
     def between(self, earlier: Array, later: Array) -> Evidence:
         return self._evidence(self._main_entries[earlier], self._main_entries[later])

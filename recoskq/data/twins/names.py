@@ -2,23 +2,24 @@
 
 import itertools
 import re
+import string
 from collections.abc import Iterator
 
 import numpy as np
 from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
-from recoskq.data.columns import Array, Texts, numbered
+from recoskq.data.columns import Array, Texts, offsets_of
 from recoskq.data.twins.crossing import Side, crossed, in_batches, union_of_each
+from recoskq.data.twins.hashing import distinct, hashes_of, sum_of_each
 from recoskq.data.twins.kinds import ontology
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~¡«·»¿‘“”„•、。・]")
+_WIDE_PUNCTUATION = "¡«·»¿‘“”„•、。・"
+_AS_SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
 # Articles, joining words and legal forms, which sources add and drop freely.
-_FILLERS = frozenset(
-    "the and of at le la les de du des et el los las del der die das und ltd inc llc gmbh oy oyj".split()
-)
-_SAINT = dict.fromkeys(("saint", "sainte", "ste", "sankt", "street"), "st")
+_FILLERS = {"", *"the and of at le la les de du des et el los las del der die das und ltd inc llc gmbh oy oyj".split()}
+_SAINTS = Texts.of(["st", "saint", "sainte", "ste", "sankt", "street"])
 
 # A number or a letter tells apart places whose names are otherwise the same, such as "Gate 2" and "Hall B".
 _MARK = re.compile(r"[a-z]|[ivx]{2,4}|.*\d.*")
@@ -32,8 +33,6 @@ _RESPELLED, _SHORTENED = 0.9, 0.75
 # The likeness of a name such as "Café" to a name that holds it.
 _GENERIC = 0.72
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-
 
 class Names:
     """Folded names as lists of words.
@@ -42,31 +41,32 @@ class Names:
     """
 
     def __init__(self, folded: Texts) -> None:
-        words, numbers = numbered(itertools.chain.from_iterable(map(str.split, _cleaned(folded))))
-        # Each name ends in a NUL, which counts as a word until the names are cut apart.
-        ends = np.flatnonzero(numbers == words.index("\0")) if words else np.empty(0, np.intp)
-        is_kept = np.array([word not in _FILLERS and word != "\0" for word in words], bool)[numbers]
-        words, renumbered = numbered(_SAINT.get(word, word) for word in words)
-        self._numbers = renumbered[numbers[is_kept]]
-        self._offsets = np.concatenate([[0], is_kept.cumsum()[ends]]).astype(np.int64)
+        plain = folded.edited(_without_punctuation)
+        self._closed_up = plain.edited(lambda text: text.replace(" ", ""))
+        owners, parts = plain.edited(_without_umlauts).split(" ")
+        hashes = hashes_of(parts)
+        hashes[np.isin(hashes, hashes_of(_SAINTS))] = hashes_of(_SAINTS)[0]
+        firsts, numbers = distinct(hashes)
+        spellings = parts.take(firsts)
+        words = list(spellings)
+        is_kept = ~np.fromiter(map(_FILLERS.__contains__, words), bool)[numbers]
+        self._numbers, self._offsets = numbers[is_kept], offsets_of(np.bincount(owners[is_kept], minlength=len(folded)))
         self._words, self._lengths = np.array(words, object), np.fromiter(map(len, words), np.int32)
         self._is_mark = np.fromiter(map(bool, map(_MARK.fullmatch, words)), bool)
         kinds = {_without_umlauts(label): kinds[0] for label, kinds in ontology().by_spelling.items()}
         self._kinds = np.fromiter(map(kinds.get, words, itertools.repeat(-1)), np.int32)
         self.is_blank = np.diff(self._offsets) == 0
-        mixed = (self._numbers.astype(np.uint64) + np.uint64(1)) * _MIXER
-        sums = np.concatenate([np.zeros(1, np.uint64), ((mixed ^ (mixed >> np.uint64(29))) * _MIXER).cumsum()])
-        self.hashes = np.diff(sums[self._offsets])
-        self.letters = np.column_stack([union_of_each(bits[self._numbers], self._offsets) for bits in _letters(words)])
+        self.hashes = sum_of_each(hashes[is_kept], self._offsets)
+        self._letters = list(_letters(spellings))
+        self.letters = np.column_stack([union_of_each(bits[self._numbers], self._offsets) for bits in self._letters])
         self.is_generic = ~union_of_each((self._kinds < 0)[self._numbers], self._offsets)
-        self._closed_up = folded.edited(lambda text: _PUNCTUATION.sub("", text).replace(" ", ""))
         self._weights = self._word_weights()
 
     def _word_weights(self) -> Array:
         """A chain's name counts once, so that its words stay telling."""
-        _, distinct = np.unique(self.hashes, return_index=True)
-        uses = np.bincount(self._of(distinct).items, minlength=len(self._words))
-        weights = np.clip(1.25 - np.log(uses + 1) / np.log(50 + len(distinct) / 10), _LEAST_WEIGHT, 1)
+        names = np.sort(distinct(self.hashes)[0])
+        uses = np.bincount(self._of(names).items, minlength=len(self._words))
+        weights = np.clip(1.25 - np.log(uses + 1) / np.log(50 + len(names) / 10), _LEAST_WEIGHT, 1)
         return np.where(self._is_mark, 1.0, np.where(self._kinds < 0, weights, _KIND_WEIGHT))
 
     def _of(self, entries: Array) -> Side:
@@ -99,7 +99,7 @@ class Names:
         likeness[marks[0] & marks[1]] = 0
         # Words may be cut differently: "Sky Terrace" and "Skyterrace".
         lengths = [self._closed_up.offsets[side + 1] - self._closed_up.offsets[side] - 1 for side in (first, second)]
-        near = np.flatnonzero(np.abs(lengths[0] - lengths[1]) <= 3)
+        near = np.flatnonzero((np.abs(lengths[0] - lengths[1]) <= 1) & (likeness < 1))
         closed_up = (list(self._closed_up.take(side[near])) for side in (first, second))
         edits = cpdist(*closed_up, scorer=OSA.distance, score_cutoff=1)
         one_typo = (edits == 1) & (np.maximum(*lengths)[near] >= 6) & ~(marks[0] & marks[1])[near]
@@ -114,7 +114,10 @@ class Names:
         matches = np.where((self._kinds[first] >= 0) & (self._kinds[first] == self._kinds[second]), _RESPELLED, 0)
         matches[first == second] = 1
         shorter = np.minimum(self._lengths[first], self._lengths[second])
-        rest = np.flatnonzero((matches == 0) & (shorter >= 3) & ~self._is_mark[first] & ~self._is_mark[second])
+        # Most words have too few letters in common to be worth comparing.
+        shared = sum(np.bitwise_count(bits[first] & bits[second]) for bits in self._letters)
+        rest = np.flatnonzero((matches == 0) & (shorter >= 3) & (3 * shared >= shorter - 1))
+        rest = rest[~self._is_mark[first[rest]] & ~self._is_mark[second[rest]]]
         first, second, shorter = first[rest], second[rest], shorter[rest]
         words = self._words[first].tolist(), self._words[second].tolist()
         is_respelled = cpdist(*words, scorer=OSA.distance, score_cutoff=2) <= 1 + (shorter >= 8)
@@ -125,9 +128,11 @@ class Names:
         return matches
 
 
-def _cleaned(folded: Texts) -> Iterator[str]:
-    for chunk in folded.chunks():
-        yield _PUNCTUATION.sub(" ", _without_umlauts(chunk)).replace("\0", " \0 ") + " \0"
+def _without_punctuation(text: str) -> str:
+    # This is several times as fast as a regular expression.
+    for mark in _WIDE_PUNCTUATION:
+        text = text.replace(mark, " ")
+    return text.encode().translate(_AS_SPACES).decode()
 
 
 def _without_umlauts(folded: str) -> str:
@@ -135,9 +140,8 @@ def _without_umlauts(folded: str) -> str:
     return folded.replace("ae", "a").replace("oe", "o").replace("ue", "u")
 
 
-def _letters(words: list[str]) -> Iterator[Array]:
+def _letters(texts: Texts) -> Iterator[Array]:
     """The low and the high half of each word's 128 bits."""
-    texts = Texts.of(words)
     pairs = texts.data.astype(np.uint16) << 8 | np.roll(texts.data, -1) * (texts.data > 0)
     bits = (pairs * np.uint16(40503) >> 9).astype(np.uint8)
     for half in (0, 1):

@@ -1,5 +1,7 @@
 """Finds, for each name of a record, the few nearby names in earlier sources that are worth comparing with it."""
 
+import math
+
 import numpy as np
 
 from recoskq.data.columns import Array
@@ -24,25 +26,35 @@ _CELL_BITS, _HASH_BITS = 16, 15
 
 _KEPT = 4
 
+# Names are compared if they share this much of their letters, or else if they are of one kind and this near.
+_LEAST_OVERLAP, _BESIDE = 0.5, 25.0
+
+# A neighbour whose merit is this far below the best is no rival.
+_OUTCLASSED = 0.5
+
 
 def neighbours(entries: Array, hashes: Array) -> tuple[Array, Array]:
     """Pairs of entries: one of an earlier source, and one of a later source. A pair may come twice."""
-    earlier, later = [], []
-    for radius, window, least in ((NEAR, 256, 0.4), (FAR, 8, 1.0)):
+    earlier, later, is_asked = [], [], entries["source"] > 0
+    for radius, window, least in ((NEAR, 256, _LEAST_OVERLAP), (FAR, 8, 1.0)):
         keys = np.zeros(len(entries), np.int64)
         for axis in "xyz":
             keys = keys << _CELL_BITS | ((entries[axis] + EARTH_RADIUS) / (2 * radius) + 1).astype(np.int64)
         keys = keys << _HASH_BITS | (hashes >> np.uint64(64 - _HASH_BITS)).astype(np.int64)
-        order = keys.argsort(kind="stable").astype(np.int32)
+        order = keys.argsort().astype(np.int32)
         found = np.full((len(entries), _KEPT), -1, np.int32)
-        _find(entries[order], keys[order], radius, window, least, found, np.empty(_KEPT))
+        _find(entries.take(order), keys[order], is_asked[order], radius, window, least, found, np.empty(_KEPT))
         earlier.append(order[found[found >= 0]])
         later.append(order[(found >= 0).nonzero()[0]])
+        # A name that was found nearby is not sought further away.
+        is_asked[later[-1][hashes[earlier[-1]] == hashes[later[-1]]]] = False
     return np.concatenate(earlier), np.concatenate(later)
 
 
 @kernel
-def _find(entries: Array, keys: Array, radius: float, window: int, least: float, found: Array, merits: Array) -> None:
+def _find(
+    entries: Array, keys: Array, is_asked: Array, radius: float, window: int, least: float, found: Array, merits: Array
+) -> None:
     """Fill each entry's row of `found` with its most promising neighbours.
 
     A cell is two radii wide, so a ball touches eight at most. In each, only `window` entries on either side of the
@@ -50,11 +62,13 @@ def _find(entries: Array, keys: Array, radius: float, window: int, least: float,
     """
     for index in range(len(entries)):
         entry = entries[index]
-        if entry.source == 0:
+        if not is_asked[index]:
             continue
         for slot in range(_KEPT):
             merits[slot] = -np.inf
         for corner in range(8):
+            if _gap_to(entry, corner, radius) > radius:
+                continue
             cell = _cell(entry.x, radius, corner & 1) << _CELL_BITS | _cell(entry.y, radius, corner >> 1 & 1)
             cell = cell << _CELL_BITS | _cell(entry.z, radius, corner >> 2)
             middle = _first_from(keys, cell << _HASH_BITS | keys[index] & (1 << _HASH_BITS) - 1)
@@ -66,11 +80,23 @@ def _find(entries: Array, keys: Array, radius: float, window: int, least: float,
                         if merit > -np.inf:
                             _keep(entries, found, merits, index, at, merit)
                     at += direction
+        _drop_outclassed(found, merits, index)
 
 
 @inlined
 def _cell(coordinate: float, radius: float, upper: int) -> int:
     return int((coordinate + EARTH_RADIUS) / (2 * radius) + 0.5) + upper
+
+
+@inlined
+def _gap_to(entry: Record, corner: int, radius: float) -> float:
+    """The distance from the entry to one of the eight cells around it."""
+    squared = 0.0
+    for coordinate, upper in ((entry.x, corner & 1), (entry.y, corner >> 1 & 1), (entry.z, corner >> 2)):
+        past_border = coordinate + EARTH_RADIUS - _cell(coordinate, radius, np.int64(0)) * 2 * radius
+        if (past_border >= 0) != upper:
+            squared += past_border**2
+    return math.sqrt(squared)
 
 
 @inlined
@@ -94,13 +120,14 @@ def _merit(one: Record, other: Record, radius: float, least: float) -> float:
     own, others = _count(one.low_letters, one.high_letters), _count(other.low_letters, other.high_letters)
     shared = _count(one.low_letters & other.low_letters, one.high_letters & other.high_letters)
     overlap = shared / max(0.75 * min(own, others) + 0.25 * max(own, others), 1)
-    is_of_kind = (one.kinds & other.kinds) != 0
+    is_of_kind = bool(one.kinds & other.kinds)
     if overlap < least:
         if not is_of_kind or least == 1:
             return -np.inf
-        overlap = least if own == 0 or others == 0 else 0
-    merit: float = overlap + 0.2 * is_of_kind - 0.3 * np.sqrt(squared) / radius
-    return merit
+        if own and others and squared > _BESIDE**2:
+            return -np.inf
+        overlap = 0 if own and others else least
+    return overlap + 0.2 * is_of_kind - 0.3 * math.sqrt(squared) / radius
 
 
 @inlined
@@ -130,3 +157,13 @@ def _keep(entries: Array, found: Array, merits: Array, index: int, candidate: in
             worst = slot
     if merit > merits[worst]:
         found[index, worst], merits[worst] = candidate, merit
+
+
+@step
+def _drop_outclassed(found: Array, merits: Array, index: int) -> None:
+    best = -np.inf
+    for slot in range(_KEPT):
+        best = max(best, merits[slot])
+    for slot in range(_KEPT):
+        if merits[slot] < best - _OUTCLASSED:
+            found[index, slot] = -1

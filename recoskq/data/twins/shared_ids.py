@@ -3,10 +3,11 @@
 import re
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from recoskq.data.columns import Array, Texts
 from recoskq.data.places import Places
+from recoskq.data.twins.crossing import union_of_each
+from recoskq.data.twins.hashing import distinct, hashes_of
 from recoskq.text import fold
 
 # Two teams may both have a place 17, but they cannot choose one of these ids by chance.
@@ -20,23 +21,20 @@ _BEFORE_ID = re.compile(
 )
 
 
-def hashes_of(texts: Texts) -> Array:
-    parts = (chunk.encode().split(b"\0") for chunk in texts.chunks())
-    return np.concatenate([np.empty(0, np.uint64), *(np.fromiter(map(xxh3_64_intdigest, p), np.uint64) for p in parts)])
-
-
 def are_public(ids: Texts) -> Array:
     return np.fromiter(map(bool, map(_PUBLIC_ID.fullmatch, ids)), bool, len(ids))
 
 
 def equal_neighbours(hashes: Array, rows: Array) -> tuple[Array, Array]:
     """Pairs of entries with equal hashes, in which each entry meets the one before it by row."""
-    order = np.lexsort((rows, hashes))
+    numbers = distinct(hashes)[1]
+    repeated = np.flatnonzero(np.bincount(numbers)[numbers] > 1)
+    order = repeated[(numbers[repeated].astype(np.int64) << 32 | rows[repeated]).argsort()]
     twice = np.flatnonzero(hashes[order[1:]] == hashes[order[:-1]])
     return order[twice], order[twice + 1]
 
 
-def links(places: Places) -> tuple[Array, Texts]:
+def _links(places: Places) -> tuple[Array, Texts]:
     """The rows and values of the attributes that name a place in a register, such as `wikidata` or `osm_id`."""
     if not (attributes := places.attributes):
         return np.empty(0, np.intp), Texts.blank(0)
@@ -45,7 +43,12 @@ def links(places: Places) -> tuple[Array, Texts]:
 
 def linked(places: Places, ids: tuple[Array, Texts], sources: Array) -> tuple[Array, Array]:
     """The pairs of rows that share a link, or of which one has a link to the other's id."""
-    rows, values = links(places)
+    rows, values = _links(places)
+    # A cell such as "none" or "0" is no link.
+    numbered = np.flatnonzero(union_of_each((values.data > ord("0")) & (values.data <= ord("9")), values.offsets))
+    rows, values = rows[numbered], values.take(numbered)
+    if not len(rows):
+        return rows, rows
     public = np.flatnonzero(are_public(ids[1]))
     rows, values = np.concatenate([rows, ids[0][public]]), Texts.joined([values, ids[1].take(public)])
     hashes = hashes_of(values.edited(lambda text: _BEFORE_ID.sub("\0", f"\0{text}")[1:]))
