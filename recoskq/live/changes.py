@@ -36,20 +36,19 @@ class _JoinedIds:
 
     def __init__(self, own_ids: dict[str, str], steps: Iterable[tuple[str, str, Any]]) -> None:
         self.own_ids, self._new_ids = own_ids, {id_ for verb, id_, _ in steps if verb == "add"}
-        self._left_behind: dict[str, list[str]] = {}
+        self._former_ids: dict[str, tuple[str, ...]] = {}
 
     def removed(self, place: Place) -> None:
         if further := ids_in(place.attributes):
             ids = [id_ for id_ in (place.id, *further) if self.own_ids.get(id_, place.id) == place.id]
             self.own_ids |= {id_: id_ for id_ in ids}
-            self._left_behind |= dict.fromkeys(ids, [id_ for id_ in ids if id_ not in self._new_ids])
+            self._former_ids |= dict.fromkeys(ids, tuple(ids))
 
     def added(self, place: Place) -> Place:
-        if (further := self._left_behind.get(place.id)) is not None:
+        if former := self._former_ids.get(place.id):
+            further = [id_ for id_ in former if id_ not in self._new_ids and self.own_ids[id_] == id_]
             place.attributes[JOINED_IDS] = as_attribute(further)
             self.own_ids |= dict.fromkeys(further, place.id)
-            # Several ids share this list, and only the first place to be added takes it.
-            further.clear()
         return place
 
 

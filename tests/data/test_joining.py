@@ -269,10 +269,10 @@ def files(tmp_path):
     return tmp_path / "a.csv", tmp_path / "b.csv", "--output", tmp_path / "both.recoskq"
 
 
-def test_the_build_reports_joins_and_doubts(cli, files, tmp_path):
-    status, out, err = cli("build", *files, "--join-report", tmp_path / "joins.csv")
+def test_the_build_reports_joins_and_doubts(cli, files, tmp_path, caplog):
+    status, out, _ = cli("build", *files, "--join-report", tmp_path / "joins.csv")
     assert (status, "3 places" in out) == (0, True)
-    for text in (err, cli("info", files[-1])[1]):
+    for text in (caplog.text, cli("info", files[-1])[1]):
         assert "'=Sol' (a1) and 'Sol' (b1): 3 m, near and alike" in text
         assert "'Kämp' (a2) and 'Kämp' (b2): 0 m, the kinds differ" in text
     rows = list(csv.reader((tmp_path / "joins.csv").read_text("utf-8-sig").splitlines()))

@@ -259,6 +259,23 @@ def test_changes_need_the_token_and_reach_every_backend(client, tmp_path):
     assert {place.id: place.lat for place in toolkit.open_index(index)}["3"] == HERE["lat"]
 
 
+def test_a_joined_place_answers_to_its_further_id(tmp_path):
+    sheet = recoskq.Places([(60.1720, 24.9360)], [["cafe"]], ids=["board-1"], names=["Far Café"])
+    engine = recoskq.Engine(recoskq.load(town(), sheet), similarity="exact")
+
+    def first(keyword, **options):
+        answer = client.post("/api/search", json={"keywords": [keyword], "at": "board-1", **options}).json()
+        return answer["matches"][0]["place"]["id"]
+
+    with client_of({"exact": engine}, token=TOKEN, save=tmp_path / "saved") as client:
+        assert first("cafe") == first({"keyword": "cafe", "place": "board-1"}, at="source1:1") == "source1:4"
+        assert first("cafe", exclude=["board-1"]) == "source1:1"
+        changes = [{"action": "retag", "id": "board-1", "terms": ["bar"]}]
+        assert client.post("/api/changes", json={"changes": changes}, headers=AUTHORISED).status_code == 200
+        assert first("bar") == "source1:4"
+    assert recoskq.Engine(tmp_path / "saved", similarity="exact").search(["bar"], at="board-1").cost == 0
+
+
 def test_a_street_is_changed_in_the_backends_that_follow_streets(helsinki, tmp_path):
     def walking(places):
         return recoskq.Engine(places, similarity="exact", distance="network")

@@ -52,4 +52,4 @@ def best_of_each(first: Array, second: Array, costs: Array) -> Array:
     # Few pairs occur twice, and only those need sorting by cost.
     tied = np.flatnonzero(is_repeat | np.roll(is_repeat, -1))
     order[tied] = order[tied][np.lexsort((costs[order[tied]], keys[order[tied]]))]
-    return order[~is_repeat]
+    return np.asarray(order[~is_repeat])

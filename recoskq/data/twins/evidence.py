@@ -9,10 +9,11 @@ import numpy as np
 from recoskq.data.columns import Array, Texts, numbered
 from recoskq.data.places import Places
 from recoskq.data.twins.crossing import best_of_each
-from recoskq.data.twins.hashing import distinct, hashes_of
+from recoskq.data.twins.hashing import distinct
 from recoskq.data.twins.kinds import Kinds, Relation
 from recoskq.data.twins.names import Names
 from recoskq.data.twins.neighbours import ENTRY, neighbours
+from recoskq.data.twins.shared_ids import link_hashes
 from recoskq.text import fold
 
 _ADDRESS_KEYS = ("addr:housenumber", "addr:street", "address", "adresse", "direccion", "street address")
@@ -59,7 +60,7 @@ class Comparer:
         self._main_entries = np.unique(self._rows, return_index=True)[1]
         self._is_chain = self._chains()
         self._houses = self._attribute(_ADDRESS_KEYS, _house_numbers)
-        self._items = self._attribute(("wikidata",), hashes_of)
+        self._items = self._attribute(("wikidata",), link_hashes)
 
     def _chains(self) -> Array:
         """Whether each entry's name belongs to a chain."""
@@ -92,7 +93,8 @@ class Comparer:
         return self._evidence(self._main_entries[earlier], self._main_entries[later])
 
     def _entries(self) -> Array:
-        entries, rows, space = np.empty(len(self._rows), ENTRY), self._rows, self.places.space
+        entries, rows = np.empty(len(self._rows), ENTRY), self._rows
+        space: Array = self.places.space
         if self.places.planar:
             # Each distinct position gets a spot of its own, far from the others.
             spots = np.unique(space, axis=0, return_inverse=True)[1].ravel()

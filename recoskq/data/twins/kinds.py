@@ -73,7 +73,7 @@ class _Ontology:
                 self.by_spelling[spelling].append(number)
 
         def within(*families: str) -> Array:
-            return np.any(below[:, [number_of[family] for family in families]], axis=1)
+            return np.asarray(below[:, [number_of[family] for family in families]].any(axis=1))
 
         self.is_named_after, self.is_wide = within(*_NAMED_AFTER), within(*_WIDE)
         self.relations = np.full(below.shape, Relation.DIFFERENT, np.int8)

@@ -93,7 +93,7 @@ def _gap_to(entry: Record, corner: int, radius: float) -> float:
     """The distance from the entry to one of the eight cells around it."""
     squared = 0.0
     for coordinate, upper in ((entry.x, corner & 1), (entry.y, corner >> 1 & 1), (entry.z, corner >> 2)):
-        past_border = coordinate + EARTH_RADIUS - _cell(coordinate, radius, np.int64(0)) * 2 * radius
+        past_border = coordinate + EARTH_RADIUS - (_cell(coordinate, radius, upper) - upper) * 2 * radius
         if (past_border >= 0) != upper:
             squared += past_border**2
     return math.sqrt(squared)

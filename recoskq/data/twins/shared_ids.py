@@ -41,17 +41,21 @@ def _links(places: Places) -> tuple[Array, Texts]:
     return attributes.column(*(key for key in attributes.keys.words if _LINK_KEY.fullmatch(fold(key))))
 
 
+def link_hashes(links: Texts) -> Array:
+    """A hash of what each link names, however it is written. A cell such as "none" or "0" is no link, and gives 0."""
+    has_number = union_of_each((links.data > ord("0")) & (links.data <= ord("9")), links.offsets)
+    return np.where(has_number, hashes_of(links.edited(lambda text: _BEFORE_ID.sub("\0", f"\0{text}")[1:])), 0)
+
+
 def linked(places: Places, ids: tuple[Array, Texts], sources: Array) -> tuple[Array, Array]:
     """The pairs of rows that share a link, or of which one has a link to the other's id."""
     rows, values = _links(places)
-    # A cell such as "none" or "0" is no link.
-    numbered = np.flatnonzero(union_of_each((values.data > ord("0")) & (values.data <= ord("9")), values.offsets))
-    rows, values = rows[numbered], values.take(numbered)
     if not len(rows):
         return rows, rows
     public = np.flatnonzero(are_public(ids[1]))
     rows, values = np.concatenate([rows, ids[0][public]]), Texts.joined([values, ids[1].take(public)])
-    hashes = hashes_of(values.edited(lambda text: _BEFORE_ID.sub("\0", f"\0{text}")[1:]))
+    hashes = link_hashes(values)
+    rows, hashes = rows[hashes > 0], hashes[hashes > 0]
     first, second = equal_neighbours(hashes, rows)
     is_across = sources[rows[first]] != sources[rows[second]]
     # A link that several places of one source have is to their chain or their building.
