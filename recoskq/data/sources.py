@@ -52,6 +52,8 @@ def load_places(
     if join_report is not None:
         from recoskq.data.twins.reporting import check_report_target
 
+        if len(sources) == 1:
+            raise DataError("A join report needs two or more sources. Add one, or leave out --join-report.")
         check_report_target(join_report)
     if not sources:
         raise DataError("There is no source. Give at least one file of places.")
@@ -69,7 +71,7 @@ def load_places(
         given = {name: value for name, value in reading.items() if name in known_options}
         places = source if isinstance(source, Places) else _read(source, planar, parts.create("reader", spec, **given))
         loaded.append(places.as_planar() if planar else places)
-    if len(loaded) == 1 and not prefix_ids and join_report is None:
+    if len(loaded) == 1 and not prefix_ids:
         return loaded[0]
     # Joining needs compiled code and the ontology, which are slow to import.
     from recoskq.data.joining import joined

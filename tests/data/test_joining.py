@@ -288,4 +288,5 @@ def test_the_report_overwrites_no_other_file(cli, files, tmp_path):
     for target in (files[0], tmp_path, tmp_path / "missing" / "joins.csv"):
         status, _, err = cli("build", *files, "--join-report", target)
         assert (status, "join report" in err) == (2, True)
+    assert "two or more sources" in cli("build", *files[1:], "--join-report", tmp_path / "joins.csv")[2]
     assert files[0].read_bytes() == before
