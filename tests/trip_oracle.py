@@ -1,5 +1,6 @@
 """Trips by trying every choice of places in every order. It shares no code with the product."""
 
+import functools
 import itertools
 import math
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 DAY = 24 * 60
 
 
-@dataclass
+@dataclass(eq=False)
 class Spot:
     id: str
     position: tuple
@@ -23,7 +24,7 @@ class Want:
     after: list = field(default_factory=list)  # numbers of other wants
 
 
-@dataclass
+@dataclass(eq=False)
 class Case:
     spots: list
     wants: list
@@ -41,6 +42,7 @@ class Case:
     aggregate: str = "max"
 
 
+@functools.cache
 def open_spans(case, spot):
     """With no deadline, nobody waits for a door that opens after five on the next morning."""
     if spot.hours is None:
@@ -54,6 +56,7 @@ def open_spans(case, spot):
     return [span for span in spans if case.until is not None or span[0] <= DAY + 5 * 60]
 
 
+@functools.cache
 def comes_before(case, first, second):
     return any(other == first or comes_before(case, first, other) for other in case.wants[second].after)
 

@@ -53,7 +53,11 @@ class Descent:
     def __init__(self, goal: Goal) -> None:
         self._goal, self._order = goal, np.empty(goal.visits, np.int32)
         self._memory = allocate(len(goal.field.candidates), len(goal.field.wishes), goal.visits)
-        self.is_done, self.bound, self._version = False, 0.0, goal.version
+        self.is_done, self._unseen, self._version = False, 0.0, goal.version
+
+    @property
+    def bound(self) -> float:
+        return max(self._unseen, float(self._memory.levels["bound"][0]))
 
     @property
     def nodes(self) -> int:
@@ -74,7 +78,7 @@ class Descent:
             if outcome == FOUND:
                 work -= goal.keep(value, order.tolist())
                 continue
-            self.is_done, self.bound = outcome == DONE, value
+            self.is_done, self._unseen = outcome == DONE, value
             if outcome == NEEDS_ROW:
                 goal.fetch(order[0])
                 work -= CALL_WORK

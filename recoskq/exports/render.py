@@ -89,7 +89,8 @@ def _timetable(answer: Result, route: Route) -> list[str]:
 
 def matches_at(answer: Result, place: Place, times: StopTimes | None) -> list[Match]:
     """What a stop is visited for. A trip may come to one place twice, for different wishes."""
-    return [m for m in answer.matches if m.place.id == place.id and (times is None or m.keyword in times.keywords)]
+    here = [match for match in answer.matches if match.place.id == place.id]
+    return here if times is None else [next(m for m in here if m.keyword == keyword) for keyword in times.keywords]
 
 
 def _person(person: Visit, metres: bool) -> tuple[str, str, str]:

@@ -62,9 +62,9 @@ def _columns(answer: Result) -> dict[str, type]:
 def _rows(answer: Result) -> Iterator[dict[str, Any]]:
     for alternative, group, _, stops in tours(answer):
         for stop in stops:
-            for match in stop.matches:
+            for number, match in enumerate(stop.matches):
                 # Only a stop's first row has the leg, so that the column adds up to the route.
-                leg = stop.leg if match is stop.matches[0] else None
+                leg = None if number else stop.leg
                 yield {
                     "alternative": alternative,
                     "stop": stop.number,

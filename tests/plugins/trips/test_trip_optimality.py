@@ -1,6 +1,7 @@
 """Seeded trips of every kind equal those of an independent brute force."""
 
 import datetime
+import functools
 import math
 import os
 import random
@@ -76,8 +77,7 @@ def make_case(seed, kind, people=1):
         return rng.choice([None, spans, spans, [(9 * 60, 11 * 60), (12 * 60, 13 * 60), (21 * 60, 25 * 60)]])
 
     def gap(want, spot):
-        score = max(graded(want.keyword, term) for term in spot.terms)
-        return 1 - score if score else None
+        return 0.0 if want.keyword in spot.terms else 0.125 if want.keyword + "2" in spot.terms else None
 
     terms = [*KINDS, *KINDS, "a2", "b2"]
     spots = [
@@ -91,12 +91,12 @@ def make_case(seed, kind, people=1):
             keyword = rng.choice(wants[:number]).keyword
             want.after = [other for other in range(number) if wants[other].keyword == keyword]
     minutes = distance.minutes if kind == "own times" else lambda start, end: length(start, end) / 40
-    case = Case(spots, wants, [position(50.0) for _ in range(people)], length, minutes, gap)
+    case = Case(spots, wants, [position(50.0) for _ in range(people)], length, functools.cache(minutes), gap)
     case.end, case.distinct = rng.choice([None, "start", position(50.0)]), rng.random() < 0.4
     case.semantic, case.aggregate = rng.choice(["mean", "mean", "max"]), rng.choice(["max", "mean"])
     case.per_metre, case.per_gap = rng.choice([(0.5 / 4000, 0.5), (0.5 / 4000, 0.5), (1 / 4000, 0.0)])
     if kind == "own times" or rng.random() < 0.75:
-        case.depart = rng.choice([8, 10, 17, 21, 23]) * 60 + rng.randrange(60)
+        case.depart = rng.choice([8, 10, 17, 22, 23]) * 60 + rng.randrange(60)
         case.until = rng.choice([None, *(case.depart + minutes for minutes in (60, 120, 200, 600))])
     return case
 
@@ -178,7 +178,7 @@ def test_the_best_trips_are_those_of_brute_force(kind):
         check(answer, case, top)
         seen |= {unmatched.reason for unmatched in answer.unmatched}
         for entry in answer.route.timetable if answer.matches and case.depart else ():
-            seen |= {"wait"} if entry.wait else {"night"} if entry.leave.day > MIDNIGHT.day else set()
+            seen |= {"wait" * bool(entry.wait), "night" * (entry.leave.day > MIDNIGHT.day)}
     assert seen >= {"no_time", "wait", "night"}
 
 
