@@ -16,6 +16,7 @@ from recoskq.data.saved import save_index
 from recoskq.data.sources import load_places
 from recoskq.errors import QueryError, quoted
 from recoskq.follower import Follower
+from recoskq.geometry.locator import Locator
 from recoskq.geometry.metric import Metric
 from recoskq.geometry.protocol import Distance
 from recoskq.live.changes import Changes, refuse_if_misplaced
@@ -127,6 +128,11 @@ class Engine:
         """The distance, prepared for the places and the streets as they are now."""
         return self._snapshot.metric
 
+    @property
+    def locator(self) -> Locator:
+        """What finds a position by its name, among the places as they are now."""
+        return self._snapshot.locator
+
     @with_signature(Options)
     def parse(self, keywords: Keywords, **options: Any) -> Query:
         """The query that `search` would answer for a sentence or a list of wishes. Nothing is searched."""
@@ -223,7 +229,7 @@ class Engine:
         self._checker.check(keywords, {name: value for name, value in options.items() if name not in POSITION})
         if on_change is not None and not callable(on_change):
             raise QueryError(f"on_change={quoted(on_change)} must be a function that takes an answer.")
-        follower = Follower(self, keywords, options, on_change, lambda: self._snapshot.locator)
+        follower = Follower(self, keywords, options, on_change, lambda: self.locator)
         if on_change:
             self.followers.add(follower)
             follower.refresh()

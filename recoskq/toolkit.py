@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from recoskq.cache import cache_folder, drafted
     from recoskq.data.columns import numbered, offsets_of, spans
     from recoskq.data.container import is_index
+    from recoskq.data.gazetteer import Gazetteer
     from recoskq.data.numerals import read_coordinate
     from recoskq.data.open_index import open_index
     from recoskq.data.rows import Delimited, Header, Rows
@@ -29,6 +30,7 @@ _HOMES = {
     "cache": ("cache_folder", "drafted"),
     "data.columns": ("numbered", "offsets_of", "spans"),
     "data.container": ("is_index",),
+    "data.gazetteer": ("Gazetteer",),
     "data.numerals": ("read_coordinate",),
     "data.open_index": ("open_index",),
     "data.rows": ("Delimited", "Header", "Rows"),
@@ -49,6 +51,7 @@ __all__ = [
     "MAX_TOP",
     "Delimited",
     "FunctionInFile",
+    "Gazetteer",
     "Header",
     "Rows",
     "Table",

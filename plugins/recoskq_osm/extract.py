@@ -1,11 +1,8 @@
-"""Places from an OpenStreetMap file.
-
-Areas are put together here and not by osmium, which drops every shape that a clipped extract leaves incomplete.
-"""
+"""Places from an OpenStreetMap file."""
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +10,17 @@ from osmium.filter import EmptyTagFilter, InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import Annex, DataError, Intake, Places, Report
+from recoskq.toolkit import Gazetteer
 from recoskq_osm import kinds
 from recoskq_osm.doubles import Drawn, bridge_parts, doubles, merged
-from recoskq_osm.file import OsmFile, Way, nodes_of, opened, position_of, tags_of
-from recoskq_osm.shapes import LonLat, shapes_of
+from recoskq_osm.file import OsmFile, opened, tags_of
+from recoskq_osm.gazetteers import read_addresses, read_towns
+from recoskq_osm.locating import located
 from recoskq_osm.status import FORMER_KEYS
+from recoskq_osm.streets import read_streets
 from recoskq_osm.tags import CREDIT, Description, describe
 from recoskq_osm.unnamed import PERHAPS_PRIVATE, perhaps_private
-from recoskq_streets import ANNEX, Array
+from recoskq_streets import ANNEX, Array, Network
 
 _TYPES = {"n": "node", "w": "way", "r": "relation"}
 
@@ -29,7 +29,7 @@ def read_osm(path: str, file_format: str) -> Places:
     """`file_format` is an ending that osmium knows, such as `pbf` or `osm.gz`."""
     intake = Intake(path, unit="object")
     with opened(path, Path(path).expanduser().absolute(), file_format) as file:
-        found = _drawn(file, intake.report)
+        found, towns = _drawn(file, intake.report), read_towns(file)
     for outline, nodes in doubles(found).items():
         _merge(found, [*nodes, outline], intake.report)
     for parts in bridge_parts(found):
@@ -48,20 +48,25 @@ def read_osm(path: str, file_format: str) -> Places:
         names=[place.name for place in places],
         attributes=[place.attributes for place in places],
     )
-    return intake.finish(credit=CREDIT, annexes=[street_annex(path, file_format)])
+    addresses = _when_needed("addresses", read_addresses, path, file_format)
+    return intake.finish(
+        credit=CREDIT, annexes=[street_annex(path, file_format), Annex("towns", towns.to_arrays()), addresses]
+    )
 
 
 def street_annex(path: str, file_format: str) -> Annex:
-    """The file is read for its streets only when they are needed."""
+    return _when_needed(ANNEX, read_streets, path, file_format)
+
+
+def _when_needed(kind: str, read: Callable[[OsmFile], Network | Gazetteer], path: str, file_format: str) -> Annex:
+    """An annex for which the file is read again, if its arrays are ever asked for."""
     absolute = Path(path).expanduser().absolute()
 
     def arrays() -> dict[str, Array]:
-        from recoskq_osm.streets import read_streets
-
         with opened(path, absolute, file_format) as file:
-            return read_streets(file).to_arrays()
+            return read(file).to_arrays()
 
-    return Annex(ANNEX, arrays)
+    return Annex(kind, arrays)
 
 
 def _merge(found: dict[str, Drawn], ids: list[str], report: Report) -> None:
@@ -75,26 +80,11 @@ def _merge(found: dict[str, Drawn], ids: list[str], report: Report) -> None:
 
 def _drawn(file: OsmFile, report: Report) -> dict[str, Drawn]:
     found: dict[str, Drawn] = {}
-    shapes: dict[str, tuple[Description, list[int]]] = {}
-    ways: dict[int, Way] = {}
-    for id_, item, place in _described(file, report):
-        if item.is_way():
-            shapes[id_], ways[item.id] = (place, [item.id]), nodes_of(item)
-        elif item.is_relation():
-            shapes[id_] = place, [member.ref for member in item.members if member.type == "w"]
-        elif point := position_of(item):
-            found[id_] = Drawn(place, point)
-        else:
-            report.skip("no position", id_)
-    members = {way for _, of_shape in shapes.values() for way in of_shape}
-    ways |= {way.id: nodes_of(way) for way in file.ways(members - ways.keys(), file.locations)}
-    lines = {way: _line(nodes) for way, nodes in file.completed(ways).items()}
-    drawings = shapes_of([[lines[way] for way in of_shape if way in lines] for _, of_shape in shapes.values()])
-    for (id_, (place, _)), (point, area) in zip(shapes.items(), drawings, strict=True):
-        if point is None:
-            report.skip("no nodes in the file", id_)
-        else:
+    for id_, place, point, area in located(file, _described(file, report)):
+        if point:
             found[id_] = Drawn(place, point, area)
+        else:
+            report.skip("no position" if id_.startswith("node") else "no nodes in the file", id_)
     return found
 
 
@@ -133,9 +123,3 @@ def _having(terms: set[str]) -> Any:
     for key, _, value in (term.partition("=") for term in terms):
         by_key[key].append((key, value))
     return _any_of(*([KeyFilter(key), TagFilter(*tags)] for key, tags in by_key.items()))
-
-
-def _line(nodes: Way) -> list[LonLat]:
-    """The way's known positions. A ring stays closed if the file lacks its first node."""
-    line = [point for _, point in nodes if point]
-    return [*line, line[0]] if line and nodes[0][0] == nodes[-1][0] else line

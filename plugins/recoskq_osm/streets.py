@@ -1,8 +1,4 @@
-"""The streets of an OpenStreetMap file.
-
-A Python object for each node of each street would be slow. So osmium writes the streets, with their positions, as
-lines of text (OPL), and NumPy reads the numbers from those.
-"""
+"""The streets of an OpenStreetMap file, as a network."""
 
 import functools
 import re
@@ -10,22 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import osmium
 from osmium.filter import KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from recoskq.toolkit import offsets_of
-from recoskq_osm import access
-from recoskq_osm.file import OsmFile, Way, nodes_of, tags_of
+from recoskq_osm import access, opl
+from recoskq_osm.file import OsmFile, nodes_of, tags_of
 from recoskq_streets import MODES, Array, Network, plain_network
 
 _RULED = re.compile(rf",(?:{access.KEYS})=[^,]*")
 _NAMED = re.compile(r",name(?::[a-z]{2,3})?=([^,]+)")
-_UNPLACED = re.compile(r"xy(?=,|$)")
-_MARKS = str.maketrans("nxy,", "    ")
-
-# Bytes of text that are parsed at once.
-_BATCH = 1 << 22
 
 
 class _Street(NamedTuple):
@@ -44,8 +34,7 @@ def read_streets(file: OsmFile) -> Network:
     for batch in _batches(file):
         batch = [street for street in batch if street.passes and "," in street.nodes]
         counts += [street.nodes.count(",") + 1 for street in batch]
-        text = _UNPLACED.sub("xNANyNAN", ",".join(street.nodes for street in batch)).translate(_MARKS)
-        points.append(np.fromstring(text, sep=" ").reshape(-1, 3))
+        points.append(opl.points_of(street.nodes for street in batch))
         streets += [_Street(*street[:-1], "") for street in batch]
     ids, lon, lat = np.concatenate(points).T
     # A way is cut where the file lacks a node. A straight line over the gap might cross anything.
@@ -80,34 +69,23 @@ def _batches(file: OsmFile) -> Iterator[list[_Street]]:
     rules = functools.cache(_rules)
     seen = {id_ for kind, id_ in file.deleted if kind == "w"}
     waiting: dict[int, _Street] = {}
-    for lines in _as_text(file):
+    for lines in opl.lines(file, WAY, [KeyFilter("highway")], [TagFilter(*access.OTHER_STREETS)]):
         batch = []
         for line in lines:
             way, tags, nodes = line.rstrip("\n").split(" ")
             tags = "," + tags[1:]
-            names = list(dict.fromkeys(map(_unescaped, _NAMED.findall(tags))))
+            names = list(dict.fromkeys(map(opl.unescaped, _NAMED.findall(tags))))
             street = _Street(int(way[1:]), *rules("".join(_RULED.findall(tags))), names, nodes[1:])
             if street.passes and street.way not in seen:
                 seen.add(street.way)
-                if "n-" in nodes or nodes.count("xy") > nodes.count(","):
+                if opl.lacks_positions(nodes):
                     waiting[street.way] = street
                 else:
                     batch.append(street)
         yield batch
     waiting |= {way: street for way, street in _outlines(file) if way not in seen}
     ways = file.completed({way.id: nodes_of(way) for way in file.ways(set(waiting), file.locations)})
-    yield [waiting[way]._replace(nodes=_written(nodes)) for way, nodes in ways.items()]
-
-
-def _as_text(file: OsmFile) -> Iterator[list[str]]:
-    path = file.folder / "streets.opl"
-    with osmium.SimpleWriter(osmium.io.File(str(path), "opl,add_metadata=false,locations_on_ways=true")) as writer:
-        for streets in (KeyFilter("highway"), TagFilter(*access.OTHER_STREETS)):
-            with osmium.io.Reader(file.file, WAY) as reader:
-                osmium.apply(reader, streets, file.locations, writer)
-    with path.open(encoding="utf-8", errors="replace", newline="\n") as text:
-        while lines := text.readlines(_BATCH):
-            yield lines
+    yield [waiting[way]._replace(nodes=opl.written(nodes)) for way, nodes in ways.items()]
 
 
 def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
@@ -121,22 +99,5 @@ def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
 
 
 def _rules(ruled: str) -> tuple[int, tuple[int, int, int]]:
-    tags = {key: _unescaped(value) for key, _, value in (tag.partition("=") for tag in ruled.split(",")[1:])}
+    tags = {key: opl.unescaped(value) for key, _, value in (tag.partition("=") for tag in ruled.split(",")[1:])}
     return access.passes(tags), access.speeds(tags)
-
-
-def _unescaped(text: str) -> str:
-    if "%" not in text:
-        return text
-    parts = text.split("%")
-    parts[1::2] = map(_letter, parts[1::2])
-    return "".join(parts)
-
-
-@functools.cache
-def _letter(code: str) -> str:
-    return chr(int(code, 16))
-
-
-def _written(nodes: Way) -> str:
-    return ",".join(f"n{node}x{point[0]}y{point[1]}" if point else f"n{node}xy" for node, point in nodes)

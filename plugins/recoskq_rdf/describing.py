@@ -29,6 +29,8 @@ _THEMES = {
 # Whatever leads to one of these is a theme too.
 _THEME_CLASS = re.compile(r"Concept|DefinedTerm|\w*(Theme|Category)")
 _ATTRIBUTES = {"openingHours": "opening_hours"}
+# These lead to a town that is a thing with a name, and not a text.
+_TOWNS = "hasAddressCity", "addressLocality", "city", "locationCity"
 _USED = {*NAMES, "alternateName", "altLabel", *_THEMES, *positions.PROPERTIES}
 _FALSE = {"false", "0", "no"}
 
@@ -82,12 +84,16 @@ class Describer:
 
     def attributes(self, place: Thing, name: str | None) -> dict[str, str]:
         """Its other names, and its own and its address's plain values."""
-        sources = [*(other for via in (place, *place.linked("isLocatedAt")) for other in via.linked("address")), place]
+        vias = (place, *place.linked("isLocatedAt", "location"))
+        sources = [*(other for via in vias for other in via.linked("address", "hasAddress")), place]
         values = {
             _ATTRIBUTES.get(key, key): self._preferred(each.said(key))
             for each in sources
             for key in each.texts.keys() - _USED
         }
+        towns = [name for each in sources for town in each.linked(*_TOWNS) for name in town.said(*NAMES)]
+        if towns:
+            values.setdefault("addressLocality", self._preferred(towns)[:1])
         values["opening_hours"] = opening_hours(place, values.get("opening_hours", []))
         names = [text for source in NAMES for text in place.said(source)]
         for words, language in names:

@@ -71,7 +71,9 @@ def query_options(arguments: Namespace) -> dict[str, Any]:
     if not isinstance(keywords, str):
         distinct_wishes(keywords)
     if not position:
-        raise QueryError("There is no position. Add --at LAT,LON (X,Y on planar data), or --at with a place's name.")
+        raise QueryError(
+            "There is no position. Add --at LAT,LON (X,Y on planar data), or --at with a name or an address."
+        )
     return {"keywords": keywords, **position, **search_options(arguments)}
 
 

@@ -1,7 +1,8 @@
 """Finds places by name, without a Python object for each."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,18 @@ class NameList(NamedTuple):
         before = data[starts - 1]
         entries: Array = offsets.searchsorted(starts[(before == 0) | (before == ord(" "))], side="right") - 1
         return entries
+
+    def containing(self, pieces: Sequence[str], most: int | None = None) -> "NameList":
+        """The names that have each of these folded texts anywhere in them. The search ends once `most` are found."""
+        found, pieces = self, sorted(pieces, key=len, reverse=True)
+        for left, piece in enumerate(pieces, 1 - len(pieces)):
+            hits = re.finditer(re.escape(piece.encode(errors="replace")), found.names.data.data)
+            starts = np.fromiter(
+                (hit.end() - 1 for hit in islice(hits, None if left else most)), found.names.offsets.dtype
+            )
+            entries = np.unique(found.names.offsets.searchsorted(starts, side="right") - 1)
+            found = NameList(found.names.take(entries), found.rows[entries])
+        return found
 
     def like(self, phrase: str, count: int) -> list[int]:
         """The rows of a few places with similar names."""

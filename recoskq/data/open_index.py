@@ -82,6 +82,10 @@ def _restore_derived(places: Places, arrays: _Arrays) -> None:
     if "joined_ids/rows" in arrays:
         ids = arrays.texts("joined_ids")
         ids.by_hash, places.joined_ids = arrays["joined_ids/hashes"], (arrays["joined_ids/rows"], ids)
+    # An index that lacks these makes them from its attributes, when a name is first looked up.
+    places.own_gazetteers = tuple(
+        Annex(own.kind, saved) if (saved := arrays.under(own.kind)) else own for own in places.own_gazetteers
+    )
     places.by_term = arrays["term_rows"], arrays["term_starts"]
     places.trees = Block(arrays["points"].view(POINT), arrays["nodes"].view(NODE))
     # Kernels check no index, so a file that was forged to pass its checksums could otherwise crash them.

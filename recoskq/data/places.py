@@ -3,15 +3,17 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from recoskq.data.address_columns import gazetteer_arrays
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
 from recoskq.data.editions import Editions
+from recoskq.data.gazetteer import ADDRESSES, TOWNS
 from recoskq.data.joined_ids import list_joined_ids
 from recoskq.data.names import NameList, list_brands, list_names, names_of
 from recoskq.data.overview import overview
@@ -221,6 +223,12 @@ class Places:
     @cached_property
     def brand_list(self) -> NameList:
         return list_brands(self.attributes)
+
+    @cached_property
+    def own_gazetteers(self) -> tuple[Annex, ...]:
+        """The towns and the addresses that the places' attributes give. Each is made when it is first read."""
+        columns = self.positions, self.attributes, self.planar
+        return tuple(Annex(kind, partial(gazetteer_arrays, kind, *columns)) for kind in (TOWNS, ADDRESSES))
 
     @property
     def layers(self) -> Sequence[tuple[int, "Places"]]:

@@ -52,6 +52,8 @@ class Savable(Protocol):
     def joined_ids(self) -> tuple[Array, Texts]: ...
     @property
     def by_term(self) -> tuple[Array, Array]: ...
+    @property
+    def own_gazetteers(self) -> tuple[Annex, ...]: ...
 
 
 def save_index(
@@ -102,6 +104,8 @@ def _derived(places: Savable) -> dict[str, Array]:
         for name in NAME_LISTS:
             texts, rows = getattr(places, name)
             arrays |= {**_of_texts(name, texts), f"{name}/hashes": texts.by_hash, f"{name}/rows": rows}
+        for annex in places.own_gazetteers:
+            arrays |= {f"{annex.kind}/{name}": array for name, array in annex.arrays.items()}
         bar.update()
         arrays["term_rows"], arrays["term_starts"] = places.by_term
         bar.update()

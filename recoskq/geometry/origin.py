@@ -19,6 +19,7 @@ class Origin(NamedTuple):
     point: Point  # in `Places.space`; for several, their centroid
     people: Array = _NOBODY  # each one's point, if there are several
     averaged: bool = False  # whether their mean distance counts, and not the largest
+    notes: tuple[str, ...] = ()  # what was assumed of a name, for the answer's warnings
 
     @classmethod
     def of(cls, each: Sequence["Origin"], averaged: bool) -> "Origin":
@@ -26,9 +27,9 @@ class Origin(NamedTuple):
             return each[0]
         people = np.array([origin.point for origin in each])
         people.flags.writeable = False
-        return cls(
-            tuple(origin.coordinates[0] for origin in each), tuple(people.mean(axis=0).tolist()), people, averaged
-        )
+        coordinates = tuple(origin.coordinates[0] for origin in each)
+        notes = tuple(dict.fromkeys(note for origin in each for note in origin.notes))
+        return cls(coordinates, tuple(people.mean(axis=0).tolist()), people, averaged, notes)
 
     @property
     def points(self) -> Array:

@@ -10,6 +10,7 @@ from opening_hours import OpeningHours, State
 from recoskq.data.columns import Array
 from recoskq.hours_syntax.states import DAY, HOUR
 from recoskq.hours_syntax.times import MORNING
+from recoskq.text import fold
 
 # Positions are rounded to cells, this many to a degree: about 50 m. Away from borders, the places in a block of cells
 # share the look-ups of its middle.
@@ -78,9 +79,20 @@ def countries_of(cell: Cell) -> tuple[str, ...]:
 
 @functools.cache
 def _countries_by_zone() -> dict[str, tuple[str]]:
-    table = resources.files("tzdata").joinpath("zoneinfo", "zone.tab").read_text(encoding="utf-8")
-    rows = (line.split("\t") for line in table.splitlines() if not line.startswith("#"))
-    return {zone: (country,) for country, _, zone, *_ in rows}
+    return {zone: (country,) for country, _, zone, *_ in _table("zone.tab")}
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def country_called(name: str) -> str | None:
+    """The code of the country with this English name, or with this code."""
+    names = {fold(each): code for code, english in _table("iso3166.tab") for each in (code, english)}
+    return (names | {"usa": "US", "uk": "GB", "united kingdom": "GB"}).get(fold(name))
+
+
+@functools.cache
+def _table(name: str) -> list[list[str]]:
+    table = resources.files("tzdata").joinpath("zoneinfo", name).read_text(encoding="utf-8")
+    return [line.split("\t") for line in table.splitlines() if not line.startswith("#")]
 
 
 @functools.lru_cache(maxsize=1 << 14)

@@ -40,7 +40,11 @@ class Position:
     """Where a query is asked from. It is checked against the places, which say whether it is planar."""
 
     at: str | None = option(
-        None, Value(), "The position: LAT,LON (X,Y on planar data), or a place's name or id.", "WHERE", "position"
+        None,
+        Value(),
+        "The position: LAT,LON (X,Y on planar data), a town, a street, an address, or a place's name or id.",
+        "WHERE",
+        "position",
     )
     lat: float | None = option(
         None, _COORDINATE, "The latitude in degrees; with lon, in place of at.", "NUMBER", "position"

@@ -22,7 +22,7 @@ _BY_DISTANCE = Formula(math.inf, 1.0, (1, 0, 0))
 def distance_warnings(
     snapshot: Snapshot, request: Request, servable: Servable, outcome: Outcome, scale: float, allow_far: bool
 ) -> list[str]:
-    warnings = _obstacles(snapshot, request) if servable.reasons else []
+    warnings = [*request.origin.notes, *(_obstacles(snapshot, request) if servable.reasons else ())]
     if snapshot.places.planar:
         return warnings
     group = outcome.groups[0] if outcome.groups else None

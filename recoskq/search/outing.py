@@ -54,6 +54,7 @@ def outing_of(options: Options, origin: Origin, locator: Locator, matcher: Match
         )
     elif options.end not in (None, START):
         end, row = locator.end_at(options.end)
+        warnings += end.notes
         if not options.allow_far:
             locator.refuse_if_swapped(*end.coordinates[0])
     midnight, depart, until = _times(options, origin, metric.places.planar)

@@ -79,6 +79,12 @@ def add_facts(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings
         """The labels of the data's terms that have a word that begins with the text, commonest first."""
         return as_json({"completions": await lanes.quick.run(lambda: backends.completer.complete(text))})
 
+    @app.get("/api/locate", response_model=replies.Positions)
+    async def locate(text: Annotated[str, Query(max_length=MAX_KEYWORD_LENGTH)]) -> Response:
+        """The towns, squares, streets, addresses and places that the text may be the beginning of, likeliest first."""
+        found = await lanes.drawing.run(backends.first.locator.complete, text)
+        return as_json({"positions": [each._asdict() for each in found]})
+
     @app.get("/api/backdrop", response_model=replies.Backdrop)
     async def backdrop(south: _Edge, west: _Edge, north: _Edge, east: _Edge) -> Response:
         """The streets and the places in a box, thinned if they are many. On planar data, north is the largest y."""

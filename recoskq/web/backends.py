@@ -117,6 +117,7 @@ class Backends:
         """Compile and load now what a request would otherwise wait for."""
         start, keywords = _central(self.first.places.positions), self.completer.commonest[:_WARMING_KEYWORDS]
         self.backdrop(start * 2)
+        self.first.locator.complete("a")
         for engine in self._engines.values():
             for wanted, cost in ((keywords, "type1"), ([*keywords[:2], _STRANGE_KEYWORD], "type4:phi1=1")):
                 # A backend need not serve every kind of search.

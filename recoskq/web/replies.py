@@ -58,6 +58,16 @@ class Completions(BaseModel):
     completions: list[str]
 
 
+class Position(BaseModel):
+    name: str
+    about: str = Field(description="Its kind, its address, and its distance from a town's centre.")
+    at: str = Field(description="What to give as a search's `at`: the name if that is enough, or else the position.")
+
+
+class Positions(BaseModel):
+    positions: list[Position]
+
+
 class Street(BaseModel):
     kind: Literal["main", "road", "lane", "path"]
     name: str | None

@@ -95,7 +95,7 @@ def test_nothing_matched(cli):
         (["cafe", *HELSINKI, "--at", "nan,24"], ["latitude nan"]),
         (["cafe", *HELSINKI, "--at", "24.94,60.17"], ["--at 60.17,24.94", "--allow-far"]),
         (["cafe", *HELSINKI, "--at", "Atenem"], ["'Atenem'", "Ateneum"]),
-        (["cafe", *TOWN, "--at", "square"], ["2 places", "node/7  10.0006,20.0", "node/9"]),
+        (["cafe", *HELSINKI, "--at", "hesburger"], ["5 places", "node/293903990  60.1715512,24.9467923", "Vuorikatu"]),
         (["cafe", *HELSINKI, "--at=1,2", "--weights", "-1,1,1"], ["-1", "none negative"]),
         (["cafe", *HELSINKI, "--at=1,2", "--weights", "a,b"], ["'a,b'", "1,1,0"]),
         (["cafe", *HELSINKI, "--at=1,2", "--solver", "fast"], ["'fast'", "brute-force, exact"]),

@@ -1,7 +1,7 @@
 // The form's people, each with wishes and a position. A click on the map moves the one last edited.
 
 import { button, element, fill } from "./dom.js";
-import { WishField } from "./wishes.js";
+import { positionField, wishField } from "./fields.js";
 import { personLetter } from "./words.js";
 
 export class People {
@@ -10,7 +10,7 @@ export class People {
   }
 
   get values() {
-    return this.rows.map((row) => ({ keywords: row.wishes.input.value.trim(), at: row.where.value.trim() }));
+    return this.rows.map((row) => ({ keywords: row.wishes.input.value.trim(), at: row.where.input.value.trim() }));
   }
 
   set values(people) {
@@ -33,14 +33,14 @@ export class People {
   }
 
   move(at, index = this.rows.indexOf(this.current)) {
-    this.rows[index].where.value = at;
+    this.rows[index].where.input.value = at;
     this.select(this.rows[index]);
     this.onChange();
   }
 
   /** Gives a position to whoever typed the name that a message quotes. */
   place(message, at) {
-    const index = this.rows.findIndex(({ where }) => message.includes(`'${where.value.trim()}'`));
+    const index = this.rows.findIndex(({ where }) => message.includes(`'${where.input.value.trim()}'`));
     this.move(at, index < 0 ? undefined : index);
   }
 
@@ -57,15 +57,14 @@ export class People {
   }
 
   makeRow({ keywords, at }) {
-    const placeholder = `${this.planar ? "x, y" : "Latitude, longitude"} or a place's name`;
     const row = {
       pin: element("span", { class: "pin person", "aria-hidden": "true" }),
-      wishes: new WishField(keywords, this.onChange),
-      where: element("input", { class: "where", value: at, placeholder, maxlength: 200, autocomplete: "off" }),
+      wishes: wishField(keywords, this.onChange),
+      where: positionField(at, this.planar, this.onChange),
       remover: button({ class: "quiet remove", click: () => this.remove(row) }, "×"),
     };
     const attributes = { class: "asker", focusin: () => this.select(row), click: () => this.select(row) };
-    row.node = element("div", attributes, row.wishes.node, row.remover, row.pin, row.where);
+    row.node = element("div", attributes, row.wishes.node, row.remover, row.pin, row.where.node);
     return row;
   }
 
@@ -75,7 +74,7 @@ export class People {
       const whose = several ? ` of person ${personLetter(index)}` : "";
       row.pin.textContent = several ? personLetter(index) : "";
       row.wishes.input.setAttribute("aria-label", `Wishes${whose}`);
-      row.where.setAttribute("aria-label", `Position${whose}`);
+      row.where.input.setAttribute("aria-label", `Position${whose}`);
       row.remover.setAttribute("aria-label", `Remove person ${personLetter(index)}`);
       row.remover.hidden = !several;
     });

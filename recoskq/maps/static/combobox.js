@@ -1,22 +1,20 @@
-// A field for wishes, which completes the one being typed.
+// A text field that offers choices below it as one types.
 
-import { get, latestOnly } from "./api.js";
+import { latestOnly } from "./api.js";
 import { element, fill } from "./dom.js";
 
 let fields = 0;
 
-export class WishField {
-  constructor(value, onChoice) {
+export class Combobox {
+  /** `choicesFor(text, signal)` gives objects with a `label` to show, perhaps a line `about` it, and the field's new `text`. */
+  constructor(name, attributes, choicesFor, onChoice) {
     const id = `completions-${fields++}`;
-    Object.assign(this, { onChoice, choices: [], active: -1 });
+    Object.assign(this, { choicesFor, onChoice, choices: [], active: -1 });
     this.list = element("ul", { id, role: "listbox", "aria-label": "Completions", hidden: true });
     this.input = element("input", {
-      value,
+      ...attributes,
       role: "combobox",
-      placeholder: "What do you wish for?",
-      maxlength: 1000,
       autocomplete: "off",
-      autocapitalize: "none",
       enterkeyhint: "search",
       "aria-autocomplete": "list",
       "aria-controls": id,
@@ -25,18 +23,10 @@ export class WishField {
       keydown: (event) => this.onKey(event),
       blur: () => this.close(),
     });
-    this.node = element("div", { class: "wishes" }, this.input, this.list);
+    this.node = element("div", { class: `combobox ${name}` }, this.input, this.list);
   }
 
-  /** Completes the text after the last comma, or failing that its last word. */
-  complete = latestOnly(async (signal, text) => {
-    for (const tail of new Set([text.split(/[,;]/).at(-1).trimStart(), text.split(/[,;\s]/).at(-1)])) {
-      const { completions } = tail ? await get("complete", { text: tail.slice(0, 200) }, signal) : { completions: [] };
-      const head = text.slice(0, text.length - tail.length);
-      if (completions.length) return this.offer(completions.map((label) => ({ label, text: head + label })));
-    }
-    this.offer([]);
-  });
+  complete = latestOnly(async (signal, text) => this.offer(text.trim() ? await this.choicesFor(text, signal) : []));
 
   close() {
     this.complete("");
@@ -46,8 +36,9 @@ export class WishField {
     Object.assign(this, { choices, active });
     const options = choices.map((choice, index) => {
       const attributes = { id: `${this.list.id}-${index}`, role: "option", "aria-selected": String(index === active) };
+      const about = choice.about ? [element("small", {}, choice.about)] : [];
       // On mousedown, since a click comes only after the field has lost the focus and closed the list.
-      return element("li", { ...attributes, mousedown: (event) => this.choose(choice, event) }, choice.label);
+      return element("li", { ...attributes, mousedown: (event) => this.choose(choice, event) }, choice.label, ...about);
     });
     fill(this.list, options).hidden = choices.length === 0;
     this.input.setAttribute("aria-expanded", String(choices.length > 0));
@@ -56,7 +47,7 @@ export class WishField {
 
   choose(choice, event) {
     event.preventDefault();
-    this.input.value = `${choice.text}, `;
+    this.input.value = choice.text;
     this.close();
     this.onChoice();
   }

@@ -1,0 +1,153 @@
+"""The towns, streets, addresses and named buildings of an OpenStreetMap file, by which people say where they are."""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from osmium.filter import KeyFilter, TagFilter
+from osmium.osm import NODE, RELATION, WAY
+
+from recoskq.toolkit import Gazetteer, in_space
+from recoskq_osm import opl
+from recoskq_osm.file import OsmFile, nodes_of, tags_of
+from recoskq_osm.kinds import Tags
+from recoskq_osm.locating import located
+from recoskq_osm.tags import is_name
+from recoskq_streets import Array
+
+_PLACES = {
+    "city": "city",
+    "town": "town municipality",
+    "village": "village",
+    "district": "borough suburb quarter",
+    "neighbourhood": "neighbourhood",
+    "hamlet": "hamlet",
+    "locality": "locality isolated_dwelling farm island islet city_block",
+}
+_KIND_OF_PLACE = {value: kind for kind, values in _PLACES.items() for value in values.split()}
+
+# Larger areas than these are no position.
+_KIND_OF_LEVEL = {"7": "village", "8": "village", "9": "district", "10": "district"}
+
+_NO_STREETS = {"proposed", "abandoned", "razed", "platform", "bus_stop", "elevator", "services", "rest_area"}
+
+# A street has an entry at least this often, in metres, which is near enough for its entries to be seen as one street.
+_STEP = 300
+
+_WANTED = re.compile(r",((?:[a-z]+_)?name[^=]*|highway|building|addr:(?:street|place|city|housenumber))=([^,]*)")
+
+# A kind, a name, a house number and a town.
+_Entry = tuple[str, str, str, str]
+
+
+def read_towns(file: OsmFile) -> Gazetteer:
+    """A town is at its node, which marks its centre. Only one with no node is put at the middle of its outline."""
+    named, settled = KeyFilter("name"), TagFilter(*(("place", value) for value in _KIND_OF_PLACE))
+    marked: set[str] = set()
+
+    def objects() -> Iterator[tuple[str, Any, tuple[str, str, bool]]]:
+        items = itertools.chain(
+            file.read(NODE, KeyFilter("place"), named, settled),
+            file.read(WAY | RELATION, KeyFilter("place", "admin_level"), named, file.locations),
+        )
+        for item in items:
+            tags = tags_of(item)
+            is_boundary = item.is_relation() and tags.get("boundary") == "administrative"
+            kind = _KIND_OF_PLACE.get(tags.get("place", ""))
+            kind = kind or (_KIND_OF_LEVEL.get(tags.get("admin_level", "")) if is_boundary else None)
+            if kind and (item.is_node() or tags["name"] not in marked):
+                marked.update([tags["name"]] if item.is_node() and kind != "locality" else [])
+                yield f"{item.type_str()}{item.id}", item, (kind, _spellings(tags), item.is_node())
+
+    # The piece of a boundary that a clipped extract holds may be far from its town.
+    found = [(*about, point) for _, about, point, area in located(file, objects()) if point and (about[2] or area)]
+    return Gazetteer.of([town[1] for town in found], [town[0] for town in found], [town[3][::-1] for town in found])
+
+
+def read_addresses(file: OsmFile) -> Gazetteer:
+    entries: list[_Entry] = []
+    positions, weights = [np.empty((0, 2))], [np.empty(0)]
+    for batch in _batches(file):
+        for is_street, place in ((True, _along), (False, _centres)):
+            if chosen := [(entry, nodes) for entry, nodes in batch if (entry[0] == "street") == is_street]:
+                of_point = np.repeat(np.arange(len(chosen)), [nodes.count(",") + 1 for _, nodes in chosen])
+                owners, points, metres = place(of_point, opl.points_of(nodes for _, nodes in chosen)[:, :0:-1])
+                entries += [chosen[owner][0] for owner in owners.tolist()]
+                positions.append(points.round(7))
+                weights.append(metres)
+    kinds, names, numbers, towns = ([entry[part] for entry in entries] for part in range(4))
+    return Gazetteer.of(
+        names, kinds, np.concatenate(positions), numbers=numbers, towns=towns, weights=np.concatenate(weights)
+    )
+
+
+def _batches(file: OsmFile) -> Iterator[list[tuple[_Entry, str]]]:
+    """Each entry with its object's nodes, as OPL writes a way's."""
+    numbered, waiting = [KeyFilter("addr:housenumber")], dict[int, list[_Entry]]()
+    named = [KeyFilter("name"), KeyFilter("highway", "building")]
+    entries_in = functools.lru_cache(1 << 14)(_entries_in)
+    for lines in itertools.chain(opl.lines(file, NODE, numbered), opl.lines(file, WAY, numbered, named)):
+        batch = []
+        for line in lines:
+            id_, tags, *where = line.rstrip("\n").split(" ")
+            if file.deleted and (id_[0], int(id_[1:])) in file.deleted:
+                continue
+            entries = entries_in(id_[0] == "w", *_WANTED.findall("," + tags[1:]))
+            nodes = where[0][1:] if id_[0] == "w" else f"n0{where[0]}{where[1]}"
+            if id_[0] == "w" and opl.lacks_positions(nodes):
+                waiting[int(id_[1:])] = entries
+            elif nodes:
+                batch += [(entry, nodes) for entry in entries]
+        yield batch
+    ways = file.completed({way.id: nodes_of(way) for way in file.ways(set(waiting), file.locations)})
+    yield [(entry, opl.written(nodes)) for way, nodes in ways.items() if nodes for entry in waiting[way]]
+    relations = file.read(RELATION, KeyFilter("addr:housenumber", "building", "highway"))
+    outlines = ((str(item.id), item, tags) for item in relations if (tags := _entries(tags_of(item), True)))
+    yield [
+        (("building" if entry[0] == "street" else entry[0], *entry[1:]), opl.written([(0, point)]))
+        for _, entries, point, _ in located(file, outlines)
+        for entry in entries
+    ]
+
+
+def _entries_in(is_shape: bool, *tags: tuple[str, str]) -> list[_Entry]:
+    return _entries({key: opl.unescaped(value) for key, value in tags}, is_shape)
+
+
+def _entries(tags: Tags, is_shape: bool) -> list[_Entry]:
+    town, street = tags.get("addr:city", ""), tags.get("addr:street") or tags.get("addr:place")
+    entries = [("address", street, tags["addr:housenumber"], town)] if street and "addr:housenumber" in tags else []
+    kind = "street" if "highway" in tags else "building" if "building" in tags else None
+    if kind and is_shape and tags.get("name") and tags.get("highway") not in _NO_STREETS:
+        entries.append((kind, _spellings(tags), "", town))
+    return entries
+
+
+def _spellings(tags: Tags) -> str:
+    others = [part.strip() for key in sorted(filter(is_name, tags)) for part in tags[key].split(";")]
+    return "\n".join(dict.fromkeys(filter(None, [tags["name"], *others])))
+
+
+def _centres(of_point: Array, points: Array) -> tuple[Array, Array, Array]:
+    """The objects that have a position, the centre of the box around each, and their weights."""
+    is_placed = np.isfinite(points[:, 0])
+    (owners, starts), points = np.unique(of_point[is_placed], return_index=True), points[is_placed]
+    return owners, (np.minimum.reduceat(points, starts) + np.maximum.reduceat(points, starts)) / 2, np.ones(len(owners))
+
+
+def _along(of_point: Array, points: Array) -> tuple[Array, Array, Array]:
+    """Cuts each way into equal pieces of at most `_STEP`. For each piece: its way, its middle and its length."""
+    steps = np.linalg.norm(np.diff(in_space(points, False), axis=0), axis=1)
+    segments = np.flatnonzero((of_point[1:] == of_point[:-1]) & (steps > 0))
+    steps, ends = steps[segments], steps[segments].cumsum()
+    ways, first = np.unique(of_point[segments], return_index=True)
+    lengths = np.add.reduceat(steps, first)
+    counts = np.ceil(lengths / _STEP).astype(np.intp)
+    pieces = np.repeat(lengths / counts, counts)
+    middles = pieces.cumsum() - pieces / 2
+    on = np.minimum(ends.searchsorted(middles), len(ends) - 1)
+    left, start, stop = (ends[on] - middles) / steps[on], points[segments[on]], points[segments[on] + 1]
+    return np.repeat(ways, counts), stop + (start - stop) * left[:, None], pieces

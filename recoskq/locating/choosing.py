@@ -1,0 +1,54 @@
+"""Of the things that share a name, the one that is meant, or those that someone must choose between."""
+
+import numpy as np
+
+from recoskq.data.addresses import words_of
+from recoskq.locating.clusters import clusters, middle
+from recoskq.locating.spot import PLACE_LINKS, Rank, Spot
+from recoskq.space import straight_lines
+
+# A listed town with this many times the places of its namesakes is the one that is meant.
+_DOMINANT = 10
+
+
+def is_within(spot: Spot, larger: Spot) -> bool:
+    some = spot.points[:: 1 + len(spot.points) // 50]
+    return bool(straight_lines(some, larger.points).min() <= larger.radius)
+
+
+def says(spot: Spot, words: str) -> bool:
+    """Whether its own address has these words."""
+    wanted = set(words_of(words))
+    return any(wanted <= set(words_of(text)) for text in (spot.town, spot.street))
+
+
+def best(spots: list[Spot], planar: bool) -> tuple[list[Spot], list[Spot]]:
+    """Those of the highest rank, each position once. Then the others, less those that are named after them."""
+    top = max(spot.rank for spot in spots)
+    firsts = _each_once([spot for spot in spots if spot.rank == top], planar)
+    if top == Rank.LISTED and len(firsts) > 1:
+        firsts.sort(key=lambda spot: -spot.weight)
+        firsts = firsts[:1] if firsts[0].weight >= _DOMINANT * sum(spot.weight for spot in firsts[1:]) else firsts
+    if len(firsts) > 1:
+        return firsts, []
+    (first,) = firsts
+    around = first._replace(radius=0 if planar else max(first.radius, 500))
+    others = [spot for spot in spots if spot is not first and spot.rank > Rank.FIXTURE]
+    inside = [is_within(spot, around) for spot in others]
+    # A table only says which places are in a town. If one of them has the town's name, that is a better centre.
+    own = [spot for spot, is_in in zip(others, inside, strict=True) if is_in and spot.id]
+    if len(own) == 1 and not first.id and top in (Rank.LISTED, Rank.HAMLET):
+        firsts = own
+    return firsts, [spot for spot, is_in in zip(others, inside, strict=True) if not is_in]
+
+
+def _each_once(spots: list[Spot], planar: bool) -> list[Spot]:
+    """Places of one name that stand together are one position."""
+    if len(spots) == 1:
+        return spots
+    places, others = [spot for spot in spots if spot.id], [spot for spot in spots if not spot.id]
+    if not places:
+        return others
+    points = np.concatenate([spot.points for spot in places])
+    groups = clusters(points, 0 if planar else PLACE_LINKS[places[0].rank])
+    return [places[own[middle(points[own], np.ones(len(own)))]] for own in sorted(groups, key=min)] + others
