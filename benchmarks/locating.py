@@ -81,6 +81,7 @@ class Region:
             "an address": list(map(self.address, rows)),
             "7 Main St, TOWN": [f"7 Main St, {town}" for town in towns],
             "a chain, TOWN": [f"Burger Hut, {town}" for town in towns],
+            "refused, as every town has one": ["Main St", "7 Main St", "Burger Hut", "Burger Hut, Main St"],
             "a misspelling": [f"{town}x" for town in towns[:5]],
         }
 
@@ -92,7 +93,7 @@ def _milliseconds(ask: Callable[[str], object], texts: Iterable[str]) -> str:
         with suppress(recoskq.QueryError):
             ask(text)
         times.append(1000 * (time.process_time() - start))
-    return f"first {times[0]:.1f} ms, median {statistics.median(times):.1f} ms"
+    return f"first {times[0]:.1f} ms, median {statistics.median(times):.1f} ms, longest {max(times):.1f} ms"
 
 
 def report(title: str, places: recoskq.Places, region: Region, folder: Path) -> None:

@@ -88,14 +88,14 @@ def _batches(file: OsmFile) -> Iterator[list[tuple[_Entry, str]]]:
     """Each entry with its object's nodes, as OPL writes a way's."""
     numbered, waiting = [KeyFilter("addr:housenumber")], dict[int, list[_Entry]]()
     named = [KeyFilter("name"), KeyFilter("highway", "building")]
-    entries_in = functools.lru_cache(1 << 14)(_entries_in)
+    unescaped = functools.lru_cache(1 << 16)(opl.unescaped)
     for lines in itertools.chain(opl.lines(file, NODE, numbered), opl.lines(file, WAY, numbered, named)):
         batch = []
         for line in lines:
             id_, tags, *where = line.rstrip("\n").split(" ")
             if file.deleted and (id_[0], int(id_[1:])) in file.deleted:
                 continue
-            entries = entries_in(id_[0] == "w", *_WANTED.findall("," + tags[1:]))
+            entries = _entries({key: unescaped(value) for key, value in _WANTED.findall("," + tags[1:])}, id_[0] == "w")
             nodes = where[0][1:] if id_[0] == "w" else f"n0{where[0]}{where[1]}"
             if id_[0] == "w" and opl.lacks_positions(nodes):
                 waiting[int(id_[1:])] = entries
@@ -111,10 +111,6 @@ def _batches(file: OsmFile) -> Iterator[list[tuple[_Entry, str]]]:
         for _, entries, point, _ in located(file, outlines)
         for entry in entries
     ]
-
-
-def _entries_in(is_shape: bool, *tags: tuple[str, str]) -> list[_Entry]:
-    return _entries({key: opl.unescaped(value) for key, value in tags}, is_shape)
 
 
 def _entries(tags: Tags, is_shape: bool) -> list[_Entry]:

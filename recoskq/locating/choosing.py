@@ -11,9 +11,25 @@ from recoskq.space import straight_lines
 _DOMINANT = 10
 
 
-def is_within(spot: Spot, larger: Spot) -> bool:
-    some = spot.points[:: 1 + len(spot.points) // 50]
-    return bool(straight_lines(some, larger.points).min() <= larger.radius)
+def pairs_within(spots: list[Spot], larger: list[Spot]) -> list[tuple[Spot, Spot]]:
+    """Each of the spots with each of the larger ones in whose radius it lies, at least in part."""
+    if not larger:
+        return []
+    points = np.concatenate([each.points for each in larger])
+    owners = np.repeat(np.arange(len(larger)), [len(each.points) for each in larger])
+    radii = np.array([each.radius for each in larger])
+    # Sorted along the Earth's axis, only a band of the points need be measured for each spot.
+    order = points[:, 2].argsort()
+    points, owners, pairs = points[order], owners[order], []
+    heights, reach = points[:, 2].copy(), radii.max()
+    for spot in spots:
+        some = spot.points[:: 1 + len(spot.points) // 50]
+        band = slice(
+            heights.searchsorted(some[:, 2].min() - reach), heights.searchsorted(some[:, 2].max() + reach, "right")
+        )
+        is_in = straight_lines(some, points[band]).min(axis=0) <= radii[owners[band]]
+        pairs += [(spot, larger[owner]) for owner in sorted(set(owners[band][is_in].tolist()))]
+    return pairs
 
 
 def says(spot: Spot, words: str) -> bool:
@@ -34,12 +50,12 @@ def best(spots: list[Spot], planar: bool) -> tuple[list[Spot], list[Spot]]:
     (first,) = firsts
     around = first._replace(radius=0 if planar else max(first.radius, 500))
     others = [spot for spot in spots if spot is not first and spot.rank > Rank.FIXTURE]
-    inside = [is_within(spot, around) for spot in others]
+    inside = {id(spot) for spot, _ in pairs_within(others, [around])}
     # A table only says which places are in a town. If one of them has the town's name, that is a better centre.
-    own = [spot for spot, is_in in zip(others, inside, strict=True) if is_in and spot.id]
+    own = [spot for spot in others if id(spot) in inside and spot.id]
     if len(own) == 1 and not first.id and top in (Rank.LISTED, Rank.HAMLET):
         firsts = own
-    return firsts, [spot for spot, is_in in zip(others, inside, strict=True) if not is_in]
+    return firsts, [spot for spot in others if id(spot) not in inside]
 
 
 def _each_once(spots: list[Spot], planar: bool) -> list[Spot]:

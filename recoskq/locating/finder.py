@@ -14,7 +14,7 @@ from recoskq.data.gazetteer import TOWNS
 from recoskq.data.places import Places
 from recoskq.errors import QueryError, quoted
 from recoskq.locating import meanings
-from recoskq.locating.choosing import best, is_within, says
+from recoskq.locating.choosing import best, pairs_within, says
 from recoskq.locating.describing import Describer, length
 from recoskq.locating.directory import Directory
 from recoskq.locating.meanings import Meanings
@@ -107,7 +107,8 @@ class Finder:
             # An address that names the town is surer than being near it.
             inside = [spot for spot in spots if says(spot, qualifier)]
             around = [] if inside else self._surroundings(qualifier)
-            near = [(spot, larger) for spot in spots for larger in around if _may_be_in(spot, larger)]
+            # A table's town has no bounds but what its addresses say.
+            near = [pair for pair in pairs_within(spots, around) if not (pair[0].town and pair[1].rank == Rank.LISTED)]
             inside = inside or [spot for spot, larger in near if self._is_nearest(spot, larger)]
             if inside := inside or self._in_country(spots, qualifier):
                 spots, is_confirmed = inside, True
@@ -180,8 +181,3 @@ class Finder:
             f"No place is called {quoted(text)}. Give a town, a street or an address that the data has, a place's "
             f"name or id, or {self._form}.{advice}"
         )
-
-
-def _may_be_in(spot: Spot, larger: Spot) -> bool:
-    """A table's town has no bounds but what its addresses say."""
-    return not (larger.rank == Rank.LISTED and spot.town) and is_within(spot, larger)

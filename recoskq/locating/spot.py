@@ -18,8 +18,8 @@ class Rank(IntEnum):
     STREET = 4
     PLACE = 5
     HAMLET = 6
-    SIGHT = 7
-    STATION = 8
+    STATION = 7
+    SIGHT = 8
     SQUARE = 9
     LISTED = 10
     DISTRICT = 11
