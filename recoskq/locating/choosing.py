@@ -43,7 +43,6 @@ def best(spots: list[Spot], planar: bool) -> tuple[list[Spot], list[Spot]]:
     top = max(spot.rank for spot in spots)
     firsts = _each_once([spot for spot in spots if spot.rank == top], planar)
     if top == Rank.LISTED and len(firsts) > 1:
-        firsts.sort(key=lambda spot: -spot.weight)
         firsts = firsts[:1] if firsts[0].weight >= _DOMINANT * sum(spot.weight for spot in firsts[1:]) else firsts
     if len(firsts) > 1:
         return firsts, []
@@ -62,7 +61,8 @@ def _each_once(spots: list[Spot], planar: bool) -> list[Spot]:
     """Places of one name that stand together are one position."""
     if len(spots) == 1:
         return spots
-    places, others = [spot for spot in spots if spot.id], [spot for spot in spots if not spot.id]
+    places = [spot for spot in spots if spot.id]
+    others = sorted((spot for spot in spots if not spot.id), key=lambda spot: (-spot.weight, spot.position))
     if not places:
         return others
     points = np.concatenate([spot.points for spot in places])

@@ -288,3 +288,12 @@ def test_a_name_of_several_places_is_settled_with_a_click(page, site):
     expect(page.locator(".stops strong")).to_have_count(1)
     page.goto(link(site, q="sushi", at="24.94, 60.17"))
     expect(page.locator("#message")).to_contain_text("Use 60.17,24.94, or insist with allow_far.")
+
+
+def test_a_position_is_completed(page, site, helsinki):
+    page.goto(link(site, q="sushi"))
+    field = page.get_by_role("combobox", name="Position")
+    field.fill("senate sq")
+    page.get_by_role("option").filter(has_text="Senaatintori (square").click()
+    expect(field).to_have_value("Helsinki Senate Square")
+    expect_stops(page, helsinki.search(["sushi"], at="Senaatintori", top=5, diverse=True))
