@@ -53,7 +53,10 @@ class Region:
         return f"{self.numbers[row]} {self.streets[self.of_street[row]]}"
 
     def table(self) -> recoskq.Places:
-        columns = {"address": list(map(self.address, self.rows)), "city": [self.towns[n] for n in self.of_town]}
+        columns = {
+            "address": list(map(self.address, self.rows.tolist())),
+            "city": [self.towns[n] for n in self.of_town],
+        }
         return recoskq.Places(self.positions, [["cafe"]] * len(self.rows), names=self.names, attributes=columns)
 
     def extract(self, path: Path) -> Path:

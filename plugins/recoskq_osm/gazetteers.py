@@ -105,7 +105,7 @@ def _batches(file: OsmFile) -> Iterator[list[tuple[_Entry, str]]]:
     ways = file.completed({way.id: nodes_of(way) for way in file.ways(set(waiting), file.locations)})
     yield [(entry, opl.written(nodes)) for way, nodes in ways.items() if nodes for entry in waiting[way]]
     relations = file.read(RELATION, KeyFilter("addr:housenumber", "building", "highway"))
-    outlines = ((str(item.id), item, tags) for item in relations if (tags := _entries(tags_of(item), True)))
+    outlines = ((str(item.id), item, own) for item in relations if (own := _entries(tags_of(item), True)))
     yield [
         (("building" if entry[0] == "street" else entry[0], *entry[1:]), opl.written([(0, point)]))
         for _, entries, point, _ in located(file, outlines)
