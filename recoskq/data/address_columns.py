@@ -16,8 +16,9 @@ _OF = "(addr|address|adresse|location|postal|physical|site|visiting|contact|nom|
 
 # For each part of an address, the titles of its column. The earlier pattern is preferred.
 _TITLES = {
-    "street": (
-        "street|street address|strasse|rue|voie|calle|via|vial|rua|logradouro|straat|katu|thoroughfare|road",
+    "street": ("street|strasse|rue|voie|calle|via|vial|rua|logradouro|straat|katu|thoroughfare|road",),
+    "address": (
+        "street address",
         "address|addr|addr full|full address|formatted address|address line|adresse|adresse postale|anschrift"
         "|direccion|domicilio|endereco|morada|indirizzo|adres|adress|osoite|katuosoite|freeform",
     ),
@@ -43,7 +44,10 @@ _PATTERNS = {
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z\d])|[:./]")
 
 # In a whole address, the town follows a postcode, or else is the first part that has a name before it.
-_TOWN_IN_ADDRESS = re.compile(r".*[,\s]\d{4,6} ([^,\d]{2,})(?:,|$)|[^,]*[^\W\d][^,]*(?:, ?\d[^,]*)?,([^,\d]{2,})")
+_TOWN_IN_ADDRESS = re.compile(
+    r".*[,\s]\d{4,6} ([^,\d]{2,})(?:,|$)|[^,]*[^\W\d][^,]*(?:, ?\d[^,]*)?,([^,\d]{2,})(?:,|$|\d{4})"
+)
+_DIGIT = re.compile(r"\d")
 
 # A town's places are counted in cells of this many metres, so that a million of them give few entries.
 _CELL = 400.0
@@ -67,7 +71,7 @@ def address_of(attributes: Mapping[str, str]) -> tuple[str, str]:
     """One place's street with its number, and its town with its region. Either may be empty."""
     parts = {part: attributes[keys[0]] for part, keys in _keys_by_part(tuple(attributes)).items()}
     street = " ".join(filter(None, map(parts.get, ("type", "street", "number")))) if "street" in parts else ""
-    return street, _with_region(parts.get("town", ""), parts.get("region", ""))
+    return parts.get("address", street), _with_region(parts.get("town", ""), parts.get("region", ""))
 
 
 def _with_region(town: str, region: str) -> str:
@@ -89,8 +93,8 @@ class _Parts:
 
     def towns(self) -> Array:
         towns = self["town"]
-        if "street" in self.keys and len(rows := np.flatnonzero(towns == "")):
-            found = (_TOWN_IN_ADDRESS.match(text) if "," in text else None for text in self["street"][rows])
+        if "address" in self.keys and len(rows := np.flatnonzero(towns == "")):
+            found = (_TOWN_IN_ADDRESS.match(text) if "," in text else None for text in self["address"][rows])
             towns[rows] = [(town[1] or town[2]).strip() if town else "" for town in found]
         return towns
 
@@ -101,22 +105,26 @@ def gazetteer_arrays(kind: str, positions: Array, attributes: Attributes | None,
         return {}
     parts = _Parts(attributes)
     if kind == ADDRESSES:
-        return _addresses(parts, positions).to_arrays() if "street" in parts.keys else {}
-    has_towns = parts.keys.keys() & {"town", "district", "borough", "street"}
+        return _addresses(parts, positions).to_arrays() if parts.keys.keys() & {"street", "address"} else {}
+    has_towns = parts.keys.keys() & {"town", "district", "borough", "address"}
     return _towns(parts, positions, planar).to_arrays() if has_towns else {}
 
 
 def _addresses(parts: _Parts, positions: Array) -> Gazetteer:
-    streets = parts["street"]
-    rows = np.flatnonzero(streets != "")
+    """A place that was joined from two sources may have both a street and a whole address. Each gives an entry."""
+    streets, wholes = parts["street"], parts["address"]
     if "type" in parts.keys:
         types = parts["type"]
-        streets = np.where(types == "", streets, types + " " + streets)
-    towns = parts["town"][rows]
+        streets = np.where((types == "") | (streets == ""), streets, types + " " + streets)
+    by_street, by_whole = np.flatnonzero(streets != ""), np.flatnonzero(wholes != "")
+    rows, names = np.concatenate([by_street, by_whole]), np.concatenate([streets[by_street], wholes[by_whole]])
+    towns, numbers = parts["town"][rows], None
     if "region" in parts.keys:
         towns = map(functools.cache(_with_region), towns, parts["region"][rows])  # type: ignore[assignment]
-    numbers = parts["number"][rows] if "number" in parts.keys else None
-    return Gazetteer.of(streets[rows], "address", positions[rows], numbers=numbers, towns=towns, owners=rows)
+    if "number" in parts.keys:
+        numbers = parts["number"][rows]
+        numbers[len(by_street) :][[bool(_DIGIT.search(whole)) for whole in wholes[by_whole]]] = ""
+    return Gazetteer.of(names, "address", positions[rows], numbers=numbers, towns=towns, owners=rows)
 
 
 def _towns(parts: _Parts, positions: Array, planar: bool) -> Gazetteer:

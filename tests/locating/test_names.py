@@ -208,6 +208,8 @@ def test_a_tables_towns_and_addresses(files, tmp_path, way):
         {"addr:street": "Calle Mayor", "addr:housenumber": "5", "addr:city": "Toledo"},
         {"Dirección": "C/ Mayor, 5, 45001 Toledo"},
         {"address.streetAddress": "Calle Mayor 5", "address.addressLocality": "Toledo", "email address": "a@b.example"},
+        {"num": "17", "address": "Calle Mayor 5", "town": "Toledo"},
+        {"addr:street": "Plaza Vieja", "addr:housenumber": "1", "address": "Calle Mayor 5, Toledo"},
         {"address": "5 Calle Mayor\nToledo"},
     ],
 )
