@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from recoskq.addresses import is_address
 from recoskq.answer import Answer, make_answer
 from recoskq.costs.preparing import OptionChecker, PreparedCost
 from recoskq.data.editions import Editions
@@ -15,6 +16,7 @@ from recoskq.data.saved import save_index
 from recoskq.data.sources import load_places
 from recoskq.errors import QueryError, quoted
 from recoskq.follower import Follower
+from recoskq.geometry.locator import Locator
 from recoskq.geometry.metric import Metric
 from recoskq.geometry.protocol import Distance
 from recoskq.live.changes import Changes, refuse_if_misplaced
@@ -80,10 +82,11 @@ class Engine:
         self._names = names = {kind: name_of(spec) for kind, spec in specs.items()}
         metric = Metric.prepared(made["distance"], names["distance"], places)
         matcher = Matcher(made["similarity"], names["similarity"], places)
-        self._snapshot = Snapshot(Stack.of(places, made["index"], names["index"]), matcher, metric, made, names)
+        self._snapshot = Snapshot(Stack.of(places, made["index"], names["index"]), matcher, metric, made, names, parts)
         source = anchored(data)
         read = functools.partial(Engine, source, planar=planar, reader=reader, **reading)  # type: ignore[arg-type]
-        self._reread = read if isinstance(source, str) else None
+        # An address may hold a password, which a pickle must not.
+        self._reread = read if isinstance(source, str) and not is_address(source) else None
         self._specs = {kind: anchored_spec(spec) for kind, spec in specs.items()}
         self._specs["plugins"] = list(map(anchored, plugins))
         self.registry, self._checker = parts, OptionChecker(parts, places.planar)
@@ -124,6 +127,11 @@ class Engine:
     def metric(self) -> Metric:
         """The distance, prepared for the places and the streets as they are now."""
         return self._snapshot.metric
+
+    @property
+    def locator(self) -> Locator:
+        """What finds a position by its name, among the places as they are now."""
+        return self._snapshot.locator
 
     @with_signature(Options)
     def parse(self, keywords: Keywords, **options: Any) -> Query:
@@ -202,7 +210,7 @@ class Engine:
                     stack = stack.rebuilt(self._parts["index"], names["index"])
                 matcher = matcher.with_places(stack.places)
                 stack.places.editions = self.editions
-            snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts, names)
+            snapshot = Snapshot(stack, matcher, metric.with_places(stack.places), self._parts, names, self.registry)
             if save is not None:
                 self._save(snapshot, save)
             self._snapshot = snapshot
@@ -221,7 +229,7 @@ class Engine:
         self._checker.check(keywords, {name: value for name, value in options.items() if name not in POSITION})
         if on_change is not None and not callable(on_change):
             raise QueryError(f"on_change={quoted(on_change)} must be a function that takes an answer.")
-        follower = Follower(self, keywords, options, on_change, lambda: self._snapshot.locator)
+        follower = Follower(self, keywords, options, on_change, lambda: self.locator)
         if on_change:
             self.followers.add(follower)
             follower.refresh()

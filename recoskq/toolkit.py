@@ -5,6 +5,7 @@ Names load on first use, so that listing the plugins imports nothing heavy.
 
 from typing import TYPE_CHECKING
 
+from recoskq.addresses import public_name, split_password, without_passwords
 from recoskq.errors import listed, quoted
 from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_TOP
 from recoskq.parts.lazy_exports import lazy_exports
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from recoskq.cache import cache_folder, drafted
     from recoskq.data.columns import numbered, offsets_of, spans
     from recoskq.data.container import is_index
+    from recoskq.data.gazetteer import Gazetteer
     from recoskq.data.numerals import read_coordinate
     from recoskq.data.open_index import open_index
     from recoskq.data.rows import Delimited, Header, Rows
@@ -28,6 +30,7 @@ _HOMES = {
     "cache": ("cache_folder", "drafted"),
     "data.columns": ("numbered", "offsets_of", "spans"),
     "data.container": ("is_index",),
+    "data.gazetteer": ("Gazetteer",),
     "data.numerals": ("read_coordinate",),
     "data.open_index": ("open_index",),
     "data.rows": ("Delimited", "Header", "Rows"),
@@ -48,6 +51,7 @@ __all__ = [
     "MAX_TOP",
     "Delimited",
     "FunctionInFile",
+    "Gazetteer",
     "Header",
     "Rows",
     "Table",
@@ -63,10 +67,13 @@ __all__ = [
     "offsets_of",
     "open_index",
     "progress_bar",
+    "public_name",
     "quoted",
     "read_coordinate",
     "save_index",
     "spans",
+    "split_password",
+    "without_passwords",
 ]
 
 if not TYPE_CHECKING:

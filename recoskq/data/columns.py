@@ -4,7 +4,7 @@ import itertools
 import zlib
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -116,6 +116,17 @@ class Texts(Sequence[str]):
             where, offsets = spans(self.offsets[some], self.offsets[some + 1])
             parts.append(Texts(self.data[where], offsets))
         return Texts.joined(parts)
+
+    def edited(self, edit: Callable[[str], str]) -> "Texts":
+        """The strings after an edit, which is given many at once, with a NUL between each two."""
+        return Texts.joined([Texts.terminated(edit(chunk) + "\0") for chunk in self.chunks()])
+
+    def split(self, mark: str) -> tuple[Array, "Texts"]:
+        """The parts of the strings between an ASCII mark, and before them, the index of each part's string."""
+        data = np.where(self.data == ord(mark), 0, self.data)
+        ends = np.flatnonzero(data == 0)
+        is_last = self.data[ends] == 0
+        return is_last.cumsum() - is_last, Texts(data, offsets_of(np.diff(ends, prepend=-1)))
 
     @cached_property
     def by_hash(self) -> Array:

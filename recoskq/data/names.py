@@ -1,7 +1,8 @@
 """Finds places by name, without a Python object for each."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +54,18 @@ class NameList(NamedTuple):
         entries: Array = offsets.searchsorted(starts[(before == 0) | (before == ord(" "))], side="right") - 1
         return entries
 
+    def containing(self, pieces: Sequence[str], most: int | None = None) -> "NameList":
+        """The names that have each of these folded texts anywhere in them. The search ends once `most` are found."""
+        found, pieces = self, sorted(pieces, key=len, reverse=True)
+        for left, piece in enumerate(pieces, 1 - len(pieces)):
+            hits = re.finditer(re.escape(piece.encode(errors="replace")), found.names.data.data)
+            starts = np.fromiter(
+                (hit.end() - 1 for hit in islice(hits, None if left else most)), found.names.offsets.dtype
+            )
+            entries = np.unique(found.names.offsets.searchsorted(starts, side="right") - 1)
+            found = NameList(found.names.take(entries), found.rows[entries])
+        return found
+
     def like(self, phrase: str, count: int) -> list[int]:
         """The rows of a few places with similar names."""
         from rapidfuzz import fuzz, process
@@ -70,8 +83,8 @@ def list_names(names: Texts | None, attributes: Attributes | None) -> NameList:
     columns = [(np.arange(len(names or ())), names or Texts.blank(0))]
     if attributes:
         rows, values = attributes.column(*filter(_NAME_KEY.fullmatch, attributes.keys.words))
-        parts = Texts.joined([Texts.terminated(chunk.replace(";", "\0") + "\0") for chunk in values.chunks()])
-        columns.append((rows[values.offsets.searchsorted(parts.offsets[:-1], side="right") - 1], parts))
+        indices, parts = values.split(";")
+        columns.append((rows[indices], parts))
     return NameList.of(*columns)
 
 

@@ -3,15 +3,18 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from recoskq.data.address_columns import gazetteer_arrays
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
 from recoskq.data.editions import Editions
+from recoskq.data.gazetteer import ADDRESSES, TOWNS
+from recoskq.data.joined_ids import list_joined_ids
 from recoskq.data.names import NameList, list_brands, list_names, names_of
 from recoskq.data.overview import overview
 from recoskq.data.place_columns import Columns
@@ -221,6 +224,12 @@ class Places:
     def brand_list(self) -> NameList:
         return list_brands(self.attributes)
 
+    @cached_property
+    def own_gazetteers(self) -> tuple[Annex, ...]:
+        """The towns and the addresses that the places' attributes give. Each is made when it is first read."""
+        columns = self.positions, self.attributes, self.planar
+        return tuple(Annex(kind, partial(gazetteer_arrays, kind, *columns)) for kind in (TOWNS, ADDRESSES))
+
     @property
     def layers(self) -> Sequence[tuple[int, "Places"]]:
         """The unchanging parts that hold the places, each with its first row. Changed places have several."""
@@ -264,8 +273,23 @@ class Places:
         return np.concatenate(rows), values
 
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
-        """The row of each of these ids that a place has."""
-        return {id_: row for id_ in ids for row in self.ids.find(id_)}
+        """The row of each of these ids that a place has. A joined place has the ids of all its records."""
+        found = self._rows_by(ids, lambda places, id_: places.ids.find(id_))
+        if len(found) < len(ids):
+            found |= self._rows_by([id_ for id_ in ids if id_ not in found], Places._with_joined_id)
+        return found
+
+    def _rows_by(self, ids: Sequence[str], find: Callable[["Places", str], list[int]]) -> dict[str, int]:
+        return {id_: row for id_ in ids for row in find(self, id_)}
+
+    def _with_joined_id(self, id_: str) -> list[int]:
+        rows, further = self.joined_ids
+        return [rows.item(entry) for entry in further.find(id_)] if len(rows) else []
+
+    @cached_property
+    def joined_ids(self) -> tuple[Array, Texts]:
+        """The rows of the places that have further ids, once for each, and those ids."""
+        return list_joined_ids(self.attributes)
 
     def as_planar(self) -> "Places":
         """The same places with longitude as `x` and latitude as `y`."""

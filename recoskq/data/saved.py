@@ -49,7 +49,11 @@ class Savable(Protocol):
     @property
     def extent(self) -> Array: ...
     @property
+    def joined_ids(self) -> tuple[Array, Texts]: ...
+    @property
     def by_term(self) -> tuple[Array, Array]: ...
+    @property
+    def own_gazetteers(self) -> tuple[Annex, ...]: ...
 
 
 def save_index(
@@ -93,10 +97,15 @@ def _of_lists(name: str, lists: Lists) -> dict[str, Array]:
 def _derived(places: Savable) -> dict[str, Array]:
     with progress_bar("Indexing", total=4, unit="step", unit_scale=False) as bar:
         arrays = {"space": places.space, "extent": places.extent, "ids/hashes": places.ids.by_hash}
+        rows, ids = places.joined_ids
+        if len(rows):
+            arrays |= {**_of_texts("joined_ids", ids), "joined_ids/hashes": ids.by_hash, "joined_ids/rows": rows}
         bar.update()
         for name in NAME_LISTS:
             texts, rows = getattr(places, name)
             arrays |= {**_of_texts(name, texts), f"{name}/hashes": texts.by_hash, f"{name}/rows": rows}
+        for annex in places.own_gazetteers:
+            arrays |= {f"{annex.kind}/{name}": array for name, array in annex.arrays.items()}
         bar.update()
         arrays["term_rows"], arrays["term_starts"] = places.by_term
         bar.update()

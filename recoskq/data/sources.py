@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from recoskq.addresses import is_address, public_name
 from recoskq.data.hours_column import distinct_values, is_hours
-from recoskq.data.joining import joined
 from recoskq.data.places import Places
 from recoskq.data.report import Report
 from recoskq.errors import DataError, PartError, RecoskqError, SpecError, listed, quoted
@@ -24,6 +24,8 @@ def load(
     planar: bool = False,
     reader: object = None,
     prefix_ids: bool = False,
+    join: bool = True,
+    join_report: str | os.PathLike[str] | None = None,
     plugins: Iterable[object] = (),
     **reading: object,
 ) -> Places:
@@ -31,8 +33,10 @@ def load(
 
     `reading` holds options of the readers, such as `lat_column` or `crs`; each goes to the readers that have it.
     With `prefix_ids`, each id begins with its file's name, so that files may use the same ones.
+    Records of one place in different sources become one place; with `join=False`, only if they have the same id.
+    `join_report` names a CSV file to write, with every pair that was joined or is in doubt.
     """
-    return load_places(sources, planar, reader, Registry(plugins), reading, prefix_ids)
+    return load_places(sources, planar, reader, Registry(plugins), reading, prefix_ids, join, join_report)
 
 
 def load_places(
@@ -42,7 +46,15 @@ def load_places(
     parts: Registry,
     reading: Mapping[str, object],
     prefix_ids: bool = False,
+    join: bool = True,
+    join_report: str | os.PathLike[str] | None = None,
 ) -> Places:
+    if join_report is not None:
+        from recoskq.data.twins.reporting import check_report_target
+
+        if len(sources) == 1:
+            raise DataError("A join report needs two or more sources. Add one, or leave out --join-report.")
+        check_report_target(join_report)
     if not sources:
         raise DataError("There is no source. Give at least one file of places.")
     reading = {name: value for name, value in reading.items() if value is not None}
@@ -61,7 +73,12 @@ def load_places(
         loaded.append(places.as_planar() if planar else places)
     if len(loaded) == 1 and not prefix_ids:
         return loaded[0]
-    whole = joined(loaded, sources, prefix_ids)
+    # Joining needs compiled code and the ontology, which are slow to import.
+    from recoskq.data.joining import joined
+
+    whole, report = joined(loaded, list(map(public_name, sources)), prefix_ids, join, join_report)
+    for line in report.losses() if report else ():
+        _log.warning("%s", printable(line))
     for places in loaded:
         whole.editions.update(places.editions)
     return whole
@@ -81,7 +98,9 @@ def _read(source: object, planar: bool, reader: Any) -> Places:
         places = reader.read(source, planar)
     except OSError as error:
         cause = error.strerror or error
-        raise DataError(f"Cannot read {_shown(source)}: {cause}. Check the path and the file.") from error
+        message = f"Cannot read {_shown(source)}: {cause}. Check the path and the file."
+        # The system's error repeats an address with its password.
+        raise DataError(message) from (None if is_address(source) else error)
     if not isinstance(places, Places):
         raise PartError(f"The reader {name_of(reader)!r} returned {quoted(places)}. It must return recoskq.Places.")
     if getattr(reader, "prepared", False):
@@ -101,6 +120,7 @@ def _with_unread_hours(places: Places, source: object) -> Places:
         return places
     from recoskq.data.unread_hours import unread_note
 
+    source = public_name(source)
     label = os.fspath(source) if isinstance(source, str | os.PathLike) else type(source).__name__
     *earlier, last = places.reports or [Report(label, places=len(places))]
     if not (note := unread_note(places, rows, texts, codes)) or note in last.notes:
@@ -121,6 +141,11 @@ def _reader_for(source: object, parts: Registry) -> str:
     for name in sorted(readers, key=lambda name: getattr(readers[name], "fallback", False)):
         if readers[name].accepts(source):
             return name
+    if is_address(source) and "://" in str(source):
+        raise DataError(
+            f"No reader takes the address {_shown(source)}. Give a file's path, or an address of PostgreSQL "
+            f"such as postgresql://USER@HOST/DATABASE.{obstacles}"
+        )
     if isinstance(source, str | os.PathLike) and not os.path.exists(source):
         raise DataError(
             f"There is no file {_shown(source)} in {Path.cwd()}. "
