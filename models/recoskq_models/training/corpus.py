@@ -16,10 +16,10 @@ LANGUAGES = ("en", "es", "fr", "de", "it", "pt", "nl", "ca", "fi", "pl", "ru", "
 _THINGS = ("w", "or", "no")
 
 # How often text is shown, beside a name of the open lists. What was written for visitors is worth the most.
-_WRITTEN, _OTHER_LANGUAGE = 2.0, 0.12
+_WRITTEN, _OTHER_LANGUAGE = 1.5, 0.12
 
 # This share of the written phrases is kept out of training, to calibrate the probabilities on.
-_HELD_OUT = 0.04
+_HELD_OUT = 0.02
 
 
 class Corpus:
