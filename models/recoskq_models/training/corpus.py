@@ -4,11 +4,12 @@ import random
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from recoskq_models.training.kinds import Kinds
 from recoskq_models.training.markup import NAME, Phrase, Piece, Sentence, read_phrases, read_qualities, read_sentences
+from recoskq_models.training.nonsense import Nonsense
 from recoskq_models.training.open_lists import BRANDS, read_open_lists
 
 LANGUAGES = ("en", "es", "fr", "de", "it", "pt", "nl", "ca", "fi", "pl", "ru", "sv")
@@ -46,6 +47,7 @@ class Corpus:
             each._replace(weight=each.weight * (1.0 if each.language in (*LANGUAGES, BRANDS) else _OTHER_LANGUAGE))
             for each in listed
         ]
+        self._nonsense = Nonsense((each for each in self.phrases if each.weight >= 1), self.sentences, rng)
         whole = {sentence.text for sentence in self.sentences}
         self._brands = [each.text for each in listed if each.language == BRANDS]
         # Situations such as "my tooth hurts" would not fit a noun's place, so only short phrases stand in.
@@ -78,7 +80,7 @@ class Corpus:
         rng, share = self._rng, count / sum(each.weight for each in self.phrases)
         drawn = [each for each in self.phrases for _ in range(int(each.weight * share + rng.random()))]
         drawn = [each._replace(text=self._mistyped(each.text, 0.1)) for each in drawn]
-        return drawn + [Phrase(self._nonsense(), "en", ()) for _ in range(count // 70)]
+        return drawn + [Phrase(self._nonsense.text(), "en", ()) for _ in range(count // 25)]
 
     def draw_sentences(self) -> list[Sentence]:
         """Each sentence once, half of them with other wishes, and further ones that are put together."""
@@ -105,7 +107,11 @@ class Corpus:
 
     def _noun(self, language: str) -> Piece:
         """Now and then it is no word at all, since a team's own terms may be new to the model."""
-        return Piece(self._nonsense(), "w") if self._rng.random() < 0.03 else self._rng.choice(self._nouns[language])
+        return (
+            Piece(self._nonsense.mashed(), "w")
+            if self._rng.random() < 0.03
+            else self._rng.choice(self._nouns[language])
+        )
 
     def _joined(self, first: Sentence) -> Sentence:
         second = self._rng.choice(self._by_language[first.language])
@@ -144,22 +150,6 @@ class Corpus:
             + rng.choice((text[at + 1], text[at] * 2 + text[at + 1], text[at + 1] + text[at]))
             + text[at + 2 :]
         )
-
-    def _nonsense(self) -> str:
-        rng = self._rng
-        alphabets: tuple[Collection[str], ...] = rng.choice(
-            [
-                ("abcdefghijklmnopqrstuvwxyz",),
-                ("asdfghjklqwxz0123",),
-                ("bdfgklmnprstvxz", "aeiouy", "bdfglmnprxz"),
-                ("бвгджзклмпрфхцшщ", "аоуыэю"),
-            ]
-        )
-        words = [
-            "".join(rng.choice(list(alphabets[at % len(alphabets)])) for at in range(rng.randint(4, 9)))
-            for _ in range(rng.choice((1, 1, 1, 2)))
-        ]
-        return " ".join(words)
 
 
 def _family(piece: Piece) -> str:

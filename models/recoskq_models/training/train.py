@@ -28,7 +28,7 @@ from recoskq_taxonomies import load_wordnet
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-_TOKENS, _PHRASES_A_PASS = 43_000, 55_000
+_TOKENS, _PHRASES_A_PASS = 43_000, 50_000
 _RATE, _HEAD_RATE, _LETTER_RATE, _WARM_UP = 2e-4, 1e-3, 4e-3, 0.04
 
 # Each pass shows every quality this often. This share of the other batches is held near the base model.
