@@ -3,7 +3,7 @@
     python benchmarks/databases.py [--rows 1000000] [--repeats 3]
 
 PostGIS is timed if RECOSKQ_TEST_POSTGIS holds a server's address, as `.ci/postgis start` prints it. A database is made
-there and dropped again. The sources take turns, and each one's fastest run counts.
+there and dropped again. The sources take turns, and each one's least figures count.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import place_files
-from loading import run
+from loading import Run, run
 from timing import figure, print_row
 
 LOAD = "import sys, recoskq; assert len(recoskq.load(sys.argv[1], table=sys.argv[3:] or None)) == int(sys.argv[2])"
@@ -88,7 +88,7 @@ def main() -> None:
         for name, database in databases.items():
             sources |= {f"{name}, {form}": (database, given.rows, table) for form, table in TABLES.items()}
         rounds = [{name: run("-c", LOAD, *words) for name, words in sources.items()} for _ in range(given.repeats)]
-    best = {name: min(runs[name] for runs in rounds) for name in sources}
+    best = {name: Run(*map(min, zip(*(runs[name] for runs in rounds), strict=True))) for name in sources}
     print_row("Source", "s", "Times Parquet's", "CPU s", "Peak MB", header=True)
     for name, (seconds, *others) in best.items():
         print_row(name, figure(seconds), f"{seconds / best['Parquet'].seconds:.2f}", *map(figure, others))

@@ -33,7 +33,14 @@ def _srid_of(shape: bytes) -> int:
 
 
 def _point_rows(cells: Sequence[Any]) -> NDArray[np.uint8] | None:
-    if set(map(type, cells)) != {bytes} or set(map(len, cells)) != {_POINTS.get(cells[0][:5])}:
+    is_point = len(cells) and isinstance(cells[0], bytes) and _POINTS.get(cells[0][:5]) == len(cells[0])
+    return alike_rows(cells, range(5)) if is_point else None
+
+
+def alike_rows(cells: Sequence[Any], fixed: Sequence[int]) -> NDArray[np.uint8] | None:
+    """A row of bytes for each cell, if all are laid out as the first one is, with its bytes at the `fixed` offsets."""
+    try:
+        rows = np.frombuffer(b"".join(cells), np.uint8).reshape(len(cells), len(cells[0]))
+    except (TypeError, ValueError):
         return None
-    rows = np.frombuffer(b"".join(cells), np.uint8).reshape(len(cells), -1)
-    return rows if (rows[:, :5] == rows[0, :5]).all() else None
+    return rows if (rows[:, fixed] == rows[0, fixed]).all() else None

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from recoskq_tables.wkb import alike_rows
 from recoskq_tables.wkb_depth import HAS_SRID
 
 # SpatiaLite begins with a zero, the byte order, the SRID, a bounding box and a mark. Its tiny points have no box.
@@ -29,18 +30,23 @@ def is_shape(cell: object) -> bool:
 
 def as_wkb(cells: list[Any]) -> list[Any]:
     """Any other value is unchanged."""
-    if set(map(type, cells)) == {bytes} and set(map(len, cells)) == {_POINT_SIZE}:
-        rows = np.frombuffer(b"".join(cells), np.uint8).reshape(-1, _POINT_SIZE)
-        # Points that agree in all but their boxes and positions are rewritten together.
-        if (rows[:, _NOT_POSITION] == rows[0, _NOT_POSITION]).all() and cells[0].startswith(_PLAIN_POINT, _KIND_AT - 1):
-            start = np.frombuffer(_rewritten(cells[0])[:-16], np.uint8)
-            points = np.hstack([np.tile(start, (len(rows), 1)), rows[:, -17:-1]])
-            return list(points.view(f"V{points.shape[1]}").ravel().tolist())
+    # Points that agree in all but their boxes and positions are rewritten together.
+    if _is_plain_point(cells[0]) and (rows := alike_rows(cells, _NOT_POSITION)) is not None:
+        start = np.frombuffer(_rewritten(cells[0])[:-16], np.uint8)
+        points = np.hstack([np.tile(start, (len(rows), 1)), rows[:, -17:-1]])
+        return list(points.view(f"V{points.shape[1]}").ravel().tolist())
     return [_rewritten(cell) if is_shape(cell) else cell for cell in cells]
 
 
+def _is_plain_point(cell: object) -> bool:
+    """In little-endian order, with two axes and an SRID that is not negative."""
+    if not isinstance(cell, bytes) or len(cell) != _POINT_SIZE:
+        return False
+    return cell.startswith(_PLAIN_POINT, _KIND_AT - 1) and cell[5] < 128
+
+
 def _rewritten(cell: bytes) -> bytes:
-    if len(cell) == _POINT_SIZE and cell.startswith(_PLAIN_POINT, _KIND_AT - 1) and cell[5] < 128:
+    if _is_plain_point(cell):
         return _WKB_POINT + cell[2:6] + cell[-17:-1]
     try:
         return _from_spatialite(cell) if cell[0] == 0 else _from_geopackage(cell)
