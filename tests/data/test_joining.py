@@ -70,6 +70,14 @@ def test_each_branch_of_a_chain_joins_its_own_record():
     assert groups(branches, sheet) == [["a0", "b6"], ["a45", "b40"]]
 
 
+def test_neighbouring_extracts_keep_their_benches_and_stops():
+    def extract(first, metres):
+        kinds = (None, "amenity=bench"), ("Market", "highway=bus_stop"), ("Sol", "amenity=cafe")
+        return source(*(record(f"node/{first + row}", *kind, metres) for row, kind in enumerate(kinds)))
+
+    assert groups(extract(1, 0), extract(4, 8)) == [["node/3", "node/6"]]
+
+
 def test_records_of_one_source_are_never_joined():
     twice = source(record("a", "Sol", "cafe"), record("b", "Sol", "cafe", 1))
     assert groups(twice, source(record("c", "Luna", "bar", 900))) == []

@@ -80,9 +80,9 @@ class Comparer:
                 bits[rows[unset]] = as_bits(values.take(unset))
         return bits
 
-    def nearby(self) -> Evidence:
-        """The evidence on the pairs that lie near each other and have something in common."""
-        first, second = neighbours(self._entries(), self._names.hashes)
+    def nearby(self, settled: Array) -> Evidence:
+        """The evidence on the pairs that lie near and have something in common, unless the later is `settled`."""
+        first, second = neighbours(self._entries(), self._names.hashes, ~np.isin(self._rows, settled))
         pairs = np.sort(first.astype(np.int64) << 32 | second)
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         found = self._evidence(pairs >> 32, pairs & 0xFFFFFFFF)

@@ -29,13 +29,16 @@ _KEPT = 4
 # Names are compared if they share this much of their letters, or else if they are of one kind and this near.
 _LEAST_OVERLAP, _BESIDE = 0.5, 25.0
 
+# Once the same name and kind turn up within some 15 m, only this many entries are read on either side.
+_CONVINCING, _NARROW = 1.15, 32
+
 # A neighbour whose merit is this far below the best is no rival.
 _OUTCLASSED = 0.5
 
 
-def neighbours(entries: Array, hashes: Array) -> tuple[Array, Array]:
-    """Pairs of entries: one of an earlier source, and one of a later source. A pair may come twice."""
-    earlier, later, is_asked = [], [], entries["source"] > 0
+def neighbours(entries: Array, hashes: Array, is_open: Array) -> tuple[Array, Array]:
+    """Pairs of entries: one of an earlier source, and an open one of a later source. A pair may come twice."""
+    earlier, later, is_asked = [], [], is_open & (entries["source"] > 0)
     for radius, window, least in ((NEAR, 256, _LEAST_OVERLAP), (FAR, 8, 1.0)):
         keys = np.zeros(len(entries), np.int64)
         for axis in "xyz":
@@ -66,7 +69,9 @@ def _find(
             continue
         for slot in range(_KEPT):
             merits[slot] = -np.inf
-        for corner in range(8):
+        own_corner, reach = _own_corner(entry, radius), window
+        for turn in range(8):
+            corner = own_corner ^ turn
             if _gap_to(entry, corner, radius) > radius:
                 continue
             cell = _cell(entry.x, radius, corner & 1) << _CELL_BITS | _cell(entry.y, radius, corner >> 1 & 1)
@@ -74,11 +79,13 @@ def _find(
             middle = _first_from(keys, cell << _HASH_BITS | keys[index] & (1 << _HASH_BITS) - 1)
             for direction in (-1, 1):
                 at = middle - (direction < 0)
-                while 0 <= at < len(keys) and abs(at - middle) <= window and keys[at] >> _HASH_BITS == cell:
+                while 0 <= at < len(keys) and abs(at - middle) <= reach and keys[at] >> _HASH_BITS == cell:
                     if entries[at].source < entry.source:
                         merit = _merit(entry, entries[at], radius, least)
                         if merit > -np.inf:
                             _keep(entries, found, merits, index, at, merit)
+                        if merit >= _CONVINCING and (keys[at] ^ keys[index]) & (1 << _HASH_BITS) - 1 == 0:
+                            reach = min(reach, _NARROW)
                     at += direction
         _drop_outclassed(found, merits, index)
 
@@ -86,6 +93,15 @@ def _find(
 @inlined
 def _cell(coordinate: float, radius: float, upper: int) -> int:
     return int((coordinate + EARTH_RADIUS) / (2 * radius) + 0.5) + upper
+
+
+@inlined
+def _own_corner(entry: Record, radius: float) -> int:
+    """Which of the eight cells around the entry holds it."""
+    corner = 0
+    for axis, coordinate in enumerate((entry.x, entry.y, entry.z)):
+        corner |= ((coordinate + EARTH_RADIUS) % (2 * radius) < radius) << axis
+    return corner
 
 
 @inlined

@@ -12,7 +12,8 @@ from recoskq.data.twins.evidence import Comparer, Evidence, Records
 from recoskq.data.twins.kinds import Kinds, Relation
 from recoskq.data.twins.neighbours import FAR, NEAR
 from recoskq.data.twins.rivals import shares
-from recoskq.data.twins.scatter import Scatter, without_shift
+from recoskq.data.twins.scatter import ENOUGH, Scatter, without_shift
+from recoskq.data.twins.shared_ids import are_of_osm
 
 
 class Verdict(IntEnum):
@@ -113,7 +114,7 @@ def pair_up(records: Records, by_id: Pairs, by_link: Pairs) -> tuple[Array, Pair
     groups, sources, comparer = _Groups(len(records.sources)), records.sources, Comparer(records)
     is_near = records.distances(by_link.earlier, by_link.later) <= _LINK_REACH
     by_link = by_link.take(is_near & ~_are_neighbours(comparer.kinds, by_link.earlier, by_link.later))
-    nearby, decided = comparer.nearby(), []
+    nearby, decided = comparer.nearby(by_id.later), []
     for source in range(sources[-1] + 1):
         groups.begin_source()
         decided.append(groups.join(by_id.take(sources[by_id.later] == source)))
@@ -154,6 +155,10 @@ def _weigh(comparer: Comparer, pairs: Evidence) -> tuple[Array, Array]:
     is_alike = np.where(has_names, likeness >= _ALIKE - 0.1 * (pairs.same_house > 0), is_of_kind)
     # Planar data holds many places that only their ids tell apart.
     is_alike &= has_names | (not comparer.places.planar)
+    # Where two extracts meet, their ids tell benches and stops apart, unless many sure twins have different ids too.
+    if is_sure.sum() < ENOUGH:
+        weak = np.flatnonzero(is_alike & (~has_names | pairs.is_chain | kinds.is_named_after[pairs.later]))
+        is_alike[weak] = ~np.logical_and(*(are_of_osm(comparer.places.ids.take(rows[weak])) for rows in pairs[:2]))
     verdicts = np.select(
         [
             is_alike & ~is_other & (distances <= reach),

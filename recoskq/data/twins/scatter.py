@@ -7,7 +7,7 @@ import numpy as np
 from recoskq.data.columns import Array
 
 # With fewer sure pairs than this, the defaults hold.
-_ENOUGH = 20
+ENOUGH = 20
 
 # The degrees of freedom to choose from. Few suit real sources, in which some positions are far out.
 _TAILS = np.array([1, 1.5, 2, 3, 5, 8, 16, 32])
@@ -21,7 +21,7 @@ class Scatter(NamedTuple):
 
     @classmethod
     def of(cls, distances: Array) -> "Scatter":
-        if len(distances) < _ENOUGH:
+        if len(distances) < ENOUGH:
             return cls()
         return cls(*np.maximum(np.quantile(distances, (0.5, 0.9)), (0.5, 1.0)).tolist())
 
@@ -37,5 +37,5 @@ def without_shift(space: Array, earlier: Array, later: Array, is_sure: Array) ->
     squares = np.zeros(len(is_sure))
     for axis in space.T:
         steps = axis[later] - axis[earlier]
-        squares += (steps - (np.median(steps[is_sure]) if is_sure.sum() >= _ENOUGH else 0)) ** 2
+        squares += (steps - (np.median(steps[is_sure]) if is_sure.sum() >= ENOUGH else 0)) ** 2
     return np.sqrt(squares)

@@ -13,6 +13,8 @@ from recoskq.text import fold
 # Two teams may both have a place 17, but they cannot choose one of these ids by chance.
 _PUBLIC_ID = re.compile(r"(node|way|relation)/\d+|Q\d+|[a-z]+://.+|urn:.+|(?=.*[a-f])[\da-f-]{24,}")
 
+_OSM_ID = re.compile(r"(.*:)?(node|way|relation)/\d+")
+
 _LINK_KEY = re.compile(r"(osm|openstreetmap|wikidata|gers|overture|fsq|foursquare)( ?(place )?(id|url|uri|link))?|qid")
 
 # What a link may have before the id itself. A column of OpenStreetMap ids often lacks their types.
@@ -23,6 +25,10 @@ _BEFORE_ID = re.compile(
 
 def are_public(ids: Texts) -> Array:
     return np.fromiter(map(bool, map(_PUBLIC_ID.fullmatch, ids)), bool, len(ids))
+
+
+def are_of_osm(ids: Texts) -> Array:
+    return np.fromiter(map(bool, map(_OSM_ID.fullmatch, ids)), bool, len(ids))
 
 
 def equal_neighbours(hashes: Array, rows: Array) -> tuple[Array, Array]:
