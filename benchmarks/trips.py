@@ -80,9 +80,9 @@ def nevada_engine(places: recoskq.Places) -> tuple[recoskq.Engine, Query]:
 
 
 def nevada(folder: Path, given: argparse.Namespace) -> bool:
-    rows, places = read_rows(folder / "trips.csv"), nevada_places(folder)
+    rows, (engine, warming) = read_rows(folder / "trips.csv"), nevada_engine(nevada_places(folder))
     queries = [query_of(row) for row in rows]
-    results, cells = first_times(*nevada_engine(places), queries), defaultdict(list)
+    results, cells = first_times(engine, warming, queries), defaultdict(list)
     for number, row in enumerate(rows):
         cells[row["id"].rpartition("-")[0]].append(number)
     peers = ("CP-SAT", "proved", "Ratio", "PyVRP's gap in our time", "in 1 s") if given.peers else ()
@@ -93,7 +93,7 @@ def nevada(folder: Path, given: argparse.Namespace) -> bool:
         if given.peers:
             from trip_peers import beside
 
-            each = [beside(places, queries[n], *results[n], given.seconds) for n in numbers[: given.trips]]
+            each = [beside(engine, queries[n], *results[n], given.seconds) for n in numbers[: given.trips]]
             theirs = statistics.median(one.ms for one in each)
             ratios.append(theirs / statistics.median(times[: given.trips]))
             gaps = ([one.quick_gap for one in each], [one.slow_gap for one in each])
@@ -111,9 +111,9 @@ def nevada(folder: Path, given: argparse.Namespace) -> bool:
 
 
 def _gap_text(gaps: list[float]) -> str:
-    """The mean and the worst among the trips that were found."""
+    """The mean and the worst among the trips that keep to the rules."""
     found = [gap for gap in gaps if gap < math.inf]
-    missing = f"{len(gaps) - len(found)} not found" * (len(found) < len(gaps))
+    missing = f"{len(gaps) - len(found)} broke a rule" * (len(found) < len(gaps))
     return ", ".join(filter(None, [found and f"{statistics.mean(found):.1%} ({max(found):.0%})", missing]))
 
 

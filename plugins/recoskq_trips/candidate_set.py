@@ -37,11 +37,10 @@ class CandidateSet:
         self._field = field = Field(rules, wishes, candidates, spans, NO_ROWS, NO_TABLE)
         self.lazy = LazyTable(problem, field) if problem.is_metric and not problem.is_straight else None
         self._whole = None if problem.is_metric else WholeTable(problem, field, given)
-        self.needs_checks = problem.has_own_times or not problem.is_metric
 
     @property
     def field(self) -> Field:
-        """What the search reads. If the set `needs_checks`, its lengths or times are only lower bounds."""
+        """What the search reads. Its lengths and times may be only lower bounds."""
         table = self.lazy or self._whole
         return table.field if table else self._field
 
@@ -65,13 +64,25 @@ class CandidateSet:
     def _numbers(self) -> dict[tuple[int, int], int]:
         return {key: number for number, key in enumerate(self._field.candidates[["wish", "place"]].tolist())}
 
+    def needs_check(self, order: Order) -> bool:
+        """Whether the search may be wrong about this trip. Tracing its legs is spared if it fits at the least speed."""
+        problem = self._problem
+        if not (problem.is_metric and problem.has_own_times and problem.pace and problem.slowest_pace < math.inf):
+            return problem.has_own_times or not problem.is_metric
+        numbers, visits, stretch = (
+            np.array(order, np.int32),
+            np.empty(len(order), VISIT),
+            problem.slowest_pace / problem.pace,
+        )
+        return bool(_walk.call(self.field, numbers, _NO_MINUTES, stretch, visits)[0] == math.inf)
+
     def trip(self, order: Order) -> Trip | None:
         """The trip by its true lengths and times, or None if it breaks a rule."""
         visits, numbers = np.empty(len(order), VISIT), np.array(order, np.int32)
         minutes = (
             np.array(self._problem.own_minutes(self.places(order))) if self._problem.has_own_times else _NO_MINUTES
         )
-        length, finish = _walk.call(self.exact, numbers, minutes, visits)
+        length, finish = _walk.call(self.exact, numbers, minutes, 1.0, visits)
         if length == math.inf:
             return None
         stops = [

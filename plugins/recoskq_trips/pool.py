@@ -92,7 +92,7 @@ class PoolGoal:
 
     def keep(self, cost: float, order: list[int]) -> int:
         candidates = self._candidates
-        if not candidates.needs_checks:
+        if not candidates.needs_check(order):
             self._pool.add(Found(cost, candidates, order, None))
             return LEAF_WORK
         if trip := candidates.trip(order):

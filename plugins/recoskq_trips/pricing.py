@@ -22,16 +22,16 @@ def gather(given: TripCandidates, space: Array, stays: Array, pace: float, candi
 
 
 @step
-def _walk(field: Field, order: Array, minutes: Array, visits: Array) -> tuple[float, float]:
+def _walk(field: Field, order: Array, minutes: Array, stretch: float, visits: Array) -> tuple[float, float]:
     """A trip's length and when it ends, with its `visits`. Both are infinite if it breaks the order or the hours.
 
-    `minutes` is empty, or has the true time of each leg.
+    `minutes` is empty, or has the true time of each leg. Otherwise each takes `stretch` times as long as the field says.
     """
     rules, candidates, length, time, seen = field.rules[0], field.candidates, 0.0, field.rules[0].depart, 0
     for index in range(len(order)):
         visit = candidates[order[index]]
         leg, taken = way(field, candidates[order[index - 1]], visit) if index else (visit.first, visit.first_minutes)
-        length, time = length + leg, time + (minutes[index] if len(minutes) else taken)
+        length, time = length + leg, time + (minutes[index] if len(minutes) else taken * stretch)
         visits[index].arrive = time
         visits[index].begin = earliest_begin(field.wishes, field.spans, visit, time) if rules.is_timed else time
         time = visits[index].leave = visits[index].begin + visit.stay
@@ -40,14 +40,14 @@ def _walk(field: Field, order: Array, minutes: Array, visits: Array) -> tuple[fl
         time = math.inf if field.wishes[wish].earlier & seen else time
         seen |= 1 << wish
     final = candidates[order[len(order) - 1]]
-    time += minutes[len(order)] if len(minutes) else final.last_minutes
+    time += minutes[len(order)] if len(minutes) else final.last_minutes * stretch
     return (length + final.last, time) if time < math.inf and time <= rules.until + 10 * SLACK else (math.inf, math.inf)
 
 
 @kernel
-def walk(field: Field, order: Array, minutes: Array, visits: Array) -> tuple[float, float]:
+def walk(field: Field, order: Array, minutes: Array, stretch: float, visits: Array) -> tuple[float, float]:
     """`_walk`, for Python."""
-    return _walk(field, order, minutes, visits)
+    return _walk(field, order, minutes, stretch, visits)
 
 
 @kernel
@@ -83,4 +83,4 @@ def _cost(field: Field, order: Array, minutes: Array, visits: Array) -> float:
     for index in range(len(order)):
         gap = field.candidates[order[index]].gap
         semantic = semantic + gap / len(order) if rules.is_mean else max(semantic, gap)
-    return float(rules.per_metre * _walk(field, order, minutes, visits)[0] + rules.per_gap * semantic)
+    return float(rules.per_metre * _walk(field, order, minutes, 1.0, visits)[0] + rules.per_gap * semantic)
