@@ -63,7 +63,7 @@ class _Recorder:
 
 
 def instance_of(engine: recoskq.Engine, query: Query) -> Instance:
-    """Candidates that are closed, or too far for the first trip's length, are left out, as our search does at its root."""
+    """As at the root of our search, candidates that are closed or too far for the first trip are left out."""
     engine.search(**query, cost=(noted := _Recorder(engine)))
     problem, given, speed, stay = noted.problem, noted.candidates, query["speed"], query["keywords"][0].stay
     longest, detours = noted.length, given.first + given.last

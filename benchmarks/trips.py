@@ -2,7 +2,7 @@
 
     python benchmarks/trips.py FOLDER [--peers] [--seconds 3] [--only nevada twelve growth streets]
 
-FOLDER holds Nevada's `places.csv.gz`, `queries.csv` and `trips.csv`. It exits with 1 if a trip is not the known optimum.
+FOLDER holds Nevada's `places.csv.gz`, `queries.csv` and `trips.csv`. It exits with 1 if a length is wrong.
 `--peers` also runs OR-Tools CP-SAT and PyVRP on each trip, which needs: pip install ortools pyvrp
 """
 

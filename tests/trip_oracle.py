@@ -38,6 +38,7 @@ class Case:
     distinct: bool = False
     per_metre: float = 0.5
     per_gap: float = 0.5
+    minute_cost: float = 0.0
     semantic: str = "mean"
     aggregate: str = "max"
 
@@ -87,10 +88,12 @@ def price(case, visits):
     for (want, spot), (later, other) in itertools.combinations(visits, 2):
         if (spot is other and (case.distinct or want == later)) or comes_before(case, later, want):
             return math.inf
-    if case.depart is not None and timetable(case, visits) is None:
+    if case.depart is not None and (times := timetable(case, visits)) is None:
         return math.inf
     together = max if case.aggregate == "max" else lambda each: sum(each) / len(each)
     length = sum(together([case.length(*pair) for pair in leg]) for leg in legs(case, visits) if leg)
+    if case.depart is not None:
+        length += case.minute_cost * (times[1] - case.depart - sum(case.wants[want].stay for want, _ in visits))
     gaps = [case.gap(case.wants[want], spot) for want, spot in visits]
     semantic = sum(gaps) / len(gaps) if case.semantic == "mean" else max(gaps)
     return math.inf if length == math.inf else case.per_metre * length + case.per_gap * semantic

@@ -36,6 +36,9 @@ class CandidateSet:
             candidates["first_span"], candidates["last_span"], spans = problem.open_spans(given.place)
         self._field = field = Field(rules, wishes, candidates, spans, NO_ROWS, NO_TABLE)
         self.lazy = LazyTable(problem, field) if problem.is_metric and not problem.is_straight else None
+        self._counts_minutes = bool(rules["minute_cost"][0])
+        if self.lazy and self._counts_minutes:
+            self.lazy.use_quickest_ways()
         self._whole = None if problem.is_metric else WholeTable(problem, field, given)
 
     @property
@@ -67,8 +70,10 @@ class CandidateSet:
     def needs_check(self, order: Order) -> bool:
         """Whether the search may be wrong about this trip. Tracing its legs is spared if it fits at the least speed."""
         problem = self._problem
-        if not (problem.is_metric and problem.has_own_times and problem.pace and problem.slowest_pace < math.inf):
-            return problem.has_own_times or not problem.is_metric
+        if not (problem.is_metric and problem.has_own_times):
+            return not problem.is_metric
+        if self._counts_minutes or not problem.pace or problem.slowest_pace == math.inf:
+            return True
         numbers, visits, stretch = (
             np.array(order, np.int32),
             np.empty(len(order), VISIT),
@@ -91,9 +96,13 @@ class CandidateSet:
                 self.exact.candidates.take(numbers).tolist(), visits.tolist(), strict=True
             )
         ]
-        (per_metre, per_gap, _, _, _, is_mean, *_), gaps = self._field.rules.item(), [stop.gap for stop in stops]
+        (per_metre, per_gap, minute_cost, _, depart, _, is_mean, *_), gaps = (
+            self._field.rules.item(),
+            [stop.gap for stop in stops],
+        )
         semantic = sum(gaps) / len(gaps) if is_mean else max(gaps)
-        return Trip(stops, per_metre * length + per_gap * semantic, length, semantic, finish)
+        counted = length + minute_cost * (finish - depart - sum([stop.leave - stop.begin for stop in stops]))
+        return Trip(stops, per_metre * counted + per_gap * semantic, length, semantic, finish)
 
     def settled(self, order: Order, longest: float) -> Trip | None:
         """The trip after the tie rule. Of equal orders, it takes one with fewer stops, or an earlier end."""

@@ -8,6 +8,17 @@ from recoskq_ontologies.habits import meal_hours, meal_named, usual_stay
 # A meal whose usual hours are over, or nearly so, begins within this many minutes of the departure.
 _BELATED = 60.0
 
+# Meals are hours apart, and the shortest trip would spend those hours at a door. So a minute counts as these metres.
+_MINUTE_WITH_MEALS = 20.0
+
+
+def minute_cost_of(problem: TripProblem) -> float:
+    if not problem.is_timed:
+        return 0.0
+    if problem.minute_cost is not None:
+        return problem.minute_cost
+    return _MINUTE_WITH_MEALS if any(meal_of(problem, wish) for wish in problem.wishes) else 0.0
+
 
 def stays_by_term(problem: TripProblem) -> list[float]:
     stays = (problem.wishes[wish].stay for wish in problem.wish_of_term)

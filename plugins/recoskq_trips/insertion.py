@@ -127,7 +127,7 @@ def _insert_best(field: Field, memory: Memory, depth: int) -> float:
     child.size, child.bound = level.size + 1, max(level.bound, bound)
     child.gaps = level.gaps + candidate.gap if rules.is_mean else max(level.gaps, candidate.gap)
     need.left, need.newest = need.left - 1, best.candidate
-    detour, slot = _best_slot(field, memory.slots[depth], level.size, need, candidate, best.detour, best.slot, math.inf)
+    detour, slot = _best_slot(field, level, memory.slots[depth], need, candidate, best.detour, best.slot, math.inf)
     if slot >= 0:
         best.bound, best.detour, best.slot = bound + rules.per_metre * (detour - best.detour), detour, slot
     else:
@@ -147,7 +147,10 @@ def _open(field: Field, memory: Memory, depth: int, visits: int, cutoff: float) 
     if depth:
         above = memory.levels[depth - 1]
         start, stop, level.start = above.start, above.stop, above.heap_stop
-    level.length, spare = _lay_out(field, slots, size, needs)
+    _lay_out(field, level, slots, needs)
+    if rules.minute_cost:
+        _note_other_stays(field.wishes, needs, wanted)
+    spare = rules.until - rules.depart - level.travel - level.stays
     # Whichever wishes get the remaining visits, they add at least the smallest of their least gaps and stays.
     gaps, last_gap = _smallest(least[GAP], needs, wanted)
     stays, last_stay = _smallest(least[STAY], needs, wanted)
@@ -173,7 +176,7 @@ def _open(field: Field, memory: Memory, depth: int, visits: int, cutoff: float) 
         if base >= cutoff:
             continue
         minutes = spare - stays - (candidate.stay - least_stay) + SLACK
-        detour, slot = _best_slot(field, slots, size, need, candidate, -math.inf, -1, minutes)
+        detour, slot = _best_slot(field, level, slots, need, candidate, -math.inf, -1, minutes)
         bound = base + rules.per_metre * detour
         if slot >= 0 and bound < cutoff:
             option = options[end]
@@ -238,11 +241,11 @@ def _is_barred(field: Field, slots: Array, size: int, newest: int, number: int) 
 
 
 @inlined
-def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> tuple[float, float]:
-    """Fill in a partial trip's slots, and which each wish may take. Returns its length and its spare minutes."""
-    rules, candidates, wishes = field.rules[0], field.candidates, field.wishes
+def _lay_out(field: Field, level: Record, slots: Array, needs: Array) -> None:
+    """Fill in a partial trip's totals and its slots, and which of those each wish may take."""
+    rules, candidates, wishes, size = field.rules[0], field.candidates, field.wishes, level.size
     slots[size].length, slots[size].minutes, slots[0].leave, slots[size].latest = 0.0, 0.0, rules.depart, rules.until
-    length, spare = 0.0, rules.until - rules.depart
+    level.length = level.travel = level.stays = 0.0
     for wish in range(len(needs)):
         needs[wish].first_slot, needs[wish].last_slot = 0, size
     for index in range(size):
@@ -254,10 +257,10 @@ def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> tuple[float
         if index:
             slot.length, slot.minutes = way(field, candidates[slots[index - 1].candidate], visit)
         slots[size].length, slots[size].minutes = visit.last, visit.last_minutes
-        length += slot.length
+        level.length += slot.length
         if rules.is_timed:
             slots[index + 1].leave = earliest_begin(wishes, field.spans, visit, slot.leave + slot.minutes) + visit.stay
-            spare -= slot.minutes + visit.stay
+            level.travel, level.stays = level.travel + slot.minutes, level.stays + visit.stay
         for wish in range(len(needs)):
             if wishes[wish].earlier >> visit.wish & 1:
                 needs[wish].first_slot = index + 1
@@ -266,18 +269,38 @@ def _lay_out(field: Field, slots: Array, size: int, needs: Array) -> tuple[float
     for index in range(size - 1 if rules.is_timed else -1, -1, -1):
         departure = slots[index + 1].latest - slots[index + 1].minutes
         slots[index].latest = latest_begin(wishes, field.spans, candidates[slots[index].candidate], departure)
-    return length + slots[size].length, spare - slots[size].minutes
+    level.length, level.travel = level.length + slots[size].length, level.travel + slots[size].minutes
+
+
+@step
+def _note_other_stays(wishes: Array, needs: Array, wanted: int) -> None:
+    total = longest = 0.0
+    for wish in range(len(needs)):
+        if needs[wish].left:
+            total += needs[wish].left * wishes[wish].longest_stay
+            longest = max(longest, wishes[wish].longest_stay)
+    for wish in range(len(needs)):
+        needs[wish].other_stays = min(total - wishes[wish].longest_stay, (wanted - 1) * longest)
+
+
+@step
+def _finish(field: Field, slots: Array, size: int, index: int, arrival: float) -> float:
+    """When a partial trip ends, if it comes to the end of that slot at that time."""
+    for later in range(index, size):
+        visit = field.candidates[slots[later].candidate]
+        arrival = earliest_begin(field.wishes, field.spans, visit, arrival) + visit.stay + slots[later + 1].minutes
+    return arrival
 
 
 @inlined
 def _best_slot(
-    field: Field, slots: Array, size: int, need: Record, visit: Record, tried: float, tried_slot: int, spare: float
+    field: Field, level: Record, slots: Array, need: Record, visit: Record, tried: float, tried_slot: int, spare: float
 ) -> tuple[float, int]:
     """The visit's least detour and its slot, or -1, among those that come after the one that was tried last.
 
     The detour must keep to all hours, and take at most the `spare` minutes.
     """
-    rules, best, best_slot = field.rules[0], math.inf, -1
+    rules, size, best, best_slot = field.rules[0], level.size, math.inf, -1
     inward, inward_minutes = visit.first, visit.first_minutes
     if need.first_slot > 0:
         inward, inward_minutes, _, _ = _ways(field, slots[need.first_slot - 1], visit)
@@ -287,13 +310,17 @@ def _best_slot(
         if index < size:
             following, following_minutes, onward, onward_minutes = _ways(field, slot, visit)
         detour = inward + onward - slot.length
-        if detour < best and (detour > tried or (detour == tried and index > tried_slot)):
-            fits = not rules.is_timed
-            if rules.is_timed and inward_minutes + onward_minutes - slot.minutes <= spare:
-                begin = earliest_begin(field.wishes, field.spans, visit, slot.leave + inward_minutes)
-                fits = begin < math.inf and begin + visit.stay + onward_minutes <= slot.latest + SLACK
-            if fits:
-                best, best_slot = detour, index
+        extra, is_possible = inward_minutes + onward_minutes - slot.minutes, detour < best
+        if is_possible and rules.is_timed:
+            leave = earliest_begin(field.wishes, field.spans, visit, slot.leave + inward_minutes) + visit.stay
+            is_possible = extra <= spare and leave < math.inf and leave + onward_minutes <= slot.latest + SLACK
+            if is_possible and rules.minute_cost:
+                # Visits that are still to come may fill the waits, but the trip cannot end earlier.
+                taken = _finish(field, slots, size, index, leave + onward_minutes) - rules.depart
+                idle = max(level.travel + extra, taken - level.stays - visit.stay - need.other_stays)
+                detour += rules.minute_cost * idle
+        if is_possible and detour < best and (detour > tried or (detour == tried and index > tried_slot)):
+            best, best_slot = detour, index
         inward, inward_minutes = following, following_minutes
     return best, best_slot
 

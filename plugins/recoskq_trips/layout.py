@@ -28,6 +28,7 @@ CANDIDATE = record(
 WISH = record(
     earliest="f8",  # when its stay may begin
     latest="f8",
+    longest_stay="f8",
     earlier="i8",  # a bit for each wish that comes before it
     count="i8",
 )
@@ -35,6 +36,7 @@ WISH = record(
 RULES = record(
     per_metre="f8",
     per_gap="f8",  # for the mean, not yet divided by the number of visits
+    minute_cost="f8",  # the metres that a minute of waiting or travel counts as
     pace="f8",  # minutes for each metre
     depart="f8",
     until="f8",
@@ -69,6 +71,8 @@ class Field(NamedTuple):
 # A partial trip on the way from the root of the search to the trip at hand.
 LEVEL = record(
     length="f8",
+    travel="f8",  # the minutes on the way
+    stays="f8",
     gaps="f8",  # their sum or the largest
     bound="f8",  # no trip that grows from it costs less
     size="i8",  # how many visits it has
@@ -95,6 +99,7 @@ SLOT = record(
 
 # What a partial trip still lacks of one wish.
 NEED = record(
+    other_stays="f8",  # the most that the visits after its next one can add
     left="i4",  # how many more places it may get
     newest="i4",  # the candidate that it got last, or -1
     first_slot="i4",  # the slots that its order allows
@@ -102,6 +107,7 @@ NEED = record(
 )
 
 # A candidate with its best slot that has not been tried, and a lower bound on any trip that has it there.
+# The detour includes what the trip's minutes count as.
 OPTION = record(bound="f8", detour="f8", candidate="i4", slot="i4")
 
 # The rows of `Memory.least`.

@@ -37,8 +37,8 @@ def why_left_out(problem: TripProblem, everything: CandidateSet, served: list[in
 def long_waits(problem: TripProblem, trips: Sequence[Trip]) -> Iterator[str]:
     for stop in (stop for trip in trips for stop in trip.stops if stop.begin - stop.arrive > _LONG_WAIT):
         keyword, times = problem.wishes[stop.wish].keyword, f"from {_clock(stop.arrive)} to {_clock(stop.begin)}"
-        yield f'The trip waits {times} for "{keyword}". Leave later, add a wish, or end earlier with until.'
+        yield f'The trip waits {times} for "{keyword}". Leave later, add a wish, or raise minute_cost.'
 
 
 def _clock(minute: float) -> str:
-    return "{:02}:{:02}".format(*divmod(round(minute) % (24 * 60), 60))
+    return "{:02}:{:02}".format(*divmod((round(60 * minute) + 30) // 60 % (24 * 60), 60))

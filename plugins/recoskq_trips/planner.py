@@ -6,7 +6,7 @@ import numpy as np
 
 from recoskq import QueryError, Trip, TripCandidates, TripProblem, TripSolution
 from recoskq_trips.candidate_set import CandidateSet
-from recoskq_trips.habits import hours_of, stays_by_term
+from recoskq_trips.habits import hours_of, minute_cost_of, stays_by_term
 from recoskq_trips.layout import RULES, WISH
 from recoskq_trips.misfits import long_waits, why_left_out
 from recoskq_trips.pool import Found, Limits, Pool, PoolGoal
@@ -50,20 +50,28 @@ class _Planning:
 
     def __init__(self, cost: Planner, problem: TripProblem) -> None:
         self._cost, self._problem, self._wanted, self._nodes = cost, problem, sum(problem.counts), 0
-        prices, times = (cost.searched_per_metre, cost.per_gap), (problem.pace, problem.depart, problem.until)
+        prices, minute_cost = (cost.searched_per_metre, cost.per_gap), minute_cost_of(problem)
+        times = minute_cost, problem.pace, problem.depart, problem.until
         flags = cost.is_mean, problem.is_arc, not problem.is_straight, problem.is_timed, problem.distinct
         self._rules = np.array([(*prices, *times, *flags)], RULES)
-        wishes = zip(problem.wishes, problem.earlier, problem.counts, strict=True)
-        self._wishes = np.array(
-            [(*hours_of(problem, wish), sum(1 << n for n in earlier), count) for wish, earlier, count in wishes], WISH
-        )
-        stays, least = stays_by_term(problem), [math.inf] * len(problem.wishes)
+        stays, least, most = stays_by_term(problem), [math.inf] * len(problem.wishes), [0.0] * len(problem.wishes)
         for wish, stay in zip(problem.wish_of_term, stays, strict=True):
-            least[wish] = min(least[wish], stay)
+            least[wish], most[wish] = min(least[wish], stay), max(most[wish], stay)
+        wishes = zip(problem.wishes, most, problem.earlier, problem.counts, strict=True)
+        self._wishes = np.array(
+            [
+                (*hours_of(problem, wish), stay, sum(1 << n for n in earlier), count)
+                for wish, stay, earlier, count in wishes
+            ],
+            WISH,
+        )
         self._stays = np.array(stays, np.float64)
         each = [wish for wish, count in enumerate(problem.counts) for _ in range(count)]
         gaps, stays = (sorted([values[wish] for wish in each]) for values in (problem.least_gaps, least))
-        self._limits = Limits(*prices, cost.is_mean, gaps, stays, problem.until - problem.depart, problem.pace)
+        per_metre = cost.searched_per_metre * (1.0 + minute_cost * problem.pace)
+        self._limits = Limits(
+            per_metre, cost.per_gap, cost.is_mean, gaps, stays, problem.until - problem.depart, problem.pace
+        )
         self._everything: CandidateSet | None = None
         self._is_whole = True
 
@@ -156,7 +164,7 @@ class _Planning:
         trips += [_trip_of(each, longest) for each in found if len(found) > 1]
         distinct: dict[frozenset[int], Trip] = {}
         for trip in filter(None, trips):
-            cost = self._cost.per_metre * trip.length + self._cost.per_gap * trip.semantic
+            cost = trip.cost if self._cost.per_metre else self._cost.per_gap * trip.semantic
             distinct.setdefault(frozenset(stop.place for stop in trip.stops), trip._replace(cost=cost))
         return list(distinct.values())[: self._problem.top]
 

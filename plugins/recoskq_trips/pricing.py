@@ -25,7 +25,7 @@ def gather(given: TripCandidates, space: Array, stays: Array, pace: float, candi
 def _walk(field: Field, order: Array, minutes: Array, stretch: float, visits: Array) -> tuple[float, float]:
     """A trip's length and when it ends, with its `visits`. Both are infinite if it breaks the order or the hours.
 
-    `minutes` is empty, or has the true time of each leg. Otherwise each takes `stretch` times as long as the field says.
+    `minutes` is empty, or has the true time of each leg. Otherwise each takes `stretch` times the field's minutes.
     """
     rules, candidates, length, time, seen = field.rules[0], field.candidates, 0.0, field.rules[0].depart, 0
     for index in range(len(order)):
@@ -80,7 +80,10 @@ def next_tie(field: Field, order: Array, start: int, minutes: Array, visits: Arr
 @step
 def _cost(field: Field, order: Array, minutes: Array, visits: Array) -> float:
     rules, semantic = field.rules[0], 0.0
+    length, finish = _walk(field, order, minutes, 1.0, visits)
+    idle = finish - rules.depart
     for index in range(len(order)):
-        gap = field.candidates[order[index]].gap
+        gap, idle = field.candidates[order[index]].gap, idle - field.candidates[order[index]].stay
         semantic = semantic + gap / len(order) if rules.is_mean else max(semantic, gap)
-    return float(rules.per_metre * _walk(field, order, minutes, 1.0, visits)[0] + rules.per_gap * semantic)
+    length += rules.minute_cost * idle if rules.minute_cost else 0.0
+    return float(rules.per_metre * length + rules.per_gap * semantic)

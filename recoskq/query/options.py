@@ -159,6 +159,14 @@ class Options(PlaceFilters):
         "SPEED",
         "trip",
     )
+    minute_cost: float | None = option(
+        None,
+        Number(0, 1e15, "a distance, 0 or more"),
+        "With depart: the metres that each minute of waiting or travel adds to the length that a trip minimises. "
+        "Default: 0, or 20 if a wish is a meal.",
+        "DISTANCE",
+        "trip",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -32,6 +32,7 @@ class Outing(NamedTuple):
     until: float
     keeps_unknown: bool
     speed: float | None
+    minute_cost: float | None
     ways: Ways
     warnings: tuple[str, ...]
 
@@ -59,7 +60,8 @@ def outing_of(options: Options, origin: Origin, locator: Locator, matcher: Match
             locator.refuse_if_swapped(*end.coordinates[0])
     midnight, depart, until = _times(options, origin, metric.places.planar)
     ways, keeps = Ways(metric, options.speed, midnight is not None), options.unknown_hours == "keep"
-    return Outing(options.end == START, end, row, midnight, depart, until, keeps, options.speed, ways, tuple(warnings))
+    rates = options.speed, options.minute_cost
+    return Outing(options.end == START, end, row, midnight, depart, until, keeps, *rates, ways, tuple(warnings))
 
 
 def _nearest(keyword: str, origin: Origin, matcher: Matcher, metric: Metric) -> int:

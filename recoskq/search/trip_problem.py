@@ -89,10 +89,10 @@ class TripProblem:
     - `counts[w]` is how many places the wish `w` wants, and `earlier[w]` holds the wishes that come before it.
     - `terms` are the terms that places match through, wish by wish as in `wish_of_term`. `least_gaps[w]` is a gap that
       no candidate of the wish is below, and `places` are all the places.
-    - `distinct`, `top` and `is_late()` are the query's. `returns` says that the trip ends where it starts.
+    - `distinct`, `top`, `minute_cost` and `is_late()` are the query's. `returns` says that the trip ends where it starts.
     - If `is_timed`, the trip starts at the minute `depart` and ends by `until`, both counted from midnight.
-    - No leg takes less than `pace` or more than `slowest_pace` minutes for each unit of length. The two differ only if
-      it `has_own_times`. If `has_quickest_ways`, `least_minutes` gives closer bounds.
+    - No leg takes less than `pace` or more than `slowest_pace` minutes for each unit of length. The two differ
+      only if it `has_own_times`. If `has_quickest_ways`, `least_minutes` gives closer bounds.
     - If `is_straight`, distances are lines in `places.space`, along the surface if `is_arc`. Otherwise `between` gives
       them, none is below `factor` times the line, and `is_metric` says that no detour is a short cut.
     """
@@ -116,6 +116,7 @@ class TripProblem:
         if hasattr(metric.function, "legs") and not outing.speed:
             slowest, fastest = getattr(metric.function, "speeds", (0.0, math.inf))
         self.pace, self.has_own_times = 1.0 / fastest, self.is_timed and slowest < fastest
+        self.minute_cost = outing.minute_cost
         self.slowest_pace = 1.0 / slowest if slowest else math.inf
         self.has_quickest_ways = self.has_own_times and hasattr(metric.function, "quickest")
         self._end = request.origin if outing.returns else outing.end

@@ -98,6 +98,7 @@ def make_case(seed, kind, people=1):
     if kind == "own times" or rng.random() < 0.75:
         case.depart = rng.choice([8, 10, 17, 22, 23]) * 60 + rng.randrange(60)
         case.until = rng.choice([None, *(case.depart + minutes for minutes in (60, 120, 200, 600))])
+        case.minute_cost = rng.choice([0.0, 0.0, 10.0])
     return case
 
 
@@ -121,6 +122,7 @@ def ask(engine, case, kind, **options):
     times = {name: getattr(case, name) for name in ("depart", "until")}
     options |= {name: MIDNIGHT + datetime.timedelta(minutes=time) for name, time in times.items() if time is not None}
     options |= {"end": case.end, "distinct": case.distinct, "semantic": case.semantic, "scale": 4000, "time_limit": 60}
+    options["minute_cost"] = case.minute_cost
     options |= {"weights": (1, 5, 1 if case.per_gap else 0), "speed": None if kind == "own times" else 40}
     if len(case.starts) == 1:
         return engine.search(wishes, x=case.starts[0][0], y=case.starts[0][1], **options)
