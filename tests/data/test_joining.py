@@ -298,3 +298,16 @@ def test_the_report_overwrites_no_other_file(cli, files, tmp_path):
         assert (status, "join report" in err) == (2, True)
     assert "two or more sources" in cli("build", *files[1:], "--join-report", tmp_path / "joins.csv")[2]
     assert files[0].read_bytes() == before
+
+
+def test_towns_and_addresses_pass_through_a_join(tmp_path):
+    (tmp_path / "region.osm").write_text(
+        """<osm version="0.6">
+        <node id="1" lat="48.02" lon="11"><tag k="place" v="village"/><tag k="name" v="Ordino"/></node>
+        <node id="2" lat="48" lon="11"><tag k="tourism" v="museum"/><tag k="name" v="Scent Museum"/>
+        <tag k="addr:street" v="Mill Lane"/><tag k="addr:housenumber" v="4"/></node></osm>"""
+    )
+    sheet = source(record("b", "Scent Museum", "museum", 3))
+    engine = recoskq.Engine(reopened(recoskq.load(tmp_path / "region.osm", sheet), tmp_path), similarity="exact")
+    distances = [engine.search(["museum"], at=at).matches[0].distance for at in ("Ordino", "Mill Lane 4", "b")]
+    assert distances == pytest.approx([2221, 0, 0], abs=4)
