@@ -89,9 +89,10 @@ def main() -> None:
             sources |= {f"{name}, {form}": (database, given.rows, table) for form, table in TABLES.items()}
         rounds = [{name: run("-c", LOAD, *words) for name, words in sources.items()} for _ in range(given.repeats)]
     best = {name: Run(*map(min, zip(*(runs[name] for runs in rounds), strict=True))) for name in sources}
-    print_row("Source", "s", "Times Parquet's", "CPU s", "Peak MB", header=True)
-    for name, (seconds, *others) in best.items():
-        print_row(name, figure(seconds), f"{seconds / best['Parquet'].seconds:.2f}", *map(figure, others))
+    print_row("Source", "s", "Times Parquet's", "CPU s", "Times Parquet's", "Peak MB", header=True)
+    for name, own in best.items():
+        times = [(figure(mine), f"{mine / base:.2f}") for mine, base in zip(own[:2], best["Parquet"], strict=False)]
+        print_row(name, *times[0], *times[1], figure(own.megabytes))
 
 
 if __name__ == "__main__":

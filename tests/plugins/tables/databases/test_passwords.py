@@ -39,13 +39,15 @@ def spellings(server):
 def test_no_spelling_of_an_address_leaves_a_trace(postgis, cli, tmp_path, caplog):
     postgis.holding(PLACES + "ALTER TABLE places ADD opening_hours text DEFAULT 'ask us'")
     caplog.set_level(logging.DEBUG)
-    index = tmp_path / "board.recoskq"
+    index, joins = tmp_path / "board.recoskq", tmp_path / "joins.csv"
     for address in spellings(postgis):
-        built = cli("build", address, EXAMPLES / "places.csv", "--prefix-ids", "-o", index)
+        built = cli("build", address, EXAMPLES / "places.csv", "--prefix-ids", "--join-report", joins, "-o", index)
         assert built[0] == 0
         assert f"{postgis.name}:007" in list(recoskq.load(index).ids)
         assert postgis.host.encode() not in index.read_bytes()
-        assert_hidden(built, index.read_bytes(), cli("info", address, "--format", "json"), caplog.text)
+        assert_hidden(
+            built, index.read_bytes(), joins.read_text("utf-8"), cli("info", address, "--format", "json"), caplog.text
+        )
 
 
 def test_the_environment_may_give_it(postgis, monkeypatch):
