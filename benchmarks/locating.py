@@ -53,10 +53,9 @@ class Region:
         return f"{self.numbers[row]} {self.streets[self.of_street[row]]}"
 
     def table(self) -> recoskq.Places:
-        columns = {
-            "address": list(map(self.address, self.rows.tolist())),
-            "city": [self.towns[n] for n in self.of_town],
-        }
+        """Its one column holds whole addresses, which is the most work to take apart."""
+        towns = [f"{10000 + n} {town}" for n, town in enumerate(self.towns)]
+        columns = {"address": [f"{self.address(row)}, {towns[self.of_town[row]]}" for row in self.rows.tolist()]}
         return recoskq.Places(self.positions, [["cafe"]] * len(self.rows), names=self.names, attributes=columns)
 
     def extract(self, path: Path) -> Path:
@@ -90,13 +89,13 @@ class Region:
 
 
 def _milliseconds(ask: Callable[[str], object], texts: Iterable[str]) -> str:
-    times = []
+    times, answered = [], 0
     for text in texts:
         start = time.process_time()
         with suppress(recoskq.QueryError):
-            ask(text)
+            answered += bool(ask(text))
         times.append(1000 * (time.process_time() - start))
-    return f"first {times[0]:.1f} ms, median {statistics.median(times):.1f} ms, longest {max(times):.1f} ms"
+    return f"{answered} of {len(times)} answered, median {statistics.median(times):.1f} ms, longest {max(times):.1f} ms"
 
 
 def report(title: str, places: recoskq.Places, region: Region, folder: Path) -> None:

@@ -30,7 +30,8 @@ _ELIDED = re.compile(r"\b[dl]['’](?=\w)", re.IGNORECASE)
 _JOINED_STREET = re.compile(r"(?<=\w\w)str(asse)?\b")
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~«»“”、。，]+")
 
-_NUMBER = r"\d{1,5}(?:\s?[-–]\s?\d{1,5})?(?:\s?(?:bis|ter)\b|[^\W\d]\b)?"
+# Such as 13-15, 7;9, 12 bis, 9b, 30-F, or the Russian 15а к2.
+_NUMBER = r"\d{1,5}(?:\s?[-–;]\s?\d{1,5}){0,5}(?:\s?(?:bis|ter)\b|-?[^\W\d]\b)?(?:\s?[кс]\d{1,2})?"
 _POSTCODE = r"\d{4,6}(?:-\d{3,4})?"
 # A lone letter after a space belongs to the number, unless it is a short word of the street, as in "12 W Main St".
 _LEADING = re.compile(rf"({_NUMBER}(?: (?![nsewr])[a-z](?=,| \w+ \w))?)(?:,\s*|\s+)([^,]*[^\W\d][^,]*)(?:,(.*))?", re.I)
@@ -40,7 +41,7 @@ _TRAILING = re.compile(
     re.I,
 )
 _UNIT = re.compile(r"\s+(?:(?:suite|unit|apt|floor|fl)\b|ste\.? (?:\d|\w\b)|#).*", re.I)
-_HOUSES = re.compile(r"(\d+)\s?(?:[-–]\s?(\d+))?\s?([^\W\d]*)")
+_HOUSES = re.compile(r"(\d+)\s?(?:[-–]\s?(\d+))?[\s-]?([^\W\d]*?(?: ?[кс]\d+)?)\b")
 _POSTCODES = re.compile(rf"\b(?:[A-Z]{{1,2}}-)?{_POSTCODE}\b|\b[A-Z]{{1,2}}\d[A-Z\d]? \d[A-Z]{{2}}\b")
 
 
@@ -70,7 +71,9 @@ def houses_in(number: str) -> tuple[tuple[int, int, str], ...]:
     first, *others = map(str.strip, re.split("[;,]", number[:100].lower()))
     # What follows a comma may be a floor, as in "13 A, 5. krs".
     found = [each.groups("") for each in (_HOUSES.search(first), *map(_HOUSES.fullmatch, others)) if each]
-    return tuple((int(first), max(int(first), int(last or 0)), letter) for first, last, letter in found)
+    return tuple(
+        (int(first), max(int(first), int(last or 0)), letter.replace(" ", "")) for first, last, letter in found
+    )
 
 
 def without_postcode(text: str) -> str:

@@ -56,7 +56,7 @@ class NameList(NamedTuple):
 
     def containing(self, pieces: Sequence[str], most: int | None = None) -> "NameList":
         """The names that have each of these folded texts anywhere in them. The search ends once `most` are found."""
-        found, pieces = self, sorted(pieces, key=len, reverse=True)
+        found, pieces = self, sorted(dict.fromkeys(pieces), key=len, reverse=True)
         for left, piece in enumerate(pieces, 1 - len(pieces)):
             hits = re.finditer(re.escape(piece.encode(errors="replace")), found.names.data.data)
             starts = np.fromiter(

@@ -10,6 +10,9 @@ from recoskq.space import straight_lines
 # A listed town with this many times the places of its namesakes is the one that is meant.
 _DOMINANT = 10
 
+# A listed town with fewer places than this is no likelier to be meant than a place of its name.
+_WELL_KNOWN = 3
+
 
 def pairs_within(spots: list[Spot], larger: list[Spot]) -> list[tuple[Spot, Spot]]:
     """Each of the spots with each of the larger ones in whose radius it lies, at least in part."""
@@ -54,7 +57,10 @@ def best(spots: list[Spot], planar: bool) -> tuple[list[Spot], list[Spot]]:
     own = [spot for spot in others if id(spot) in inside and spot.id]
     if len(own) == 1 and not first.id and top in (Rank.LISTED, Rank.HAMLET):
         firsts = own
-    return firsts, [spot for spot in others if id(spot) not in inside]
+    elsewhere = [spot for spot in others if id(spot) not in inside]
+    if top == Rank.LISTED and first.weight < _WELL_KNOWN:
+        return firsts + [spot for spot in elsewhere if spot.id], elsewhere
+    return firsts, elsewhere
 
 
 def _each_once(spots: list[Spot], planar: bool) -> list[Spot]:

@@ -19,6 +19,7 @@ from recoskq.data.spellings import closest_spelled, folded_forms
 from recoskq.locating.clusters import clusters, middle
 from recoskq.locating.spot import KINDS, Spot, spot_of_place
 from recoskq.space import in_space, straight_lines
+from recoskq.text import fold
 
 _ADDRESS = gazetteer.KINDS.index("address")
 
@@ -54,10 +55,14 @@ class Book(NamedTuple):
         owners = self.gazetteer.owners[rows]
         return rows if self.removed is None else rows[(owners < 0) | (self.removed[owners] == 0)]
 
+    def names_of(self, rows: Array) -> list[int]:
+        starts = self.gazetteer.starts
+        return list((starts.searchsorted(rows.astype(starts.dtype), side="right") - 1).tolist())
+
     def entries(self, rows: Array) -> Iterator[Entry]:
         """An address comes with its street as the name, also where the source had the number in that."""
         own = self.gazetteer
-        names = (own.starts.searchsorted(rows.astype(own.starts.dtype), side="right") - 1).tolist()
+        names = self.names_of(rows)
         shown = {name: own.spellings(name)[0] for name in set(names)}
         columns = (column[rows].tolist() for column in (own.kinds, own.towns, own.positions, own.weights))
         for name, number, kind, town, position, weight in zip(names, own.numbers.take(rows), *columns, strict=True):
@@ -156,14 +161,20 @@ class Directory:
         entries: list[Entry] = []
         for book in self.books(ADDRESSES):
             names = {name for each in streets for name in book.called(each)}
-            for pieces in filter(None, map(spelled_out, cores)):
+            for pieces in filter(None, (spelled_out(core) or _as_typed(core, street) for core in cores)):
                 names.update(book.gazetteer.keys.containing(pieces).rows.tolist())
-            entries += book.entries(book.rows([name for name in sorted(names) if _is_on(book, name, cores)]))
+            present = dict.fromkeys(book.names_of(book.rows(sorted(names))))
+            entries += book.entries(book.rows([name for name in present if _is_on(book, name, cores)]))
         entries = [entry for entry in entries if entry.kind != "building"]
         same = [entry for entry in entries if words_of(entry.name) in wanted]
         # The street's type may be missing from the data, or from what was typed, but it must not be another.
         untyped = [entry for entry in entries if words_of(entry.name) in cores - wanted]
         return same + untyped or (entries if loosely and wanted <= cores else [])
+
+
+def _as_typed(core: tuple[str, ...], street: str) -> list[str]:
+    """For a street such as "North Avenue", whose own word has several spellings: that word as it was typed."""
+    return [word for word in fold(street).split() if words_of(word) and words_of(word)[0] in core]
 
 
 def _is_on(book: Book, name: int, cores: set[tuple[str, ...]]) -> bool:

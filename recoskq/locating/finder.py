@@ -114,7 +114,7 @@ class Finder:
                 spots, is_confirmed = inside, True
             elif near:
                 spots, is_confirmed, is_doubtful = [spot for spot, _ in near], True, True
-            elif around and not is_confirmed:
+            elif not is_confirmed and any(not larger.id for larger in around):
                 raise self._elsewhere(text, spots, qualifier)
             else:
                 unknown.append(qualifier)

@@ -45,7 +45,7 @@ KINDS = {
     "street": Kind(Rank.STREET, 700, 250),
     "building": Kind(Rank.BUILDING, 200, 200),
     "address": Kind(Rank.STREET, 200, 100),
-    "listed town": Kind(Rank.LISTED, 15_000, 10_000),
+    "listed town": Kind(Rank.LISTED, 40_000, 10_000),
     "listed district": Kind(Rank.HAMLET, 3000, 500),
     # A street that is known only by some addresses on it.
     "listed street": Kind(Rank.STREET, 2000, 250),

@@ -99,6 +99,8 @@ def valley(files, request):
         ("Calle Mayor nº 5", ("Calle Mayor", "5", "")),
         ("Hauptstr.13-15", ("Hauptstr.", "13-15", "")),
         ("350 W 5th Ave Ste 200, Anytown", ("W 5th Ave", "350", "Anytown")),
+        ("3042-F Forest Rd", ("Forest Rd", "3042-F", "")),
+        ("улица Мира 15А с1, Москва", ("улица Мира", "15А с1", "Москва")),
         ("5th Avenue, New York", ("5th Avenue", "", "New York")),
     ],
 )
@@ -219,6 +221,15 @@ def test_address_columns_by_their_titles(columns):
         assert where(engine, at) == (40, -4)
 
 
+def test_a_street_of_common_words_and_a_town_of_one_place():
+    attributes = [{"address": "287 North Ave", "city": "Windsor"}, {}]
+    engine = engine_of(
+        recoskq.Places([(40, -80), (45, -90)], [["cafe"]] * 2, names=["Inn", "Windsor"], attributes=attributes)
+    )
+    assert where(engine, "287 North Avenue") == (40, -80)
+    assert "2 places" in refusal(engine, "Windsor")
+
+
 def test_rdf_addresses_and_linked_towns(tmp_path):
     address = {"streetAddress": "3 quai du Général de Gaulle", "hasAddressCity": {"@id": "urn:t", "label": "Amboise"}}
     place = {"@type": "Cafe", "name": "Bigot", "isLocatedAt": {"address": address, "latitude": 47.4, "longitude": 0.98}}
@@ -239,6 +250,14 @@ def test_a_town_that_only_names_of_places_tell_of():
     assert where(engine, "Amboise") == (47.42, 0.98)
     assert "the middle of 3 places" in notes(engine, "Amboise")
     assert "No place is called" in refusal(engine, "Parc")
+
+
+def test_a_town_that_the_data_cannot_check_is_let_pass(tmp_path):
+    lines = [line for line in VALLEY.strip().splitlines() if "place=" not in line and "boundary" not in line]
+    (tmp_path / "townless.opl").write_text("\n".join(lines) + "\n")
+    engine = engine_of(tmp_path / "townless.opl")
+    assert where(engine, "4 High St, Ayton") == (50.0012, 10.0005)
+    assert "High Street 2-6" in notes(engine, "4 High St, Ayton")
 
 
 def test_several_sources_pool_their_names(files, tmp_path, cli):
