@@ -120,7 +120,7 @@ def _addresses(parts: _Parts, positions: Array) -> Gazetteer:
     rows, names = np.concatenate([by_street, by_whole]), np.concatenate([streets[by_street], wholes[by_whole]])
     towns, numbers = parts["town"][rows], None
     if "region" in parts.keys:
-        towns = map(functools.cache(_with_region), towns, parts["region"][rows])  # type: ignore[assignment]
+        towns = map(functools.cache(_with_region), towns, parts["region"][rows])
     if "number" in parts.keys:
         numbers = parts["number"][rows]
         numbers[len(by_street) :][[bool(_DIGIT.search(whole)) for whole in wholes[by_whole]]] = ""

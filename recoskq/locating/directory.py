@@ -174,7 +174,8 @@ class Directory:
 
 def _as_typed(core: tuple[str, ...], street: str) -> list[str]:
     """For a street such as "North Avenue", whose own word has several spellings: that word as it was typed."""
-    return [word for word in fold(street).split() if words_of(word) and words_of(word)[0] in core]
+    words = fold(street).split()
+    return [word for word in words if not set(core).isdisjoint(words_of(word))] or words
 
 
 def _is_on(book: Book, name: int, cores: set[tuple[str, ...]]) -> bool:
