@@ -36,12 +36,14 @@ class CandidateSet:
             candidates["first_span"], candidates["last_span"], spans = problem.open_spans(given.place)
         self._field = field = Field(rules, wishes, candidates, spans, NO_ROWS, NO_TABLE)
         self.lazy = LazyTable(problem, field) if problem.is_metric and not problem.is_straight else None
+        self._counts_minutes = bool(rules["minute_cost"][0])
+        if self.lazy and self._counts_minutes:
+            self.lazy.use_quickest_ways()
         self._whole = None if problem.is_metric else WholeTable(problem, field, given)
-        self.needs_checks = problem.has_own_times or not problem.is_metric
 
     @property
     def field(self) -> Field:
-        """What the search reads. If the set `needs_checks`, its lengths or times are only lower bounds."""
+        """What the search reads. Its lengths and times may be only lower bounds."""
         table = self.lazy or self._whole
         return table.field if table else self._field
 
@@ -65,13 +67,27 @@ class CandidateSet:
     def _numbers(self) -> dict[tuple[int, int], int]:
         return {key: number for number, key in enumerate(self._field.candidates[["wish", "place"]].tolist())}
 
+    def needs_check(self, order: Order) -> bool:
+        """Whether the search may be wrong about this trip. Tracing its legs is spared if it fits at the least speed."""
+        problem = self._problem
+        if not (problem.is_metric and problem.has_own_times):
+            return not problem.is_metric
+        if self._counts_minutes or not problem.pace or problem.slowest_pace == math.inf:
+            return True
+        numbers, visits, stretch = (
+            np.array(order, np.int32),
+            np.empty(len(order), VISIT),
+            problem.slowest_pace / problem.pace,
+        )
+        return bool(_walk.call(self.field, numbers, _NO_MINUTES, stretch, visits)[0] == math.inf)
+
     def trip(self, order: Order) -> Trip | None:
         """The trip by its true lengths and times, or None if it breaks a rule."""
         visits, numbers = np.empty(len(order), VISIT), np.array(order, np.int32)
         minutes = (
             np.array(self._problem.own_minutes(self.places(order))) if self._problem.has_own_times else _NO_MINUTES
         )
-        length, finish = _walk.call(self.exact, numbers, minutes, visits)
+        length, finish = _walk.call(self.exact, numbers, minutes, 1.0, visits)
         if length == math.inf:
             return None
         stops = [
@@ -80,9 +96,13 @@ class CandidateSet:
                 self.exact.candidates.take(numbers).tolist(), visits.tolist(), strict=True
             )
         ]
-        (per_metre, per_gap, _, _, _, is_mean, *_), gaps = self._field.rules.item(), [stop.gap for stop in stops]
+        (per_metre, per_gap, minute_cost, _, depart, _, is_mean, *_), gaps = (
+            self._field.rules.item(),
+            [stop.gap for stop in stops],
+        )
         semantic = sum(gaps) / len(gaps) if is_mean else max(gaps)
-        return Trip(stops, per_metre * length + per_gap * semantic, length, semantic, finish)
+        counted = length + minute_cost * (finish - depart - sum([stop.leave - stop.begin for stop in stops]))
+        return Trip(stops, per_metre * counted + per_gap * semantic, length, semantic, finish)
 
     def settled(self, order: Order, longest: float) -> Trip | None:
         """The trip after the tie rule. Of equal orders, it takes one with fewer stops, or an earlier end."""

@@ -70,6 +70,14 @@ def test_each_branch_of_a_chain_joins_its_own_record():
     assert groups(branches, sheet) == [["a0", "b6"], ["a45", "b40"]]
 
 
+def test_neighbouring_extracts_keep_their_benches_and_stops():
+    def extract(first, metres):
+        kinds = (None, "amenity=bench"), ("Market", "highway=bus_stop"), ("Sol", "amenity=cafe")
+        return source(*(record(f"node/{first + row}", *kind, metres) for row, kind in enumerate(kinds)))
+
+    assert groups(extract(1, 0), extract(4, 8)) == [["node/3", "node/6"]]
+
+
 def test_records_of_one_source_are_never_joined():
     twice = source(record("a", "Sol", "cafe"), record("b", "Sol", "cafe", 1))
     assert groups(twice, source(record("c", "Luna", "bar", 900))) == []
@@ -290,3 +298,16 @@ def test_the_report_overwrites_no_other_file(cli, files, tmp_path):
         assert (status, "join report" in err) == (2, True)
     assert "two or more sources" in cli("build", *files[1:], "--join-report", tmp_path / "joins.csv")[2]
     assert files[0].read_bytes() == before
+
+
+def test_towns_and_addresses_pass_through_a_join(tmp_path):
+    (tmp_path / "region.osm").write_text(
+        """<osm version="0.6">
+        <node id="1" lat="48.02" lon="11"><tag k="place" v="village"/><tag k="name" v="Ordino"/></node>
+        <node id="2" lat="48" lon="11"><tag k="tourism" v="museum"/><tag k="name" v="Scent Museum"/>
+        <tag k="addr:street" v="Mill Lane"/><tag k="addr:housenumber" v="4"/></node></osm>"""
+    )
+    sheet = source(record("b", "Scent Museum", "museum", 3))
+    engine = recoskq.Engine(reopened(recoskq.load(tmp_path / "region.osm", sheet), tmp_path), similarity="exact")
+    distances = [engine.search(["museum"], at=at).matches[0].distance for at in ("Ordino", "Mill Lane 4", "b")]
+    assert distances == pytest.approx([2221, 0, 0], abs=4)
