@@ -11,9 +11,9 @@ from recoskq_hybrid.match_scores import LIKELY
 from recoskq_hybrid.reading import Reading, rows_of
 from recoskq_hybrid.word_forms import forms
 
-# A kind is accepted from this probability on. Any but the likeliest needs the second, and one that stands in for a
-# label that the data has no place for needs the third.
-_FLOOR, _FURTHER_FLOOR, _STAND_IN_FLOOR = 0.3, 0.4, 0.5
+# A phrase is understood if its likeliest kind has the first probability. Kinds with the second match beside that one.
+# Those with the third stand in where the data has none of these.
+_UNDERSTOOD, _ALSO, _STAND_IN = 0.3, 0.4, 0.15
 
 # A kind that is less likely than the best loses this much of its score for each unit of probability, so that the
 # closest kind wins unless a looser one is much nearer.
@@ -53,15 +53,15 @@ class ByGuess:
         ]
 
     def read(self, text: str) -> Reading | None:
-        phrase, guesses = fold(text), self.kinds(text, _FLOOR)
-        guesses = guesses[:1] + [guess for guess in guesses[1:] if guess.score >= _FURTHER_FLOOR]
+        phrase, guesses = fold(text), self.kinds(text, _UNDERSTOOD)
+        guesses = guesses[:1] + [guess for guess in guesses[1:] if guess.score >= _ALSO]
         teams = self._team_concepts(text)
         accepted = self._free.narrower(phrase) + self._knowledge.hyponyms(phrase) + self._alike_terms(text)
         # The team's ontology wins if it finds places.
         by_team = self._places_of(teams)
-        accepted += by_team or self._singled_out(
-            phrase, guesses, self._places_of(guesses) or self._linked_terms(guesses)
-        )
+        by_model = self._places_of(guesses) or self._linked_terms(guesses)
+        accepted += by_team or self._singled_out(phrase, guesses, by_model)
+        accepted = accepted or (self._stand_ins(text) if guesses else [])
         concepts = tuple(guess[:2] for guess in (teams if by_team else guesses or teams))
         return Reading(accepted, concepts) if accepted or concepts else None
 
@@ -72,7 +72,10 @@ class ByGuess:
             for coverage, concept in reading.concepts
             if coverage is self._knowledge.tourism
         ]
-        return self._linked_terms(own) or self._places_of(self.kinds(text, _STAND_IN_FLOOR))
+        return self._linked_terms(own) or self._stand_ins(text)
+
+    def _stand_ins(self, text: str) -> list[Accepted]:
+        return self._places_of(self.kinds(text, _STAND_IN))
 
     def _places_of(self, guesses: list[Guess]) -> list[Accepted]:
         return [

@@ -11,6 +11,9 @@ from recoskq_understanding.model import Floats, Word
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)?")
 _CLOCK = re.compile(r"(?<!\d)([01]?\d|2[0-4])(?:\s?[:.hu]?\s?([0-5]\d))?(?!\d)")
 
+# These are added to the log odds that a word goes on with a stretch, and that it is no mere context.
+_JOINING, _MARKING = 0.3, 0.0
+
 
 class Span(NamedTuple):
     """Words that have one role together. `scores` are the sums of their log probabilities."""
@@ -48,21 +51,34 @@ class Span(NamedTuple):
 
 def spans_of(sentence: str, words: list[Word]) -> list[Span]:
     """The stretches that are not context, in order."""
-    groups: list[list[Word]] = []
-    is_open = False
-    for word in words:
-        is_marked = word.scores["role"][0] < np.log(0.5)
-        if is_marked and is_open and not word.scores["begins"].argmax():
-            groups[-1].append(word)
-        elif is_marked:
-            groups.append([word])
-        is_open = is_marked
-    spans = (_span(sentence, group) for group in groups)
+    spans = (_span(sentence, words[first:stop], role) for first, stop, role in _likeliest_stretches(words) if role)
     return [span for span in spans if any(map(str.isalnum, span.text))]
 
 
-def _span(sentence: str, words: list[Word]) -> Span:
+def _likeliest_stretches(words: list[Word]) -> list[tuple[int, int, str]]:
+    """The likeliest way to cut the words into stretches of one role each, by Viterbi's algorithm.
+
+    The words' own likeliest roles would often make a stretch go on that has not begun.
+    """
+    totals, firsts = np.full(len(ROLES), -np.inf), np.zeros(len(ROLES), int)
+    best, last_stretches = 0.0, []
+    for at, word in enumerate(words):
+        goes_on, begins = word.scores["begins"].tolist()
+        # For each role: the score of the best cut whose last stretch has that role, and where that stretch begins.
+        firsts[best + begins > totals + goes_on + _JOINING] = at
+        totals = np.maximum(best + begins, totals + goes_on + _JOINING) + word.scores["role"]
+        totals[0], firsts[0] = best + word.scores["role"][0] - _MARKING, at
+        best, role = totals.max(), int(totals.argmax())
+        last_stretches.append((int(firsts[role]), at + 1, ROLES[role]))
+    stretches, stop = [], len(words)
+    while stop:
+        stretches.append(last_stretches[stop - 1])
+        stop = stretches[-1][0]
+    return stretches[::-1]
+
+
+def _span(sentence: str, words: list[Word], role: str) -> Span:
     scores = {head: np.sum([word.scores[head] for word in words], axis=0) for head in words[0].scores}
     start, stop = words[0].start, words[-1].stop
     text = sentence[start:stop].strip(" ,;:.!?¿¡\"'“”«»()/+&|")
-    return Span(" ".join(text.split()), start, stop, ROLES[1 + scores["role"][1:].argmax()], scores)
+    return Span(" ".join(text.split()), start, stop, role, scores)

@@ -3,7 +3,7 @@
 import random
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,6 +21,9 @@ _WRITTEN, _OTHER_LANGUAGE = 1.5, 0.12
 
 # This share of the written phrases is kept out of training, to calibrate the probabilities on.
 _HELD_OUT = 0.02
+
+# A word that ends this many two-word phrases is one that other words describe.
+_HEAD_NOUN = 25
 
 
 class Corpus:
@@ -48,15 +51,25 @@ class Corpus:
             for each in listed
         ]
         self._nonsense = Nonsense((each for each in self.phrases if each.weight >= 1), self.sentences, rng)
-        whole = {sentence.text for sentence in self.sentences}
+        self._pairs = {each.text.lower() for each in self.phrases if each.kinds and each.text.count(" ") == 1}
+        self._last_words = Counter(pair.partition(" ")[2] for pair in self._pairs)
         self._brands = [each.text for each in listed if each.language == BRANDS]
+        whole = {sentence.text for sentence in self.sentences}
+        demands = {
+            _plain(piece.text)
+            for sentence in (*self.sentences, *pieces)
+            for piece in sentence.pieces
+            if piece.role in ("c", "p", "nochain", "time", "now")
+        }
+        # In a sentence, "cheap lunch" is a preference and a wish. It must not be shown there as one wish.
+        wishes = [each for each in written if demands.isdisjoint(_shorter_runs(each.text))]
         # Situations such as "my tooth hurts" would not fit a noun's place, so only short phrases stand in.
         self._nouns: dict[str, list[Piece]] = defaultdict(list)
-        for each in (*written, *written, *(each for each in listed if each.weight == 1.0)):
-            if each.kinds and each.text.count(" ") < 3:
+        for each in (*wishes, *wishes, *(each for each in listed if each.weight == 1.0)):
+            if each.kinds and each.text.count(" ") < 3 and each.text not in whole:
                 self._nouns[each.language].append(Piece(each.text, "w", each.kinds[0]))
         self._written: dict[str, list[Piece]] = defaultdict(list)
-        for each in (each for each in written if each.kinds and len(each.text) < 35 and each.text not in whole):
+        for each in (each for each in wishes if each.kinds and len(each.text) < 35 and each.text not in whole):
             self._written[each.language].append(Piece(each.text, "w", each.kinds[0]))
         self._by_role: dict[tuple[str, str], list[Piece]] = defaultdict(list)
         self._by_language: dict[str, list[Sentence]] = defaultdict(list)
@@ -87,7 +100,8 @@ class Corpus:
         rng = self._rng
         drawn = [self._recombined(each) if rng.random() < 0.6 else each for each in self.sentences]
         drawn += [self._joined(each) for each in rng.sample(self.sentences, len(self.sentences) // 12)]
-        drawn += [self._list(each.language) for each in rng.sample(self.sentences, len(self.sentences) // 3)]
+        drawn += [self._list(each.language) for each in rng.sample(self.sentences, len(self.sentences) // 4)]
+        drawn += [self._bare_list(each.language) for each in rng.sample(self.sentences, len(self.sentences) // 4)]
         return [self._carelessly_typed(each) for each in drawn]
 
     def _recombined(self, sentence: Sentence) -> Sentence:
@@ -118,17 +132,30 @@ class Corpus:
         return first._replace(pieces=(*first.pieces, Piece(self._rng.choice((". ", ", ", " ", "; "))), *second.pieces))
 
     def _list(self, language: str) -> Sentence:
-        """Bare keywords. With only spaces between them, they are the plain words that people really list that way."""
+        """One phrase, or several with a sign between them."""
         rng, pieces = self._rng, []
-        joint = rng.choice((" ", " ", ", ", ",", " + ", "/", "; ", " & "))
-        count = rng.choice((1, 1, 1, 2, 2, 3, 3, 4, 6))
-        for _ in range(count):
-            if joint == " " and count > 1:
-                noun = rng.choice(self._by_role[language, "noun"])
-            else:
-                noun = rng.choice(self._written[language]) if rng.random() < 0.4 else self._noun(language)
-            pieces += [Piece(joint), noun._replace(role="w")]
+        joint = rng.choice((", ", ", ", ",", " + ", " / ", "; ", " & "))
+        for _ in range(rng.choice((1, 1, 1, 2, 2, 3, 3, 4, 6))):
+            pieces += [
+                Piece(joint),
+                rng.choice(self._written[language]) if rng.random() < 0.4 else self._noun(language),
+            ]
         return Sentence(language, tuple(pieces[1:]))
+
+    def _bare_list(self, language: str) -> Sentence:
+        """Keywords with only spaces between them, of which no two could be one wish."""
+        rng, count = self._rng, self._rng.choice((2, 2, 3, 3, 3, 4, 5))
+        nouns: list[Piece] = []
+        while len(nouns) < count:
+            noun = rng.choice(self._by_role[language, "noun"])
+            # A pair that ends in a word such as "museum" or "shop" is nearly always one wish.
+            is_compound = nouns and (
+                f"{nouns[-1].text} {noun.text}".lower() in self._pairs
+                or (count == 2 and self._last_words[noun.text.lower()] >= _HEAD_NOUN)
+            )
+            if not is_compound and (" " not in noun.text or rng.random() < 0.3):
+                nouns.append(noun._replace(role="w"))
+        return Sentence(language, tuple(piece for noun in nouns for piece in (Piece(" "), noun))[1:])
 
     def _carelessly_typed(self, sentence: Sentence) -> Sentence:
         drops_signs, pieces = self._rng.random() < 0.15, []
@@ -150,6 +177,15 @@ class Corpus:
             + rng.choice((text[at + 1], text[at] * 2 + text[at + 1], text[at + 1] + text[at]))
             + text[at + 2 :]
         )
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.lower()))
+
+
+def _shorter_runs(text: str) -> Iterator[str]:
+    words = _plain(text).split()
+    return (" ".join(words[at : at + size]) for size in range(1, len(words)) for at in range(len(words) - size + 1))
 
 
 def _family(piece: Piece) -> str:
