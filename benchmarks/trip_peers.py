@@ -81,11 +81,9 @@ def instance_of(engine: recoskq.Engine, query: Query) -> Instance:
     lengths[0, 1:], lengths[1:, 0] = given.first[kept], given.last[kept]
     lengths[1:, 1:] = problem.between(given.place[kept], given.place[kept])[0]
     deadline = int((problem.until - problem.depart) * speed * _UNIT) if problem.is_timed else None
-    whole = [np.round(np.asarray(each) * _UNIT).astype(np.int64) for each in (lengths, earliest[kept], latest[kept])]
-    limit = int(longest * _UNIT) + 20
-    return Instance(
-        given.wish[kept], given.place[kept], *whole, int(stay * speed * _UNIT), deadline, problem.earlier, limit
-    )  # type: ignore[call-arg]
+    lengths, earliest, latest = (np.round(each * _UNIT).astype(int) for each in (lengths, earliest[kept], latest[kept]))
+    times = earliest, latest, int(stay * speed * _UNIT), deadline
+    return Instance(given.wish[kept], given.place[kept], lengths, *times, problem.earlier, int(longest * _UNIT) + 20)
 
 
 def cp_sat(trip: Instance, seconds: float) -> tuple[float, bool, float]:

@@ -114,7 +114,7 @@ def _gap_text(gaps: list[float]) -> str:
     """The mean and the worst among the trips that keep to the rules."""
     found = [gap for gap in gaps if gap < math.inf]
     missing = f"{len(gaps) - len(found)} broke a rule" * (len(found) < len(gaps))
-    return ", ".join(filter(None, [found and f"{statistics.mean(found):.1%} ({max(found):.0%})", missing]))
+    return ", ".join(filter(None, [f"{statistics.mean(found):.1%} ({max(found):.0%})" if found else "", missing]))
 
 
 def print_times(name: str, results: list[tuple[float, recoskq.Answer]]) -> None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from recoskq.data.saved import save_index
     from recoskq.data.table import Table
     from recoskq.data.text_file import HEADER_WITHIN, TextFile
+    from recoskq.hours.timetable import local_time
     from recoskq.language.stop_words import is_negation
     from recoskq.parts.python_files import FunctionInFile
     from recoskq.progress import progress_bar
@@ -37,6 +38,7 @@ _HOMES = {
     "data.saved": ("save_index",),
     "data.table": ("Table",),
     "data.text_file": ("HEADER_WITHIN", "TextFile"),
+    "hours.timetable": ("local_time",),
     "language.stop_words": ("is_negation",),
     "parts.python_files": ("FunctionInFile",),
     "progress": ("progress_bar",),
@@ -63,6 +65,7 @@ __all__ = [
     "is_negation",
     "lazy_exports",
     "listed",
+    "local_time",
     "numbered",
     "offsets_of",
     "open_index",

@@ -46,6 +46,11 @@ def test_the_readme_shows_what_its_search_prints(cli):
     assert cli(*command.split())[1] == blocks(PAGES[0], "text")[0]
 
 
+def test_the_readme_shows_the_trip_that_it_plans(cli):
+    (command,) = (block for block in blocks(PAGES[0], "sh") if "--depart" in block)
+    assert cli(*command.split()[1:])[1] in blocks(PAGES[0], "text")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):

@@ -23,7 +23,8 @@ def why_left_out(problem: TripProblem, everything: CandidateSet, served: list[in
         if earliest >= problem.until:
             reasons[number] = f"{meal} is not before {_clock(earliest)}, and the trip ends by {_clock(problem.until)}"
         elif not len(own):
-            reasons[number] = f"the way and the stay alone would take until after {_clock(problem.until)}"
+            limit = f"until after {_clock(problem.until)}" if problem.until - problem.depart < 24 * 60 else "too long"
+            reasons[number] = f"the way and the stay alone would take {limit}"
         elif not fitting[number]:
             when = f"to begin {meal} from {_clock(earliest)} to {_clock(latest)}" if meal else "once you can be there"
             reasons[number] = f"no match is open for a stay of {own['stay'].min():g} min {when}"

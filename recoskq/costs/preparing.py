@@ -39,7 +39,7 @@ class OptionChecker:
     def check(self, keywords: object, given: dict[str, Any]) -> tuple[Options, PreparedCost]:
         """If the keywords are a whole query, its options hold wherever none is given."""
         if isinstance(keywords, Query):
-            given = keywords.options.combined(given)
+            given = keywords.options_with(given)
         # The time "now" and an area's file mean something else from one call to the next.
         if _CHANGING.isdisjoint(given):
             try:

@@ -8,7 +8,7 @@ HEADINGS = "Arrive", "Wait", "Leave", "Closes"
 
 
 def times_of(route: Route, entry: StopTimes) -> tuple[str, str, str, str]:
-    """The cells under HEADINGS. A place that stays open for over a day has no closing time."""
+    """The cells under HEADINGS. A place that is always open has no closing time."""
     wait = round(entry.wait or 0.0)
     closes = "unknown" if entry.hours == "unknown" else clock_text(route, entry.closes)
     return clock_text(route, entry.arrive), minutes_text(wait) if wait else "", clock_text(route, entry.leave), closes

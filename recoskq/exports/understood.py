@@ -1,7 +1,7 @@
 """Says in plain words what a sentence was understood to ask for."""
 
 from recoskq.errors import listed
-from recoskq.query.options import PlaceFilters
+from recoskq.query.options import NEAREST, START, PlaceFilters
 from recoskq.query.query import Query
 from recoskq.query.wish import Wish
 
@@ -16,7 +16,7 @@ def understood(query: Query) -> str | None:
         and ("this moment" if options.open_at.tzinfo else options.open_at.strftime(_TIME)),
         "within {:,.6g} m": options.radius,
         "starting at {}": options.depart and options.depart.strftime(_TIME),
-        "ending at {}": options.end and ("the start" if options.end == "start" else options.end),
+        "ending at {}": options.end and _end(options.end),
         "done by {}": options.until and options.until.strftime(_TIME),
         "a place of its own for each": options.distinct,
     }
@@ -24,6 +24,14 @@ def understood(query: Query) -> str | None:
     if query.sentence is None or (not general and all(wish.is_plain for wish in query.wishes)):
         return None
     return "; ".join([*map(_wish, query.wishes), *general])
+
+
+def _end(end: str | tuple[float, float]) -> str:
+    if not isinstance(end, str):
+        return "{:.8g},{:.8g}".format(*end)
+    if end.startswith(NEAREST):
+        return f'the nearest match of "{end.removeprefix(NEAREST)}"'
+    return "the start" if end == START else end
 
 
 def _wish(wish: Wish) -> str:

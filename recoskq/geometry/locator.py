@@ -40,14 +40,16 @@ class Locator:
         first, second = position = checked_position(planar, lat, lon, x, y)
         return Origin((position,), embed(first, second, planar), notes=notes)
 
-    def end_at(self, end: Any) -> tuple[Origin, int | None]:
+    def end_at(self, end: Any, allow_far: bool) -> tuple[Origin, int | None]:
         """The end of a trip, from a pair of coordinates or from text as for `at`; and its row, if it is a place."""
         planar = self._places.planar
         try:
             pair, notes = self._read(end) if isinstance(end, str) else (end, ())
             position = checked_position(planar, *((None, None, *pair) if planar else (*pair, None, None)))
+            if not allow_far:
+                self.refuse_if_swapped(*position)
         except QueryError as error:
-            raise QueryError(f"For the end of the trip: {error}") from None
+            raise QueryError(f"For the end of the trip: {error}".replace("se --at ", "se --end ")) from None
         row = self._places.rows_of([id_])[id_] if (id_ := self.id_of(end)) else None
         return Origin((position,), embed(*position, planar), notes=notes), row
 

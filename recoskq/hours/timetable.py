@@ -16,6 +16,7 @@ from recoskq.hours.geography import Cell, cell_of, cells_of, zone_of
 from recoskq.hours.schedule import changes_on
 from recoskq.hours_syntax.rules import read
 from recoskq.hours_syntax.states import CLOSED, DAY, HOUR, OPEN, UNKNOWN, Changes, state_at
+from recoskq.limits import MAX_TRIP_DAYS
 
 _SPAN = struct.Struct("=dd")
 
@@ -109,9 +110,11 @@ class Hours:
 
 @functools.lru_cache(maxsize=1 << 14)
 def _spans(case: _Case, day: datetime.date, latest: int, keeps_unknown: bool) -> bytes:
-    """A span that lasts to the end of the last day that is read has no known end, so it is infinite."""
+    """A span that is under way at `latest` is followed to its end, which is infinite if no trip could see it."""
     edges: list[float] = []
-    for days in range(latest // DAY + 1):
+    for days in range(latest // DAY + 1 + MAX_TRIP_DAYS):
+        if days * DAY > latest and not (len(edges) % 2 and edges[-1] <= latest):
+            break
         for minute, state in changes_on(day + datetime.timedelta(days), *case):
             if (state != CLOSED if keeps_unknown else state == OPEN) != len(edges) % 2:
                 edges.append(days * DAY + minute)

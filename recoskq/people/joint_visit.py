@@ -81,7 +81,7 @@ def _with_sentences_read(snapshot: Snapshot, people: Any, given: dict[str, Any])
             keywords: Any = (
                 snapshot.read_sentence(person.keywords) if isinstance(person.keywords, str) else person.keywords
             )
-        given = keywords.options.combined(given) if isinstance(keywords, Query) else given
+        given = keywords.options_with(given) if isinstance(keywords, Query) else given
         persons.append(dataclasses.replace(person, keywords=keywords, name=name))
     return persons, given
 

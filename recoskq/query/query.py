@@ -1,5 +1,6 @@
 """The query, and how every way of asking becomes one."""
 
+import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -9,6 +10,7 @@ from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORDS
 from recoskq.query.options import Options
 from recoskq.query.order import earlier_wishes
+from recoskq.query.values import Time
 from recoskq.query.wish import Wish, as_wish
 
 Keywords: TypeAlias = str | Iterable[str | Wish | Mapping[str, Any]]
@@ -30,6 +32,15 @@ class Query:
     options: Options
     warnings: tuple[str, ...] = field(default=(), compare=False)
     sentence: str | None = field(default=None, compare=False)
+
+    def options_with(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Its options, with those given in their place. A sentence's "by five" is on the day of a departure given."""
+        combined, until = self.options.combined(given), self.options.until
+        if self.sentence and until and given.get("depart") is not None and "until" not in given:
+            depart = Time().check("depart", given["depart"])
+            if not (depart.tzinfo or until.tzinfo):
+                combined["until"] = depart + (until - depart) % datetime.timedelta(days=1)
+        return combined
 
     def to_dict(self) -> dict[str, Any]:
         """Arguments that ask it again, as JSON values: `engine.search(**query.to_dict(), at=…)`.

@@ -49,7 +49,7 @@ class StopTimes:
     """One stop of a trip: the wishes that it serves, and the minutes of its `stay`.
 
     With a departure time, the rest is filled in. Times are local, and `wait` is the minutes between arriving and the
-    start of the stay. `closes` is None if the hours are unknown, or if the place stays open through the next day.
+    start of the stay. `closes` is None if the hours are unknown, or if the place is always open.
     """
 
     place: Place

@@ -48,16 +48,14 @@ def outing_of(options: Options, origin: Origin, locator: Locator, matcher: Match
     if isinstance(options.end, str) and options.end.startswith(NEAREST):
         keyword = options.end.removeprefix(NEAREST).strip()
         place = metric.places[row := _nearest(keyword, origin, matcher, metric)]
-        end = locator.end_at(tuple(metric.places.positions[row].tolist()))[0]
+        end = locator.end_at(tuple(metric.places.positions[row].tolist()), allow_far=True)[0]
         warnings.append(
             f'The trip ends at {place.name or place.id}, the nearest match of "{keyword}". '
             "If you mean another, give its name as the end."
         )
     elif options.end not in (None, START):
-        end, row = locator.end_at(options.end)
+        end, row = locator.end_at(options.end, options.allow_far)
         warnings += end.notes
-        if not options.allow_far:
-            locator.refuse_if_swapped(*end.coordinates[0])
     midnight, depart, until = _times(options, origin, metric.places.planar)
     ways, keeps = Ways(metric, options.speed, midnight is not None), options.unknown_hours == "keep"
     rates = options.speed, options.minute_cost

@@ -70,8 +70,8 @@ def _closing_times(snapshot: Snapshot, request: Request, trip: Trip, rows: np.nd
     assert request.outing
     if (midnight := request.outing.midnight) is None:
         return [None] * len(rows)
-    tomorrow = (int(trip.finish) // _DAY + 1) * _DAY
-    starts, stops, table = open_spans(snapshot.stack, rows, midnight.date(), tomorrow, keeps_unknown=False)
+    end_of_day = (int(trip.finish) // _DAY + 1) * _DAY - 1
+    starts, stops, table = open_spans(snapshot.stack, rows, midnight.date(), end_of_day, keeps_unknown=False)
     spans, slack = table.tolist(), 1e-5
     return [
         next((end for begin, end in spans[first:last] if begin <= stop.begin and stop.leave <= end + slack), None)

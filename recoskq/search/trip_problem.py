@@ -14,6 +14,7 @@ from recoskq.geometry.metric import ROUNDING, Metric, Spots
 from recoskq.geometry.origin import Origin
 from recoskq.geometry.ways import WALKING_SPEED, lengths_between
 from recoskq.kernels.layout import Array
+from recoskq.limits import MAX_TRIP_DAYS
 from recoskq.matching.wishes import MatchedWish
 from recoskq.query.order import earlier_wishes
 from recoskq.search.charges import pairwise_charges
@@ -89,10 +90,10 @@ class TripProblem:
     - `counts[w]` is how many places the wish `w` wants, and `earlier[w]` holds the wishes that come before it.
     - `terms` are the terms that places match through, wish by wish as in `wish_of_term`. `least_gaps[w]` is a gap that
       no candidate of the wish is below, and `places` are all the places.
-    - `distinct`, `top`, `minute_cost` and `is_late()` are the query's. `returns` says that the trip ends where it starts.
+    - `distinct`, `top`, `minute_cost` and `is_late()` are the query's. If it `returns`, the trip ends at its start.
     - If `is_timed`, the trip starts at the minute `depart` and ends by `until`, both counted from midnight.
-    - No leg takes less than `pace` or more than `slowest_pace` minutes for each unit of length. The two differ
-      only if it `has_own_times`. If `has_quickest_ways`, `least_minutes` gives closer bounds.
+    - For each unit of length, a leg takes from `pace` to `slowest_pace` minutes. Those differ if it `has_own_times`.
+      If it `has_quickest_ways`, `least_minutes` gives closer bounds.
     - If `is_straight`, distances are lines in `places.space`, along the surface if `is_arc`. Otherwise `between` gives
       them, none is below `factor` times the line, and `is_metric` says that no detour is a short cut.
     """
@@ -109,7 +110,9 @@ class TripProblem:
         self._wish_of_run, self.returns = np.array(self.wish_of_term, np.int32), outing.returns
         self.least_gaps = [0.0 if request.cost.charges_terms else _least_gap(each) for each in servable.wishes]
         self.distinct, self.top, self.is_late = request.distinct, request.top, request.clock.is_late
-        self.is_timed, self.depart, self.until = outing.midnight is not None, float(outing.depart), float(outing.until)
+        self.is_timed, self.depart, self.until = outing.midnight is not None, float(outing.depart), math.inf
+        if self.is_timed:
+            self.until = float(min(outing.until, outing.depart + MAX_TRIP_DAYS * _DAY))
         self.is_straight, self.is_arc, self.factor = not metric.lazy, metric.arc, metric.factor
         self.is_metric = self.is_straight or bool(getattr(metric.function, "triangle", False))
         slowest = fastest = outing.speed or WALKING_SPEED
@@ -174,7 +177,8 @@ class TripProblem:
         """
         outing = self._outing
         assert outing.midnight
-        latest = int(outing.until) if outing.until < math.inf else _END_OF_NIGHT
+        # Spans are remembered for each value of this, so a deadline is rounded up to the end of its day.
+        latest = (int(outing.until) // _DAY + 1) * _DAY - 1 if outing.until < math.inf else _END_OF_NIGHT
         return open_spans(self._snapshot.stack, rows, outing.midnight.date(), latest, outing.keeps_unknown)
 
     def _candidates(self, found: Array, line: float) -> TripCandidates:

@@ -8,6 +8,7 @@ import numpy as np
 
 from recoskq.data.places import Places
 from recoskq.data.sources import load
+from recoskq.geometry.metric import Metric
 from recoskq.geometry.street_change import StreetChange
 from recoskq.kernels import Array
 from recoskq.kernels.layout import frozen
@@ -151,6 +152,9 @@ class DistanceKit(SharedKit):
             )
             if getattr(distance, "symmetric", False):
                 measured.require(_close(values, values.T), "and {} back, yet it declares symmetric", values.T)
+            if getattr(distance, "triangle", False):
+                detours = (values[:, :, None] + values).min(axis=1)
+                measured.require(_close(values, detours), "but {} by a third place, yet it declares triangle", detours)
             if straight:
                 line = 2 * EARTH_RADIUS * np.arcsin(lines / (2 * EARTH_RADIUS)) if straight == "arc" else lines
                 measured.require(_close(values, line), f"but it declares straight={straight!r}, which is {{}}", line)
@@ -188,6 +192,21 @@ class DistanceKit(SharedKit):
                 require(seconds is None or seconds >= 0, f"{leg} {seconds} seconds. Give a number from 0 up, or None.")
                 joins = line.shape[1:] == (2,) and len(line) and _close(line[[0, -1]], [start, end]).all()
                 require(joins, f"{leg} a geometry that does not run from the one to the other.")
+
+    def test_its_times_keep_to_its_speeds(self) -> None:
+        for distance, places, values in self._measured():
+            if not hasattr(distance, "legs") or places.planar:
+                continue
+            origins, targets = np.nonzero(values < np.inf)
+            origins, targets = origins[::7], targets[::7]
+            legs = distance.legs(frozen(places.positions[origins]), frozen(places.positions[targets]))
+            minutes = np.array([np.nan if seconds is None else seconds / 60 for _, seconds, _ in legs])
+            (slowest, fastest), lengths = getattr(distance, "speeds", (0.0, np.inf)), values[origins, targets]
+            is_wrong = (lengths / fastest > minutes + 1e-6) | (slowest * minutes > lengths + 1e-6)
+            require(not is_wrong.any(), f"Some legs break speeds={slowest, fastest}, in metres a minute.")
+            if hasattr(distance, "quickest"):
+                least = Metric(distance.quickest(), "quickest", places).between(*[np.arange(len(places))] * 2)[0]
+                require(not (least[origins, targets] > minutes + 1e-6).any(), "Some legs are quicker than quickest().")
 
     def test_changes_make_a_new_distance(self) -> None:
         altered = not self.changes
