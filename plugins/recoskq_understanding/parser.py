@@ -1,6 +1,5 @@
 """The default parser. The model marks the words of a sentence, and the data decides what can be done about them."""
 
-import datetime
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -57,7 +56,7 @@ class PreparedParser:
             if action := _ACTIONS.get(span.role.partition(":")[0]):
                 action(draft, span)
         apply_order(draft, spans)
-        apply_times(draft, spans, datetime.date.today())
+        apply_times(draft, spans)
         notes = [
             f"{title}: {listed(dict.fromkeys(words))}."
             for title, words in (
