@@ -3,10 +3,10 @@
 import datetime
 import itertools
 
-from recoskq import is_filler
+from recoskq import Accepted, is_filler
 from recoskq.toolkit import MAX_KEYWORD_LENGTH, local_time
 from recoskq_models.visitor_text import DAYS, MEALS
-from recoskq_ontologies.habits import meal_hours, meal_named
+from recoskq_ontologies.habits import kinds_of, meal_hours, meal_named
 from recoskq_understanding.draft import Draft, Stop
 from recoskq_understanding.spans import Span
 
@@ -30,8 +30,9 @@ _MINUTE_COST = 20
 # Brunch has a place in the order of the meals, but no hours of its own.
 _TIMED_MEALS = ("Breakfast", "Lunch", "Dinner")
 
-# An end that the similarity is less sure of than this is not used.
-_SURE = 0.8
+# A guess at an end is trusted only if it is one of the first kinds: "the Hilton" must not be just any hotel. And
+# "the car" or "the office" is the visitor's own, so no end is one of the second kinds unless it is named.
+_TERMINALS, _BUSINESSES = {"Transport", "LeisureMarina"}, {"Shopping", "Service"}
 
 
 def apply_distance(draft: Draft, span: Span) -> None:
@@ -55,17 +56,27 @@ def apply_end(draft: Draft, span: Span) -> None:
         if not is_kind and len(places.named(text)) == 1:
             draft.options["end"] = text
             return
-        if accepted and accepted[0].score >= _SURE:
+        if accepted and _is_an_end(accepted[0], places.vocabulary.terms[accepted[0].term]):
             draft.options["end"] = f"nearest:{text}"
             return
     if not all(map(is_filler, words)):
         draft.unchecked.append(f'the end at "{span.text}"')
 
 
+def _is_an_end(accepted: Accepted, term: str) -> bool:
+    if accepted.score < 1.0:
+        return bool(kinds_of(term) & _TERMINALS)
+    return accepted.only is not None or not kinds_of(term) & _BUSINESSES
+
+
 def apply_order(draft: Draft, spans: list[Span]) -> None:
     """Give each wish the ones that come before it: by what the words say, and else by the order of the day's meals."""
     stops = draft.stops
     for span in (span for span in spans if span.role in ("later", "earlier") and len(stops) > 1):
+        # In "then back to the station", the word is about the end.
+        ahead = [other.role for other in spans if other.start > span.start and other.role in ("w", "end", "end:start")]
+        if span.role == "later" and span.pointer == ">" and ahead and ahead[0] != "w":
+            continue
         at = stops.index(own := draft.pointed_at(span)[0])
         if span.role == "earlier":
             _put_after(draft, stops[at - 1 if at else 1], own)
@@ -88,7 +99,8 @@ def apply_order(draft: Draft, spans: list[Span]) -> None:
 
 def _meal(stop: Stop) -> str:
     """Its kind among MEALS, by the ontology's labels or else by the model. It is empty if the wish is no meal."""
-    return (meal_named(stop.keyword) or "").capitalize() or MEALS[stop.span.meal]
+    named = next(filter(None, map(meal_named, [stop.keyword, *stop.keyword.split()])), "")
+    return named.capitalize() or MEALS[stop.span.meal]
 
 
 def _put_after(draft: Draft, later: Stop, earlier: Stop) -> None:

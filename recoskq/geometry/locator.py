@@ -27,7 +27,8 @@ class Locator:
         self._places, self._form = places, form_of(places.planar)
 
     def origin(self, lat: Any, lon: Any, x: Any, y: Any, at: Any) -> Origin:
-        planar, notes = self._places.planar, tuple[str, ...]()
+        planar = self._places.planar
+        notes: tuple[str, ...] = ()
         if at is lat is lon is x is y is None:
             raise QueryError(
                 f"There is no position. Give {' and '.join(arguments_of(planar))}, or a name or an address as `at`."

@@ -23,6 +23,7 @@ TOWN = {
     "North": "station",
     "South": "station",
     "Grand Hotel": "hotel",
+    "Motors": "shop=car",
 }
 
 
@@ -53,6 +54,7 @@ def town(monkeypatch):
         ("[dinner|w], a [park|w] and [breakfast|w]", ["Common", "Early", "Late"]),
         ("[breakfast|w], a [museum|w] and [dinner|w]", ["Early", "Louvre", "Late"]),
         ("a [station|w] and a [museum|w], [then|later] [coffee|w]", ["Louvre", "North", "Mokka"]),
+        ("a [park|w] and a [museum|w], [then|later] to [North|end]", ["Louvre", "Common"]),
         ("a [museum|w] [after|earlier] the [park|w]", ["Common", "Louvre"]),
     ],
 )
@@ -67,6 +69,7 @@ def test_the_order(town, sentence, stops):
         ("the station", "North", "The trip ends at North"),
         ("my hotel", "Grand Hotel", "The trip ends at Grand Hotel"),
         ("the Louvre", "Louvre", None),
+        ("my car", None, 'unchecked: the end at "my car"'),
         ("the ship", None, 'unchecked: the end at "the ship"'),
     ],
 )
