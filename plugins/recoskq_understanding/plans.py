@@ -32,7 +32,7 @@ _TIMED_MEALS = ("Breakfast", "Lunch", "Dinner")
 
 # A guess at an end is trusted only if it is one of the first kinds: "the Hilton" must not be just any hotel. And
 # "the car" or "the office" is the visitor's own, so no end is one of the second kinds unless it is named.
-_TERMINALS, _BUSINESSES = {"Transport", "LeisureMarina"}, {"Shopping", "Service"}
+_TERMINALS, _BUSINESSES = {"Transport", "LeisureMarina"}, {"Shopping", "ShopCar", "Service"}
 
 
 def apply_distance(draft: Draft, span: Span) -> None:
