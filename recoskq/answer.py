@@ -5,6 +5,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from recoskq.errors import PartError
+from recoskq.exports.understood import understood
 from recoskq.matching.own_gaps import PINNED
 from recoskq.matching.wishes import MatchedWish
 from recoskq.query.query import Query
@@ -25,6 +26,10 @@ class Answer(Result):
 
     __slots__ = ()
 
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as JSON values, with what was understood of its sentence. An infinite length is None."""
+        return Result.to_dict(self) | {"understood": understood(self.query)}
+
     def to_geojson(self) -> dict[str, Any]:
         """A feature collection of the stops and the route, for the group and each alternative."""
         from recoskq.exports.geojson import to_geojson
@@ -36,6 +41,12 @@ class Answer(Result):
         from recoskq.exports.gpx import to_gpx
 
         return to_gpx(self)
+
+    def to_ics(self) -> str:
+        """An iCalendar document with an event for each stop. Only for a trip that has a departure time."""
+        from recoskq.exports.ics import to_ics
+
+        return to_ics(self)
 
     def to_csv(self) -> str:
         """A row for each match, in visiting order, that a spreadsheet can safely open."""

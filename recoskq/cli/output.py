@@ -15,6 +15,7 @@ class Format(NamedTuple):
     text: Callable[["Answer"], str]
     complete: bool = False  # whether its reader is shown the unmatched keywords and the warnings
     encoding: str | None = "utf-8"  # None for the terminal's own
+    newline: str | None = None  # as for `open`
 
 
 FORMATS = {
@@ -23,6 +24,7 @@ FORMATS = {
     "geojson": Format(lambda answer: json.dumps(answer.to_geojson()) + "\n"),
     "gpx": Format(lambda answer: answer.to_gpx()),
     "csv": Format(lambda answer: answer.to_csv()),
+    "ics": Format(lambda answer: answer.to_ics(), newline=""),
     "html": Format(lambda answer: answer.to_html(), complete=True),
 }
 
@@ -39,7 +41,7 @@ def write_answer(answer: "Answer", arguments: Namespace) -> None:
     chosen = FORMATS[arguments.format]
     text = chosen.text(answer)
     if chosen.encoding and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding=chosen.encoding, errors=sys.stdout.errors)
+        sys.stdout.reconfigure(encoding=chosen.encoding, errors=sys.stdout.errors, newline=chosen.newline)
     sys.stdout.write(text)
     for remark in () if chosen.complete else remarks(answer):
         print(remark, file=sys.stderr)

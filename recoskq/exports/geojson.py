@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from recoskq.exports.render import unmatched_text
 from recoskq.exports.stops import Tour, tours
+from recoskq.exports.timetable import end_title
 from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
-from recoskq.routes.route import Route, coordinates, finite
+from recoskq.routes.route import Route, coordinates, finite, time_text
 
 Json = dict[str, Any]
 Line = list[list[float]]
@@ -46,6 +48,18 @@ def _features(tour: Tour, planar: bool) -> Iterator[Json]:
             distance=stop.matches[0].distance,
             leg_length=stop.leg and finite(stop.leg.length),
             leg_seconds=stop.leg and stop.leg.seconds,
+            **stop.schedule,
+        )
+    if end := tour.route.end:
+        yield feature(
+            "end",
+            "Point",
+            _x_first(end.position, planar),
+            id=end.place and end.place.id,
+            name=end_title(end),
+            leg_length=finite(tour.route.legs[-1].length),
+            leg_seconds=tour.route.legs[-1].seconds,
+            arrive=time_text(tour.route.finish),
         )
     if lines := _lines(tour.route, planar):
         yield feature(
@@ -57,7 +71,16 @@ def _features(tour: Tour, planar: bool) -> Iterator[Json]:
             seconds=tour.route.seconds,
             status=tour.answer.status,
             cost=tour.answer.cost,
+            **(_trip_properties(tour) if tour.route.timetable else {}),
         )
+
+
+def _trip_properties(tour: Tour) -> Json:
+    return {
+        "depart": time_text(tour.route.depart),
+        "finish": time_text(tour.route.finish),
+        "unmatched": unmatched_text(tour.answer) or None,
+    }
 
 
 def _x_first(position: Coordinates, planar: bool) -> list[float]:

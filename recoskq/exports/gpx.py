@@ -1,11 +1,15 @@
 """GPX 1.1. Each group has waypoints, a route for a device to navigate, and a track with a segment for each leg."""
 
+import datetime
+from collections.abc import Iterator
 from decimal import Decimal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from recoskq.errors import QueryError
-from recoskq.exports.render import route_line, title
+from recoskq.exports.instants import in_utc, zone_at_start
+from recoskq.exports.render import route_line, title, unmatched_text
 from recoskq.exports.stops import Tour, tours
+from recoskq.exports.timetable import clock_text, end_title, times_text
 from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
 from recoskq.routes.route import coordinates
@@ -20,19 +24,24 @@ def to_gpx(answer: Result) -> str:
         raise QueryError("GPX holds latitudes and longitudes, and this data is planar. Use GeoJSON or CSV instead.")
     root = Element("gpx", version="1.1", creator="recoskq", xmlns="http://www.topografix.com/GPX/1/1")
     credit, groups = answer.credit, list(tours(answer))
-    if credit:
-        SubElement(SubElement(root, "metadata"), "copyright", author=_text(credit))
+    # With no route to describe, the file itself says why.
+    why_empty = "" if groups else unmatched_text(answer)
+    if credit or why_empty:
+        metadata = _filled(SubElement(root, "metadata"), desc=why_empty)
+        if credit:
+            SubElement(metadata, "copyright", author=_text(credit))
     # The schema fixes the order of elements, here and within each.
     for tour in groups:
-        for stop in tour.stops:
-            about = {"name": title(stop.place), "cmt": stop.place.id, "desc": f"{stop.keywords}: {stop.matched_by}"}
-            _point(root, "wpt", coordinates(stop.place), **about, src=credit, type=tour.name)
+        for position, about in _waypoints(tour):
+            _point(root, "wpt", position, **about, src=credit, type=tour.name)
     for tour in groups:
         route = _path(root, "rte", tour)
         if len(tour.answer.origins) == 1:
-            _point(route, "rtept", tour.answer.origins[0], name="Start")
-        for stop in tour.stops:
-            _point(route, "rtept", coordinates(stop.place), name=title(stop.place))
+            _point(route, "rtept", tour.answer.origins[0], time=_time(tour, tour.route.depart), name="Start")
+        for position, about in _waypoints(tour):
+            # Many devices import a route without the waypoints, so a trip's points repeat their times.
+            described = about["desc"] if tour.route.timetable else None
+            _point(route, "rtept", position, time=about["time"], name=about["name"], desc=described)
     for tour in groups:
         if ways := [leg.geometry for leg in tour.route.legs if leg.geometry]:
             track = _path(root, "trk", tour)
@@ -44,8 +53,29 @@ def to_gpx(answer: Result) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
+def _waypoints(tour: Tour) -> Iterator[tuple[Coordinates, dict[str, str | None]]]:
+    route = tour.route
+    for stop in tour.stops:
+        time, why = _time(tour, stop.times.arrive if stop.times else None), f"{stop.keywords}: {stop.matched_by}"
+        described = f"{times_text(route, stop.times)} {why}" if stop.times else why
+        yield (
+            coordinates(stop.place),
+            {"time": time, "name": title(stop.place), "cmt": stop.place.id, "desc": described},
+        )
+    if end := route.end:
+        name, id_ = f"End: {end_title(end)}", end.place.id if end.place else None
+        described = f"Arrive {clock_text(route, route.finish)}." if route.finish else ""
+        yield end.position, {"time": _time(tour, route.finish), "name": name, "cmt": id_, "desc": described}
+
+
+def _time(tour: Tour, local: datetime.datetime | None) -> str | None:
+    """GPX's times are in UTC."""
+    zone = local and zone_at_start(tour.answer)
+    return in_utc(local, zone).isoformat().replace("+00:00", "Z") if local and zone else None
+
+
 def _path(root: Element, tag: str, tour: Tour) -> Element:
-    described = route_line(tour.route, metres=True)
+    described = ". ".join(filter(None, [route_line(tour.route, metres=True), unmatched_text(tour.answer)]))
     return _filled(SubElement(root, tag), name=tour.name, desc=described, src=tour.answer.credit)
 
 

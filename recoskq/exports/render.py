@@ -132,14 +132,19 @@ def matched_by(match: Match) -> str:
     return f"{why}; hours unknown" if match.hours == "unknown" else why
 
 
+def unmatched_text(answer: Result) -> str:
+    return " ".join(map(_unmatched, answer.unmatched))
+
+
 def _unmatched(unmatched: Unmatched) -> str:
     advice = f" Try: {', '.join(unmatched.suggestions)}." if unmatched.suggestions else ""
-    reason = _REASONS[unmatched.reason].format(
-        missing=f"{unmatched.missing} {'is' if unmatched.missing == 1 else 'are'}"
-    )
+    return f'Unmatched: "{unmatched.keyword}" ({why_unmatched(unmatched)}).{advice}'
+
+
+def why_unmatched(unmatched: Unmatched) -> str:
     if unmatched.detail:
-        reason = unmatched.detail + (f"; {unmatched.missing} are missing" if unmatched.missing > 1 else "")
-    return f'Unmatched: "{unmatched.keyword}" ({reason}).{advice}'
+        return unmatched.detail + (f"; {unmatched.missing} are missing" if unmatched.missing > 1 else "")
+    return _REASONS[unmatched.reason].format(missing=f"{unmatched.missing} {'is' if unmatched.missing == 1 else 'are'}")
 
 
 def length_text(distance: float, metres: bool) -> str:

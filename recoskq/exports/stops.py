@@ -1,5 +1,6 @@
 """What every export lists: the groups, and each group's stops with what they are visited for."""
 
+import dataclasses
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,7 +24,16 @@ class Stop(NamedTuple):
     @property
     def matched_by(self) -> str:
         """The matched terms as text. Each says how it was found unless by its label, so that a substitute shows."""
-        return "; ".join(dict.fromkeys(map(matched_by, self.matches)))
+        # A trip's times already tell of unknown hours.
+        is_timed = self.times and self.times.hours
+        matches = [dataclasses.replace(match, hours=None) for match in self.matches] if is_timed else self.matches
+        return "; ".join(dict.fromkeys(map(matched_by, matches)))
+
+    @property
+    def schedule(self) -> dict[str, object]:
+        """A trip's times here, as JSON has them."""
+        times = self.times.to_dict() if self.times else {}
+        return {name: value for name, value in times.items() if name not in ("place", "keywords")}
 
 
 class Tour(NamedTuple):

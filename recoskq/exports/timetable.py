@@ -18,9 +18,22 @@ def clock_text(route: Route, time: datetime.datetime | None) -> str:
     """To the nearest minute, and with the weekday unless it is the day of departure or the night after."""
     if time is None or route.depart is None:
         return ""
-    time += datetime.timedelta(seconds=30)
+    time = nearest_minute(time)
     is_same_day = route.depart.date() in (time.date(), (time - datetime.timedelta(hours=6)).date())
     return f"{time:%H:%M}" if is_same_day else f"{time:%a %H:%M}"
+
+
+def nearest_minute(time: datetime.datetime) -> datetime.datetime:
+    return (time + datetime.timedelta(seconds=30)).replace(second=0, microsecond=0)
+
+
+def times_text(route: Route, entry: StopTimes) -> str:
+    """The same cells as a sentence, or the stay if the trip has no departure time."""
+    if not route.depart:
+        return f"Stay {minutes_text(round(entry.stay))}."
+    cells = zip(HEADINGS, times_of(route, entry), strict=True)
+    said = ", ".join("hours unknown" if cell == "unknown" else f"{name.lower()} {cell}" for name, cell in cells if cell)
+    return f"{said[0].upper()}{said[1:]}."
 
 
 def minutes_text(minutes: int) -> str:
@@ -29,6 +42,8 @@ def minutes_text(minutes: int) -> str:
 
 
 def end_title(end: End) -> str:
+    if end.name:
+        return end.name
     if end.place:
-        return end.place.name or f"unnamed, {end.place.id}"
+        return f"unnamed, {end.place.id}"
     return "the start" if end.is_start else "{:.8g},{:.8g}".format(*end.position)

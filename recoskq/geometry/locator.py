@@ -82,6 +82,12 @@ class Locator:
             return None
         return at if self.position_of(at) else self.finder.find(at).spot.id or None
 
+    def name_of(self, at: object) -> str | None:
+        """The data's name for what a valid `at` means, if it is a name or an address."""
+        if not isinstance(at, str) or read_pair(at, self._places.planar) or self.position_of(at):
+            return None
+        return self.finder.find(at).spot.name or at
+
     def position_of(self, id_: str) -> tuple[float, float] | None:
         row = self._places.rows_of([id_]).get(id_)
         return None if row is None else tuple(self._places.positions[row].tolist())

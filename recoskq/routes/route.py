@@ -65,11 +65,11 @@ class StopTimes:
         return {
             "place": self.place.id,
             "keywords": list(self.keywords),
-            "arrive": _text(self.arrive),
+            "arrive": time_text(self.arrive),
             "wait": self.wait,
             "stay": self.stay,
-            "leave": _text(self.leave),
-            "closes": _text(self.closes),
+            "leave": time_text(self.leave),
+            "closes": time_text(self.closes),
             "hours": self.hours,
         }
 
@@ -81,9 +81,11 @@ class End:
     position: Coordinates
     place: Place | None
     is_start: bool
+    name: str | None = None  # of that place, or of the street, address or town that was given
 
     def to_dict(self) -> dict[str, Any]:
         return {
+            "name": self.name,
             "position": list(self.position),
             "place": self.place and self.place.to_dict(),
             "is_start": self.is_start,
@@ -135,12 +137,12 @@ class Route:
         if self.timetable is None:
             return described
         return described | {
-            "depart": _text(self.depart),
+            "depart": time_text(self.depart),
             "timetable": [entry.to_dict() for entry in self.timetable],
             "end": self.end and self.end.to_dict(),
-            "finish": _text(self.finish),
+            "finish": time_text(self.finish),
         }
 
 
-def _text(time: datetime.datetime | None) -> str | None:
+def time_text(time: datetime.datetime | None) -> str | None:
     return time.isoformat(timespec="seconds") if time else None

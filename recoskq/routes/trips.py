@@ -42,7 +42,8 @@ class TripRouter:
         route.timetable, route.depart = timetable, outing.time_at(outing.depart)
         route.finish = outing.time_at(planned.trip.finish)
         if position:
-            route.end = End(position, None if outing.end_row is None else places[outing.end_row], outing.returns)
+            place = None if outing.end_row is None else places[outing.end_row]
+            route.end = End(position, place, outing.returns, outing.end_name)
         return route
 
 

@@ -27,6 +27,7 @@ class Outing(NamedTuple):
     returns: bool  # whether it ends where it starts
     end: Origin | None  # any other end
     end_row: int | None  # the place there, if the end was given as one
+    end_name: str | None  # of the end's place, street, address or town
     midnight: datetime.datetime | None
     depart: float
     until: float
@@ -56,10 +57,11 @@ def outing_of(options: Options, origin: Origin, locator: Locator, matcher: Match
     elif options.end not in (None, START):
         end, row = locator.end_at(options.end, options.allow_far)
         warnings += end.notes
+    name = metric.places[row].name if row is not None else locator.name_of(options.end) if end else None
     midnight, depart, until = _times(options, origin, metric.places.planar)
     ways, keeps = Ways(metric, options.speed, midnight is not None), options.unknown_hours == "keep"
     rates = options.speed, options.minute_cost
-    return Outing(options.end == START, end, row, midnight, depart, until, keeps, *rates, ways, tuple(warnings))
+    return Outing(options.end == START, end, row, name, midnight, depart, until, keeps, *rates, ways, tuple(warnings))
 
 
 def _nearest(keyword: str, origin: Origin, matcher: Matcher, metric: Metric) -> int:

@@ -157,7 +157,7 @@ class Options(_model_of(options.Options, "SearchOptions")):  # type: ignore[misc
 
 
 class Output(Strict):
-    format: Literal["json", "geojson", "gpx", "csv"] = Field("json", description="The form of the reply.")
+    format: Literal["json", "geojson", "gpx", "csv", "ics"] = Field("json", description="The form of the reply.")
     alternative: int | None = Field(None, ge=0, lt=MAX_TOP, description="Only this group; 0 is the best.")
 
 

@@ -17,8 +17,18 @@ def _as_json(source: type, title: str = "", /, **differing: Any) -> Any:
 
 # JSON has no infinity, and a route gives its places by id.
 Parts = _as_json(results.Parts, reach=float | None, spread=float | None)
-Leg = _as_json(route.Leg, start=str | None, end=str, length=float | None)
-Route = _as_json(route.Route, stops=list[str], legs=list[Leg], length=float | None)  # type: ignore[valid-type]
+Leg = _as_json(route.Leg, start=str | None, end=str | None, length=float | None)
+# A trip's times are local. JSON Schema's date-time would demand a zone.
+StopTimes = _as_json(route.StopTimes, place=str, **dict.fromkeys(("arrive", "leave", "closes"), str | None))
+Route = _as_json(
+    route.Route,
+    stops=list[str],
+    legs=list[Leg],  # type: ignore[valid-type]
+    length=float | None,
+    timetable=(list[StopTimes], None),  # type: ignore[valid-type]
+    end=(route.End | None, None),
+    **dict.fromkeys(("depart", "finish"), (str | None, None)),
+)
 Answer = _as_json(
     results.Result,
     "Answer",
@@ -29,6 +39,7 @@ Answer = _as_json(
         dict[str, Any],
         Field(description="The wishes and options that were answered. Add a position to send it again."),
     ),
+    understood=(str | None, Field(description="What a sentence asked for, if that is more than its keywords.")),
     planner=None,
     statistics=None,
 )

@@ -25,7 +25,12 @@ from recoskq.web.validation import checked
 
 Result = TypeVar("Result")
 
-MEDIA_TYPES = {"geojson": "application/geo+json", "gpx": "application/gpx+xml", "csv": "text/csv"}
+MEDIA_TYPES = {
+    "geojson": "application/geo+json",
+    "gpx": "application/gpx+xml",
+    "csv": "text/csv",
+    "ics": "text/calendar",
+}
 
 _USUAL_TIME = 2.0
 _NUMBER_OR_TRUTH = re.compile(r"[-+]?(inf|\d+(\.\d+)?(e-?\d+)?)|true|false", re.IGNORECASE)
@@ -129,5 +134,5 @@ def written(output: Output, answer: Answer) -> Response:
         return as_json(answer.to_dict())
     if output.format == "geojson":
         return as_json(answer.to_geojson(), MEDIA_TYPES["geojson"])
-    text = answer.to_gpx() if output.format == "gpx" else answer.to_csv()
+    text = {"gpx": answer.to_gpx, "csv": answer.to_csv, "ics": answer.to_ics}[output.format]()
     return Response(text, media_type=MEDIA_TYPES[output.format])

@@ -3,7 +3,7 @@
 import { Backdrop } from "./backdrop.js";
 import { element } from "./dom.js";
 import { positionOf, stopsOf } from "./stops.js";
-import { matchText, personLetter, placeTitle } from "./words.js";
+import { endTitle, matchText, personLetter, placeTitle, timesTexts } from "./words.js";
 
 const PIN = 28;
 
@@ -52,7 +52,12 @@ export class AnswerMap {
       for (const stop of stopsOf(group)) {
         const icon = pinIcon(`stop side-${side}`, String(stop.number));
         const pin = L.marker(this.toLatLng(positionOf(stop.place)), { icon, title: placeTitle(stop.place) });
-        this.pins.set(`${side} ${stop.number}`, pin.bindPopup(stopPopup(stop)).addTo(this.groups));
+        this.pins.set(`${side} ${stop.number}`, pin.bindPopup(stopPopup(stop, group.route)).addTo(this.groups));
+      }
+      if (group.route?.end) {
+        const title = endTitle(group.route.end);
+        const pin = L.marker(this.toLatLng(group.route.end.position), { icon: pinIcon(`end side-${side}`, "End"), title });
+        this.pins.set(`${side} end`, pin.bindPopup(element("strong", {}, title)).addTo(this.groups));
       }
     });
     this.separatePins();
@@ -119,11 +124,12 @@ function pinIcon(kind, text) {
   });
 }
 
-function stopPopup({ place, matches }) {
+function stopPopup({ place, matches, times }, route) {
   return element(
     "div",
     {},
     element("strong", {}, placeTitle(place)),
-    matches.map((match) => element("div", {}, `${match.keyword}: ${matchText(match)}`)),
+    times && element("div", {}, timesTexts(route, times).join(" · ")),
+    matches.map((match) => element("div", {}, `${match.keyword}: ${matchText(match, times)}`)),
   );
 }

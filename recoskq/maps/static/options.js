@@ -67,6 +67,7 @@ export class Options {
     const weights = [reach, spread, meaning].map(Number);
     if (!weights.some(Boolean)) throw new Error("Nothing matters now. Move one of the three sliders up.");
     const group = people.length > 1 ? { aggregate, at_least: Number(serve) || null } : {};
-    return { people, backend, weights, cost, top: ALTERNATIVES, diverse: true, ...group };
+    // With no cost named, a sentence that has an end, an order or times is a trip.
+    return { people, backend, weights, cost: cost || null, top: ALTERNATIVES, diverse: true, ...group };
   }
 }

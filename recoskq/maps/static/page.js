@@ -34,14 +34,24 @@ const viewer = new Viewer(
   {
     onSuggestion: (keyword, suggestion) => people.wish(suggestion, keyword),
     onFlip: (side, shown) => side === 0 && remember(shown),
-    actionsFor: ({ request, shown }) => {
-      const [label, format] = info.planar ? ["GeoJSON", "geojson"] : ["GPX", "gpx"];
-      const fetchFile = () => search({ ...request, format, alternative: shown });
-      return downloadButton(`Download ${label}`, `route.${format}`, fetchFile, tell);
-    },
+    actionsFor: downloads,
   },
 );
 const { map } = viewer;
+
+function downloads({ request, answer, shown }) {
+  const depart = answer.route?.depart;
+  // A trip that starts "now" must be saved as it is shown, however long the page has been open.
+  const times = depart ? { depart, until: answer.query.until } : {};
+  const offer = (label, format) => {
+    const fetchFile = () => search({ ...request, ...times, format, alternative: shown });
+    return downloadButton(label, `route.${format}`, fetchFile, tell);
+  };
+  return [
+    depart && offer("Add to calendar", "ics"),
+    info.planar ? offer("Download GeoJSON", "geojson") : offer("Download GPX", "gpx"),
+  ];
+}
 
 function positionText(position) {
   return position.map((number) => Number(info.planar ? number.toPrecision(9) : number.toFixed(5))).join(", ");

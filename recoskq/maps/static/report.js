@@ -2,19 +2,30 @@
 
 import { button, element } from "./dom.js";
 import { stopsOf } from "./stops.js";
-import { durationText, lengthText, matchText, personLetter, placeTitle, reasonText, rounded } from "./words.js";
+import {
+  clockText, durationText, endTitle, lengthText, matchText, personLetter, placeTitle, reasonText, rounded, spanText,
+  timesTexts,
+} from "./words.js";
 
 /** `shown` is which of the answer's groups to tell of. Without `onSuggestion`, suggestions are plain text. */
 export function report({ title, answer, shown }, { side, planar, onFlip, onStop, onSuggestion, actions }) {
   const groups = [answer, ...answer.alternatives];
   const group = groups[shown];
-  const heading = group.route ? routeSummary(group.route, planar) : "No group of places was found";
+  const { route } = group;
+  const heading = route ? routeSummary(route, planar) : "No group of places was found";
   return element(
     "section",
     { class: `report side-${side}` },
     title && element("p", { class: "backend" }, title),
+    answer.understood && element("p", { class: "understood" }, element("b", {}, "Understood: "), answer.understood),
     element("header", {}, element("h2", {}, heading), groups.length > 1 && flipper(shown, groups.length, onFlip)),
-    element("ol", { class: "stops" }, stopsOf(group).map((stop) => stopItem(stop, planar, onStop))),
+    route?.depart && element("p", { class: "span" }, spanText(route)),
+    element(
+      "ol",
+      { class: "stops" },
+      stopsOf(group).map((stop) => stopItem(stop, route, planar, onStop)),
+      route?.end && endItem(route, planar, onStop),
+    ),
     group.unmatched.map((unmatched) => unmatchedNote(unmatched, onSuggestion)),
     answer.warnings.map((warning) => element("p", { class: "note" }, warning)),
     group.people.length > 0 && peopleList(group.people, planar),
@@ -40,23 +51,32 @@ function flipper(shown, count, onFlip) {
   );
 }
 
-function stopItem({ number, place, matches, leg }, planar, onStop) {
-  const reasons = matches.map((match) =>
-    element("span", { class: "why" }, element("mark", {}, match.keyword), " ", matchText(match) !== match.keyword && matchText(match)),
-  );
-  return element(
-    "li",
-    {},
-    button(
-      { click: () => onStop(number) },
-      element("span", { class: "pin stop" }, String(number)),
-      element("span", { class: "about" }, element("strong", {}, placeTitle(place)), reasons),
-      element("span", { class: "leg" }, leg ? lengthText(leg.length, planar) : "meet here"),
-    ),
-  );
+function stopItem({ number, place, matches, leg, times }, route, planar, onStop) {
+  const reasons = matches.map((match) => {
+    const why = matchText(match, times);
+    return element("span", { class: "why" }, element("mark", {}, match.keyword), " ", why !== match.keyword && why);
+  });
+  const about = [element("strong", {}, placeTitle(place)), times && timesLine(timesTexts(route, times)), reasons];
+  return item(element("span", { class: "pin stop" }, String(number)), about, leg, planar, () => onStop(number));
 }
 
-function unmatchedNote({ keyword, reason, suggestions }, onSuggestion) {
+function endItem(route, planar, onStop) {
+  const arrival = route.finish && timesLine([`Arrive ${clockText(route, route.finish)}`]);
+  const about = [element("strong", {}, endTitle(route.end)), arrival];
+  return item(element("span", { class: "pin end" }, "End"), about, route.legs.at(-1), planar, () => onStop("end"));
+}
+
+function timesLine(texts) {
+  return element("span", { class: "times" }, texts.map((text, index) => [index > 0 && " · ", element("span", {}, text)]));
+}
+
+function item(pin, about, leg, planar, click) {
+  const way = element("span", { class: "leg" }, leg ? lengthText(leg.length, planar) : "meet here");
+  return element("li", {}, button({ click }, pin, element("span", { class: "about" }, about), way));
+}
+
+function unmatchedNote(unmatched, onSuggestion) {
+  const { keyword, suggestions } = unmatched;
   const offer = (suggestion) =>
     onSuggestion
       ? button({ class: "chip", click: () => onSuggestion(keyword, suggestion) }, suggestion)
@@ -65,7 +85,7 @@ function unmatchedNote({ keyword, reason, suggestions }, onSuggestion) {
     "p",
     { class: "note unmatched" },
     element("strong", {}, keyword),
-    ` ${reasonText(reason)}.`,
+    ` ${reasonText(unmatched)}.`,
     suggestions.length > 0 && [" Try: ", suggestions.map(offer)],
   );
 }
@@ -83,20 +103,25 @@ function peopleList(people, planar) {
   return element("ul", { class: "visits" }, items);
 }
 
-function costParts({ cost, parts }, planar) {
+function costParts({ cost, parts, route }, planar) {
   const part = (name, value, title) => element("div", { title }, element("dt", {}, name), element("dd", {}, value));
   return element(
     "dl",
     { class: "parts" },
-    part("Reach", lengthText(parts.reach, planar), "How far the stops are from the position"),
-    part("Spread", lengthText(parts.spread, planar), "The largest distance between two stops"),
+    route.timetable
+      ? part("Length", lengthText(parts.reach, planar), "The whole way")
+      : [
+          part("Reach", lengthText(parts.reach, planar), "How far the stops are from the position"),
+          part("Spread", lengthText(parts.spread, planar), "The largest distance between two stops"),
+        ],
     part("Meaning gap", parts.semantic.toFixed(2), "From 0, perfect matches, to 1"),
-    part("Cost", rounded(cost), "The three parts, weighted"),
+    part("Cost", rounded(cost), "The parts, weighted"),
   );
 }
 
 function verdict(group, shown) {
   if (shown > 0) return element("span", {}, `Alternative ${shown}`);
-  if (group.status === "optimal") return element("span", { class: "proved" }, "Proved to be the best group");
-  return element("span", {}, `Approximate: no group costs less than ${rounded(group.lower_bound)}`);
+  const kind = group.route.timetable ? "trip" : "group";
+  if (group.status === "optimal") return element("span", { class: "proved" }, `Proved to be the best ${kind}`);
+  return element("span", {}, `Approximate: no ${kind} costs less than ${rounded(group.lower_bound)}`);
 }

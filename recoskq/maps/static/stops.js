@@ -8,10 +8,14 @@ export function peopleOf(answer) {
   return answer.people.length ? answer.people.map(({ position }) => positionOf(position)) : answer.origins;
 }
 
-export function stopsOf(group) {
-  return (group.route?.stops ?? []).map((id, index) => {
-    const matches = group.matches.filter((match) => match.place.id === id);
-    const leg = group.route.legs.find((leg) => leg.end === id);
-    return { number: index + 1, place: matches[0].place, matches, leg };
+/** A trip may come to one place twice, for different wishes. Where people meet, the first stop has no leg. */
+export function stopsOf({ route, matches: all }) {
+  const inward = route?.legs.filter((leg) => leg.end !== null);
+  return (route?.stops ?? []).map((id, index) => {
+    const times = route.timetable?.[index];
+    const here = all.filter((match) => match.place.id === id);
+    const matches = times ? times.keywords.map((keyword) => here.find((match) => match.keyword === keyword)) : here;
+    const leg = inward[index - (route.stops.length - inward.length)];
+    return { number: index + 1, place: here[0].place, matches, leg, times };
   });
 }
