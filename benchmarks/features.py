@@ -163,6 +163,7 @@ def features(similarities: list[str]) -> list[Feature]:
         Feature("6 of 12 people", GROUP, lambda: _people(12), {"at_least": 6}),
         *(Feature(f"As {name}", EXPORT, options={"format": name}) for name in ("json", "geojson", "gpx", "csv")),
         *(Feature(f"As {name}", EXPORT._replace(route=None), options={"format": name}) for name in ("table", "html")),
+        Feature("A trip as ics", EXPORT, options={"format": "ics", "depart": "2027-01-08T12:00"}),
         Feature("As a data frame", Action(EXPORT.python, None, None), options={"format": "frame"}),
         Feature("A follower moves", FOLLOW, position),
         Feature("The similarity of two words", SCORE, _pair),

@@ -52,7 +52,7 @@ def _events(tour: Tour) -> Iterator[Event]:
     zone, now = zone_at_start(answer), datetime.datetime.now(datetime.UTC)
     # The same trip has the same ids each time, so that importing it again adds no second copy.
     trip = uuid.uuid5(uuid.NAMESPACE_OID, ascii([(entry.summary, entry.begin, entry.position) for entry in entries]))
-    footer = [f"Times in this note are local ({zone})."] * bool(zone) + [f"Data: {answer.credit}"] * bool(answer.credit)
+    footer = [f"These times are local ({zone})."] * bool(zone) + [f"Data: {answer.credit}"] * bool(answer.credit)
     for number, entry in enumerate(entries):
         begin, end = nearest_minute(entry.begin), nearest_minute(entry.end)
         if zone:

@@ -104,7 +104,7 @@ def _stop_rows(tour: Tour) -> Iterator[Row]:
             # Only a stop's first row has the leg, the wait and the stay, so that those columns add up to the route.
             once = {"wait": None, "stay": None} if number else _of_leg(stop.leg)
             about = {"kind": "stop", "stop": stop.number, "people": _who_asked(tour.answer, match)}
-            yield about | match.to_dict() | stop.place.to_dict() | stop.schedule | once
+            yield about | stop.schedule | match.to_dict() | stop.place.to_dict() | once
 
 
 def _of_leg(leg: Leg | None) -> Row:

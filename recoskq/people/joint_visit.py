@@ -58,7 +58,9 @@ def search_together(
             snapshot.locator.refuse_if_swapped(*member.origin.coordinates[0])
     warnings += distance_warnings(snapshot, first.request, first.servable, first.outcome, cost.scale, options.allow_far)
     planner = RoutePlanner(snapshot, request.clock.seconds_left(), len(choices) > 1)
-    answers = [_answer(planner, options, members, alone, choice) for choice in choices]
+    said = [person.keywords.sentence for person in persons if isinstance(person.keywords, Query)]
+    sentences = "\n".join(filter(None, said)) or None
+    answers = [_answer(planner, options, sentences, members, alone, choice) for choice in choices]
     for each in answers:
         if each.cost is not None and each.lower_bound is not None and unproved < each.cost:
             each.status, each.lower_bound = (
@@ -118,11 +120,16 @@ def _refuse_too_many(members: Sequence[Member], parties: Sequence[Party]) -> Non
 
 
 def _answer(
-    planner: RoutePlanner, options: Options, members: Sequence[Member], alone: Sequence[Servable], choice: Choice
+    planner: RoutePlanner,
+    options: Options,
+    sentences: str | None,
+    members: Sequence[Member],
+    alone: Sequence[Servable],
+    choice: Choice,
 ) -> Answer:
     party, request, servable, outcome, rank = choice
     query, axes = (
-        Query(tuple(wish.wish for wish in servable.asked), options),
+        Query(tuple(wish.wish for wish in servable.asked), options, sentence=sentences),
         arguments_of(planner.metric.places.planar),
     )
     answer = answer_with(planner, query, request, servable, outcome, rank)

@@ -5,6 +5,7 @@ import re
 from urllib.parse import urlencode
 
 import pytest
+from icalendar import Calendar
 
 import recoskq
 from browsing import PHONE, chromium, expect, watched_page
@@ -280,6 +281,47 @@ def test_a_file_shows_a_route_across_the_antimeridian_and_an_answer_with_no_matc
     expect(page.locator(".leaflet-control-scale")).to_have_text(re.compile(r"^\d+ m"))
     west, east = (pin.bounding_box()["x"] for pin in page.locator("#map .pin.stop").all())
     assert east - west > 100
+
+
+def test_a_file_shows_a_timetable_whatever_the_browsers_zone(browser, tmp_path):
+    positions, hours = [(60.1745, 24.94), (60.179, 24.94), (60.18, 24.94)], ["10:00-01:00", "", "20:00-23:00"]
+    places = recoskq.Places(
+        positions,
+        [["a", "c"], ["b"], ["d"]],
+        names=[MARKUP, "B", "D"],
+        attributes=[{"opening_hours": each} for each in hours],
+    )
+    wishes = [{"keyword": "a"}, {"keyword": "b", "after": "a"}, {"keyword": "c", "after": "b"}, "d"]
+    times = {"depart": "2027-01-05T09:45", "until": "2027-01-05T13:00", "speed": 100}
+    answer = recoskq.Engine(places, similarity="exact").search(wishes, at="60.17,24.94", end="start", **times)
+    (file := tmp_path / "trip.html").write_text(answer.to_html(), "utf-8")
+    with watched_page(browser, timezone_id="Pacific/Auckland") as page:
+        page.goto(file.as_uri())
+        expect(page.locator(".stops strong")).to_have_text([MARKUP, "B", MARKUP, "Back at the start"])
+        expect(page.locator(".stops mark")).to_have_text(["a", "b", "c"])
+        expect(page.locator(".span")).to_contain_text("5 Jan · 09:45 to 11:45")
+        assert page.locator(".times").all_text_contents() == [
+            "Arrive 09:50 · wait 10 min · leave 10:30 · closes 01:00",
+            "Arrive 10:35 · leave 11:05 · hours unknown",
+            "Arrive 11:10 · leave 11:40 · closes 01:00",
+            "Arrive 11:45",
+        ]
+        expect(page.locator(".unmatched")).to_contain_text(answer.unmatched[0].detail)
+
+
+def test_a_sentence_becomes_a_trip_with_a_calendar(page):
+    engine, sentence = recoskq.Engine("helsinki"), "Two museums, lunch, then back to the station by five"
+    with client_of({"default": engine}) as client:
+        page.goto(link(client.base_url, q=sentence))
+        expect(page.locator(".understood")).to_contain_text(re.compile("2 places.*station.*17:00"))
+        expect(page.locator("#map .pin.end")).to_have_count(1)
+        names = page.locator(".stops strong").all_text_contents()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Add to calendar").click()
+        events = Calendar.from_ical(download.value.path().read_bytes()).events
+        assert [name in event["summary"] for name, event in zip(names, events[1:], strict=True)] == [True] * len(names)
+        people = [{"keywords": "coffee", "at": AT}, {"keywords": sentence, "at": "Ateneum"}]
+        assert "2 places" in client.post("/api/group", json={"people": people}).json()["understood"]
 
 
 def test_a_name_of_several_places_is_settled_with_a_click(page, site):

@@ -55,8 +55,8 @@ export class AnswerMap {
         this.pins.set(`${side} ${stop.number}`, pin.bindPopup(stopPopup(stop, group.route)).addTo(this.groups));
       }
       if (group.route?.end) {
-        const title = endTitle(group.route.end);
-        const pin = L.marker(this.toLatLng(group.route.end.position), { icon: pinIcon(`end side-${side}`, "End"), title });
+        const [icon, title] = [pinIcon("end", "End"), endTitle(group.route.end)];
+        const pin = L.marker(this.toLatLng(group.route.end.position), { icon, title });
         this.pins.set(`${side} end`, pin.bindPopup(element("strong", {}, title)).addTo(this.groups));
       }
     });

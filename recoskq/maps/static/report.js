@@ -29,7 +29,10 @@ export function report({ title, answer, shown }, { side, planar, onFlip, onStop,
     group.unmatched.map((unmatched) => unmatchedNote(unmatched, onSuggestion)),
     answer.warnings.map((warning) => element("p", { class: "note" }, warning)),
     group.people.length > 0 && peopleList(group.people, planar),
-    group.parts && [costParts(group, planar), element("footer", {}, verdict(group, shown), actions)],
+    group.parts && [
+      costParts(group, planar),
+      element("footer", {}, verdict(group, shown), actions && element("span", { class: "actions" }, actions)),
+    ],
   );
 }
 
@@ -67,7 +70,8 @@ function endItem(route, planar, onStop) {
 }
 
 function timesLine(texts) {
-  return element("span", { class: "times" }, texts.map((text, index) => [index > 0 && " · ", element("span", {}, text)]));
+  const parts = texts.map((text, index) => [index > 0 && " · ", element("span", {}, text)]);
+  return element("span", { class: "times" }, parts);
 }
 
 function item(pin, about, leg, planar, click) {
