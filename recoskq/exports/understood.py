@@ -10,6 +10,8 @@ _TIME = "%a %d %b %H:%M"
 
 def understood(query: Query) -> str | None:
     """None if the query was no sentence, or says nothing that a table of its keywords would not show."""
+    if query.sentence is None:
+        return None
     options = query.options
     notes = {
         "open at {}": options.open_at
@@ -21,7 +23,7 @@ def understood(query: Query) -> str | None:
         "a place of its own for each": options.distinct,
     }
     general = [*_filters(options), *(note.format(value) for note, value in notes.items() if value)]
-    if query.sentence is None or (not general and all(wish.is_plain for wish in query.wishes)):
+    if not general and all(wish.is_plain for wish in query.wishes):
         return None
     return "; ".join([*map(_wish, query.wishes), *general])
 

@@ -132,7 +132,7 @@ def test_a_backdrop_crosses_the_antimeridian():
         ('"keyword": "cafe"', "There is no field 'keyword'. Choose from: at, lat, lon, x, y, keywords, "),
         ('"where": {"fee": ["no", 0]}', "where.fee[1]=0 must be text."),
         ('"area": {"type": "Polygon"}', "The field 'area.coordinates' is missing."),
-        ('"format": "/a/b"', "format='/a/b' must be 'json', 'geojson', 'gpx' or 'csv'."),
+        ('"format": "/a/b"', "format='/a/b' must be 'json', 'geojson', 'gpx', 'csv' or 'ics'."),
         ('"time_limit": 5.5', "limit of 5 s"),
         ('"lat": NaN', "lat"),
         ('"lon": -Infinity', "lon"),
@@ -302,10 +302,11 @@ def test_a_street_is_changed_in_the_backends_that_follow_streets(helsinki, tmp_p
 def test_the_openapi_document_has_the_fields_of_an_answer(client):
     shapes, answer = (
         client.get("/openapi.json").json()["components"]["schemas"],
-        client.post("/api/search", json=SUSHI).json(),
+        client.post("/api/search", json=SUSHI | {"end": "start"}).json(),
     )
     route = answer["route"]
     samples = {"Answer": answer, "Match": answer["matches"][0], "Route": route, "Leg": route["legs"][0]}
+    samples |= {"StopTimes": route["timetable"][0], "End": route["end"]}
     for name, sample in samples.items():
         assert shapes[name]["properties"].keys() == sample.keys()
 
@@ -381,7 +382,7 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_reply():
     with client_of(recoskq.Engine(town(), similarity="exact"), token=TOKEN) as client:
         schema = schemathesis.openapi.from_url(f"{client.base_url}/openapi.json")
         operations = [result.ok() for result in schema.get_all_operations()]
-        assert len(operations) == 9
+        assert len(operations) == 10
         for operation in operations:
             for mode in schemathesis.GenerationMode if operation.body or operation.query else ():
 

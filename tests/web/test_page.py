@@ -288,7 +288,7 @@ def test_a_file_shows_a_timetable_whatever_the_browsers_zone(browser, tmp_path):
     places = recoskq.Places(
         positions,
         [["a", "c"], ["b"], ["d"]],
-        names=[MARKUP, "B", "D"],
+        names=[MARKUP[0], "B", "D"],
         attributes=[{"opening_hours": each} for each in hours],
     )
     wishes = [{"keyword": "a"}, {"keyword": "b", "after": "a"}, {"keyword": "c", "after": "b"}, "d"]
@@ -297,7 +297,7 @@ def test_a_file_shows_a_timetable_whatever_the_browsers_zone(browser, tmp_path):
     (file := tmp_path / "trip.html").write_text(answer.to_html(), "utf-8")
     with watched_page(browser, timezone_id="Pacific/Auckland") as page:
         page.goto(file.as_uri())
-        expect(page.locator(".stops strong")).to_have_text([MARKUP, "B", MARKUP, "Back at the start"])
+        expect(page.locator(".stops strong")).to_have_text([MARKUP[0], "B", MARKUP[0], "Back at the start"])
         expect(page.locator(".stops mark")).to_have_text(["a", "b", "c"])
         expect(page.locator(".span")).to_contain_text("5 Jan · 09:45 to 11:45")
         assert page.locator(".times").all_text_contents() == [
@@ -310,7 +310,7 @@ def test_a_file_shows_a_timetable_whatever_the_browsers_zone(browser, tmp_path):
 
 
 def test_a_sentence_becomes_a_trip_with_a_calendar(page):
-    engine, sentence = recoskq.Engine("helsinki"), "Two museums, lunch, then back to the station by five"
+    engine, sentence = recoskq.Engine("helsinki"), "Two museums, lunch, then back to the station by five tomorrow"
     with client_of({"default": engine}) as client:
         page.goto(link(client.base_url, q=sentence))
         expect(page.locator(".understood")).to_contain_text(re.compile("2 places.*station.*17:00"))

@@ -1,3 +1,4 @@
+import csv
 import datetime
 import itertools
 import json
@@ -135,11 +136,8 @@ def test_ends(engine, end, length):
 def test_a_trip_may_come_back_to_a_place(engine):
     answer = engine.search(["cafe", Wish("museum", after="cafe"), Wish("cafe", after="museum")], **HERE)
     assert stops(answer) == ["Mokka", "Louvre", "Mokka"]
-    assert [row.split(",")[1:3] for row in answer.to_csv().splitlines()[1:]] == [
-        ["1", "cafe"],
-        ["2", "museum"],
-        ["3", "cafe"],
-    ]
+    rows = [row for row in csv.DictReader(answer.to_csv().splitlines()) if row["kind"] == "stop"]
+    assert [(row["stop"], row["keyword"]) for row in rows] == [("1", "cafe"), ("2", "museum"), ("3", "cafe")]
 
 
 def test_pins_preferences_and_filters_apply():
