@@ -27,7 +27,8 @@ class Locator:
         self._places, self._form = places, form_of(places.planar)
 
     def origin(self, lat: Any, lon: Any, x: Any, y: Any, at: Any) -> Origin:
-        planar, notes = self._places.planar, tuple[str, ...]()
+        planar = self._places.planar
+        notes: tuple[str, ...] = ()
         if at is lat is lon is x is y is None:
             raise QueryError(
                 f"There is no position. Give {' and '.join(arguments_of(planar))}, or a name or an address as `at`."
@@ -40,14 +41,16 @@ class Locator:
         first, second = position = checked_position(planar, lat, lon, x, y)
         return Origin((position,), embed(first, second, planar), notes=notes)
 
-    def end_at(self, end: Any) -> tuple[Origin, int | None]:
+    def end_at(self, end: Any, allow_far: bool) -> tuple[Origin, int | None]:
         """The end of a trip, from a pair of coordinates or from text as for `at`; and its row, if it is a place."""
         planar = self._places.planar
         try:
             pair, notes = self._read(end) if isinstance(end, str) else (end, ())
             position = checked_position(planar, *((None, None, *pair) if planar else (*pair, None, None)))
+            if not allow_far:
+                self.refuse_if_swapped(*position)
         except QueryError as error:
-            raise QueryError(f"For the end of the trip: {error}") from None
+            raise QueryError(f"For the end of the trip: {error}".replace("se --at ", "se --end ")) from None
         row = self._places.rows_of([id_])[id_] if (id_ := self.id_of(end)) else None
         return Origin((position,), embed(*position, planar), notes=notes), row
 
@@ -78,6 +81,12 @@ class Locator:
         if not isinstance(at, str) or read_pair(at, self._places.planar):
             return None
         return at if self.position_of(at) else self.finder.find(at).spot.id or None
+
+    def name_of(self, at: object) -> str | None:
+        """The data's name for what a valid `at` means, if it is a name or an address."""
+        if not isinstance(at, str) or read_pair(at, self._places.planar) or self.position_of(at):
+            return None
+        return self.finder.find(at).spot.name or at
 
     def position_of(self, id_: str) -> tuple[float, float] | None:
         row = self._places.rows_of([id_]).get(id_)
