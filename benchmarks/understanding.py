@@ -6,8 +6,8 @@ FOLDER holds `sentences.tsv` and `phrases.tsv`, as models/data/dev and models/da
 for each tag of the tourism ontology. A place is right for a wish if it is of one of its kinds, or of a narrower one.
 
 - A sentence is right if every wish has a right stop, and there is no further stop and no refused one.
-- A phrase is right if the first answer is. With a quarter of the places present, recall is how often a phrase that has
-  a right place gets one, and refusal how often one that has none gets nothing.
+- A phrase is right if the first answer is. With a quarter of the places present, recall is how often a phrase gets a
+  right place if its best kind is there, or if any of its kinds is. Refusal is how often it gets nothing if none is.
 
 Use --errors on the development set only: once its errors are read, a set is no test any more.
 """
@@ -76,7 +76,9 @@ class Town:
 def stops_for(engine: recoskq.Engine, keywords: str | list[str]) -> dict[str, str]:
     """The place of each keyword. This town has one place of a kind, so only the first of a count is looked at."""
     try:
-        matches = engine.search(keywords, lat=48, lon=11).matches
+        query = engine.parse(keywords).to_dict()
+        # Whether a trip fits would depend on the time of day at which this is run.
+        matches = engine.search(**query | {"depart": None, "until": None}, lat=48, lon=11).matches
     except recoskq.QueryError:
         return {}
     return {match.keyword: match.place.id for match in sorted(matches, key=lambda match: match.similarity)}
@@ -125,11 +127,12 @@ def report_phrases(
 ) -> None:
     shuffled = random.Random(1).sample(town.tags, len(town.tags))
     quarters = [(set(tags), town.engine(tags, similarity)) for tags in (shuffled[first::4] for first in range(4))]
-    print_row("Phrases", "Count", "Top-1", "Recall", "Refusal", "Median ms", header=True)
+    print_row("Phrases", "Count", "Top-1", "Recall of the best kind", "Of any", "Refusal", "Median ms", header=True)
     for title, phrases in sets.items():
-        firsts, recalled, refused, times = list[bool](), list[bool](), list[bool](), []
+        (firsts, of_best, of_any, refused), times = (list[bool]() for _ in range(4)), []
         for phrase in phrases:
-            right, start = town.right_for(phrase.kinds), time.perf_counter()
+            right, best = town.right_for(phrase.kinds), town.right_for(phrase.kinds[:1])
+            start = time.perf_counter()
             stops = set(stops_for(engine, [phrase.text]).values())
             times.append(1000 * (time.perf_counter() - start))
             firsts.append(bool(stops & right) if right else not stops)
@@ -137,8 +140,9 @@ def report_phrases(
                 print(phrase.text, phrase.kinds, "=>", stops)
             for present, partial in quarters if right else ():
                 stops = set(stops_for(partial, [phrase.text]).values())
-                (recalled if right & present else refused).append(bool(stops & right) if right & present else not stops)
-        shares = [f"{statistics.mean(own):.2f}" if own else "" for own in (firsts, recalled, refused)]
+                of_best += [bool(stops & right)] * bool(best & present)
+                (of_any if right & present else refused).append(bool(stops & right) if right & present else not stops)
+        shares = [f"{statistics.mean(own):.2f}" if own else "" for own in (firsts, of_best, of_any, refused)]
         print_row(title, len(phrases), *shares, f"{statistics.median(times):.1f}")
 
 

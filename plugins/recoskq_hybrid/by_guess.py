@@ -12,12 +12,12 @@ from recoskq_hybrid.reading import Reading, rows_of
 from recoskq_hybrid.word_forms import forms
 
 # A phrase is understood if its likeliest kind has the first probability. Kinds with the second match beside that one.
-# Those with the third stand in where the data has none of these.
-_UNDERSTOOD, _ALSO, _STAND_IN = 0.3, 0.4, 0.15
+# Those with the third stand in where the data has none of these, and those with the fourth even for a label.
+_UNDERSTOOD, _ALSO, _STAND_IN, _FOR_A_LABEL = 0.35, 0.4, 0.22, 0.55
 
 # A kind that is less likely than the best loses this much of its score for each unit of probability, so that the
 # closest kind wins unless a looser one is much nearer.
-_FALL = 0.5
+_FALL = 0.7
 
 # A team's concept or a free-form term matches from this likeness on, and within the window of the best.
 _ALIKE, _WINDOW = 0.75, 0.04
@@ -61,7 +61,7 @@ class ByGuess:
         by_team = self._places_of(teams)
         by_model = self._places_of(guesses) or self._linked_terms(guesses)
         accepted += by_team or self._singled_out(phrase, guesses, by_model)
-        accepted = accepted or (self._stand_ins(text) if guesses else [])
+        accepted = accepted or (self._places_of(self.kinds(text, _STAND_IN)) if guesses else [])
         concepts = tuple(guess[:2] for guess in (teams if by_team else guesses or teams))
         return Reading(accepted, concepts) if accepted or concepts else None
 
@@ -72,10 +72,11 @@ class ByGuess:
             for coverage, concept in reading.concepts
             if coverage is self._knowledge.tourism
         ]
-        return self._linked_terms(own) or self._stand_ins(text)
-
-    def _stand_ins(self, text: str) -> list[Accepted]:
-        return self._places_of(self.kinds(text, _STAND_IN))
+        # Not every church is a cathedral, so a broader kind is only suggested.
+        taxonomy = self._knowledge.tourism.ontology.taxonomy
+        broader = {kind for guess in own for kind in taxonomy.ancestors(guess.concept).tolist()}
+        others = [guess for guess in self.kinds(text, _FOR_A_LABEL) if guess.concept not in broader]
+        return self._linked_terms(own) or self._places_of(others)
 
     def _places_of(self, guesses: list[Guess]) -> list[Accepted]:
         return [
@@ -109,8 +110,11 @@ class ByGuess:
         if not guesses:
             return []
         tourism, (likeliest, probabilities) = self._knowledge.tourism, self._likeness.free_terms.likeliest_kinds
-        wanted = [kind for guess in guesses for kind in tourism.kinds(guess.concept)]
-        rows = np.flatnonzero(np.isin(likeliest, wanted) & (probabilities >= _LINKED)).tolist()
+        wanted = {kind for guess in guesses for kind in tourism.kinds(guess.concept)}
+        rows = np.flatnonzero(np.isin(likeliest, list(wanted)) & (probabilities >= _LINKED)).tolist()
+        # A term with the kind's own word in it, as "pool cleaning" has, was already judged by its grammar.
+        words = {row: fold(self._knowledge.places.vocabulary.labels[self._free.terms[row]]).split() for row in rows}
+        rows = [row for row in rows if all(wanted.isdisjoint(tourism.named(word)) for word in words[row])]
         found = [
             Accepted(int(self._free.terms[row]), LIKELY * float(probabilities[row]), self._likeness.how) for row in rows
         ]

@@ -19,7 +19,7 @@ class Corrections:
     """The lines of a file of corrections, or of none. They win over every other reading of their phrases."""
 
     def __init__(self, file: str | None) -> None:
-        self._targets: dict[str, list[str]] = {}
+        self._file, self._targets = file, dict[str, list[str]]()
         for number, line in enumerate(TextFile(file).lines() if file else (), 1):
             if line.strip() and not line.lstrip().startswith("#"):
                 phrase, colon, targets = line.replace("\t", ":", 1).partition(":")
@@ -34,9 +34,17 @@ class Corrections:
     def has(self, text: str) -> bool:
         return bool(self._targets) and any(form in self._targets for form in forms(fold(text)))
 
+    def _targets_of(self, text: str) -> list[str]:
+        return next(self._targets[form] for form in forms(fold(text)) if form in self._targets)
+
+    def warnings(self, text: str) -> list[str]:
+        """For a corrected phrase that found no place."""
+        targets = ", ".join(map(quoted, self._targets_of(text)))
+        return [f"{quoted(self._file)} corrects {quoted(text)} to {targets}, which no place matches."] * bool(targets)
+
     def read(self, text: str, places: Places, read: Callable[[str], Reading | None]) -> Reading:
         """The places of the phrase's targets. Each is an id, or else is `read` as a keyword would be."""
-        targets = next(self._targets[form] for form in forms(fold(text)) if form in self._targets)
+        targets = self._targets_of(text)
         rows, accepted = places.rows_of(targets), []
         for target in targets:
             if target in rows:

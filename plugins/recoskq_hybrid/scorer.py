@@ -52,9 +52,12 @@ class HybridScorer:
         words = keyword.split()
         at = next((at for at, word in enumerate(words[:-1]) if is_negation(word)), None)
         # "Sin gluten", a place called "No Name Bar" and a situation such as "no battery left" are meant as they stand.
-        if at is None or self.is_phrase(keyword) or self._is_situation(keyword, " ".join(words[at + 1 :])):
+        if at is None or self.is_phrase(keyword):
             return keyword, ""
-        return " ".join(words[:at]), " ".join(words[at:])
+        wanted = " ".join(words[:at])
+        if not (wanted and self.is_phrase(wanted)) and self._is_situation(keyword, " ".join(words[at + 1 :])):
+            return keyword, ""
+        return wanted, " ".join(words[at:])
 
     def _is_situation(self, keyword: str, negated: str) -> bool:
         """Whether the model is sure of a kind for the whole keyword, other than the kind of its negated words."""
@@ -66,6 +69,8 @@ class HybridScorer:
         wanted, unwanted = self._without_negation(keyword)
         meaning = self._resolve(wanted, min_similarity) if wanted else Meaning((), "unknown")
         notes = [f'A keyword cannot exclude anything, so "{unwanted}" is ignored. Filters can.'] if unwanted else []
+        if not meaning.accepted and self._corrections.has(keyword):
+            notes += self._corrections.warnings(keyword)
         return meaning._replace(warnings=(*self._warnings, *notes))
 
     def _resolve(self, keyword: str, min_similarity: float | None) -> Meaning:

@@ -37,7 +37,8 @@ def suggestions(reading: Reading, interpreter: Interpreter) -> Iterator[str]:
     """Keywords for things that the visitor might take instead, the best first. Mere likeness of words gives none."""
     keyword_for, tourism = interpreter.labels.keyword_for, interpreter.knowledge.tourism
     yield from (part.phrase for part in reading.parts if part.accepted)
-    for coverage, concept in reading.concepts:
+    served_by = [(each, kind) for each, concept in reading.concepts for kind in each.ontology.related(concept)]
+    for coverage, concept in (*reading.concepts, *served_by):
         # The nearest broader term does not match, but its places are the likeliest to have what is wanted.
         above = (
             each

@@ -25,8 +25,9 @@ _ACTIONS: dict[str, Callable[[Draft, Span], None]] = {
     "end": apply_end,
 }
 
-# A text of up to this many words in which the model marks nothing is tried as one keyword, since it may be a name.
-_SHORT = 3
+# A text in which the model marks no wish is one keyword if it has at most the first number of words, or at most the
+# second and a match.
+_FEW_WORDS, _SOME_WORDS = 3, 8
 
 
 class ModelParser:
@@ -45,13 +46,13 @@ class PreparedParser:
     def __call__(self, sentence: str) -> dict[str, Any]:
         if (keywords := self._as_plain_list(sentence)) is not None:
             return {"keywords": keywords}
-        spans = spans_of(sentence, visitor_model().words(sentence))
+        spans = spans_of(sentence, visitor_model().words(sentence), self._is_phrase)
+        spans = [span for span in spans if not self._is_idle(span)]
         draft = Draft(self._context, self._stops(sentence, spans))
+        if not draft.stops and (refused := [span.text for span in spans if span.role in ("no", "no:name")]):
+            return {"keywords": [], "warnings": [f"It only says what is not wanted: {listed(refused)}."]}
         if not draft.stops:
-            refused = [span.text for span in spans if span.role.startswith("no")]
-            is_short = not spans and len(sentence.split()) <= _SHORT and not all(map(is_filler, sentence.split()))
-            notes = [f"It only says what is not wanted: {listed(refused)}."] if refused else []
-            return {"keywords": [sentence] * is_short, "warnings": notes}
+            return {"keywords": self._without_marks(sentence)}
         for span in spans:
             if action := _ACTIONS.get(span.role.partition(":")[0]):
                 action(draft, span)
@@ -72,12 +73,32 @@ class PreparedParser:
         """The keywords of a text that needs no reading: one word, one known phrase, or known phrases in a list."""
         if len(words := sentence.split()) < 2 and not re.search(r"\w[,;/+&|]\w", sentence):
             return [sentence] if any(map(str.isalnum, sentence)) or self._is_phrase(sentence) else []
-        if self._is_phrase(sentence):
+        # If no place is both, "cafe with a terrace" is read by the model, and the terrace may go unchecked.
+        if self._is_phrase(sentence) and (len(words) < 3 or self._context.meaning(sentence).accepted):
             return [sentence]
         parts = [part.strip() for part in re.split("[,;\n]", sentence) if part.strip()]
         # Side by side, two known words may be one wish, such as a "wine museum", if the similarity can read that.
         lists = [parts] if self._context.reads_phrases else [parts, [word.strip(",;") for word in words]]
-        return next((each for each in lists if all(map(self._is_phrase, each))), None)
+        return next((each for each in lists if len(each) > 1 and all(map(self._is_phrase, each))), None)
+
+    def _is_idle(self, span: Span) -> bool:
+        """Whether this is a wish that the model only suspects, and that would find nothing."""
+        if span.role != "w" or self._is_phrase(span.text):
+            return False
+        is_doubtful = not span.is_sure and self._context.reads_phrases and len(span.text) <= MAX_KEYWORD_LENGTH
+        return all(map(is_filler, span.text.split())) or (is_doubtful and not self._context.meaning(span.text).accepted)
+
+    def _without_marks(self, sentence: str) -> list[str]:
+        """The keywords of a text in which the model sees no wish. It cannot know the data's own names and terms."""
+        words, places = sentence.split(), self._context.places
+        plain = [word.strip(",;.!?") for word in words[:_SOME_WORDS]]
+        runs = (" ".join(plain[at : at + size]) for size in (4, 3, 2, 1) for at in range(len(plain) - size + 1))
+        for run in (run for run in runs if not all(map(is_filler, run.split()))):
+            if places.vocabulary.spelled(run) or (not run.islower() and len(places.named(run))):
+                return [run]
+        if all(map(is_filler, words)) or len(words) > _SOME_WORDS or len(sentence) > MAX_KEYWORD_LENGTH:
+            return []
+        return [sentence] if len(words) <= _FEW_WORDS or self._context.meaning(sentence).accepted else []
 
     def _is_phrase(self, text: str) -> bool:
         return len(text) <= MAX_KEYWORD_LENGTH and self._context.is_phrase(text)

@@ -1,6 +1,8 @@
 """From the model's scores for each word to the marked stretches of a sentence."""
 
+import itertools
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +13,15 @@ from recoskq_understanding.model import Floats, Word
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)?")
 _CLOCK = re.compile(r"(?<!\d)([01]?\d|2[0-4])(?:\s?[:.hu]?\s?([0-5]\d))?(?!\d)")
 
-# These are added to the log odds that a word goes on with a stretch, and that it is no mere context.
-_JOINING, _MARKING = 0.3, 0.0
+# These are added to the log odds that two words of wishes, side by side, are one wish: if each is a label and they
+# are none together, and otherwise.
+_PARTING, _JOINING = -1.2, 1.5
+
+# After context, a marked word can only begin a stretch. The model's doubt about that then counts this much.
+_AFTER_CONTEXT = 0.5
+
+_WISH = ROLES.index("w")
+_SURE = np.log(0.05)
 
 
 class Span(NamedTuple):
@@ -23,6 +32,11 @@ class Span(NamedTuple):
     stop: int
     role: str
     scores: dict[str, Floats]
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the model is sure that these words are not all context."""
+        return bool(self.scores["role"][0] < _SURE)
 
     @property
     def pointer(self) -> str:
@@ -49,25 +63,35 @@ class Span(NamedTuple):
         return (hour + 12 if is_ambiguous and scores[hour + 12] > scores[hour] else hour) % 24, minute
 
 
-def spans_of(sentence: str, words: list[Word]) -> list[Span]:
-    """The stretches that are not context, in order."""
-    spans = (_span(sentence, words[first:stop], role) for first, stop, role in _likeliest_stretches(words) if role)
+def spans_of(sentence: str, words: list[Word], is_phrase: Callable[[str], bool]) -> list[Span]:
+    """The stretches that are not context, in order. `is_phrase` tells the data's labels, terms and names."""
+
+    def joining(first: Word, second: Word) -> float:
+        if min(first.scores["role"][_WISH], second.scores["role"][_WISH]) < np.log(0.5):
+            return 0.0
+        texts = sentence[first.start : first.stop], sentence[second.start : second.stop]
+        are_labels = all(map(is_phrase, texts)) and not is_phrase(sentence[first.start : second.stop])
+        return _PARTING if are_labels else _JOINING
+
+    stretches = _likeliest_stretches(words, [0.0, *itertools.starmap(joining, itertools.pairwise(words))])
+    spans = (_span(sentence, words[first:stop], role) for first, stop, role in stretches if role)
     return [span for span in spans if any(map(str.isalnum, span.text))]
 
 
-def _likeliest_stretches(words: list[Word]) -> list[tuple[int, int, str]]:
+def _likeliest_stretches(words: list[Word], joining: list[float]) -> list[tuple[int, int, str]]:
     """The likeliest way to cut the words into stretches of one role each, by Viterbi's algorithm.
 
     The words' own likeliest roles would often make a stretch go on that has not begun.
     """
     totals, firsts = np.full(len(ROLES), -np.inf), np.zeros(len(ROLES), int)
-    best, last_stretches = 0.0, []
+    best, role, last_stretches = 0.0, 0, []
     for at, word in enumerate(words):
         goes_on, begins = word.scores["begins"].tolist()
         # For each role: the score of the best cut whose last stretch has that role, and where that stretch begins.
-        firsts[best + begins > totals + goes_on + _JOINING] = at
-        totals = np.maximum(best + begins, totals + goes_on + _JOINING) + word.scores["role"]
-        totals[0], firsts[0] = best + word.scores["role"][0] - _MARKING, at
+        begun, continued = best + begins * (1.0 if role else _AFTER_CONTEXT), totals + goes_on + joining[at]
+        firsts[begun > continued] = at
+        totals = np.maximum(begun, continued) + word.scores["role"]
+        totals[0], firsts[0] = best + word.scores["role"][0], at
         best, role = totals.max(), int(totals.argmax())
         last_stretches.append((int(firsts[role]), at + 1, ROLES[role]))
     stretches, stop = [], len(words)

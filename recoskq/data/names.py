@@ -15,6 +15,8 @@ _NAME_KEY = re.compile(r"((alt|int|loc|official|short)_)?name(:.+)?")
 # Above this many names, a misspelt one is compared only with those that share a word with it.
 _COMPARED = 100_000
 
+_BETWEEN_WORDS = b'\0 ,:;!?()"/'
+
 
 class NameList(NamedTuple):
     """Folded names and the row of each one's place, sorted by row. A place may have several names."""
@@ -48,10 +50,10 @@ class NameList(NamedTuple):
     def _holding(self, phrase: str) -> Array:
         data, offsets = self.names.data, self.names.offsets
         # The pattern begins with the phrase itself, since a look-behind at its start would disable re's fast scan.
-        pattern = re.compile(re.escape(phrase.encode(errors="replace")) + rb"(?=[ \0])")
+        pattern = re.compile(re.escape(phrase.encode(errors="replace")) + b"(?=[%s])" % _BETWEEN_WORDS)
         starts = np.fromiter((found.start() for found in pattern.finditer(data.data)), offsets.dtype)
-        before = data[starts - 1]
-        entries: Array = offsets.searchsorted(starts[(before == 0) | (before == ord(" "))], side="right") - 1
+        begins_a_word = np.isin(data[starts - 1], list(_BETWEEN_WORDS))
+        entries: Array = offsets.searchsorted(starts[begins_a_word], side="right") - 1
         return entries
 
     def containing(self, pieces: Sequence[str], most: int | None = None) -> "NameList":

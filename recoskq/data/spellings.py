@@ -50,7 +50,7 @@ def closest_spelled(typed: str, names: Mapping[Key, Iterable[str]], partly: bool
 @functools.lru_cache(maxsize=1 << 12)
 def _rank(typed: str, name: str, partly: bool) -> int:
     def agree(wanted: str, found: str) -> bool:
-        return f" {wanted} " in f" {found} " if partly else wanted == found
+        return bool(re.search(rf"(?<!\w){re.escape(wanted)}(?!\w)", found)) if partly else wanted == found
 
     if agree(_letters(typed), _letters(name)):
         return _SAME

@@ -44,6 +44,11 @@ def test_a_corrected_phrase_is_found_in_a_sentence(corrected, encoding):
     assert [(match.place.id, match.how) for match in answer.matches] == [("way/7", "correction"), ("museum", "label")]
 
 
+def test_a_target_that_finds_nothing_is_named(corrected):
+    (warning,) = corrected("brunch: Arkaadit").search(["brunch"], x=0, y=0).warnings
+    assert "mine.txt" in warning and "'Arkaadit'" in warning
+
+
 def test_a_faulty_line_is_named(corrected):
     with pytest.raises(recoskq.DataError, match=r"line 2: 'beer cafe' is no correction"):
         corrected("tea: cafe\nbeer cafe")

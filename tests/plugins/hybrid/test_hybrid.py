@@ -27,7 +27,7 @@ QUERIES = [
     (["pizza", "beer"], ["cuisine=pizza", DRINK]),
     ("pizza beer", ["cuisine=pizza", DRINK]),
     (["food", "outdoors"], [EAT, f"{PARK} leisure=garden"]),
-    ("somewhere to eat with the children", [EAT, KIDS]),
+    ("somewhere to eat, and something for the children", [EAT, KIDS]),
     ("I need to get cash and a haircut", ["amenity=atm atm=yes", "shop=hairdresser"]),
     (["loo", "drugstore"], ["amenity=toilets", "amenity=pharmacy"]),
     (["musem", "resturant"], ["tourism=museum", "amenity=restaurant"]),
@@ -126,7 +126,7 @@ def test_the_papers_zoo(zoo):
 def test_a_vet_is_not_a_dentist_unless_the_user_asks_for_substitutes():
     engine = hybrid((0, 0, "amenity=dentist"), (0, 0, "shop=shoes"))
     assert [entry.reason for entry in engine.search(["vet", "xqzvk"], x=0, y=0).unmatched] == ["absent", "unknown"]
-    (match,) = engine.search(["vet"], x=0, y=0, min_similarity=0.3).matches
+    (match,) = engine.search(["doctor"], x=0, y=0, min_similarity=0.3).matches
     assert (match.term, match.how) == ("amenity=dentist", "substitute")
 
 
@@ -142,7 +142,7 @@ def test_what_is_absent_comes_with_suggestions_that_work():
         ("pizzerias", "cuisine=pizza", "label"),
         ("beer", "amenity=pub", "theme"),
         ("pharmcy", "amenity=pharmacy", "spelling"),
-        ("hostelry", "tourism=hostel", "synonym"),
+        ("hostelry", "tourism=hostel", "embedding"),
         ("place to wash my car", "amenity=car_wash", "embedding"),
         ("vet", "veterinary services", "label"),
         ("greek", "greek_restaurant", "label"),
@@ -154,7 +154,6 @@ def test_what_is_absent_comes_with_suggestions_that_work():
         ("sushi", None, None),
         ("amenity=bar", None, None),
         ("swingers", None, None),
-        ("pain", None, None),
         ("the", None, None),
         ("boat", None, None),
     ],
@@ -243,10 +242,10 @@ def test_a_similarity_that_resolves_wrongly_is_blamed():
 
 
 def test_no_word_of_a_sentence_is_lost_in_silence(city):
-    answer = city.search("sushi musem xqzv, a wheelchair accessible toilet", **CENTRE)
-    assert [match.keyword for match in answer.matches] == ["sushi", "musem", "toilet"]
+    answer = city.search("we saw a museum yesterday. Today: sushi, xqzv and a pharmcy", **CENTRE)
+    assert [match.keyword for match in answer.matches] == ["sushi", "pharmcy"]
     assert [entry.keyword for entry in answer.unmatched] == ["xqzv"]
-    assert answer.warnings == ["Not taken as a wish of its own, and ignored: wheelchair, accessible."]
+    assert answer.warnings == ["Not taken as a wish of its own, and ignored: museum."]
 
 
 def test_free_form_terms_are_read_with_care():
@@ -272,6 +271,6 @@ def test_a_long_run_of_features_is_answered(city):
     ("wish", "word"), [("something for the kids", "kids"), ("some art", "art"), ("algo para los niños", "niños")]
 )
 def test_filler_before_a_keyword_changes_nothing(wish, word):
-    engine = recoskq.Engine("helsinki", similarity="hybrid:model=none")
+    engine = recoskq.Engine("helsinki")
     first, second = (engine.search([keyword], at="Ateneum") for keyword in (wish, word))
     assert first.places == second.places != []

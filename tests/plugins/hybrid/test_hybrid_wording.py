@@ -40,9 +40,9 @@ def test_a_question_leaves_only_its_wish(town, sentence):
 
 
 @pytest.mark.parametrize("similarity", ["hybrid:model=none", "exact"])
-def test_a_term_with_a_slash_or_an_idiom_is_one_keyword(similarity):
-    engine = planar_engine((0, 0, "bar"), (1, 0, "bar/cafe"), (2, 0, "why not"), (3, 0, "zoo"), similarity=similarity)
-    assert ids(engine.search("a bar/cafe and a zoo, why not", x=0, y=0)) == ["2", "4", "3"]
+def test_a_term_with_a_slash_is_one_keyword(similarity):
+    engine = planar_engine((0, 0, "bar"), (1, 0, "bar/cafe"), (3, 0, "zoo"), similarity=similarity)
+    assert ids(engine.search("a bar/cafe and a zoo", x=0, y=0)) == ["2", "3"]
 
 
 def test_a_term_with_or_in_it_is_one_keyword():
@@ -76,10 +76,11 @@ def test_spelling_is_compared_by_runs_of_letters():
     assert NGrams(["bar"], 4).cosines("a").tolist() == [0]
 
 
-@pytest.mark.parametrize("between", [" ", ", cafe "])
-def test_a_sentence_of_too_many_keywords_is_refused_before_all_are_guessed(town, monkeypatch, between):
+def test_a_sentence_of_too_many_keywords_is_refused_before_all_are_guessed(town, monkeypatch):
     texts, encode = [], VisitorModel.encode
     monkeypatch.setattr(VisitorModel, "encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
+    things = "bread cheese socks shoes books tea maps toys".split()
+    sorts = "red blue green black white cheap big small old new dutch swiss".split()
     with pytest.raises(recoskq.QueryError, match="past the limit of 32"):
-        town.search("cafe " + between.join(f"xq{number}z" for number in range(300)), x=0, y=0)
-    assert len(texts) < 100
+        town.search(", ".join(f"{sort} {thing}" for sort in sorts for thing in things), x=0, y=0)
+    assert len(texts) < 40

@@ -157,5 +157,10 @@ def test_a_name_that_is_also_a_kind_gives_the_place_of_that_name(tmp_path):
     engine = recoskq.Engine(table(tmp_path, *rows))
     assert found(engine, ["lavatory restaurant", "cafe Bank", "bank"]) == ["Lavatory", "The Bank", "Savings"]
     assert found(engine, "the Lavatory restaurant and a bank") == ["Lavatory", "Savings"]
-    assert found(engine, "bank cafe") == ["Savings", "The Bank"]
+    assert found(engine, "bank, cafe") == ["Savings", "The Bank"]
     assert found(engine, ["lavatory"]) == [None]
+
+
+@pytest.mark.parametrize("name", ["Möller, Old Town", "Bean (Möller)", "Möller: Harbour"])
+def test_punctuation_ends_a_word_of_a_name(name):
+    assert found(cafes("Other", name), ["Möller"]) == [name]
