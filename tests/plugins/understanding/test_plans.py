@@ -27,9 +27,10 @@ TOWN = {
 }
 
 
-def marked(sentence, words):
+def marked(sentence, words, is_phrase):
     """The spans of `[words|role]`. Digits give the time, and "nibbles" are a lunch."""
     scores = {"pointer": np.eye(len(POINTERS))[POINTERS.index(">")], "number": np.zeros(60), "minute": np.zeros(1)}
+    scores["role"] = np.array([-np.inf])
     return [
         Span(
             text, *found.span(), role, scores | {"meal": np.eye(len(MEALS))[MEALS.index("Lunch") * (text == "nibbles")]}
