@@ -63,7 +63,10 @@ class _Recorder:
 
 
 def instance_of(engine: recoskq.Engine, query: Query) -> Instance:
-    """As at the root of our search, candidates that are closed or too far for the first trip are left out."""
+    """As at the root of our search, candidates that are closed or too far for the first trip are left out.
+
+    So are those that fit with no candidate of some wish, which our search finds only as it branches.
+    """
     engine.search(**query, cost=(noted := _Recorder(engine)))
     problem, given, speed, stay = noted.problem, noted.candidates, query["speed"], query["keywords"][0].stay
     longest, detours = noted.length, given.first + given.last
@@ -74,6 +77,8 @@ def instance_of(engine: recoskq.Engine, query: Query) -> Instance:
         earliest = np.maximum(earliest, opens)
         latest = np.minimum(closes, (problem.until - problem.depart) * speed - given.last) - stay * speed
     kept = ((detours <= longest) & (earliest <= latest)).nonzero()[0]
+    for wish in np.bincount(given.wish[kept]).argsort():
+        kept = kept[_fit_with(problem, given, kept, kept[given.wish[kept] == wish], longest)]
     kept = kept[np.lexsort((detours[kept], given.wish[kept]))]
     rank = np.arange(len(kept)) - given.wish[kept].searchsorted(given.wish[kept])
     kept = np.sort(kept[rank.argsort(kind="stable")[:_MOST]])
@@ -84,6 +89,14 @@ def instance_of(engine: recoskq.Engine, query: Query) -> Instance:
     lengths, earliest, latest = (np.round(each * _UNIT).astype(int) for each in (lengths, earliest[kept], latest[kept]))
     times = earliest, latest, int(stay * speed * _UNIT), deadline
     return Instance(given.wish[kept], given.place[kept], lengths, *times, problem.earlier, int(longest * _UNIT) + 20)
+
+
+def _fit_with(problem: Any, given: Any, kept: Array, others: Array, longest: float) -> Array:
+    """Whether each candidate can share a trip of that length with one of the others."""
+    first, last, between = given.first, given.last, problem.between(given.place[kept], given.place[others])[0]
+    ends = np.minimum(first[kept, None] + last[others], last[kept, None] + first[others])
+    fits: Array = (ends + between).min(axis=1) <= longest
+    return fits
 
 
 def cp_sat(trip: Instance, seconds: float) -> tuple[float, bool, float]:
