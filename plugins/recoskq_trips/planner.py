@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from recoskq import QueryError, Trip, TripCandidates, TripProblem, TripSolution
+from recoskq.kernels import Array
 from recoskq_trips.candidate_set import CandidateSet
 from recoskq_trips.habits import hours_of, minute_cost_of, stays_by_term
 from recoskq_trips.layout import RULES, WISH
@@ -50,28 +51,15 @@ class _Planning:
 
     def __init__(self, cost: Planner, problem: TripProblem) -> None:
         self._cost, self._problem, self._wanted, self._nodes = cost, problem, sum(problem.counts), 0
-        prices, minute_cost = (cost.searched_per_metre, cost.per_gap), minute_cost_of(problem)
-        times = minute_cost, problem.pace, problem.depart, problem.until
+        minute_cost, stays = minute_cost_of(problem), stays_by_term(problem)
+        prices = cost.searched_per_metre, cost.per_gap, minute_cost
         flags = cost.is_mean, problem.is_arc, not problem.is_straight, problem.is_timed, problem.distinct
-        self._rules = np.array([(*prices, *times, *flags)], RULES)
-        stays, least, most = stays_by_term(problem), [math.inf] * len(problem.wishes), [0.0] * len(problem.wishes)
+        self._rules = np.array([(*prices, problem.pace, problem.depart, problem.until, *flags)], RULES)
+        by_wish: list[list[float]] = [[] for _ in problem.wishes]
         for wish, stay in zip(problem.wish_of_term, stays, strict=True):
-            least[wish], most[wish] = min(least[wish], stay), max(most[wish], stay)
-        wishes = zip(problem.wishes, most, problem.earlier, problem.counts, strict=True)
-        self._wishes = np.array(
-            [
-                (*hours_of(problem, wish), stay, sum(1 << n for n in earlier), count)
-                for wish, stay, earlier, count in wishes
-            ],
-            WISH,
-        )
-        self._stays = np.array(stays, np.float64)
-        each = [wish for wish, count in enumerate(problem.counts) for _ in range(count)]
-        gaps, stays = (sorted([values[wish] for wish in each]) for values in (problem.least_gaps, least))
-        per_metre = cost.searched_per_metre * (1.0 + minute_cost * problem.pace)
-        self._limits = Limits(
-            per_metre, cost.per_gap, cost.is_mean, gaps, stays, problem.until - problem.depart, problem.pace
-        )
+            by_wish[wish].append(stay)
+        self._stays, self._wishes = np.array(stays, np.float64), _wish_records(problem, by_wish)
+        self._limits = _limits_of(cost, problem, minute_cost, by_wish)
         self._everything: CandidateSet | None = None
         self._is_whole = True
 
@@ -80,14 +68,17 @@ class _Planning:
         bound = math.inf
         if pool.trips:
             pool, bound = self._best_trips(pool, pool.visits)
-        # Each trip holds one with a visit less, so the first number of visits that has none ends the search.
-        while pool.visits < self._wanted:
-            larger, unseen = self._best_trips(pool, pool.visits + 1)
-            if not larger.trips:
+        for visits in range(pool.visits + 1, self._wanted + 1):
+            larger, unseen = self._best_trips(pool, visits)
+            if larger.trips:
+                pool, bound = larger, unseen
+            elif unseen < math.inf:
                 # A trip with more visits would be better at any cost.
-                bound = bound if unseen == math.inf else 0.0
+                bound = 0.0
                 break
-            pool, bound = larger, unseen
+            elif self._problem.is_metric and not self._problem.has_own_times:
+                # Where no detour is a short cut, each trip holds one with a visit less. So there are none with more.
+                break
         trips = self._priced(pool)
         served = [stop.wish for stop in trips[0].stops] if trips else []
         misfits = {}
@@ -167,6 +158,24 @@ class _Planning:
             cost = trip.cost if self._cost.per_metre else self._cost.per_gap * trip.semantic
             distinct.setdefault(frozenset(stop.place for stop in trip.stops), trip._replace(cost=cost))
         return list(distinct.values())[: self._problem.top]
+
+
+def _wish_records(problem: TripProblem, stays: list[list[float]]) -> Array:
+    """`stays` are those of each wish's terms."""
+    wishes = zip(problem.wishes, stays, problem.earlier, problem.counts, strict=True)
+    rows = [
+        (*hours_of(problem, wish), max(own), sum(1 << n for n in earlier), count)
+        for wish, own, earlier, count in wishes
+    ]
+    return np.array(rows, WISH)
+
+
+def _limits_of(cost: Planner, problem: TripProblem, minute_cost: float, stays: list[list[float]]) -> Limits:
+    visits = [wish for wish, count in enumerate(problem.counts) for _ in range(count)]
+    least_gaps = sorted([problem.least_gaps[wish] for wish in visits])
+    least_stays = sorted([min(stays[wish]) for wish in visits])
+    per_metre, minutes = cost.searched_per_metre * (1.0 + minute_cost * problem.pace), problem.until - problem.depart
+    return Limits(per_metre, cost.per_gap, cost.is_mean, least_gaps, least_stays, minutes, problem.pace)
 
 
 def _trip_of(found: Found, longest: float) -> Trip | None:

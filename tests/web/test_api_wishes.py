@@ -71,3 +71,11 @@ def test_every_option_is_described(client, shape, kinds):
     assert all(field["description"] for field in fields.values())
     for option in (option for kind in kinds for option in options_in(kind).values()):
         assert fields[option.name]["description"].startswith(option.help)
+
+
+@pytest.mark.parametrize("endpoint", ENDPOINTS)
+def test_a_trip_is_planned_and_its_query_can_be_sent_back(client, endpoint):
+    answer = ask(client, endpoint, [{"keyword": "cafe", "stay": 15}], end=[0, 0], depart="2027-01-05T12:00")
+    assert (answer["route"]["timetable"][0]["stay"], answer["route"]["end"]["position"]) == (15, [0, 0])
+    assert ask(client, endpoint, **answer["query"]) == answer
+    assert "no wish has that keyword" in ask(client, endpoint, [{"keyword": "cafe", "after": ["zoo"]}])
