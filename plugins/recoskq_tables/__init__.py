@@ -69,12 +69,12 @@ class _DatabaseReader(Choices):
         raise NotImplementedError
 
     def read(self, source: object, planar: bool) -> "recoskq.Places":
-        from recoskq_tables.databases.tables import open_tables
+        from recoskq_tables.databases.tables import open_query, open_tables
         from recoskq_tables.loading import load
 
         with self.connect(source) as database:
             if self.sql is not None:
-                return load({"": database.read(self.sql, None)}, self, planar)
+                return load({"": open_query(database, self.sql)}, self, planar)
             return load(open_tables(database, self, each_of(self.table)), self, planar)
 
 

@@ -66,7 +66,8 @@ def _load(source: Source, choices: Choices, planar: bool) -> Places:
     head = list(itertools.islice(batches, _SAMPLED + 1))
     if not head:
         cause = f"no {source.unit}s" if source.unit in ("feature", "record") else "no rows below a table's header"
-        raise DataError(f"{quoted(source.name)} has no places: it holds {cause}. Check that it is the right file.")
+        advice = source.if_empty or f"it holds {cause}. Check that it is the right file."
+        raise DataError(f"{quoted(source.name)} has no places: {advice}")
     if is_overture := overture.is_overture(head[0].columns):
         head, batches = list(map(overture.tidied, head)), (overture.tidied(batch) for batch in batches)
     loader = _Loader(Sample(source, head[:_SAMPLED], len(head) <= _SAMPLED, choices), is_overture, planar)
@@ -93,6 +94,13 @@ class _Loader:
         is_plain = not report.guessed and len(sample.columns) == len(self._used)
         if not (roles.name or roles.is_osm or is_plain) and choices.named("name") is None:
             report.notes.append("no column of names was found. If there is one, name it with --name-column.")
+        if source.lost_keys is not None and not roles.id and choices.named("id") is None:
+            key = next((key for key in source.lost_keys if key in sample.columns), None)
+            fix = f"give --id-column {quoted(key)}" if key else "select the key and name it with --id-column"
+            report.notes.append(
+                "a query or a view has no primary key, so the ids are row numbers, which shift when rows change. "
+                f"For lasting ids, {fix}."
+            )
 
     def add(self, batch: Batch) -> None:
         roles, count = self._roles, len(batch.lines)

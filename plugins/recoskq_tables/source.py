@@ -30,7 +30,8 @@ class Source:
     """`geometry` is the column that the format itself declares to hold positions, and `crs` what it declares of them.
 
     `shapes` holds the columns whose type is a shape, each with its own system or None. `system_of` gives the system
-    that a shape's SRID stands for. `notes` are read once the batches have ended.
+    that a shape's SRID stands for. `notes` are read once the batches have ended. `if_empty` says what is wrong
+    if there are no rows. `lost_keys` is given for a query or a view: the primary keys of its database's tables.
     """
 
     name: str
@@ -42,6 +43,8 @@ class Source:
     shapes: dict[str, object] = field(default_factory=dict)
     system_of: Callable[[int], object] = int
     primary_key: list[str] = field(default_factory=list)
+    lost_keys: list[str] | None = None
+    if_empty: str | None = None
 
 
 def sliced(columns: Mapping[str, Any], count: int, first_line: int = 1) -> Iterator[Batch]:

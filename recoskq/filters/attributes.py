@@ -15,6 +15,12 @@ from recoskq.query.where import ANY_VALUE, ORDERINGS, Condition
 from recoskq.text import fold
 
 _TRUTHS = {"true": "yes", "false": "no"}
+# These may as well be a grade, a compass point or a number. The attribute's other values tell.
+_SHORT_TRUTHS = {"y": "yes", "t": "yes", "1": "yes", "n": "no", "f": "no", "0": "no"}
+_FREE = re.compile(
+    r"free( (entry|entrance|admission|of charge))?|gratis|gratuit[eoa]?|kostenlos|kostenfrei|(eintritt )?frei"
+    r"|entrada (libre|gratuita)|entree (libre|gratuite)"
+)
 _NUMERAL = re.compile(r"(-?(?:0|[1-9]\d*))\.0+|-?[\d.]+")
 
 # A number with a currency, a per cent sign or a scale, such as "€12", "12 EUR", "80%" or "4.5/5". Other units may
@@ -41,9 +47,14 @@ class Attribute:
             self.rows, self.codes = np.concatenate([self.rows, *having]), np.concatenate([self.codes, codes])
             self.values += [places.vocabulary.terms[term].partition("=")[2] for term in terms]
 
-    def passing(self, condition: Condition) -> Array:
-        """Whether each place passes. One without the attribute never does."""
+    def passing(self, condition: Condition, is_yes_or_no: bool) -> Array:
+        """Whether each place passes. One without the attribute never does.
+
+        `is_yes_or_no` says that values such as `Y` and `1` stand for yes, and such as `N` and `0` for no.
+        """
         plain, refused, limits = condition.parted()
+        if is_yes_or_no:
+            plain, refused = _with_short_truths(plain), _with_short_truths(refused)
         if not (refused or limits):
             return self._having(plain)
         passing = self._within(limits) if limits else self._having([ANY_VALUE])
@@ -54,13 +65,20 @@ class Attribute:
         return passing
 
     @cached_property
+    def is_yes_or_no(self) -> bool:
+        """Whether no value is a number or a letter that cannot mean yes or no. Words such as "leashed" do no harm."""
+        return not any(
+            value not in _SHORT_TRUTHS and (any(map(str.isdigit, value)) or (len(value) == 1 and value.isalpha()))
+            for value in self._codes_by_spelling
+        )
+
+    @cached_property
     def numbers(self) -> Array:
         """Each value as a number, or NaN if it is none."""
         try:
             numbers = np.array(self.values, np.float64)
         except ValueError:
-            amounts = [found[1] if (found := _AMOUNT.fullmatch(value.strip())) else "" for value in self.values]
-            numbers = np.array(self._read(amounts), np.float64)
+            numbers = np.array(self._read(list(map(_amount, self.values))), np.float64)
         return np.where(np.isinf(numbers), math.nan, numbers)
 
     @cached_property
@@ -118,6 +136,29 @@ class Attribute:
             for part in {value, *value.split(";")}:
                 codes[_comparable(part)].append(code)
         return codes
+
+
+def _amount(value: str) -> str:
+    """The number as the value writes it, or nothing."""
+    if found := _AMOUNT.fullmatch(value.strip()):
+        return found[1]
+    return "0" if _FREE.fullmatch(fold(value)) else ""
+
+
+def asks_yes_or_no(condition: Condition) -> bool:
+    plain, refused, _ = condition.parted()
+    return bool(_truths_in(plain + refused))
+
+
+def _truths_in(wanted: list[str]) -> set[str]:
+    """A digit that is asked for stays a number, so that `floors=1` does not find `yes`."""
+    words = {word for word in map(_comparable, wanted) if not word.isdigit()}
+    return {_SHORT_TRUTHS.get(word, word) for word in words} & {"yes", "no"}
+
+
+def _with_short_truths(wanted: list[str]) -> list[str]:
+    truths = _truths_in(wanted)
+    return [*wanted, *truths, *(short for short, truth in _SHORT_TRUTHS.items() if truth in truths)]
 
 
 def _comparable(value: str) -> str:

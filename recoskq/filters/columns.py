@@ -11,7 +11,7 @@ import numpy as np
 from recoskq.data.columns import Array
 from recoskq.data.places import Places
 from recoskq.errors import listed, quoted
-from recoskq.filters.attributes import Attribute
+from recoskq.filters.attributes import Attribute, asks_yes_or_no
 from recoskq.filters.fame import fame_of
 from recoskq.kernels.layout import frozen
 from recoskq.live.layers import Layer, Stack
@@ -48,12 +48,12 @@ class LayerColumns:
 
         return Hours(self._places)
 
-    def _passing(self, filters: Filters) -> Array:
+    def _passing(self, filters: Filters, yes_or_no: frozenset[str]) -> Array:
         """Whether each place passes the area, the conditions and the opening time."""
         places = self._places
         passing = filters.area.holds(places.positions, places.planar) if filters.area else np.ones(len(places), bool)
         for condition in filters.where or ():
-            passing &= self.attribute(condition.key).passing(condition)
+            passing &= self.attribute(condition.key).passing(condition, condition.key in yes_or_no)
         if filters.open_at:
             from recoskq.hours import CLOSED, OPEN
 
@@ -81,6 +81,12 @@ def open_spans(
         first, last, more = own.hours.spans(rows[inside] - layer.first, day, latest, keeps_unknown)
         starts[inside], stops[inside], spans = first + len(spans), last + len(spans), np.concatenate([spans, more])
     return starts, stops, frozen(spans)
+
+
+def yes_or_no_keys(stack: Stack, filters: Filters) -> frozenset[str]:
+    """The keys that are asked for a yes or a no, and hold such answers. One layer's values are too few to tell."""
+    keys = [condition.key for condition in filters.where or () if asks_yes_or_no(condition)]
+    return frozenset(key for key in keys if all(each.attribute(key).is_yes_or_no for each in columns_of(stack)))
 
 
 def missing_attribute(stack: Stack, key: str) -> str | None:

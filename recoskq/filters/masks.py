@@ -7,7 +7,7 @@ import numpy as np
 
 from recoskq.data.columns import Array
 from recoskq.errors import QueryError, listed, quoted
-from recoskq.filters.columns import columns_of, missing_attribute, not_numbers
+from recoskq.filters.columns import columns_of, missing_attribute, not_numbers, yes_or_no_keys
 from recoskq.kernels.layout import frozen
 from recoskq.live.layers import Stack
 from recoskq.query.options import Filters
@@ -23,7 +23,8 @@ class Mask(NamedTuple):
 def mask_of(stack: Stack, filters: Filters) -> Mask:
     places, warnings = stack.places, []
     by_place = filters._replace(exclude=None, exclude_terms=None)
-    hidden = np.concatenate([~columns.passing(by_place) for columns in columns_of(stack)])
+    yes_or_no = yes_or_no_keys(stack, filters)
+    hidden = np.concatenate([~columns.passing(by_place, yes_or_no) for columns in columns_of(stack)])
     if filters.area and hidden.all() and not filters.area.holds(places.positions, places.planar).any():
         order = "" if places.planar else " A box has latitudes first, and GeoJSON and WKT have longitudes first."
         warnings.append(f"No place is in the area.{order}")

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple, Protocol
 from recoskq.data.places import Places
 from recoskq.errors import PartError, QueryError, quoted
 from recoskq.limits import MAX_SENTENCE_LENGTH
+from recoskq.live.layers import Stack
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.meaning import Meaning
+from recoskq.matching.stray_conditions import refuse_stray_condition
 from recoskq.parts.blame import Blame
 from recoskq.query.options import Options
 from recoskq.query.query import Query, distinct_wishes
@@ -37,9 +39,10 @@ class Parser(Protocol):
 class SentenceReader:
     """A parser for one snapshot. It is prepared when the first sentence comes, and its results are checked."""
 
-    def __init__(self, parser: Any, name: str, places: Places, matcher: Matcher) -> None:
+    def __init__(self, parser: Any, name: str, stack: Stack, matcher: Matcher) -> None:
+        self._stack = stack
         context = ParserContext(
-            places, lambda word: matcher.meaning(word, None), matcher.is_phrase, matcher.reads_phrases
+            stack.places, lambda word: matcher.meaning(word, None), matcher.is_phrase, matcher.reads_phrases
         )
         # The cache holds no reference back to this object, so that a replaced snapshot's memory is freed at once.
         prepared = functools.cache(lambda: parser.prepare(context) if hasattr(parser, "prepare") else parser)
@@ -50,6 +53,7 @@ class SentenceReader:
             raise QueryError(
                 f"The sentence has {len(sentence)} characters, past the limit of {MAX_SENTENCE_LENGTH}. Shorten it."
             )
+        refuse_stray_condition(sentence, self._stack)
         # "Now" and "tomorrow" move on, so a result is remembered for one minute at most.
         return self._read(sentence, time.time() // 60)
 

@@ -70,6 +70,11 @@ def make_query(keywords: object, options: Options) -> Query:
 def distinct_wishes(keywords: Any) -> tuple[Wish, ...]:
     """The wishes of a list in the order given, each once."""
     if type(keywords) is not list:
+        if isinstance(keywords, Mapping) and "keywords" in keywords:
+            raise QueryError(
+                f"{quoted(keywords)} is a whole query's dictionary, given in place of its keywords. Put ** before it, "
+                "as in engine.search(**query.to_dict(), at=…), or give the query itself."
+            )
         if isinstance(keywords, Wish | Mapping):
             keywords = [keywords]
         elif not hasattr(keywords, "__iter__") or isinstance(keywords, bytes):

@@ -14,6 +14,15 @@ ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operat
 _COMPARISON = re.compile(r"(<=|>=|!=|<|>)\s*(.*)", re.DOTALL)
 _CONDITION = re.compile(r"(.*?)(?:==?|(?=!=|<|>))(.*)", re.DOTALL)
 
+# The sign after an attribute's name. `<` and `>` need a number, since a value may be a path such as "Food > Cafe".
+SIGN = r"(?:[!<>]?=|[<>]\s*[^\w\s]?\d)"
+
+# How a condition begins: a name that has a letter and is no web address, and a sign.
+CONDITION_START = rf"(?![^,=]{{0,99}}://)(?=[^,=<>!]{{0,99}}[^\W\d])[^,=<>!]{{1,99}}{SIGN}"
+
+_NEXT_CONDITION = re.compile(rf",(?={CONDITION_START})")
+_RUN_ON = re.compile(rf"[\s;&][^\W\d][\w:-]{{0,99}} ?{SIGN}")
+
 # A comma before three digits may stand for thousands or for decimals, so it is no number here.
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*|,(?!\d{3}$)\d+)?|\.\d+)([eE][-+]?\d{1,2})?")
 
@@ -48,7 +57,10 @@ class Where(Value):
     def check(self, name: str, given: Any) -> tuple[Condition, ...] | None:
         if isinstance(given, tuple) and all(isinstance(each, Condition) for each in given):
             return given or None
-        pairs = given.items() if isinstance(given, Mapping) else map(_read, Texts().check(name, given) or ())
+        if isinstance(given, Mapping):
+            pairs = list(given.items())
+        else:
+            pairs = [_read(part) for text in Texts().check(name, given) or () for part in _NEXT_CONDITION.split(text)]
         conditions = []
         for key, wanted in pairs:
             values = list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
@@ -63,7 +75,8 @@ class Where(Value):
 
     def to_json(self, value: Any) -> Any:
         if len(dict(value)) < len(value):
-            return [f"{key}={','.join(values)}" for key, values in value]
+            # As text, plain values must stand before comparisons.
+            return [f"{key}={','.join(sorted(values, key=_is_comparison))}" for key, values in value]
         return {key: list(values) if len(values) > 1 else values[0] for key, values in value}
 
 
@@ -72,11 +85,20 @@ def _read(text: str) -> tuple[str, list[str]]:
     if not (found := _CONDITION.fullmatch(text)):
         return text, []
     key, listing = found[1].strip(), found[2].strip()
+    if "://" not in listing and _RUN_ON.search(listing):
+        raise QueryError(
+            f"In where, {quoted(text)} runs two conditions together. "
+            "Put a comma between them, as in dogs=yes,rating>=4."
+        )
     if listing.startswith(OTHER_THAN):
-        return key, [value if _COMPARISON.match(value) else OTHER_THAN + value for value in listing.split(",")]
+        return key, [value if _is_comparison(value) else OTHER_THAN + value for value in listing.split(",")]
     # After a comparison, a comma is decimal unless another comparison follows.
     plain, *compared = re.split(r"(?:^|,)\s*(?=!=|<|>)", listing)
     return key, (plain.split(",") if plain or not compared else []) + compared
+
+
+def _is_comparison(value: str) -> bool:
+    return bool(_COMPARISON.match(value))
 
 
 def _is_value(value: object) -> bool:

@@ -8,12 +8,16 @@ from typing import Any
 
 from recoskq.errors import QueryError, quoted
 from recoskq.query.declaration import options_in
+from recoskq.query.where import CONDITION_START
 from recoskq.query.wish import Wish, as_wish
 
 _FIELD = re.compile(r":\s*([\w-]+)\s*=")
 
-# A comma separates fields only before `name=`, so that a value may hold commas.
-_NEXT_FIELD = re.compile(r",(?=\s*[\w-]+\s*=)")
+# A comma separates fields only before `name=` or a condition, so that a value may hold commas.
+_NEXT_FIELD = re.compile(rf",(?={CONDITION_START})")
+
+# These fields hold a word or a number, so a comma in one can only begin another wish.
+_ONE_WORD = ("count", "prefer", "meal")
 
 
 def read_wishes(texts: Iterable[str]) -> list[str | Wish]:
@@ -32,6 +36,17 @@ def read_sentence(text: str) -> str | list[str | Wish]:
     return wishes if any(isinstance(wish, Wish) for wish in wishes) else text
 
 
+def before_fields(text: str) -> str:
+    """The text up to the colon that begins a wish's fields, or all of it."""
+    # A term such as `diet:vegan=yes` has the same shape, so the name must be a field's.
+    return next((text[: found.start()] for found in _FIELD.finditer(text) if _is_field(found[1])), text)
+
+
+def _is_field(name: str) -> bool:
+    """A misspelling counts, so that it is refused by name."""
+    return bool(re.fullmatch(r"[\w-]+", name) and difflib.get_close_matches(name.lower(), options_in(Wish), 1, 0.8))
+
+
 def _wishes_in(text: str) -> list[str | Wish]:
     if text.startswith(('{"', "{'", "{ ", "[{", '["')):
         try:
@@ -41,19 +56,35 @@ def _wishes_in(text: str) -> list[str | Wish]:
                 f'The wish {quoted(text)} is not JSON: {error}. Write it like {{"keyword": "museum", "count": 2}}.'
             ) from None
         return [wish for wish in map(as_wish, given if isinstance(given, list) else [given]) if wish]
-    # A term such as `diet:vegan=yes` has the same shape, so the name must be a field's, or a misspelling of one.
-    for found in _FIELD.finditer(text):
-        if difflib.get_close_matches(found[1].lower(), options_in(Wish), 1, 0.8):
-            wish = as_wish({"keyword": text[: found.start()], **_fields(text, text[found.start() + 1 :])})
-            return [wish] if wish else []
-    return []
+    if (keyword := before_fields(text)) == text:
+        return []
+    if ";" in text:
+        return read_wishes(map(str.strip, text.split(";")))
+    if "," in keyword:
+        raise _run_together(text)
+    wish = as_wish({"keyword": keyword, **_fields(text, keyword)})
+    return [wish] if wish else []
 
 
-def _fields(text: str, listing: str) -> dict[str, Any]:
+def _fields(text: str, keyword: str) -> dict[str, Any]:
     fields: dict[str, Any] = {}
-    for given in _NEXT_FIELD.split(listing):
-        name, _, value = map(str.strip, given.partition("="))
-        declared = options_in(Wish).get(name := name.lower().replace("-", "_"))
+    name = ""
+    for given in map(str.strip, _NEXT_FIELD.split(text[len(keyword) + 1 :])):
+        if before_fields(given) != given or re.search(r",\s+[^\W\d]", given):
+            raise _run_together(text)
+        first, _, value = map(str.strip, given.partition("="))
+        if _is_field(first):
+            name = first.lower().replace("-", "_")
+        elif name == "where":
+            value = given
+        else:
+            raise QueryError(
+                f"In the wish {quoted(text)}, {quoted(given)} is no field. For a condition, write "
+                f"{quoted(f'where={given}')}. The fields are: {', '.join(options_in(Wish))}."
+            )
+        if name in _ONE_WORD and "," in value:
+            raise _run_together(text)
+        declared = options_in(Wish).get(name)
         if declared and declared.value.is_repeatable:
             fields.setdefault(name, []).append(value)
         elif name in fields:
@@ -61,3 +92,11 @@ def _fields(text: str, listing: str) -> dict[str, Any]:
         else:
             fields[name] = declared.value.from_text(value) if declared else value
     return fields
+
+
+def _run_together(text: str) -> QueryError:
+    return QueryError(
+        f"{quoted(text)} seems to have a comma between wishes. If one has fields, put ; between them, as in "
+        "'museum:count=2; cafe'. Several values take no space, as in where=dogs=yes,leashed. For a keyword or a value "
+        "that has a comma of its own, give the wish as JSON."
+    )

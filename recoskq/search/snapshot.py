@@ -48,7 +48,7 @@ class Snapshot:
         self._unfiltered = Mask(NOTHING_HIDDEN if stack.removed is None else stack.removed, ())
         self.mask = functools.lru_cache(maxsize=16)(functools.partial(_mask, stack, self._unfiltered))
         self.match = WishMatcher(stack, matcher, self.mask).match
-        self.read_sentence = SentenceReader(parts["parser"], names["parser"], self.places, matcher).read
+        self.read_sentence = SentenceReader(parts["parser"], names["parser"], stack, matcher).read
         self._time_limit: float = getattr(solver, "time_limit", math.inf)
 
     def current(self, with_streets: bool) -> Places:

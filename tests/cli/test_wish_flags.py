@@ -69,3 +69,41 @@ def test_every_option_is_a_flag_with_help(cli, capsys, monkeypatch, command, kin
         assert len(option.help) > 20
         assert re.search(rf"--{option.name.replace('_', '-')}( \S+)?\s+{re.escape(option.help)}", shown)
     assert command != "search" or all(name in shown.partition("options:")[0] for name in options_in(Wish))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("cafe:where=dogs=yes,price>5", "pharmacy"),
+        ("cafe:where=price>5,dogs=yes,count=1; pharmacy", "pharmacy"),
+        ("cafe", "cafe", "--where", "dogs=yes,price>5"),
+    ],
+)
+def test_a_second_condition_holds(answer_of, words):
+    assert ids_in(answer_of("search", *words, "--at", "0,0"))[0] == "c3"
+
+
+def test_a_person_keeps_the_name_before_a_wish_with_a_space(answer_of):
+    (person,) = answer_of("group", "--person", "Ana: museum: count=2 @ 0,0")["people"]
+    assert (person["name"], ids_in(person)) == ("Ana", ["m1", "m2"])
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("cafe:rating>=4", "'cafe:where=rating>=4'"),
+        ("cafe:dogs=yes,count=2", "'cafe:where=dogs=yes,count=2'"),
+        ("cafe:count=2,rating>=4", "'where=rating>=4'"),
+        ("cafe:exclude=Place c1,dogs=yes", "'where=dogs=yes'"),
+        ("museum:count=2; rating>=4", "--where 'rating>=4'"),
+        ("museum:count=2, cafe", "put ; between"),
+        ("museum:count=2,cafe", "put ; between"),
+        ("cafe, museum:count=2", "put ; between"),
+        ("cafe:where=dogs=yes, museum", "put ; between"),
+        ("cafe:where=dogs=yes,museum:count=2", "put ; between"),
+    ],
+)
+def test_a_miswritten_wish_is_shown_its_spelling(cli, street, text, fix):
+    for words in (("search", text, "--at", "0,0"), ("group", "--person", f"Ana: {text} @ 0,0")):
+        status, out, err = cli(*words, *street)
+        assert (status, out, fix in err) == (2, "", True), err

@@ -102,3 +102,22 @@ def test_a_bad_wish_is_named_with_its_fix(street, wish, text, message):
 def test_counts_add_up_against_the_limit(street):
     with pytest.raises(recoskq.QueryError, match=r"33 keywords, counting each place.*limit of 32"):
         street.search([Wish("museum", count=32), "cafe"], **HERE)
+
+
+def test_a_querys_dictionary_must_be_unpacked(street):
+    with pytest.raises(recoskq.QueryError, match=r"Put \*\* before it"):
+        street.search(street.parse(["cafe"]).to_dict(), **HERE)
+
+
+@pytest.mark.parametrize("keywords", ["cafe:price<5", ["cafe:price<5"], "park; cafe: price<5"])
+def test_a_condition_is_no_keyword(street, keywords):
+    with pytest.raises(recoskq.QueryError, match=r"'cafe:where=price<5'.*field where='price<5'"):
+        street.search(keywords, **HERE)
+
+
+def test_a_term_that_looks_like_a_condition_stays_a_keyword():
+    terms = [["diet:vegan=yes"], ["age>18"], ["diet:vegan=no"]]
+    places = recoskq.Places([(1, 0), (2, 0), (3, 0)], terms, attributes=[{"vegan": "no"}] * 3, planar=True)
+    keywords = read_cell(["diet:vegan=yes", "age>18", "diet:vegan=only", "diet:halal=yes"])
+    answer = recoskq.Engine(places, similarity="exact").search(keywords, **HERE)
+    assert (ids(answer), len(answer.unmatched)) == (["1", "2"], 2)

@@ -1,6 +1,7 @@
 """Chooses the tables of a database that hold the places."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from recoskq import DataError
 from recoskq.toolkit import listed, quoted
@@ -29,13 +30,25 @@ def open_tables(database: Database, choices: Choices, wanted: list[str]) -> dict
         raise unchosen(database.name, "several tables of places, which --table '*' reads together", names, "table")
     sources = {name: database.read(tables[name].select, tables[name]) for name in dict.fromkeys(names)}
     for name, source in sources.items():
-        source.primary_key = tables[name].primary_key
+        table = tables[name]
+        source.primary_key, source.lost_keys = table.primary_key, _keys(tables.values()) if table.is_view else None
+        source.if_empty = f"the {'view' if table.is_view else 'table'} has no rows. Fill it, or choose another --table."
     if len(sources) == 1:
         source.name += f", {name}"
     views = [name for name, table in tables.items() if table.is_view and _may_have_places(table, choices)]
     if not wanted and (unread := [quoted(name) for name in views if name not in sources]):
         source.notes.append(f"views were not read: {listed(unread)}. To read one, name it with --table.")
     return sources
+
+
+def open_query(database: Database, sql: str) -> Source:
+    keys, source = _keys(database.tables()), database.read(sql, None)
+    source.lost_keys, source.if_empty = keys, "the query gives no rows. Check the conditions in --sql."
+    return source
+
+
+def _keys(tables: Iterable[Table]) -> list[str]:
+    return [table.primary_key[0] for table in tables if len(table.primary_key) == 1]
 
 
 def _by_name(tables: list[Table]) -> dict[str, Table]:

@@ -12,7 +12,7 @@ from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_PEOPLE
 from recoskq.query.declaration import options_in
 from recoskq.query.options import GroupOptions
-from recoskq.query.wish_text import read_cell, read_sentence
+from recoskq.query.wish_text import before_fields, read_cell, read_sentence
 
 SUMMARY = "Find one group of places for several people."
 USAGE = "recoskq group [PEOPLE] [--person '[NAME: ]WISHES @ WHERE']... --data DATA [options]"
@@ -44,8 +44,9 @@ def run(arguments: Namespace) -> int:
 
 def _person(text: str) -> dict[str, Any]:
     said, _, where = text.partition("@")
-    # A wish in JSON has colons of its own.
-    name = re.split(r"[\[{]", said)[0].rpartition(": ")[0]
+    # A wish in JSON has colons of its own, and so has one with fields.
+    start = re.split(r"[\[{]", said)[0]
+    name = before_fields(start).rpartition(": ")[0] or start.rpartition(": ")[0]
     wishes = said[len(name) :].removeprefix(": ")
     if not (wishes.strip() and where.strip()):
         raise QueryError(f"--person {quoted(text)} needs wishes, then @ and a position, such as {_EXAMPLE}.")

@@ -83,7 +83,7 @@ def test_a_faulty_query_gets_one_line(database, cli):
     source = database(PLACES)
     status, _, err = cli("info", source, "--sql", "SELECT nmae FROM places")
     assert (status, "nmae" in err, err.count("\n")) == (2, True, 1)
-    assert "has no places" in cli("info", source, "--sql", "SELECT * FROM places WHERE lat > 99")[2]
+    assert "the query gives no rows" in cli("info", source, "--sql", "SELECT * FROM places WHERE lat > 99")[2]
     assert "either --table or --sql" in cli("info", source, "--sql", "SELECT 1", "--table", "places")[2]
 
 
@@ -98,6 +98,22 @@ def test_the_primary_key_gives_the_ids_and_json_gives_columns(database):
     assert place == recoskq.Place(
         "prado", "Prado", ["art, old", "museum"], 40.5, -3.5, attributes={"more.version": "1.10"}
     )
+
+
+def test_a_query_or_a_view_says_how_to_keep_the_primary_key(database):
+    source = database("""
+        CREATE TABLE sights (slug text PRIMARY KEY, name text, keywords text, lat real, lon real);
+        INSERT INTO sights VALUES ('prado', 'Prado', 'museum', 40.5, -3.5);
+        CREATE VIEW seen AS SELECT * FROM sights;
+        CREATE VIEW unseen AS SELECT * FROM sights WHERE lat > 99;
+        """)
+    for rows in ({"sql": "SELECT * FROM sights"}, {"table": "seen"}):
+        (note,) = recoskq.load(source, **rows).reports[0].notes
+        assert re.search("ids are row numbers.*--id-column 'slug'", note)
+        places = recoskq.load(source, **rows, id_column="slug")
+        assert (list(places.ids), places.reports[0].notes) == (["prado"], [])
+    with pytest.raises(recoskq.DataError, match="the view has no rows"):
+        recoskq.load(source, table="unseen")
 
 
 def test_many_rows_keep_their_order_and_bad_ones_are_reported_by_number(database):
