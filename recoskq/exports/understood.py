@@ -45,5 +45,5 @@ def _wish(wish: Wish) -> str:
 
 
 def _filters(filters: PlaceFilters) -> list[str]:
-    notes = [f"{key}={'/'.join(values)}" for key, values in filters.where or ()]
+    notes = list(map(str, filters.where or ()))
     return notes + [f"not {listed(refused, 3)}" for refused in (filters.exclude, filters.exclude_terms) if refused]

@@ -18,9 +18,9 @@ _CONDITION = re.compile(r"(.*?)(?:==?|(?=!=|<|>))(.*)", re.DOTALL)
 SIGN = r"(?:[!<>]?=|[<>]\s*[^\w\s]?\d)"
 
 # How a condition begins: a name that has a letter and is no web address, and a sign.
-CONDITION_START = rf"(?![^,=]{{0,99}}://)(?=[^,=<>!]{{0,99}}[^\W\d])[^,=<>!]{{1,99}}{SIGN}"
+_START = rf"(?![^,=]{{0,99}}://)(?=[^,=<>!]{{0,99}}[^\W\d])[^,=<>!]{{1,99}}{SIGN}"
 
-_NEXT_CONDITION = re.compile(rf",(?={CONDITION_START})")
+_NEXT_CONDITION = re.compile(rf",(?={_START})")
 _RUN_ON = re.compile(rf"[\s;&][^\W\d][\w:-]{{0,99}} ?{SIGN}")
 
 # A comma before three digits may stand for thousands or for decimals, so it is no number here.
@@ -32,6 +32,12 @@ class Condition(NamedTuple):
 
     key: str
     values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        """The condition as a person reads it, such as `dogs=leashed/yes` or `rating>=4`."""
+        plain = "/".join(value for value in self.values if not _is_comparison(value))
+        compared = " and ".join(self.key + value for value in self.values if _is_comparison(value))
+        return " or ".join(filter(None, [plain and f"{self.key}={plain}", compared]))
 
     def parted(self) -> tuple[list[str], list[str], list[tuple[str, float]]]:
         """The plain values, the values after `!=`, and each other comparison's sign and number."""
@@ -60,7 +66,7 @@ class Where(Value):
         if isinstance(given, Mapping):
             pairs = list(given.items())
         else:
-            pairs = [_read(part) for text in Texts().check(name, given) or () for part in _NEXT_CONDITION.split(text)]
+            pairs = [_read(part) for text in Texts().check(name, given) or () for part in conditions_in(text)]
         conditions = []
         for key, wanted in pairs:
             values = list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
@@ -78,6 +84,11 @@ class Where(Value):
             # As text, plain values must stand before comparisons.
             return [f"{key}={','.join(sorted(values, key=_is_comparison))}" for key, values in value]
         return {key: list(values) if len(values) > 1 else values[0] for key, values in value}
+
+
+def conditions_in(text: str) -> list[str]:
+    """A comma before another attribute's name and sign begins a new condition."""
+    return _NEXT_CONDITION.split(text)
 
 
 def _read(text: str) -> tuple[str, list[str]]:

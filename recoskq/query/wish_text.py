@@ -8,13 +8,10 @@ from typing import Any
 
 from recoskq.errors import QueryError, quoted
 from recoskq.query.declaration import options_in
-from recoskq.query.where import CONDITION_START
+from recoskq.query.where import conditions_in
 from recoskq.query.wish import Wish, as_wish
 
 _FIELD = re.compile(r":\s*([\w-]+)\s*=")
-
-# A comma separates fields only before `name=` or a condition, so that a value may hold commas.
-_NEXT_FIELD = re.compile(rf",(?={CONDITION_START})")
 
 # These fields hold a word or a number, so a comma in one can only begin another wish.
 _ONE_WORD = ("count", "prefer", "meal")
@@ -69,7 +66,8 @@ def _wishes_in(text: str) -> list[str | Wish]:
 def _fields(text: str, keyword: str) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     name = ""
-    for given in map(str.strip, _NEXT_FIELD.split(text[len(keyword) + 1 :])):
+    # A field is written like a condition, so a comma before anything else stays in the value.
+    for given in map(str.strip, conditions_in(text[len(keyword) + 1 :])):
         if before_fields(given) != given or re.search(r",\s+[^\W\d]", given):
             raise _run_together(text)
         first, _, value = map(str.strip, given.partition("="))

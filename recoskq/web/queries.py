@@ -5,13 +5,13 @@ import math
 from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, Tag, create_model
 
 from recoskq.errors import QueryError
 from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH, MAX_KEYWORDS
 from recoskq.query import options, values, wish
 from recoskq.query.declaration import Option, options_in
-from recoskq.query.where import Where
+from recoskq.query.where import Where, conditions_in
 
 MAX_SENTENCE, MAX_TOP, MAX_PEOPLE, MAX_BATCH, MAX_FILTERS, MAX_CHANGES = 1_000, 20, 12, 100, 100, 1_000
 
@@ -27,9 +27,11 @@ _NO_NUL = r"^[^\x00]*$"
 Text = Annotated[str, Field(max_length=MAX_KEYWORD_LENGTH, pattern=_NO_NUL)]
 Texts = Annotated[list[Text], Field(max_length=MAX_FILTERS)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+# One text may hold several conditions, and each counts against the limit.
+_ONE_EACH = AfterValidator(lambda texts: [each for text in texts for each in conditions_in(text)])
 Conditions = Annotated[
     Annotated[dict[Text, Text | Texts | int | float | bool], Field(max_length=8), Tag("object")]
-    | Annotated[list[Text], Field(max_length=8), Tag("list")],
+    | Annotated[list[Text], Field(max_length=8), _ONE_EACH, Field(max_length=8), Tag("list")],
     Discriminator(lambda value: "list" if isinstance(value, list) else "object"),
 ]
 Ring = Annotated[list[Annotated[list[Coordinate], Field(min_length=2, max_length=3)]], Field(min_length=4)]

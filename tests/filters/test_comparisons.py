@@ -137,3 +137,8 @@ def test_a_comma_before_another_attribute_begins_a_condition(text, expected):
 def test_conditions_with_anything_else_between_them_are_refused(between):
     with pytest.raises(recoskq.QueryError, match="Put a comma between them"):
         Wish("cafe", where=f"cuisine!=pizza{between}rating>=4")
+
+
+def test_a_condition_is_shown_as_it_is_meant():
+    conditions = Wish("cafe", where="price=varies,>5,<9,rating>=4,dogs=yes,leashed").where
+    assert list(map(str, conditions)) == ["dogs=leashed/yes", "price=varies or price<9 and price>5", "rating>=4"]

@@ -40,6 +40,11 @@ def test_wishes_are_served_and_the_query_can_be_sent_back(client, endpoint, wish
     assert ask(client, endpoint, **answer["query"]) == answer
 
 
+def test_conditions_in_one_text_hold_and_count_against_the_limit(client):
+    assert ids_in(ask(client, "search", ["cafe"], where=["dogs=yes,price>5"])) == ["c3"]
+    assert "at most 8, not 9" in ask(client, "search", ["cafe"], where=[",".join(f"{key}=1" for key in "abcdefghi")])
+
+
 def test_a_query_with_every_kind_of_option_can_be_sent_back(client):
     options = {"cost": "type4:phi1=1", "weights": [1, 2, 0], "top": 2, "radius": 9, "area": [0, -1, 9, 1]}
     options |= {"where": ["rating>=3", "rating!=5"], "open_at": "2027-01-02T19:30", "time_limit": 1, "exclude": ["m1"]}
