@@ -41,7 +41,9 @@ def test_group_takes_wishes_and_its_own_query(answer_of, tmp_path, wishes, text,
     answer = answer_of("group", people, *as_flags(options))
     assert ids_in(answer["people"][0]) == expected
     for said in (text, json.dumps(answer["query"]["keywords"])):
-        assert answer_of("group", "--person", f"Ana: {said} @ 0,0", *as_flags(options)) == answer
+        # A text with no fields is a sentence, and only a sentence is said back.
+        again = answer_of("group", "--person", f"Ana: {said} @ 0,0", *as_flags(options))
+        assert again | {"understood": None} == answer
 
 
 def test_a_cost_in_a_file_gives_its_own_value(answer_of):
