@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from recoskq.live.protocol import Index, Lookup
     from recoskq.matching.meaning import Accepted, Meaning
     from recoskq.matching.protocol import Scorer, Similarity
+    from recoskq.matching.relevance import Relevance
     from recoskq.matching.sentences import Parser, ParserContext
     from recoskq.parts.hookspecs import Factories, hookimpl, requires
     from recoskq.parts.registry import Registry
@@ -68,6 +69,7 @@ _HOMES = {
     "live.changes": ("Changes",),
     "live.protocol": ("Index", "Lookup"),
     "matching.meaning": ("Accepted", "Meaning"),
+    "matching.relevance": ("Relevance",),
     "matching.sentences": ("Parser", "ParserContext"),
     "matching.protocol": ("Scorer", "Similarity"),
     "parts.hookspecs": ("Factories", "hookimpl", "requires"),
@@ -122,6 +124,7 @@ __all__ = [
     "Reader",
     "RecoskqError",
     "Registry",
+    "Relevance",
     "Report",
     "Route",
     "Scorer",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from recoskq.errors import PartError
 from recoskq.exports.understood import understood
 from recoskq.matching.own_gaps import PINNED
-from recoskq.matching.wishes import MatchedWish
+from recoskq.matching.wishes import MatchedWish, asked_of_descriptions
 from recoskq.query.query import Query
 from recoskq.results import Match, Parts, Result, Unmatched
 from recoskq.routes.planning import RoutePlanner
@@ -132,6 +132,13 @@ def matches_by_wish(planner: RoutePlanner, query: Query, servable: Servable, gro
         for row, run, distance, gap in stops[first : first + count]:
             term, score, how, _ = sources[run][0]
             own.append(match := Match(wish.keyword, terms[term], score, how, distance, places[row]))
+            if (relevance := matched.relevance) or wish.qualities:
+                quotes = relevance.quotes(row) if relevance else {}
+                match.similarity = score = score * (relevance.score_of(row) if relevance else 1.0)
+                match.quote = " ".join(dict.fromkeys(quotes.values())) or None
+                match.unconfirmed = tuple(
+                    text for text in asked_of_descriptions(wish, matched.meaning) if text not in quotes
+                )
             if wish.prefer and how != PINNED:
                 match.merit = round((1.0 - gap) / score, 12)
             if open_at:

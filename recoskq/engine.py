@@ -22,7 +22,7 @@ from recoskq.geometry.protocol import Distance
 from recoskq.live.changes import Changes, refuse_if_misplaced
 from recoskq.live.layers import Stack
 from recoskq.live.protocol import Index
-from recoskq.matching.matcher import Matcher
+from recoskq.matching.matcher import Matcher, with_annexes_of
 from recoskq.matching.protocol import Similarity
 from recoskq.matching.sentences import Parser
 from recoskq.parts.registry import Registry, name_of
@@ -244,4 +244,5 @@ class Engine:
             self._save(self._snapshot, path)
 
     def _save(self, snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
-        save_index(snapshot.current(with_streets=True), path, editions=self.editions)
+        places = with_annexes_of(self.similarity, self._names["similarity"], snapshot.current(with_streets=True))
+        save_index(places, path, editions=self.editions)

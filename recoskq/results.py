@@ -1,5 +1,6 @@
 """What a search found, as plain records. `recoskq.answer` adds the ways to export it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple, Self
 
@@ -34,6 +35,8 @@ class Match:
     place: Place
     hours: Literal["open", "unknown"] | None = None  # at the time `open_at`, or during its stay on a timed trip
     merit: float | None = None  # under `prefer`: the share of the wish's matches that this place equals or beats
+    quote: str | None = None  # the sentence of the place's description that shows what was asked for
+    unconfirmed: Sequence[str] = ()  # what was asked of the description, and it does not show
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -45,6 +48,8 @@ class Match:
             "place": self.place.to_dict(),
             "hours": self.hours,
             "merit": self.merit,
+            "quote": self.quote,
+            "unconfirmed": list(self.unconfirmed),
         }
 
 

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from recoskq.addresses import public_name, split_password, without_passwords
 from recoskq.errors import listed, quoted
-from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_TOP
+from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_QUALITIES, MAX_TOP
 from recoskq.parts.lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
     from recoskq.cache import cache_folder, drafted
     from recoskq.data.columns import numbered, offsets_of, spans
     from recoskq.data.container import is_index
+    from recoskq.data.descriptions import is_description
     from recoskq.data.gazetteer import Gazetteer
     from recoskq.data.numerals import read_coordinate
     from recoskq.data.open_index import open_index
@@ -32,6 +33,7 @@ _HOMES = {
     "data.columns": ("numbered", "offsets_of", "spans"),
     "data.container": ("is_index",),
     "data.gazetteer": ("Gazetteer",),
+    "data.descriptions": ("is_description",),
     "data.numerals": ("read_coordinate",),
     "data.open_index": ("open_index",),
     "data.rows": ("Delimited", "Header", "Rows"),
@@ -50,6 +52,7 @@ __all__ = [
     "HEADER_WITHIN",
     "MAX_KEYWORDS",
     "MAX_KEYWORD_LENGTH",
+    "MAX_QUALITIES",
     "MAX_TOP",
     "Delimited",
     "FunctionInFile",
@@ -61,6 +64,7 @@ __all__ = [
     "cache_folder",
     "drafted",
     "in_space",
+    "is_description",
     "is_index",
     "is_negation",
     "lazy_exports",

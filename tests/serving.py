@@ -1,6 +1,10 @@
 """Servers for the tests of the API and the page."""
 
+import os
+import re
 import socket
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -49,3 +53,17 @@ def client_of(engines, **settings):
         httpx.Client(base_url=url, trust_env=False, timeout=60) as client,
     ):
         yield client
+
+
+@contextmanager
+def served(*words, program=("-m", "recoskq"), **environment):
+    """The process, and a client of it. It must end at SIGTERM with no traceback."""
+    command = [sys.executable, *program, "serve", "--port", "0", *map(str, words)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | environment) as process:
+        try:
+            url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+            with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
+                yield process, client
+        finally:
+            process.terminate()
+            assert "Traceback" not in process.communicate(timeout=60)[1]

@@ -9,6 +9,9 @@ from conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
+# The board's commands build on each other, so test_board_guide.py runs them.
+STANDALONE = [page for page in PAGES if page.name != "tourism-board.md"]
+
 # What a page's examples need that a plain install may lack.
 NEEDS = {"serving.md": "fastapi", "vectors.md": "gensim"}
 
@@ -33,7 +36,7 @@ def test_python_examples(page, monkeypatch):
 @pytest.mark.usefixtures("model")
 @pytest.mark.parametrize(
     "command",
-    [line for page in PAGES for block in blocks(page, "sh") for line in re.findall("^recoskq (.*)", block, re.M)],
+    [line for page in STANDALONE for block in blocks(page, "sh") for line in re.findall("^recoskq (.*)", block, re.M)],
 )
 def test_commands(command, cli, monkeypatch):
     monkeypatch.chdir(ROOT)

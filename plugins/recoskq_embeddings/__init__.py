@@ -10,18 +10,20 @@ from recoskq import toolkit
 from recoskq_models import DEFAULT_MODEL, DEFAULT_TRANSFORMER
 
 if TYPE_CHECKING:
+    from recoskq_embeddings.byte_index import ByteIndex, as_bytes
     from recoskq_embeddings.onnx_session import open_session
     from recoskq_embeddings.vector_search import Encoder, VectorIndex, label_vectors
-    from recoskq_embeddings.vector_store import Vectors
+    from recoskq_embeddings.vector_store import Vectors, VectorStore
 
-__all__ = ["Encoder", "VectorIndex", "Vectors", "label_vectors", "open_session"]
+__all__ = ["ByteIndex", "Encoder", "VectorIndex", "VectorStore", "Vectors", "as_bytes", "label_vectors", "open_session"]
 
 __getattr__ = toolkit.lazy_exports(
     __name__,
     {
+        "byte_index": ["ByteIndex", "as_bytes"],
         "onnx_session": ["open_session"],
         "vector_search": ["Encoder", "VectorIndex", "label_vectors"],
-        "vector_store": ["Vectors"],
+        "vector_store": ["Vectors", "VectorStore"],
     },
 )
 

@@ -5,9 +5,10 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from recoskq.toolkit import cache_folder
 
@@ -17,20 +18,21 @@ Vectors = NDArray[np.float32]
 class VectorStore:
     """A cache of one model's vectors, by label. If its file cannot be read or written, it acts as if empty."""
 
-    def __init__(self, fingerprint: str) -> None:
+    def __init__(self, fingerprint: str, dtype: DTypeLike = np.float32) -> None:
         folder = cache_folder("vectors")
+        self._dtype = dtype
         self._file = folder and folder / f"{fingerprint}.sqlite"
 
-    def load(self, labels: Iterable[str]) -> dict[str, Vectors]:
+    def load(self, labels: Iterable[str]) -> dict[str, NDArray[Any]]:
         found = {}
         with suppress(sqlite3.Error), self._open() as database:
             wanted = "SELECT label, vector, checksum FROM terms WHERE label IN (SELECT value FROM json_each(?))"
             for label, vector, checksum in database.execute(wanted, (json.dumps(sorted(labels)),)):
                 if isinstance(label, str) and isinstance(vector, bytes) and checksum == _checksum(label, vector):
-                    found[label] = np.frombuffer(vector, np.float32)
+                    found[label] = np.frombuffer(vector, self._dtype)
         return found
 
-    def save(self, vectors: Mapping[str, Vectors]) -> None:
+    def save(self, vectors: Mapping[str, NDArray[Any]]) -> None:
         with suppress(sqlite3.Error), self._open() as database:
             rows = ((label, vector.tobytes(), _checksum(label, vector.tobytes())) for label, vector in vectors.items())
             database.executemany("INSERT OR REPLACE INTO terms VALUES (?, ?, ?)", rows)

@@ -4,6 +4,7 @@ Once for each data set, `similarity` has `term_linker` tie the data's terms to t
 result in a `data_knowledge.Knowledge`. For each keyword, `scorer` asks `interpreter`, which tries the steps in
 `by_label`, `by_name`, `by_spelling` and `by_guess`. The step that understands the keyword returns a `Reading` with the
 terms that match. If there are none, `substitutes` suggests others. A team's `corrections` go before all of that.
+If places have descriptions, `by_description` then lets those choose among them.
 """
 
 import recoskq

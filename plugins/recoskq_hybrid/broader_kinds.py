@@ -48,7 +48,7 @@ class BroaderKinds:
         return []
 
     def _kinds(self, head: str, languages: set[str]) -> list[int]:
-        if not (concepts := list(filter(self._is_kind, self._lexicon.named(head)))):
+        if not (concepts := list(filter(self._lexicon.is_kind, self._lexicon.named(head)))):
             return []
         labels = (label for form in forms(head) for label in self._ontology.labelled(form))
         spoken = {language for concept, language, rank in labels if concept in concepts and rank != HIDDEN}
@@ -62,12 +62,6 @@ class BroaderKinds:
         if self._lexicon.short_name(concept).split()[-1] in forms(head):
             return senses < MANY_SENSES
         return senses < 3 and (" " in head or concept not in self._lexicon.below("Shopping"))
-
-    def _is_kind(self, concept: int) -> bool:
-        """Whether the concept is a kind of place, not a theme, group, feature or sport. Table tennis is not tennis."""
-        below = self._lexicon.below
-        tagged = any(not tag.startswith("sport=") for tag in self._ontology.notations(concept))
-        return (tagged and concept not in below("FeatureOfAPlace")) or concept in below("Accommodation")
 
     @functools.cached_property
     def _german(self) -> dict[str, list[str]]:

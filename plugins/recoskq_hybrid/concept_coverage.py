@@ -86,7 +86,7 @@ class TourismCoverage(Coverage):
         super().__init__(lexicon.ontology, [each.own for each in links], places, lexicon.wordnet)
         self._lexicon, self._links, self._numbers = lexicon, links, places.vocabulary.numbers
         self.below, self.is_tag, self.catch_alls = lexicon.below, lexicon.is_tag, lexicon.catch_alls
-        self.features = lexicon.features
+        self.features, self.is_kind = lexicon.features, lexicon.is_kind
         self._listed_in = _inverted(each.listed for each in links)
         self._kinds_of = _inverted(each.broader for each in links)
         self.stops = {term for concept in self.below("Transport") for term in self.terms_of.get(concept, ())}

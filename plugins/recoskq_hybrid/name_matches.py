@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from recoskq import Accepted, Places, fold, is_filler
 from recoskq_hybrid.match_scores import LIKELY
+from recoskq_hybrid.reading import by_first_term
 
 
 class Names:
@@ -30,7 +31,8 @@ class Names:
 
     def of_kind(self, name: str, kind: str, rows_of_kind: NDArray[np.int32]) -> list[Accepted]:
         """The places of a kind that have this name. Small words and the folded `kind` may stand around it."""
-        rows = np.intersect1d(self._places.named(name, brands=True), rows_of_kind)
+        rows = self._places.named(name, brands=True)
+        rows = rows[np.isin(rows, rows_of_kind)]
         if not len(rows):
             typed = {*fold(name).split(), *kind.split()}
             rows = self._places.named_with(name, among=rows_of_kind)
@@ -44,10 +46,4 @@ class Names:
         return self._accepted(rows[np.array(wanted, bool)], LIKELY)
 
     def _accepted(self, rows: NDArray[np.int32], score: float) -> list[Accepted]:
-        numbers, offsets = self._places.terms_at(rows)
-        has_terms = np.diff(offsets) > 0
-        rows, terms = rows[has_terms], numbers[offsets[:-1][has_terms]]
-        order = terms.argsort(kind="stable")
-        distinct, starts = np.unique(terms[order], return_index=True)
-        groups = zip(distinct.tolist(), np.split(rows[order], starts[1:]), strict=False)
-        return [Accepted(term, score, "name", alike) for term, alike in groups]
+        return by_first_term(self._places, rows, score, "name")

@@ -39,6 +39,17 @@ def rows_of(accepted: Accepted, places: Places) -> NDArray[np.int32]:
     return places.having(accepted.term) if accepted.only is None else accepted.only
 
 
+def by_first_term(places: Places, rows: NDArray[np.int32], score: float, how: str) -> list[Accepted]:
+    """These places as matches, each shown by its first term."""
+    numbers, offsets = places.terms_at(rows)
+    has_terms = np.diff(offsets) > 0
+    rows, terms = rows[has_terms], numbers[offsets[:-1][has_terms]]
+    order = terms.argsort(kind="stable")
+    distinct, starts = np.unique(terms[order], return_index=True)
+    groups = zip(distinct.tolist(), np.split(rows[order], starts[1:]), strict=False)
+    return [Accepted(term, score, how, alike) for term, alike in groups]
+
+
 def both(feature: Reading, kind: Reading, places: Places) -> Reading:
     """The places that are both. Each is shown by its feature's term, and scores as the weaker of the two."""
     found = []

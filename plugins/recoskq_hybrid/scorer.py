@@ -2,14 +2,17 @@
 
 import functools
 import re
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from recoskq import Accepted, Meaning, fold, is_filler
+from recoskq import Accepted, Meaning, Relevance, fold, is_filler
 from recoskq.toolkit import is_negation
+from recoskq_hybrid.by_description import ByDescription
 from recoskq_hybrid.corrections import Corrections
 from recoskq_hybrid.data_knowledge import Knowledge
+from recoskq_hybrid.description_search import Library
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.reading import Reading, best_of
 from recoskq_hybrid.substitutes import substitutes, suggestions
@@ -24,8 +27,15 @@ class HybridScorer:
 
     reads_phrases = True
 
-    def __init__(self, knowledge: Knowledge, corrections: Corrections, warnings: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        corrections: Corrections,
+        warnings: tuple[str, ...],
+        library: Library | None,
+    ) -> None:
         self._interpreter, self._warnings = Interpreter(knowledge), warnings
+        self._descriptions = library and ByDescription(self._interpreter, library)
         self._vocabulary, self._is_english = knowledge.places.vocabulary, knowledge.is_english
         self._corrections, self._read = corrections, functools.lru_cache(maxsize=64)(self._read_anew)
 
@@ -76,17 +86,26 @@ class HybridScorer:
     def _resolve(self, keyword: str, min_similarity: float | None) -> Meaning:
         understood = self._read(keyword)
         reading = understood or Reading([], phrase=fold(keyword))
-        accepted = reading.accepted
+        accepted, is_particular = reading.accepted, False
+        if self._descriptions and reading.phrase and not self._is_settled(keyword):
+            accepted, is_particular = self._descriptions.widened(keyword, reading)
         if min_similarity is not None:
             scores = substitutes(reading, self._interpreter)
             others = np.flatnonzero(scores >= max(min_similarity, 1e-9)).tolist()
             accepted = [each for each in accepted if each.score >= min_similarity]
             accepted = best_of(accepted + [Accepted(term, scores[term], "substitute") for term in others])
         if accepted:
-            return Meaning(tuple(accepted))
+            return Meaning(tuple(accepted), is_particular=is_particular)
         if not understood and (is_filler(keyword) or not self._is_english(reading.phrase)):
             return Meaning((), "unknown", tuple(self._vocabulary.look_alikes(keyword, _SUGGESTIONS)))
         return Meaning((), "absent", tuple(dict.fromkeys(suggestions(reading, self._interpreter)))[:_SUGGESTIONS])
+
+    def _is_settled(self, keyword: str) -> bool:
+        """Whether no description may add to the keyword's reading."""
+        return bool(self._corrections.has(keyword) or _TAG.fullmatch(keyword) or "://" in keyword or is_filler(keyword))
+
+    def relevance(self, asked: Sequence[str], rows: NDArray[np.int32]) -> Relevance | None:
+        return self._descriptions.relevance(asked, rows) if self._descriptions else None
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
         keyword, _ = self._without_negation(keyword)

@@ -4,10 +4,11 @@ import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recoskq import Places
+from recoskq import Annex, Places
 from recoskq_hybrid.concept_coverage import Coverage, TourismCoverage
 from recoskq_hybrid.corrections import Corrections
 from recoskq_hybrid.data_knowledge import Knowledge
+from recoskq_hybrid.description_search import Library
 from recoskq_hybrid.free_terms import FreeTerms
 from recoskq_hybrid.phrase_scores import Likeness, Models, TeamConcepts
 from recoskq_hybrid.scorer import HybridScorer
@@ -34,6 +35,7 @@ class Hybrid:
         self._encoder, self._bundled = encoder, bundled
         self._team_links: dict[str, list[int]] = {}
         self._latest: Knowledge | None = None
+        self._library = Library(visitor_model()) if encoder else None
 
     def prepare(self, places: Places) -> HybridScorer:
         """A running engine calls this after each batch of changes, so it redoes only what the batch touches."""
@@ -41,7 +43,12 @@ class Hybrid:
             knowledge = latest.with_places(places)
         else:
             self._latest = knowledge = self._knowledge(places)
-        return HybridScorer(knowledge, self._corrections, self._team.warnings if self._team else ())
+        library = self._library if places.has_descriptions else None
+        return HybridScorer(knowledge, self._corrections, self._team.warnings if self._team else (), library)
+
+    def annexes(self, places: Places) -> list[Annex]:
+        """The vectors of the descriptions, for a saved index."""
+        return [self._library.annex(places)] if self._library else []
 
     def _knowledge(self, places: Places) -> Knowledge:
         vocabulary, wordnet = places.vocabulary, self._lexicon.wordnet

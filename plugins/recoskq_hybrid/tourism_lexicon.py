@@ -37,6 +37,11 @@ class Lexicon:
         """Whether the term has one of OpenStreetMap's keys. Any other term is taken by its words."""
         return "=" in term and term.partition("=")[0] in self._keys
 
+    def is_kind(self, concept: int) -> bool:
+        """Whether the concept is a kind of place, not a theme, group, feature or sport. Table tennis is not tennis."""
+        tagged = any(not tag.startswith("sport=") for tag in self.ontology.notations(concept))
+        return (tagged and concept not in self.below("FeatureOfAPlace")) or concept in self.below("Accommodation")
+
     def _named(self, phrase: str, typed: bool = False) -> list[int]:
         """The concepts that have a form of the folded phrase as a label. A `typed` keyword is tried in more forms."""
         if not typed and not all(len(word) < 2 or self.may_be_word(word) for word in phrase.split()):

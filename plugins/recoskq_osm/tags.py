@@ -13,7 +13,7 @@ _NAMES = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|loc|official|short)_nam
 
 _ATTRIBUTES = re.compile(
     rf"{_NAMES.pattern}|addr:(street|housenumber|postcode|city|state|province)"
-    r"|brand|operator|opening_hours|wheelchair|fee|access|description|stars|ele|level|wikidata|wikipedia"
+    r"|brand|operator|opening_hours|wheelchair|fee|access|description(:[a-z]{2,3})?|stars|ele|level|wikidata|wikipedia"
     r"|toilets:wheelchair|(contact:)?(website|phone)"
 )
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from recoskq import Label, fold
+from recoskq.toolkit import is_description
 from recoskq_rdf import positions
 from recoskq_rdf.hours import opening_hours
 from recoskq_rdf.things import CLASS, Text, Thing, short
@@ -95,6 +96,8 @@ class Describer:
         if towns:
             values.setdefault("addressLocality", self._preferred(towns)[:1])
         values["opening_hours"] = opening_hours(place, values.get("opening_hours", []))
+        if not any(map(is_description, values)):
+            values["description"] = self._description(place)
         names = [text for source in NAMES for text in place.said(source)]
         for words, language in names:
             if language:
@@ -103,6 +106,15 @@ class Describer:
         aliases = [words for words, _ in names + place.said("alternateName") + place.said("altLabel")]
         values["alt_name"] = list(dict.fromkeys(words for words in aliases if words not in shown))
         return {key: ";".join(values[key]) for key in sorted(values) if values[key]}
+
+    def _description(self, place: Thing) -> list[str]:
+        """RDF's own property for one, or else the node that DATAtourisme keeps it in."""
+        nodes = place.linked("hasDescription")
+        found = [
+            place.said("comment"),
+            *(node.said(key) for key in ("description", "shortDescription") for node in nodes),
+        ]
+        return next((self._preferred(texts)[:1] for texts in found if texts), [])
 
     def _preferred(self, texts: list[Text]) -> list[str]:
         """Those in the best of their languages."""

@@ -19,6 +19,7 @@ class Choices:
     name_column: str | None = None
     keywords_column: str | Sequence[str] = ()
     text_column: str | Sequence[str] = ()
+    description_column: str | None = None
     hours_column: str | None = None
     wheelchair_column: str | None = None
     separators: str = ";,|/"

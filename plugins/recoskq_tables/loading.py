@@ -11,7 +11,7 @@ import numpy as np
 
 import recoskq
 from recoskq import DataError, Intake, Places
-from recoskq.toolkit import quoted
+from recoskq.toolkit import is_description, quoted
 from recoskq_osm import CREDIT, KINDS, without_perhaps_private
 from recoskq_tables import osm_export, overture
 from recoskq_tables.access import answers
@@ -159,7 +159,7 @@ class _Loader:
         )
 
     def _words(self, title: str, column: Any) -> _Terms:
-        return words_of(meant(title, column), prose=title not in self._roles.labels)
+        return words_of(meant(title, column), prose=title not in self._roles.labels or is_description(title))
 
     def _name_words(self, words: dict[str, _Terms], categories: list[_Terms], count: int) -> _Terms:
         """The terms that each row has only from its name, if it has no category and no description gives terms.

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from recoskq.toolkit import is_description
 from recoskq_tables import osm_export
 from recoskq_tables.access import holds_answers
 from recoskq_tables.cells import filled, texts
@@ -51,9 +52,15 @@ def roles_of(sample: Sample, planar: bool) -> Roles:
     if keywords is None:
         keywords = [] if is_osm else _keywords(sample, [title for title in free if title not in ids + name])
     labels = name + [title for title in free if title in ("folder", "sym")]
-    if not (any(map(sample.values.get, keywords)) or text or is_osm):
-        text = labels
+    if any(map(sample.values.get, keywords)) or is_osm:
+        # A description is read for its meaning. As terms, its words would make a museum of church models a church.
+        labels += filter(is_description, text)
+        text = [title for title in text if not is_description(title)]
+    else:
+        text = text or labels
     filtered = {key: title for role, key in _FILTERED.items() for title in _filtered(sample, free, role)[:1]}
+    if named := sample.named("description"):
+        filtered["description"] = named[0]
     return Roles(position, grid, ids, name, keywords, text, labels, filtered, is_osm)
 
 

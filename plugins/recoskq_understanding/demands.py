@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Places, fold
-from recoskq.toolkit import MAX_KEYWORDS
+from recoskq.toolkit import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_QUALITIES
 from recoskq_understanding.draft import Draft, Stop
 from recoskq_understanding.spans import Span
 
@@ -69,8 +69,17 @@ def apply_preference(draft: Draft, span: Span) -> None:
 
 def _for_each_stop(draft: Draft, span: Span, apply: Callable[[Stop, NDArray[np.int32]], bool]) -> None:
     for stop in draft.pointed_at(span):
-        if len(rows := draft.rows_of(stop)) and not apply(stop, rows):
+        if len(rows := draft.rows_of(stop)) and not (apply(stop, rows) or _ask_descriptions(draft, span, stop, rows)):
             draft.unchecked.append(f'"{span.text}" for "{stop.keyword}"')
+
+
+def _ask_descriptions(draft: Draft, span: Span, stop: Stop, rows: NDArray[np.int32]) -> bool:
+    """Make the demand a quality of the wish, if descriptions tell. They all praise their place, so none is the best."""
+    qualities = [*stop.fields.get("qualities", ()), span.text]
+    is_askable = span.role != "p:best" and len(qualities) <= MAX_QUALITIES and len(span.text) <= MAX_KEYWORD_LENGTH
+    if is_told := is_askable and draft.context.relevance([span.text], rows) is not None:
+        stop.fields["qualities"] = qualities
+    return is_told
 
 
 def _count_having(places: Places, key: str, rows: NDArray[np.int32], numeric: bool = False) -> int:

@@ -37,7 +37,7 @@ class Draft:
     def rows_of(self, stop: Stop) -> NDArray[np.int32]:
         """The places that match a wish."""
         rows = [rows_of(accepted, self.context.places) for accepted in self.context.meaning(stop.keyword).accepted]
-        return np.unique(np.concatenate([np.empty(0, np.int32), *rows]))
+        return rows[0] if len(rows) == 1 else np.unique(np.concatenate([np.empty(0, np.int32), *rows]))
 
     def add_option(self, name: str, values: list[str]) -> None:
         if values:

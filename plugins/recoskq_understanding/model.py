@@ -1,8 +1,10 @@
 """Runs the bundled model: the kinds that a phrase asks for, and the role of each word of a sentence."""
 
 import functools
+import itertools
 import json
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,9 @@ Floats = NDArray[np.float32]
 
 # The network was trained on single sentences, so a longer text is read this many words at a time.
 _MOST_WORDS, _MOST_TOKENS = 80, 500
+
+# A batch holds texts of one length, with about this many tokens in all. A larger one outgrows the processor's cache.
+_BATCH_TOKENS = 192
 
 
 class Word(NamedTuple):
@@ -48,6 +53,11 @@ class VisitorModel:
     def _kind_vectors(self) -> Floats:
         vectors: Floats = SHARPNESS * np.load(FOLDER / "kinds.npy").astype(np.float32).T
         return vectors
+
+    @property
+    def size(self) -> int:
+        """The length of its vectors."""
+        return len(self._kind_vectors)
 
     @functools.cached_property
     def fingerprint(self) -> str:
@@ -86,6 +96,27 @@ class VisitorModel:
     def meanings(self, texts: Sequence[str]) -> Floats:
         """Vectors whose cosine is high for a wish and a sentence that satisfies it, and low if it denies it."""
         return self._stacked([self._run("meanings", self._tokens(text).ids, [0]) for text in texts])
+
+    def many_meanings(self, texts: Sequence[str]) -> Floats:
+        """As `meanings`, in batches on all cores. A text's cosines then vary by about 0.01 with its neighbours."""
+        from loky import cpu_count
+
+        tokens, session = [self._tokens(text).ids for text in texts], self._session
+        by_length = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
+        batches: list[list[int]] = []
+        for length, group in itertools.groupby(by_length, lambda row: len(tokens[row])):
+            rows, size = list(group), max(1, _BATCH_TOKENS // length)
+            batches += [rows[first : first + size] for first in range(0, len(rows), size)]
+        vectors = np.empty((len(texts), self.size), np.float32)
+
+        def fill(rows: list[int]) -> None:
+            ids = np.array([tokens[row] for row in rows])
+            inputs = {"tokens": ids, "mask": np.ones_like(ids), "letters": np.zeros_like(ids[:, :1])}
+            vectors[rows] = session.run(["meanings"], inputs)[0]
+
+        with ThreadPoolExecutor(cpu_count()) as pool:
+            list(pool.map(fill, batches))
+        return vectors
 
     def _stacked(self, vectors: list[Floats]) -> Floats:
         return np.concatenate(vectors) if vectors else np.empty((0, len(self._kind_vectors)), np.float32)

@@ -10,6 +10,7 @@ from recoskq_models.visitor_text import WORD
 from recoskq_understanding.demands import apply_condition, apply_count, apply_preference
 from recoskq_understanding.draft import Draft, Stop
 from recoskq_understanding.model import visitor_model
+from recoskq_understanding.particulars import join_particulars
 from recoskq_understanding.plans import apply_distance, apply_end, apply_order, apply_times
 from recoskq_understanding.refusals import apply_no_chains, apply_refusal
 from recoskq_understanding.spans import Span, spans_of
@@ -53,6 +54,7 @@ class PreparedParser:
             return {"keywords": [], "warnings": [f"It only says what is not wanted: {listed(refused)}."]}
         if not draft.stops:
             return {"keywords": self._without_marks(sentence)}
+        spans = join_particulars(draft, sentence, spans)
         for span in spans:
             if action := _ACTIONS.get(span.role.partition(":")[0]):
                 action(draft, span)

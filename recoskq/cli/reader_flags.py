@@ -16,6 +16,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "name_column": {"metavar": "TITLE", "help": "the column of names"},
     "keywords_column": {"metavar": "TITLE", "action": "append", "help": "a column of terms; may be repeated"},
     "text_column": {"metavar": "TITLE", "action": "append", "help": "a column whose words are terms; may be repeated"},
+    "description_column": {"metavar": "TITLE", "help": "the column of descriptions, if its title does not say so"},
     "hours_column": {"metavar": "TITLE", "help": "the column of opening hours"},
     "wheelchair_column": {"metavar": "TITLE", "help": "the column of wheelchair access"},
     "separators": {"metavar": "MARKS", "help": "what stands between keywords; default: ;,|/"},

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from recoskq.data.address_columns import gazetteer_arrays
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
+from recoskq.data.descriptions import description_keys, descriptions_in, is_description
 from recoskq.data.editions import Editions
 from recoskq.data.gazetteer import ADDRESSES, TOWNS
 from recoskq.data.joined_ids import list_joined_ids
@@ -48,6 +49,11 @@ class Place:
     @property
     def position(self) -> dict[str, float | None]:
         return {"x": self.x, "y": self.y} if self.lat is None else {"lat": self.lat, "lon": self.lon}
+
+    @property
+    def description(self) -> str:
+        """Its attributes that are named like a description, one to a line."""
+        return "\n".join(value for key, value in self.attributes.items() if is_description(key))
 
     def to_dict(self) -> dict[str, Any]:
         described = {"terms": list(self.terms), "attributes": dict(self.attributes)}
@@ -271,6 +277,14 @@ class Places:
                 rows.append(own + first)
                 values += texts
         return np.concatenate(rows), values
+
+    @property
+    def has_descriptions(self) -> bool:
+        return any(description_keys(layer.attributes) for _, layer in self.layers)
+
+    def descriptions(self) -> tuple[Array, list[str]]:
+        """The rows of the places that have an attribute named like a description, and each one's text."""
+        return descriptions_in(self.attributes)
 
     def rows_of(self, ids: Sequence[str]) -> dict[str, int]:
         """The row of each of these ids that a place has. A joined place has the ids of all its records."""

@@ -129,7 +129,9 @@ def _short_title(place: Place) -> str:
 def matched_by(match: Match) -> str:
     why = match.term if match.how == "label" else f"{match.term} ({match.how}, {match.similarity:.2f})"
     why += "" if match.merit is None else f"; merit {match.merit:.2f}"
-    return f"{why}; hours unknown" if match.hours == "unknown" else why
+    why += "; hours unknown" if match.hours == "unknown" else ""
+    why += f"; not confirmed: {', '.join(match.unconfirmed)}" if match.unconfirmed else ""
+    return f'{why}; "{match.quote}"' if match.quote else why
 
 
 def unmatched_text(answer: Result) -> str:

@@ -58,6 +58,8 @@ def _columns(answer: Result) -> dict[str, Any]:
         "how": object,
         **({"hours": object} if any(match.hours for match in answer.matches) else {}),
         **({"merit": float} if any(match.merit is not None for match in answer.matches) else {}),
+        **({"quote": object} if any(match.quote for match in answer.matches) else {}),
+        **({"unconfirmed": object} if any(match.unconfirmed for match in answer.matches) else {}),
         "distance": float,
         "leg_length": float,
         "leg_seconds": float,
@@ -104,7 +106,8 @@ def _stop_rows(tour: Tour) -> Iterator[Row]:
             # Only a stop's first row has the leg, the wait and the stay, so that those columns add up to the route.
             once = {"wait": None, "stay": None} if number else _of_leg(stop.leg)
             about = {"kind": "stop", "stop": stop.number, "people": _who_asked(tour.answer, match)}
-            yield about | stop.schedule | match.to_dict() | stop.place.to_dict() | once
+            doubts = {"unconfirmed": "; ".join(match.unconfirmed)}
+            yield about | stop.schedule | match.to_dict() | doubts | stop.place.to_dict() | once
 
 
 def _of_leg(leg: Leg | None) -> Row:

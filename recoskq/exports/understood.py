@@ -37,7 +37,7 @@ def _end(end: str | tuple[float, float]) -> str:
 
 
 def _wish(wish: Wish) -> str:
-    notes = [f"{wish.count} places"] * (wish.count > 1) + _filters(wish)
+    notes = [f"{wish.count} places"] * (wish.count > 1) + list(wish.qualities or ()) + _filters(wish)
     if wish.prefer:
         notes.append(f"{'least' if wish.prefer.startswith('-') else 'most'} {wish.prefer.lstrip('-')} preferred")
     notes += [f"after {listed(wish.after)}"] if wish.after else []

@@ -24,16 +24,15 @@ class WishMatcher:
         ranking = functools.lru_cache(maxsize=8)(functools.partial(ranking_of, stack))
         # These hold a score for each of their places, so fewer are kept.
         self._by_fields = functools.lru_cache(maxsize=128)(
-            functools.partial(_match_fields, stack, self._by_keyword, ranking, mask)
+            functools.partial(_match_fields, stack, matcher, self._by_keyword, ranking, mask)
         )
 
     def match(self, query: Query) -> tuple[list[MatchedWish], list[str]]:
         """The query's wishes in the order given, and warnings about its words."""
         wishes, warnings, min_similarity = [], list(query.warnings), query.options.min_similarity
         for wish in query.wishes:
-            if wish.is_plain:
-                matched = self._by_keyword(wish.keyword, min_similarity)
-            else:
+            matched = self._by_keyword(wish.keyword, min_similarity) if wish.is_plain else None
+            if matched is None or matched.meaning.is_particular:
                 matched = self._by_fields(wish, min_similarity)
             wishes.append(matched)
             if matched.meaning.warnings:
@@ -48,6 +47,7 @@ def _match_keyword(stack: Stack, matcher: Matcher, keyword: str, min_similarity:
 
 def _match_fields(
     stack: Stack,
+    matcher: Matcher,
     by_keyword: Match,
     ranking: Callable[[str], Ranking],
     mask: Callable[[Filters | None], Mask],
@@ -55,6 +55,7 @@ def _match_fields(
     min_similarity: float | None,
 ) -> MatchedWish:
     matched = by_keyword(wish.keyword, min_similarity)
-    if not (wish.prefer or wish.filters or wish.place):
+    if not (wish.prefer or wish.filters or wish.place or wish.qualities or matched.meaning.is_particular):
         return MatchedWish(wish, matched.meaning, matched.sources)
-    return with_own_gaps(stack, matched, wish, ranking(wish.prefer) if wish.prefer else None, mask(wish.filters))
+    ranks = ranking(wish.prefer) if wish.prefer else None
+    return with_own_gaps(stack, matcher, matched, wish, ranks, mask(wish.filters))

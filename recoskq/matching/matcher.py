@@ -3,7 +3,7 @@
 import copy
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from recoskq.language.alternatives import alternatives
 from recoskq.matching.meaning import Accepted, Meaning, any_of
 from recoskq.matching.name_words import without_name_words
 from recoskq.matching.protocol import Scorer
+from recoskq.matching.relevance import Relevance
 from recoskq.parts.blame import Blame
 from recoskq.text import Label
 
@@ -135,6 +136,16 @@ class Matcher:
         accepted.sort(key=lambda each: (-each.score, each.term))
         return meaning._replace(accepted=tuple(accepted), reason="" if accepted else meaning.reason or "absent")
 
+    def relevance(self, asked: Sequence[str], rows: NDArray[np.int32]) -> Relevance | None:
+        """What the descriptions of these places say to a wish. None if the similarity reads nothing in them."""
+        if not (len(rows) and (judge := getattr(self._scorer, "relevance", None))):
+            return None
+        with Blame(f"The similarity {self._name!r} failed on {quoted(asked)}"):
+            found: Relevance | None = judge(asked, rows)
+        if found and not (np.shape(found.scores) == rows.shape and 0 <= found.scores.min() <= found.scores.max() <= 1):
+            raise PartError(f"The similarity {self._name!r} must give each place a relevance from 0 to 1.")
+        return found
+
     def _nothing(self, keyword: str) -> Meaning:
         terms, scores = self.scores(keyword, 0.0)
         known = self._scorer.knows(keyword) if hasattr(self._scorer, "knows") else len(terms) > 0
@@ -150,3 +161,11 @@ class Matcher:
             terms, scores = self.scores(choice, 0.0)
             gaps[terms] = np.minimum(gaps[terms], 1.0 - scores)
         return gaps
+
+
+def with_annexes_of(similarity: Any, name: str, places: Places) -> Places:
+    """The places, with what the similarity has made of their descriptions, so that a saved index keeps it."""
+    if not (hasattr(similarity, "annexes") and places.has_descriptions):
+        return places
+    with Blame(f"The similarity {name!r} failed to read the descriptions"):
+        return places.with_annexes(similarity.annexes(places))

@@ -21,12 +21,16 @@ class Accepted(NamedTuple):
 
 
 class Meaning(NamedTuple):
-    """A keyword's accepted terms. If it has none: `unknown` or `absent`, and keywords to try instead."""
+    """A keyword's accepted terms. If it has none: `unknown` or `absent`, and keywords to try instead.
+
+    `is_particular` says that the keyword asks for more than a kind of place, so that descriptions choose among them.
+    """
 
     accepted: tuple[Accepted, ...]
     reason: str = ""
     suggestions: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    is_particular: bool = False
 
 
 def any_of(meanings: Sequence[Meaning], most_suggestions: int) -> Meaning:
@@ -36,7 +40,8 @@ def any_of(meanings: Sequence[Meaning], most_suggestions: int) -> Meaning:
         accepted.setdefault((each.term, id(each.only)), each)
     warnings = tuple(dict.fromkeys(warning for each in meanings for warning in each.warnings))
     if accepted:
-        return Meaning(tuple(accepted.values()), warnings=warnings)
+        is_particular = all(each.is_particular for each in meanings if each.accepted)
+        return Meaning(tuple(accepted.values()), warnings=warnings, is_particular=is_particular)
     reason = "absent" if any(each.reason == "absent" for each in meanings) else "unknown"
     suggestions = tuple(dict.fromkeys(suggestion for each in meanings for suggestion in each.suggestions))
     return Meaning((), reason, suggestions[:most_suggestions], warnings)

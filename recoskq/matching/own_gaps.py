@@ -1,4 +1,4 @@
-"""Applies a wish's own fields to its matches. A preference widens a place's gap, and a filter makes it infinite."""
+"""Gives a wish's places gaps of their own. A preference or a description widens one, and a filter makes it infinite."""
 
 import math
 
@@ -9,16 +9,19 @@ from recoskq.errors import QueryError, listed, quoted
 from recoskq.filters.masks import Mask
 from recoskq.kernels.scores import places_in, score_tree
 from recoskq.live.layers import Stack
+from recoskq.matching.matcher import Matcher
 from recoskq.matching.meaning import Accepted, Meaning
 from recoskq.matching.merit import Ranking
-from recoskq.matching.wishes import MatchedWish, Source, sources_of
+from recoskq.matching.wishes import MatchedWish, Source, asked_of_descriptions, sources_of
 from recoskq.query.wish import Wish
 
 # How a place matches if the wish names it, though the keyword does not mean it.
 PINNED = "pinned"
 
 
-def with_own_gaps(stack: Stack, matched: MatchedWish, wish: Wish, ranking: Ranking | None, mask: Mask) -> MatchedWish:
+def with_own_gaps(
+    stack: Stack, matcher: Matcher, matched: MatchedWish, wish: Wish, ranking: Ranking | None, mask: Mask
+) -> MatchedWish:
     """`matched` is the wish's keyword alone. `ranking` is for its `prefer`, and `mask` for its filters."""
     meaning, sources = matched.meaning, _with_trees(stack, matched)
     rows = [places_in(source.block, source.tree.root) for source in sources if source.block]
@@ -26,21 +29,28 @@ def with_own_gaps(stack: Stack, matched: MatchedWish, wish: Wish, ranking: Ranki
     if wish.place is not None:
         meaning = Meaning((_pinned(stack, wish, sources, rows),))
         sources, rows = list(sources_of(stack, meaning.accepted)), [np.asarray(meaning.accepted[0].only)]
-    kept = []
+    kept, relevance, first = [], None, 0
+    if rows and wish.place is None and (asked := asked_of_descriptions(wish, meaning)):
+        relevance = matcher.relevance(asked, np.concatenate(rows))
     for source, own in zip(sources, rows, strict=True):
-        similarity = source.accepted.score
+        similarity: float | Array = source.accepted.score
+        if relevance:
+            similarity, first = similarity * relevance.scores[first : first + len(own)], first + len(own)
         if ranking and matches is not None and source.accepted.how != PINNED:
             gaps = 1.0 - similarity * ranking.merits(own, matches)
         else:
             gaps = np.full(len(own), 1.0 - similarity)
+        if relevance:
+            np.putmask(gaps, similarity == 0, math.inf)
         if len(mask.hidden):
             np.putmask(gaps, mask.hidden[own], math.inf)
         if source.block and len(own) and (scores := score_tree(source.block, source.tree.root, gaps)).least < math.inf:
             kept.append(source._replace(scores=scores))
     warnings = (*meaning.warnings, *mask.warnings, *(ranking.warnings if ranking else ()))
-    return MatchedWish(
-        wish, meaning._replace(reason="filtered" if sources else meaning.reason, warnings=warnings), kept
-    )
+    if relevance and not relevance.scores.any():
+        warnings += (f"The description of every match for {quoted(wish.keyword)} denies what was asked.",)
+    meaning = meaning._replace(reason="filtered" if sources else meaning.reason, warnings=warnings)
+    return MatchedWish(wish, meaning, kept, relevance)
 
 
 def _with_trees(stack: Stack, matched: MatchedWish) -> list[Source]:

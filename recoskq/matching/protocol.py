@@ -19,6 +19,8 @@ class Scorer(Protocol):
       for accepting terms, or None to leave this keyword to that rule.
     - `is_phrase(text)`: whether these words belong together as one keyword of a sentence.
     - `reads_phrases`: it understands a wish of several words, such as "fresh bread", so a parser need not split one.
+    - `relevance(asked, rows)`: a `Relevance` of those places from their descriptions, or None if they tell nothing.
+      `asked` holds a wish's `qualities`, and its keyword if that one's meaning `is_particular`.
     """
 
     def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
@@ -26,7 +28,10 @@ class Scorer(Protocol):
 
 
 class Similarity(Protocol):
-    """A part that scores keywords against the terms of the data."""
+    """A part that scores keywords against the terms of the data.
+
+    Optional: `annexes(places)` returns what a saved index should keep about places that have descriptions.
+    """
 
     def prepare(self, places: Places) -> Scorer:
         """Get ready to score keywords against `places.vocabulary`."""

@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from recoskq.data.columns import Array
 from recoskq.data.places import Places
 from recoskq.errors import PartError, QueryError, quoted
 from recoskq.limits import MAX_SENTENCE_LENGTH
 from recoskq.live.layers import Stack
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.meaning import Meaning
+from recoskq.matching.relevance import Relevance
 from recoskq.matching.stray_conditions import refuse_stray_condition
 from recoskq.parts.blame import Blame
 from recoskq.query.options import Options
@@ -24,6 +26,8 @@ class ParserContext(NamedTuple):
     meaning: Callable[[str], Meaning]  # the terms and places that a keyword would match
     is_phrase: Callable[[str], bool]  # whether the text is a term, or a phrase or name that the similarity knows
     reads_phrases: bool  # whether the similarity understands wishes of several words that it has no label for
+    # What the descriptions of some rows say to some qualities, or None if they tell nothing.
+    relevance: Callable[[Sequence[str], Array], Relevance | None] = lambda qualities, rows: None
 
 
 class Parser(Protocol):
@@ -42,7 +46,11 @@ class SentenceReader:
     def __init__(self, parser: Any, name: str, stack: Stack, matcher: Matcher) -> None:
         self._stack = stack
         context = ParserContext(
-            stack.places, lambda word: matcher.meaning(word, None), matcher.is_phrase, matcher.reads_phrases
+            stack.places,
+            lambda word: matcher.meaning(word, None),
+            matcher.is_phrase,
+            matcher.reads_phrases,
+            matcher.relevance,
         )
         # The cache holds no reference back to this object, so that a replaced snapshot's memory is freed at once.
         prepared = functools.cache(lambda: parser.prepare(context) if hasattr(parser, "prepare") else parser)

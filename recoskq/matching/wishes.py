@@ -11,6 +11,7 @@ from recoskq.kernels.scores import Scores
 from recoskq.live.layers import Stack
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.meaning import Accepted, Meaning
+from recoskq.matching.relevance import Relevance
 from recoskq.query.wish import Wish, as_wish
 
 
@@ -34,9 +35,12 @@ class MatchedWish:
     If it has no sources, `meaning.reason` says why.
     """
 
-    __slots__ = ("_runs", "key", "meaning", "size", "sources", "wish")
+    __slots__ = ("_runs", "key", "meaning", "relevance", "size", "sources", "wish")
 
-    def __init__(self, wish: Wish, meaning: Meaning, sources: Sequence[Source]) -> None:
+    def __init__(
+        self, wish: Wish, meaning: Meaning, sources: Sequence[Source], relevance: Relevance | None = None
+    ) -> None:
+        self.relevance = relevance
         self.wish, self.key, self.meaning, self.sources = wish, wish.key, meaning, sources
         self.size = sum([source.size for source in sources])
         self._runs: dict[int, bytes] = {}
@@ -58,6 +62,10 @@ class MatchedWish:
                 ]
             )
         return runs
+
+
+def asked_of_descriptions(wish: Wish, meaning: Meaning) -> list[str]:
+    return [*(wish.qualities or ()), *[wish.keyword] * meaning.is_particular]
 
 
 def match_keyword(stack: Stack, matcher: Matcher, keyword: str, min_similarity: float | None) -> MatchedWish:

@@ -57,9 +57,10 @@ def make_query(keywords: object, options: Options) -> Query:
     else:
         query = Query(distinct_wishes(keywords), options)
     for wish in query.wishes if options.semantic == "pairwise" else ():
-        if wish.prefer:
+        if given := wish.prefer or wish.qualities:
+            name = "prefer" if wish.prefer else "qualities"
             raise QueryError(
-                f"prefer={quoted(wish.prefer)} would have no effect with semantic='pairwise', which scores terms "
+                f"{name}={quoted(given)} would have no effect with semantic='pairwise', which scores terms "
                 "and not places. Use the semantic part mean or max."
             )
     if any(map(_after, query.wishes)):

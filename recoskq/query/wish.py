@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from recoskq.errors import QueryError, quoted
-from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_TRIP_DAYS
+from recoskq.limits import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_QUALITIES, MAX_TRIP_DAYS
 from recoskq.query.declaration import option, options_in, refuse_unknown
 from recoskq.query.options import Filters, PlaceFilters
 from recoskq.query.values import Choice, Number, Text, Texts, Whole
@@ -27,6 +27,9 @@ class Wish(PlaceFilters):
         None,
         Text("the name of a numeric attribute, such as rating, -price or fame"),
         "A numeric attribute of which more is better, such as rating; -price for less; or the built-in fame.",
+    )
+    qualities: Any = option(
+        None, Texts(), "What the place should be like, such as quiet. Places whose descriptions show it are preferred."
     )
     place: str | None = option(None, Text("a place's id"), "The id of the place that must serve this wish.")
     after: Any = option(None, Texts(), "The keyword, or the keywords, of wishes that come first.")
@@ -57,6 +60,11 @@ class Wish(PlaceFilters):
             raise QueryError(
                 f"The wish {quoted(self.keyword)} has count={self.count}, but place={quoted(self.place)} is one place. "
                 "Ask for the others in a second wish, which excludes this place."
+            )
+        if self.qualities and (len(self.qualities) > MAX_QUALITIES or not all(map(_folded, self.qualities))):
+            raise QueryError(
+                f"The wish {quoted(self.keyword)} has qualities={quoted(self.qualities)}. "
+                f"Give at most {MAX_QUALITIES}, and none that is blank."
             )
         fields = self.chosen()
         vars(self).update(key=f"{folded}\0{fields}" if fields else folded, is_plain=not fields)

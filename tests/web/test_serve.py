@@ -5,11 +5,9 @@ import re
 import shutil
 import signal
 import socket
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -21,23 +19,9 @@ from recoskq import toolkit
 from recoskq.data.editions import locked
 from recoskq_streets.drawing import Drawing
 from recoskq_streets.network import plain_network
-from serving import HERE, client_of, httpx, town
+from serving import HERE, client_of, served, town
 
 TOKEN = "correct-horse-battery-staple"
-
-
-@contextmanager
-def served(*words, program=("-m", "recoskq"), **environment):
-    """The process, and a client of it. It must end at SIGTERM with no traceback."""
-    command = [sys.executable, *program, "serve", "--port", "0", *map(str, words)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | environment) as process:
-        try:
-            url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
-            with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
-                yield process, client
-        finally:
-            process.terminate()
-            assert "Traceback" not in process.communicate(timeout=60)[1]
 
 
 def test_backends_changes_and_a_part_from_a_file(tmp_path):

@@ -73,7 +73,9 @@ export function timesTexts(route, { arrive, wait, stay, leave, closes, hours }) 
 /** A stop's times, if it has any, already tell of unknown hours. */
 export function matchText(match, times) {
   const how = match.how === "label" ? "" : ` · ${match.how}, ${match.similarity.toFixed(2)}`;
-  return match.term + how + (match.hours === "unknown" && !times?.hours ? " · hours unknown" : "");
+  const doubts = match.unconfirmed.length ? ` · not confirmed: ${match.unconfirmed.join(", ")}` : "";
+  const quote = match.quote ? ` · “${match.quote}”` : "";
+  return match.term + how + (match.hours === "unknown" && !times?.hours ? " · hours unknown" : "") + doubts + quote;
 }
 
 export function personLetter(index) {

@@ -1,0 +1,233 @@
+"""Descriptions choose among the places of a kind. The cases are clear ones, so that they outlast a retraining."""
+
+import json
+
+import numpy as np
+import pytest
+
+import recoskq
+from recoskq import Wish, toolkit
+from recoskq_hybrid.description_vectors import ANNEX
+from recoskq_hybrid.prose import sentences_of
+from recoskq_understanding import VisitorModel
+
+HERE = {"lat": 48.0, "lon": 11.0}
+WELCOME = "Dogs are welcome here."
+DOGS = Wish("cafe", qualities="dog friendly")
+
+# Each is 55 m further north than the one before.
+TOWN = [
+    ("strict", "cafe", "Sorry, dogs are not allowed."),
+    ("models", "museum", "Scale models of every church in the region."),
+    ("bare", "cafe", ""),
+    ("kind", "cafe", f"Open since 1921. {WELCOME}"),
+    ("grill", "restaurant", "Steaks from a charcoal grill."),
+    ("fish", "restaurant", "Sushi and sashimi, made to order."),
+    ("dinos", "museum", "Riesige Skelette von Dinosauriern füllen drei Säle."),
+]
+
+
+def records(rows=TOWN, title="description"):
+    return [
+        {"id": id_, "category": kind, title: text, "lat": 48 + 0.0005 * (row + 1), "lon": 11}
+        for row, (id_, kind, text) in enumerate(rows)
+    ]
+
+
+def found(engine, *wishes, **options):
+    return [match.place.id for match in engine.search(list(wishes), **HERE, **options).matches]
+
+
+@pytest.fixture(scope="module")
+def town():
+    return recoskq.Engine(records())
+
+
+@pytest.fixture
+def embedded(monkeypatch, tmp_path):
+    """The sentences that reach the model, with a cache of vectors that starts empty."""
+    sentences, embed = [], VisitorModel.many_meanings
+    monkeypatch.setattr(VisitorModel, "many_meanings", lambda self, new: sentences.extend(new) or embed(self, new))
+    monkeypatch.setattr("recoskq_embeddings.vector_store.cache_folder", lambda name: tmp_path)
+    return sentences
+
+
+def forget(folder):
+    for file in folder.glob("descriptions-*.sqlite"):
+        file.unlink()
+
+
+@pytest.mark.parametrize("wish", [DOGS, "dog friendly cafe"])
+def test_the_place_that_shows_a_wish_wins_and_is_quoted(town, wish):
+    answer = town.search([wish], **HERE)
+    (match,) = answer.matches
+    assert (match.place.id, match.quote, match.unconfirmed) == ("kind", WELCOME, ())
+    assert answer.parts.semantic == pytest.approx(1 - match.similarity)
+    assert all(WELCOME in text for text in (repr(answer), answer.to_csv(), json.dumps(answer.to_dict())))
+
+
+def test_a_denial_counts_against_a_place_and_the_other_is_not_confirmed(town):
+    answer = town.search([DOGS], **HERE, exclude="kind")
+    (match,) = answer.matches
+    assert (match.place.id, match.quote, match.unconfirmed) == ("bare", None, ("dog friendly",))
+    assert "not confirmed: dog friendly" in repr(answer)
+
+
+def test_a_sentence_asks_descriptions_what_no_attribute_tells(town):
+    query = town.parse("a cafe where dogs are allowed")
+    assert query.wishes[0].qualities and not query.warnings
+    assert town.search(**query.to_dict(), **HERE).places[0].id == "kind"
+    assert "unchecked" in recoskq.Engine(records(), similarity="exact").parse(query.sentence).warnings[0]
+
+
+def test_a_clause_about_one_place_is_one_wish_and_two_kinds_stay_two(town):
+    assert [place.id for place in town.search("a museum with dinosaur skeletons", **HERE).places] == ["dinos"]
+    assert [wish.keyword for wish in town.parse("a museum and a cafe, please").wishes] == ["museum", "cafe"]
+
+
+def test_a_place_that_denies_the_wish_is_never_the_answer():
+    answer = recoskq.Engine(records(TOWN[:2])).search([DOGS], **HERE)
+    assert not answer.matches and answer.unmatched[0].reason == "filtered" and "denies" in answer.warnings[0]
+
+
+def test_a_denial_counts_beside_other_sentences():
+    engine = recoskq.Engine(records([("no", "cafe", "A cosy cafe. Dogs are not allowed."), ("maybe", "cafe", "")]))
+    assert found(engine, DOGS) == found(engine, "dog friendly cafe") == ["maybe"]
+
+
+@pytest.mark.parametrize("wish", ["cafe", "kahvila", Wish("cafe", qualities="with a view")])
+def test_one_description_among_many_places_draws_nobody_away(wish):
+    rows = [(str(row), "cafe", "") for row in range(9)] + [("far", "cafe", "A fine cafe that roasts its own coffee.")]
+    assert found(recoskq.Engine(records(rows)), wish) == ["0"]
+
+
+def test_pairwise_refuses_qualities_and_still_answers_a_particular_keyword(town):
+    with pytest.raises(recoskq.QueryError, match="qualities"):
+        found(town, DOGS, semantic="pairwise")
+    assert found(town, "dog friendly cafe", semantic="pairwise") == ["bare"]
+
+
+def test_openstreetmap_and_rdf_bring_descriptions(tmp_path):
+    tags = '<tag k="amenity" v="cafe"/><tag k="description:de" v="Mit Garten."/>'
+    (osm := tmp_path / "a.osm").write_text(f'<osm version="0.6"><node id="1" lat="1" lon="2">{tags}</node></osm>')
+    (rdf := tmp_path / "a.ttl").write_text(
+        "@prefix s: <http://schema.org/> . <urn:a> a s:Museum; s:latitude 1; s:longitude 2; "
+        '<http://www.w3.org/2000/01/rdf-schema#comment> "Old clocks." .'
+    )
+    assert [recoskq.load(path)[0].description for path in (osm, rdf)] == ["Mit Garten.", "Old clocks."]
+
+
+def test_a_wish_finds_a_text_in_another_language(town):
+    assert found(town, "museum with dinosaur skeletons") == ["dinos"]
+
+
+def test_a_description_narrows_a_broad_category(town):
+    (match,) = town.search(["sushi restaurant"], **HERE).matches
+    assert (match.place.id, match.how) == ("fish", "description")
+
+
+@pytest.mark.parametrize("reading", [{}, {"text_column": "description"}])
+@pytest.mark.parametrize("wish", ["church", "old church"])
+def test_a_word_in_a_description_makes_no_other_kind(reading, wish):
+    assert found(recoskq.Engine(records(), **reading), wish) == []
+
+
+def test_a_plain_wish_takes_the_nearest_and_embeds_nothing(embedded):
+    engine = recoskq.Engine(records([("near", "cafe", ""), ("far", "cafe", "The finest cafe, a cafe among cafes.")]))
+    (match,) = engine.search(["cafe"], **HERE).matches
+    assert (match.place.id, match.similarity, embedded) == ("near", 1.0, [])
+
+
+@pytest.mark.parametrize("parts", [{"solver": "brute-force"}, {"index": "rtree"}, {"solver": "milp"}])
+def test_every_part_finds_the_same_cost(town, parts):
+    wishes = [DOGS, "museum with dinosaur skeletons", Wish("restaurant", qualities=["sushi", "quiet"], count=2)]
+    other = recoskq.Engine(town.places, **parts)
+    assert other.search(wishes, **HERE).cost == pytest.approx(town.search(wishes, **HERE).cost)
+
+
+def test_a_trip_uses_them_too(town):
+    assert found(town, DOGS, cost="route") == ["kind"]
+
+
+def test_an_index_keeps_the_vectors_and_a_rebuild_embeds_only_what_changed(cli, tmp_path, embedded):
+    source, index = tmp_path / "town.json", tmp_path / "town.recoskq"
+    source.write_text(json.dumps(records()))
+    assert cli("build", source, "-o", index)[0] == 0 and WELCOME in embedded
+    embedded.clear()
+    source.write_text(json.dumps(records([*TOWN, ("new", "bar", "Live jazz.")])))
+    assert cli("build", source, "-o", index)[0] == 0 and embedded == ["Live jazz."]
+    forget(tmp_path)
+    assert found(recoskq.Engine(index), DOGS) == ["kind"] and embedded == ["Live jazz."]
+    assert cli("build", source, "-o", index, "--similarity", "exact")[0] == 0 and not toolkit.open_index(index).annexes
+
+
+@pytest.mark.parametrize("fault", ["model", "offsets"])
+def test_vectors_of_other_weights_or_a_wrong_shape_are_made_anew(town, tmp_path, embedded, fault):
+    town.save(index := tmp_path / "town.recoskq")
+    places = toolkit.open_index(index)
+    arrays = dict(places.annexes[0].arrays)
+    arrays |= {"codes": 255 - arrays["codes"], fault: arrays[fault][:-1]}
+    places.with_annexes([recoskq.Annex(ANNEX, arrays)]).save(index)
+    forget(tmp_path)
+    assert found(recoskq.Engine(index), DOGS) == ["kind"] and WELCOME in embedded
+
+
+def test_changes_are_searched_and_saved(tmp_path, embedded):
+    engine = recoskq.Engine(records())
+    assert found(engine, DOGS) == ["kind"]
+    embedded.clear()
+    with engine.changes() as changes:
+        changes.remove("kind")
+        changes.add("late", ["cafe"], lat=48.001, lon=11, attributes={"description:en": "Your dog is welcome inside."})
+    assert engine.search([DOGS], **HERE).matches[0].quote == "Your dog is welcome inside."
+    forget(tmp_path)
+    engine.save(index := tmp_path / "town.recoskq")
+    assert found(recoskq.Engine(index), DOGS) == ["late"] and embedded == ["Your dog is welcome inside."]
+
+
+def test_a_column_of_another_title_is_named():
+    assert not recoskq.load(records(title="story")).has_descriptions
+    assert found(recoskq.Engine(records(title="story"), description_column="story"), DOGS) == ["kind"]
+
+
+def test_descriptions_with_no_words_are_harmless():
+    engine = recoskq.Engine(records([("a", "cafe", "12"), ("b", "cafe", "<br> https://example.org")]))
+    assert found(engine, DOGS) == found(engine, "dog friendly cafe") == ["a"]
+
+
+@pytest.mark.parametrize("qualities", [[" "], ["quiet"] * 9, ["x" * 201]])
+def test_faulty_qualities_are_refused(qualities):
+    with pytest.raises(recoskq.QueryError):
+        Wish("cafe", qualities=qualities)
+
+
+@pytest.mark.parametrize("key", ["description", "description:fi", "shortDescription", "Descripción", "desc_en"])
+def test_keys_of_descriptions(key):
+    assert toolkit.is_description(key)
+
+
+@pytest.mark.parametrize("key", ["wheelchair:description", "category_description", "DESC_DISTRITO", "description_url"])
+def test_keys_of_other_things(key):
+    assert not toolkit.is_description(key)
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("By St. Anne's, est. in 1900. Dogs? Yes!", ["By St. Anne's, est. in 1900.", "Dogs?", "Yes!"]),
+        ("Aus dem 12. Jahrhundert.\nFresken", ["Aus dem 12. Jahrhundert.", "Fresken"]),
+        ("<p>Tea &amp; <b>cake</b></p><p>See https://example.org</p>", ["Tea & cake", "See"]),
+    ],
+)
+def test_sentences(text, sentences):
+    assert sentences_of(text) == sentences
+
+
+def test_the_byte_index_gives_the_cosines():
+    from recoskq_embeddings import ByteIndex, as_bytes
+
+    vectors = np.random.default_rng(0).normal(size=(301, 384)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    index = ByteIndex(as_bytes(vectors))
+    assert index.cosines(vectors[7]) == pytest.approx(vectors @ vectors[7], abs=0.01)
+    assert index.cosines_at(vectors[7], slice(5, 9)) == pytest.approx(index.cosines(vectors[7])[5:9], abs=1e-6)
