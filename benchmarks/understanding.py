@@ -78,7 +78,8 @@ def stops_for(engine: recoskq.Engine, keywords: str | list[str]) -> dict[str, st
     try:
         query = engine.parse(keywords).to_dict()
         # Whether a trip fits would depend on the time of day at which this is run.
-        matches = engine.search(**query | {"depart": None, "until": None}, lat=48, lon=11).matches
+        query.update(depart=None, until=None)
+        matches = engine.search(**query, lat=48, lon=11).matches
     except recoskq.QueryError:
         return {}
     return {match.keyword: match.place.id for match in sorted(matches, key=lambda match: match.similarity)}

@@ -11,9 +11,12 @@ from recoskq_hybrid.match_scores import LIKELY
 from recoskq_hybrid.reading import Reading, rows_of
 from recoskq_hybrid.word_forms import forms
 
-# A phrase is understood if its likeliest kind has the first probability. Kinds with the second match beside that one.
-# Those with the third stand in where the data has none of these, and those with the fourth even for a label.
-_UNDERSTOOD, _ALSO, _STAND_IN, _FOR_A_LABEL = 0.35, 0.4, 0.22, 0.55
+# A phrase is understood if its likeliest kind has the first probability. Where the data has no place for it, kinds
+# with the second stand in, and kinds with the third do so even for a label.
+_UNDERSTOOD, _STAND_IN, _FOR_A_LABEL = 0.35, 0.22, 0.33
+
+# Further kinds match beside the likeliest if they have this share of its probability.
+_ALSO = 0.6
 
 # A kind that is less likely than the best loses this much of its score for each unit of probability, so that the
 # closest kind wins unless a looser one is much nearer.
@@ -54,7 +57,7 @@ class ByGuess:
 
     def read(self, text: str) -> Reading | None:
         phrase, guesses = fold(text), self.kinds(text, _UNDERSTOOD)
-        guesses = guesses[:1] + [guess for guess in guesses[1:] if guess.score >= _ALSO]
+        guesses = [guess for guess in guesses if guess.score >= _ALSO * guesses[0].score]
         teams = self._team_concepts(text)
         accepted = self._free.narrower(phrase) + self._knowledge.hyponyms(phrase) + self._alike_terms(text)
         # The team's ontology wins if it finds places.
@@ -76,7 +79,9 @@ class ByGuess:
         taxonomy = self._knowledge.tourism.ontology.taxonomy
         broader = {kind for guess in own for kind in taxonomy.ancestors(guess.concept).tolist()}
         others = [guess for guess in self.kinds(text, _FOR_A_LABEL) if guess.concept not in broader]
-        return self._linked_terms(own) or self._places_of(others)
+        # A term that only ends in such a kind's word, as "cannabis clinic" does, would be two guesses from a "doctor".
+        loose = {each.term for guess in others for each in guess.coverage.accepted(guess.concept) if _is_loose(each)}
+        return self._linked_terms(own) or [each for each in self._places_of(others) if each.term not in loose]
 
     def _places_of(self, guesses: list[Guess]) -> list[Accepted]:
         return [
@@ -133,7 +138,8 @@ class ByGuess:
         ]
         spellings, preferred = [form for word in words for form in forms(word)], []
         tagged = [places.having(term) for form in spellings for term in places.vocabulary.spelled(form)]
-        for each in accepted if spellings else ():
+        best = max(each.score for each in accepted)
+        for each in (each for each in accepted if spellings and each.score == best):
             rows = rows_of(each, places)
             named = [places.named_with(form, among=rows) for form in spellings]
             if len(own := np.intersect1d(rows, np.concatenate([*named, *tagged]))):
@@ -141,6 +147,10 @@ class ByGuess:
         return (
             preferred + [each._replace(score=each.score * _PASSED_OVER) for each in accepted] if preferred else accepted
         )
+
+
+def _is_loose(accepted: Accepted) -> bool:
+    return accepted.score < 1.0 and accepted.how != "theme"
 
 
 def _closest(scores: np.ndarray) -> list[int]:

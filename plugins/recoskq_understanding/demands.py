@@ -85,7 +85,8 @@ def _ask_descriptions(draft: Draft, span: Span, stop: Stop, rows: NDArray[np.int
 def _count_having(places: Places, key: str, rows: NDArray[np.int32], numeric: bool = False) -> int:
     """How many of these places have the attribute, or a term with that key. `numeric` asks for mostly numbers."""
     having, values = places.values_of(key)
-    if numeric and 2 * sum(any(map(str.isdigit, value)) for value in values[:200]) <= len(values[:200]):
+    is_number = [any(map(str.isdigit, value)) or fold(value) == "free" for value in values[:200]]
+    if numeric and 2 * sum(is_number) <= len(is_number):
         return 0
     terms = (
         ()

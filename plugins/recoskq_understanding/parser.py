@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from recoskq import ParserContext, fold, is_filler
-from recoskq.toolkit import MAX_KEYWORD_LENGTH, listed
+from recoskq.toolkit import MAX_KEYWORD_LENGTH, is_negation, listed
 from recoskq_models.visitor_text import WORD
 from recoskq_understanding.demands import apply_condition, apply_count, apply_preference
 from recoskq_understanding.draft import Draft, Stop
 from recoskq_understanding.model import visitor_model
-from recoskq_understanding.particulars import join_particulars
+from recoskq_understanding.particulars import BREAK, join_particulars
 from recoskq_understanding.plans import apply_distance, apply_end, apply_order, apply_times
 from recoskq_understanding.refusals import apply_no_chains, apply_refusal
 from recoskq_understanding.spans import Span, spans_of
@@ -48,7 +48,7 @@ class PreparedParser:
         if (keywords := self._as_plain_list(sentence)) is not None:
             return {"keywords": keywords}
         spans = spans_of(sentence, visitor_model().words(sentence), self._is_phrase)
-        spans = [span for span in spans if not self._is_idle(span)]
+        spans = [self._checked(span) for span in spans if not self._is_idle(span)]
         draft = Draft(self._context, self._stops(sentence, spans))
         if not draft.stops and (refused := [span.text for span in spans if span.role in ("no", "no:name")]):
             return {"keywords": [], "warnings": [f"It only says what is not wanted: {listed(refused)}."]}
@@ -82,6 +82,16 @@ class PreparedParser:
         # Side by side, two known words may be one wish, such as a "wine museum", if the similarity can read that.
         lists = [parts] if self._context.reads_phrases else [parts, [word.strip(",;") for word in words]]
         return next((each for each in lists if len(each) > 1 and all(map(self._is_phrase, each))), None)
+
+    def _checked(self, span: Span) -> Span:
+        """Whatever the model says, a decimal is no time, and a negation before a label does not ask for that."""
+        if span.has_a_false_clock:
+            return span._replace(role="c:other")
+        first, _, rest = span.text.partition(" ")
+        is_refusal = (
+            span.role == "w" and is_negation(first) and self._is_phrase(rest) and not self._is_phrase(span.text)
+        )
+        return span._replace(text=rest, role="no") if is_refusal else span
 
     def _is_idle(self, span: Span) -> bool:
         """Whether this is a wish that the model only suspects, and that would find nothing."""
@@ -120,9 +130,19 @@ class PreparedParser:
 
     def _keywords(self, text: str) -> list[str]:
         """A similarity that knows only single terms is given the words of a wish that are terms, if any are."""
-        if self._context.reads_phrases or self._is_phrase(text):
+        if self._is_phrase(text):
             return [text]
+        if self._context.reads_phrases:
+            return self._listed_labels(text) or [text]
         return [word for word in text.split() if not is_filler(word) and self._is_phrase(word)] or [text]
+
+    def _listed_labels(self, text: str) -> list[str]:
+        """The labels that a wish lists, as "coffee and books" does, unless one kind of place serves them all."""
+        parts = [part.strip() for part in BREAK.split(text)]
+        if len(parts) < 2 or not all(map(self._is_phrase, parts)):
+            return []
+        terms = [{each.term for each in self._context.meaning(part).accepted} for part in parts]
+        return [] if set.intersection(*terms) else parts
 
     def _passed_over(self, sentence: str, spans: list[Span]) -> Iterator[str]:
         """Landmarks, and the words of the context that the data has places for, which could have changed the answer."""

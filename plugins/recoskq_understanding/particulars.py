@@ -16,7 +16,7 @@ from recoskq_understanding.draft import Draft, Stop
 from recoskq_understanding.spans import Span
 
 # What stands between two wishes: a mark, or "and" in the model's languages.
-_BREAK = re.compile(r"[,;:.!?/+&|()\n]|\b(?:and|y|e|et|und|en|i|ja|oraz|и)\b(?!['’])", re.IGNORECASE)
+BREAK = re.compile(r"[,;:.!?/+&|()\n]|\b(?:and|y|e|et|und|en|i|ja|oraz|и)\b(?!['’])", re.IGNORECASE)
 
 # This is less than a quotation needs, since the answer says which qualities it could not confirm.
 _RELEVANT = 0.5
@@ -39,7 +39,7 @@ def join_particulars(draft: Draft, sentence: str, spans: list[Span]) -> list[Spa
 def _clauses(stops: list[Stop], sentence: str, spans: list[Span]) -> Iterator[tuple[list[Stop], int]]:
     """Runs of stops with only context or a landmark between them, and where the context after each run ends."""
     limits = [span.start for span in spans if span.role not in ("w", "near")]
-    marks = (mark.start() for mark in _BREAK.finditer(sentence))
+    marks = (mark.start() for mark in BREAK.finditer(sentence))
     limits += [at for at in marks if not any(span.start <= at < span.stop for span in spans)]
     runs: dict[int, list[Stop]] = {}
     for stop in stops:

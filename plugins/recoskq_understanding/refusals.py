@@ -15,6 +15,8 @@ _ALIKE = 82
 # Places of one kind are a chain if this many have the same name.
 _BRANCHES = 3
 
+_MOST_NAMED = 10
+
 
 def apply_refusal(draft: Draft, span: Span) -> None:
     places, is_name = draft.context.places, span.role == "no:name"
@@ -22,6 +24,7 @@ def apply_refusal(draft: Draft, span: Span) -> None:
     draft.add_option("exclude", names)
     # To the similarity, a brand that the data lacks is a kind of place: refusing Starbucks must not refuse all cafés.
     if is_name and (names or not draft.context.is_phrase(span.text)):
+        draft.unchecked += [] if names else [f'not "{span.text}"']
         return
     accepted = draft.context.meaning(span.text).accepted
     wanted = [set(draft.rows_of(stop).tolist()) for stop in draft.stops]
@@ -31,10 +34,14 @@ def apply_refusal(draft: Draft, span: Span) -> None:
         draft.unchecked += [] if names else [f'not "{span.text}"']
         return
     draft.add_option("exclude_terms", [places.vocabulary.terms[each.term] for each in accepted if each.only is None])
+    singly = [places[row] for each in accepted if each.only is not None for row in each.only.tolist()]
+    # A visitor can read a name, where that is enough to tell the place.
+    is_few = len(singly) <= _MOST_NAMED
     draft.add_option(
-        "exclude", [places[row].id for each in accepted if each.only is not None for row in each.only.tolist()]
+        "exclude",
+        [each.name if is_few and each.name and len(places.named(each.name)) == 1 else each.id for each in singly],
     )
-    if not (names or accepted) and draft.context.meaning(span.text).reason == "unknown":
+    if not (names or accepted):
         draft.unchecked.append(f'not "{span.text}"')
 
 

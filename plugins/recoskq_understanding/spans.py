@@ -13,9 +13,9 @@ from recoskq_understanding.model import Floats, Word
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)?")
 _CLOCK = re.compile(r"(?<!\d)([01]?\d|2[0-4])(?:\s?[:.hu]?\s?([0-5]\d))?(?!\d)")
 
-# These are added to the log odds that two words of wishes, side by side, are one wish: if each is a label and they
-# are none together, and otherwise.
-_PARTING, _JOINING = -1.2, 1.5
+# These are added to the log odds that two words of one role, side by side, are one stretch: if they are wishes that
+# are each a label and none together, and otherwise.
+_PARTING, _JOINING = -1.2, 2.3
 
 # After context, a marked word can only begin a stretch. The model's doubt about that then counts this much.
 _AFTER_CONTEXT = 0.5
@@ -53,6 +53,11 @@ class Span(NamedTuple):
         return float(digits[0].replace(",", ".") if digits else NUMBERS[self.scores["number"].argmax()])
 
     @property
+    def has_a_false_clock(self) -> bool:
+        """Whether it is marked as a time, but its digits are a decimal such as 4.3."""
+        return self.role in ("time", "from", "by") and bool(re.search(r"\d[.,]\d(?!\d)", self.text))
+
+    @property
     def clock(self) -> tuple[int, int]:
         """The hour and the minute. Where there are digits, the model only chooses between morning and evening."""
         scores, minute = self.scores["number"], MINUTES[self.scores["minute"].argmax()]
@@ -67,8 +72,11 @@ def spans_of(sentence: str, words: list[Word], is_phrase: Callable[[str], bool])
     """The stretches that are not context, in order. `is_phrase` tells the data's labels, terms and names."""
 
     def joining(first: Word, second: Word) -> float:
-        if min(first.scores["role"][_WISH], second.scores["role"][_WISH]) < np.log(0.5):
+        role = first.scores["role"].argmax()
+        if not role or role != second.scores["role"].argmax():
             return 0.0
+        if role != _WISH:
+            return _JOINING
         texts = sentence[first.start : first.stop], sentence[second.start : second.stop]
         are_labels = all(map(is_phrase, texts)) and not is_phrase(sentence[first.start : second.stop])
         return _PARTING if are_labels else _JOINING

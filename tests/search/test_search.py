@@ -230,7 +230,7 @@ def test_threads_share_an_engine(helsinki):
 def test_the_answer_says_how_doubtful_input_was_read(helsinki):
     answer = helsinki.search("a hotel without parking and a pharmacy", **CENTRE)
     assert [match.keyword for match in answer.matches] == ["hotel", "pharmacy"]
-    assert answer.warnings == ["Taken as not wanted, and ignored: parking."]
+    assert "amenity=parking" in answer.query.options.exclude_terms
     assert "one keyword" in helsinki.search(["museum, park"], **CENTRE).warnings[0]
 
 

@@ -36,11 +36,11 @@ def loss_of(network: Network, batch: Batch, base: Network | None) -> Tensor:
     held = len(meanings) // 2 if batch.task == "qualities" else len(meanings)
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
         wanted: Tensor = base(*(each[:held] for each in batch[:3])).meanings
-    return loss + _KEEPING * (1 - (meanings[:held] * wanted).sum(dim=1)).mean()
+    return loss + _KEEPING * (1 - torch.sum(meanings[:held] * wanted, dim=1)).mean()
 
 
 def _of_marks(marks: Tensor, targets: Tensor) -> Tensor:
-    loss, heads = torch.zeros(()), marks.flatten(0, 1).split([len(choices) for choices in HEADS.values()], dim=1)
+    loss, heads = torch.zeros(()), torch.split(marks.flatten(0, 1), [len(choices) for choices in HEADS.values()], dim=1)
     for weight, scores, own in zip(_HEAD_WEIGHTS, heads, targets.flatten(0, 1).T, strict=True):
         if (own != IGNORED).any():
             loss = loss + weight * functional.cross_entropy(scores, own, ignore_index=IGNORED)
@@ -51,6 +51,6 @@ def _of_qualities(meanings: Tensor) -> Tensor:
     """Each wish must pick its own sentence out of all, and the cosines must lie where one threshold can part them."""
     count = len(meanings) // 4
     cosines = meanings[:count] @ meanings[count:].T
-    shown, denied, alike = (part.diagonal() for part in cosines.split(count, dim=1))
+    shown, denied, alike = (part.diagonal() for part in torch.split(cosines, count, dim=1))
     misses = torch.stack([_SHOWN - shown, denied - _DENIED, alike - _ALIKE]).clamp(min=0)
     return functional.cross_entropy(_SHARPNESS * cosines, torch.arange(count)) + 2 * misses.mean(dim=1).sum()

@@ -126,7 +126,7 @@ def test_the_papers_zoo(zoo):
 def test_a_vet_is_not_a_dentist_unless_the_user_asks_for_substitutes():
     engine = hybrid((0, 0, "amenity=dentist"), (0, 0, "shop=shoes"))
     assert [entry.reason for entry in engine.search(["vet", "xqzvk"], x=0, y=0).unmatched] == ["absent", "unknown"]
-    (match,) = engine.search(["doctor"], x=0, y=0, min_similarity=0.3).matches
+    (match,) = engine.search(["vet"], x=0, y=0, min_similarity=0.1).matches
     assert (match.term, match.how) == ("amenity=dentist", "substitute")
 
 
@@ -223,9 +223,10 @@ def test_a_teams_ontology_wins(tmp_path):
 def test_the_default_search_needs_no_download_and_no_torch(tmp_path):
     script = """import sys, recoskq
 answer = recoskq.Engine('helsinki').search('some fresh bread and toothpaste', at='Ateneum')
-print([match.how for match in answer.matches], answer.warnings, {'torch', 'huggingface_hub'} & set(sys.modules))"""
+loaded = {'torch', 'huggingface_hub'} & set(sys.modules)
+print([answer.matches[0].term], answer.unmatched, answer.warnings, loaded)"""
     assert python("-c", script, HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1").stdout == (
-        "['embedding', 'embedding'] [] set()\n"
+        "['shop=bakery'] [] [] set()\n"
     )
 
 

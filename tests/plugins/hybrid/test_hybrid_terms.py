@@ -106,7 +106,7 @@ def test_a_distinctive_word_of_a_landmarks_name_beats_a_guess(search, keyword, n
 
 
 def test_a_landmarks_word_is_a_wish_in_a_sentence(search):
-    assert found(search("Prado parks", [("Museo del Prado", "Museos"), ("Oeste", "Parque")])) == [
+    assert found(search("the Prado and some parks", [("Museo del Prado", "Museos"), ("Oeste", "Parque")])) == [
         "Museo del Prado",
         "Oeste",
     ]

@@ -63,6 +63,7 @@ def search(town, sentence, **options):
         ("I can't locate a pharmacy", "Cross"),
         ("un petit musée", "Town Museum"),
         ("аптека", "Cross"),
+        ("coffee and wine", "Starbucks|Vintner"),
         ("we saw the museum yesterday, now I need a pharmacy", "Cross"),
     ],
 )
@@ -80,6 +81,15 @@ def test_a_refused_place_serves_no_wish_and_no_alternative(town):
 
 def test_a_refused_brand_that_the_data_lacks_refuses_nothing_else(town):
     assert ids(search(town, "a cafe but not Costa")) == ["Starbucks"]
+
+
+def test_a_refusal_that_excludes_nothing_is_named(town):
+    assert "Costa" in search(town, "a cafe but not Costa").warnings[0]
+
+
+def test_a_rating_is_no_time(town):
+    options = town.parse("a museum rated at least 4.3").options
+    assert (options.open_at, options.until) == (None, None)
 
 
 def test_a_condition_holds_for_its_own_wish(town):
