@@ -9,6 +9,7 @@ import argparse
 import asyncio
 import os
 import random
+import re
 import statistics
 import time
 from collections import Counter
@@ -27,7 +28,7 @@ CONNECTIONS = 64
 Send = Callable[[bytes], Awaitable[int]]
 
 
-def search(keywords: list[str], **options: object) -> bytes:
+def search(keywords: list[str] | str, **options: object) -> bytes:
     position = {"lat": random.uniform(60.165, 60.178), "lon": random.uniform(24.936, 24.953)}
     return request("POST", "search", {"keywords": keywords, **position, **options})
 
@@ -38,6 +39,12 @@ def ordinary() -> bytes:
 
 def novel() -> bytes:
     return search([*random.sample(WISHES, 2), "".join(random.choices("abcdefghijklmnopqrstuvwxyz", k=10))])
+
+
+def new_sentences() -> list[bytes]:
+    """The development set's sentences that have a wish. Each is new to the server, and so are most of their phrases."""
+    lines = (Path(__file__).parents[1] / "models/data/dev/sentences.tsv").read_text("utf-8").splitlines()
+    return [search(re.sub(r"\[(.*?)\|.*?\]", r"\1", line[3:])) for line in lines if "|w:" in line]
 
 
 def hard() -> bytes:
@@ -78,13 +85,13 @@ async def paced(port: int, messages: list[bytes], rate: float) -> str:
     return f"{achieved:,.0f} a second, median {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, statuses {statuses}"
 
 
-async def flat_out(port: int, messages: list[bytes]) -> float:
+async def flat_out(port: int, messages: list[bytes], allowed: tuple[int, ...] = (200,)) -> float:
     """Requests a second."""
     send, waiting, start = await connect(port), iter(messages), time.perf_counter()
 
     async def work() -> None:
         for message in waiting:
-            if (status := await send(message)) != 200:
+            if (status := await send(message)) not in allowed:
                 raise SystemExit(f"The server answered {status}.")
 
     await asyncio.gather(*(work() for _ in range(8)))
@@ -108,6 +115,10 @@ async def measure(pid: int, port: int, seconds: int, new_keywords: int) -> None:
     print("1,000 a second, 3 keywords:", await paced(port, many(ordinary, 1000 * seconds), 1000))
     print(f"  server CPU: {(cpu_seconds(pid) - before) / seconds:.2f} ms a request")
     print(f"flat out: {await flat_out(port, many(ordinary, 1000 * seconds)):,.0f} a second")
+    # The first of them load the model and compile the trips' solver.
+    sentences = random.sample(every := new_sentences(), len(every))
+    await flat_out(port, sentences[:200], allowed=(200, 422))
+    print(f"new sentences, flat out: {await flat_out(port, sentences[200:], allowed=(200, 422)):,.0f} a second")
     mixed = [novel() if number % 50 == 0 else ordinary() for number in range(1000 * seconds)]
     print("1,000 a second, 1 in 50 with a new keyword:", await paced(port, mixed, 1000))
     beside, slow = await asyncio.gather(

@@ -4,6 +4,7 @@ python benchmarks/startup.py
 """
 
 import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -18,7 +19,7 @@ def seconds(command: str, cache: str) -> float:
     start = time.perf_counter()
     environment = {**os.environ, "RECOSKQ_CACHE": cache}
     subprocess.run(
-        [sys.executable, "-m", "recoskq", *command.split()], env=environment, check=True, capture_output=True
+        [sys.executable, "-m", "recoskq", *shlex.split(command)], env=environment, check=True, capture_output=True
     )
     return time.perf_counter() - start
 
@@ -35,6 +36,7 @@ def main() -> None:
         for command in (
             f"search sushi art kids {HELSINKI}",
             f"search noodles boozer kiddies {HELSINKI}",
+            f'search "two museums and some fresh bread" {HELSINKI}',
             f"search sushi art kids {HELSINKI} --similarity exact",
             "plugins",
             "--help",

@@ -14,6 +14,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from recoskq_models.training.batches import Batch
+from recoskq_models.training.fused_attention import FusedAttention
 from recoskq_models.training.network import ByteRows, Network, Outputs
 
 # Only this many of a phrase's likeliest kinds take part in the calibration.
@@ -49,6 +50,8 @@ def calibration(network: Network, held_out: Sequence[Batch]) -> list[float]:
 def export(network: Network, tokenizer: Tokenizer, kinds: Sequence[str], weights: list[float], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     network.letters = ByteRows(next(network.letters.parameters()).detach())
+    for layer in network.encoder.encoder.layer:
+        layer.attention.self = FusedAttention(layer.attention.self)
     example = torch.ones(2, 5, dtype=torch.long), torch.ones(2, 5, dtype=torch.long), torch.ones(2, 7, dtype=torch.long)
     axes = {name: {0: "texts", 1: "tokens"} for name in ("tokens", "mask", "marks")}
     with tempfile.TemporaryDirectory() as scratch:
