@@ -36,6 +36,9 @@ _PREFERENCES = {
 }
 _SIGNS_OF_FAME = ("fame", "wikipedia", "wikidata", "heritage")
 
+# Who asks for the best or the cheapest will walk further for it than equal weights allow.
+_CHOOSY = (1, 1, 4)
+
 
 def apply_count(draft: Draft, span: Span) -> None:
     for stop in draft.pointed_at(span):
@@ -62,7 +65,9 @@ def apply_preference(draft: Draft, span: Span) -> None:
         if not usable and kind != "cheap" and any(_count_having(places, key, rows) for key in _SIGNS_OF_FAME):
             usable = ["fame"]
         # A wish has one preference, so a second goes unchecked.
-        return bool(usable) and stop.fields.setdefault("prefer", usable[0]) == usable[0]
+        if is_used := bool(usable) and stop.fields.setdefault("prefer", usable[0]) == usable[0]:
+            draft.options["weights"] = _CHOOSY
+        return is_used
 
     _for_each_stop(draft, span, prefer)
 

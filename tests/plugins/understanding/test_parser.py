@@ -87,6 +87,12 @@ def test_a_refusal_that_excludes_nothing_is_named(town):
     assert "Costa" in search(town, "a cafe but not Costa").warnings[0]
 
 
+def test_the_best_is_worth_a_walk():
+    positions, ratings = [(48.001, 11), (48.002, 11), (48.005, 11)], [{"rating": each} for each in ("4.3", "3", "4.7")]
+    engine = recoskq.Engine(recoskq.Places(positions, [["museum"]] * 3, attributes=ratings))
+    assert ids(search(engine, "the best museum")) == ["3"]
+
+
 def test_a_rating_is_no_time(town):
     options = town.parse("a museum rated at least 4.3").options
     assert (options.open_at, options.until) == (None, None)
