@@ -15,6 +15,9 @@ from recoskq.query.options import Options
 from recoskq.query.query import Query
 from recoskq.query.wish import Wish
 
+# Of a query that asks for no trip.
+DEFAULT_COST = "type1"
+
 _CHANGING = frozenset(("open_at", "depart", "until", "area"))
 
 _for_trips = attrgetter("for_trips")
@@ -50,7 +53,7 @@ class OptionChecker:
 
     def _checked(self, /, **given: Any) -> tuple[Options, PreparedCost]:
         options = Options.of(**given)
-        return options, self._cost(options, "route" if options.for_trips else "type1")
+        return options, self._cost(options, "route" if options.for_trips else DEFAULT_COST)
 
     def _cost(self, options: Options, default: str) -> PreparedCost:
         spec = default if options.cost is None else options.cost

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from recoskq.costs.preparing import DEFAULT_COST
 from recoskq.engine import Engine
 from recoskq.errors import SpecError, quoted
 from recoskq.parts.registry import name_of
@@ -55,6 +56,8 @@ def several(key: str, given: Any) -> list[Any]:
 def _level(factor: str, value: Any, folder: Path) -> Level:
     if value is None or (isinstance(value, str) and value == DEFAULT):
         value = inspect.signature(Engine if factor in PARTS else Engine.search).parameters[factor].default
+        # A study asks for no trips, so its default cost has a name, and shares the runs of that name.
+        value = DEFAULT_COST if factor == "cost" else value
     if value is None:
         return Level(DEFAULT, None)
     if factor in PARTS:

@@ -12,6 +12,7 @@ EXPECTED = [
     recoskq.Place("007", "Café", ["cafe", "ice cream"], 40.5, -3.75, attributes={"seats": "12"}),
     recoskq.Place("8", None, ["park"], 40.25, -3.5),
 ]
+FLAWED = PLACES + "INSERT INTO places (id, keywords) VALUES ('9', 'zoo')"
 OTHERS = """
 CREATE TABLE staff (name text, "position" text); INSERT INTO staff VALUES ('Ana', 'guide');
 CREATE TABLE drafts (name text, lat real, lon real);
@@ -129,10 +130,25 @@ def test_many_rows_keep_their_order_and_bad_ones_are_reported_by_number(database
     assert places.reports[0].skipped["no position"].where == [17_000]
 
 
-@pytest.mark.parametrize(("name", "make"), [("sqlite", sqlite_file), ("duckdb", duckdb_file)])
-def test_the_readers_kit(name, make, tmp_path):
-    file = make(tmp_path / f"places.{name}", PLACES)
-    flawed = make(tmp_path / f"flawed.{name}", PLACES + "INSERT INTO places (id, keywords) VALUES ('9', 'zoo')")
-    kit = type("Kit", (ReaderKit,), {"part": name, "source": file, "count": 2, "flawed": flawed})()
-    for test in filter(re.compile("test_").match, dir(kit)):
-        getattr(kit, test)()
+class TestSqliteReader(ReaderKit):
+    part, count = "sqlite", 2
+
+    @pytest.fixture(autouse=True)
+    def _samples(self, tmp_path):
+        self.source, self.flawed = sqlite_file(tmp_path / "a.sqlite", PLACES), sqlite_file(tmp_path / "b.db", FLAWED)
+
+
+class TestDuckdbReader(ReaderKit):
+    part, count = "duckdb", 2
+
+    @pytest.fixture(autouse=True)
+    def _samples(self, tmp_path):
+        self.source, self.flawed = duckdb_file(tmp_path / "a.duckdb", PLACES), duckdb_file(tmp_path / "b.db", FLAWED)
+
+
+class TestPostgisReader(ReaderKit):
+    part, count = "postgis", 2
+
+    @pytest.fixture(autouse=True)
+    def _samples(self, postgis):
+        self.source = postgis.holding(PLACES)
