@@ -1,5 +1,6 @@
 """How long a visit lasts and when a meal is eaten, unless the wish says so."""
 
+import itertools
 import math
 
 from recoskq import TripProblem, Wish, fold
@@ -31,6 +32,18 @@ def meal_of(problem: TripProblem, wish: Wish) -> str | None:
         return None if wish.meal == "none" else wish.meal
     meal = meal_named(wish.keyword)
     return None if meal is None or fold(wish.keyword) in problem.terms else meal
+
+
+def meals_apart(problem: TripProblem) -> list[tuple[int, int]]:
+    """The pairs of wishes, each way round, that are different meals and so share no place, unless both are pinned."""
+    if not problem.is_timed:
+        return []
+    meals = [(n, meal, wish.place) for n, wish in enumerate(problem.wishes) if (meal := meal_of(problem, wish))]
+    return [
+        (wish, other)
+        for (wish, meal, pin), (other, other_meal, other_pin) in itertools.permutations(meals, 2)
+        if meal != other_meal and not (pin and other_pin)
+    ]
 
 
 def hours_of(problem: TripProblem, wish: Wish) -> tuple[float, float]:

@@ -232,10 +232,10 @@ def _is_barred(field: Field, slots: Array, size: int, newest: int, number: int) 
         farther = field.candidates[newest].first
         if candidate.first > farther or (candidate.first == farther and number <= newest):
             return True
-    is_distinct = field.rules[0].is_distinct
-    for index in range(size if is_distinct or field.wishes[candidate.wish].count > 1 else 0):
+    rivals = field.wishes[candidate.wish].rivals
+    for index in range(size if rivals else 0):
         other = field.candidates[slots[index].candidate]
-        if other.place == candidate.place and (is_distinct or other.wish == candidate.wish):
+        if other.place == candidate.place and rivals >> other.wish & 1:
             return True
     return False
 

@@ -30,6 +30,7 @@ WISH = record(
     latest="f8",
     longest_stay="f8",
     earlier="i8",  # a bit for each wish that comes before it
+    rivals="i8",  # a bit for each wish whose places it may not take, which may be itself
     count="i8",
 )
 
@@ -44,7 +45,6 @@ RULES = record(
     is_arc="?",
     is_tabled="?",  # whether distances come from `Field.table`, and are not straight lines
     is_timed="?",
-    is_distinct="?",
 )
 
 # The ways from one site to another and back.

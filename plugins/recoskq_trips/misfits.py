@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from recoskq import Trip, TripProblem
+from recoskq import Trip, TripProblem, TripStop
 from recoskq_trips.candidate_set import CandidateSet
-from recoskq_trips.habits import hours_of, meal_of
+from recoskq_trips.habits import hours_of, meal_of, meals_apart
 from recoskq_trips.steps import SLACK
 
 # A wait of more minutes than this gets a warning.
 _LONG_WAIT = 45
 
 
-def why_left_out(problem: TripProblem, everything: CandidateSet, served: list[int], is_proved: bool) -> dict[int, str]:
+def why_left_out(
+    problem: TripProblem, everything: CandidateSet, stops: Sequence[TripStop], is_proved: bool
+) -> dict[int, str]:
     """A reason for each wish, since the alternatives may leave out others than the best trip does."""
     visits, fitting, reasons = everything.exact.candidates, everything.wishes_that_fit_alone(), {}
+    served, apart = [stop.wish for stop in stops], meals_apart(problem)
     is_near = (
         problem.depart + visits["first_minutes"] + visits["stay"] + visits["last_minutes"] <= problem.until + SLACK
     )
@@ -28,6 +31,8 @@ def why_left_out(problem: TripProblem, everything: CandidateSet, served: list[in
         elif not fitting[number]:
             when = f"to begin {meal} from {_clock(earliest)} to {_clock(latest)}" if meal else "once you can be there"
             reasons[number] = f"no match is open for a stay of {own['stay'].min():g} min {when}"
+        elif {stop.place for stop in stops if (number, stop.wish) in apart}.issuperset(own["place"].tolist()):
+            reasons[number] = "each match within reach serves another meal"
         else:
             more = "one more stay" if number in served else "its stay"
             fault = "does not fit" if is_proved else "was not fitted, before the time limit,"

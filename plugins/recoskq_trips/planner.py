@@ -7,7 +7,7 @@ import numpy as np
 from recoskq import QueryError, Trip, TripCandidates, TripProblem, TripSolution
 from recoskq.kernels import Array
 from recoskq_trips.candidate_set import CandidateSet
-from recoskq_trips.habits import hours_of, minute_cost_of, stays_by_term
+from recoskq_trips.habits import hours_of, meals_apart, minute_cost_of, stays_by_term
 from recoskq_trips.layout import RULES, WISH
 from recoskq_trips.misfits import long_waits, why_left_out
 from recoskq_trips.pool import Found, Limits, Pool, PoolGoal
@@ -53,7 +53,7 @@ class _Planning:
         self._cost, self._problem, self._wanted, self._nodes = cost, problem, sum(problem.counts), 0
         minute_cost, stays = minute_cost_of(problem), stays_by_term(problem)
         prices = cost.searched_per_metre, cost.per_gap, minute_cost
-        flags = cost.is_mean, problem.is_arc, not problem.is_straight, problem.is_timed, problem.distinct
+        flags = cost.is_mean, problem.is_arc, not problem.is_straight, problem.is_timed
         self._rules = np.array([(*prices, problem.pace, problem.depart, problem.until, *flags)], RULES)
         by_wish: list[list[float]] = [[] for _ in problem.wishes]
         for wish, stay in zip(problem.wish_of_term, stays, strict=True):
@@ -80,7 +80,7 @@ class _Planning:
                 # Where no detour is a short cut, each trip holds one with a visit less. So there are none with more.
                 break
         trips = self._priced(pool)
-        served = [stop.wish for stop in trips[0].stops] if trips else []
+        served = trips[0].stops if trips else []
         misfits = {}
         if pool.visits < self._wanted and self._problem.is_timed:
             misfits = why_left_out(self._problem, self._all_in_time(), served, is_proved=bound == math.inf)
@@ -162,12 +162,22 @@ class _Planning:
 
 def _wish_records(problem: TripProblem, stays: list[list[float]]) -> Array:
     """`stays` are those of each wish's terms."""
-    wishes = zip(problem.wishes, stays, problem.earlier, problem.counts, strict=True)
+    wishes = zip(problem.wishes, stays, problem.earlier, _rivals(problem), problem.counts, strict=True)
     rows = [
-        (*hours_of(problem, wish), max(own), sum(1 << n for n in earlier), count)
-        for wish, own, earlier, count in wishes
+        (*hours_of(problem, wish), max(own), sum(1 << n for n in earlier), rivals, count)
+        for wish, own, earlier, rivals, count in wishes
     ]
     return np.array(rows, WISH)
+
+
+def _rivals(problem: TripProblem) -> list[int]:
+    """For each wish, a bit for each wish whose places it may not take."""
+    if problem.distinct:
+        return [(1 << len(problem.wishes)) - 1] * len(problem.wishes)
+    rivals = [(count > 1) << wish for wish, count in enumerate(problem.counts)]
+    for wish, other in meals_apart(problem):
+        rivals[wish] |= 1 << other
+    return rivals
 
 
 def _limits_of(cost: Planner, problem: TripProblem, minute_cost: float, stays: list[list[float]]) -> Limits:

@@ -65,10 +65,10 @@ def next_tie(field: Field, order: Array, start: int, minutes: Array, visits: Arr
             old = candidates[kept]
             if old.wish != new.wish or not (new.gap < old.gap or (new.gap == old.gap and new.first < old.first)):
                 continue
-            is_taken = False
+            is_taken, rivals = False, field.wishes[new.wish].rivals
             for other in range(size):
                 rival = candidates[order[other]]
-                is_taken |= rival.place == new.place and (rules.is_distinct or rival.wish == new.wish)
+                is_taken |= rival.place == new.place and rivals >> rival.wish & 1 == 1
             order[index] = number
             is_tie = not is_taken and _cost(field, order, minutes, visits) <= limit
             order[index] = kept

@@ -18,8 +18,8 @@ _ONE_DAY, _HOUR = datetime.timedelta(days=1), datetime.timedelta(hours=1)
 # A day with no time stands for this hour, at which most places that open at all that day are open.
 _MIDDAY = 13
 
-# A trip on another day starts at this minute, unless the sentence says when, or it must begin with a later meal.
-_MORNING = 9 * 60
+# If the sentence does not say when, a trip on another day starts as the sights open, or with breakfast before that.
+_SIGHTS_OPEN, _BREAKFAST = 10 * 60, 9 * 60
 
 # A deadline before this hour belongs to the night after the day that is named.
 _END_OF_NIGHT = 5
@@ -164,7 +164,9 @@ def _time_the_trip(
 
 def _usual_start(draft: Draft) -> int:
     meals = [_meal(stop) for stop in draft.stops if not stop.fields.get("after")]
-    return max(_MORNING, min(int(meal_hours(meal.lower())[0]) if meal in _TIMED_MEALS else 0 for meal in meals))
+    if "Breakfast" in meals:
+        return _BREAKFAST
+    return min(int(meal_hours(meal.lower())[0]) if meal in _TIMED_MEALS else _SIGHTS_OPEN for meal in meals)
 
 
 def _at(day: datetime.date, clock: tuple[int, int]) -> datetime.datetime:

@@ -14,7 +14,7 @@ from recoskq.errors import QueryError
 from recoskq.exports.instants import in_utc, zone_at_start
 from recoskq.exports.render import length_text, remarks, route_line, title
 from recoskq.exports.stops import Tour, tours
-from recoskq.exports.timetable import end_title, nearest_minute, times_text
+from recoskq.exports.timetable import HOME, end_title, nearest_minute, times_text
 from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
 from recoskq.routes.route import coordinates
@@ -91,6 +91,10 @@ def _entries(tour: Tour) -> Iterator[_Entry]:
         yield _Entry(
             summary, left, route.finish, _location(end.place) if end.place else end_title(end), end.position, notes
         )
+    if route.ways_home:
+        last, longest = route.stops[-1], max(way.length for way in route.ways_home)
+        notes = [f"The longest way back is {length_text(longest, metres)}."]
+        yield _Entry(f"Back to {HOME}", left, route.finish, _location(last), coordinates(last), notes)
 
 
 def _text(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from wcwidth import wcswidth
 
 from recoskq.data.places import Place
-from recoskq.exports.timetable import HEADINGS, clock_text, end_title, minutes_text, times_of
+from recoskq.exports.timetable import HEADINGS, HOME, clock_text, end_title, minutes_text, times_of
 from recoskq.exports.understood import understood
 from recoskq.results import Match, Result, Unmatched, Visit
 from recoskq.routes.route import Route, StopTimes
@@ -79,12 +79,16 @@ def _timetable(answer: Result, route: Route) -> list[str]:
         matches = [dataclasses.replace(match, hours=None) for match in matches_at(answer, entry.place, entry)]
         way, why = length_text(leg.length, metres) if leg else "", "; ".join(dict.fromkeys(map(matched_by, matches)))
         rows.append((*times_of(route, entry), "; ".join(entry.keywords), title(entry.place), way, why))
-    if route.end:
-        way = length_text(route.legs[-1].length, metres)
-        rows.append((clock_text(route, route.finish), "", "", "", "(end)", end_title(route.end), way, ""))
+    if ending := _ending(route):
+        way = length_text(max(leg.length for leg in route.ways_home or route.legs[-1:]), metres)
+        rows.append((clock_text(route, route.finish), "", "", "", "(end)", ending, way, ""))
     kept = [column for column in zip(*rows, strict=True) if any(column[1:]) or column[0] not in HEADINGS]
     right = {number for number, column in enumerate(kept) if column[0] in ("Wait", "Leg")}
     return [line.rstrip() for line in aligned(list(zip(*kept, strict=True)), right)]
+
+
+def _ending(route: Route) -> str | None:
+    return end_title(route.end) if route.end else HOME if route.ways_home else None
 
 
 def matches_at(answer: Result, place: Place, times: StopTimes | None) -> list[Match]:
@@ -101,7 +105,7 @@ def _person(person: Visit, metres: bool) -> tuple[str, str, str]:
 
 
 def route_line(route: Route, metres: bool) -> str:
-    order = " > ".join([*map(_short_title, route.stops), *([_cut(end_title(route.end))] if route.end else [])])
+    order = " > ".join([*map(_short_title, route.stops), *([_cut(ending)] if (ending := _ending(route)) else [])])
     if gaps := [_short_title(leg.end) for leg in route.legs if leg.end and leg.length == math.inf]:
         return f"Route: {order} (no way on to {' or '.join(gaps)})"
     time = "" if route.seconds is None else f", {minutes_text(math.ceil(route.seconds / 60 - 1e-9))}"

@@ -6,6 +6,9 @@ from recoskq.routes.route import End, Route, StopTimes
 
 HEADINGS = "Arrive", "Wait", "Leave", "Closes"
 
+# The end of a trip on which several people go back to where each started.
+HOME = "each one's start"
+
 
 def times_of(route: Route, entry: StopTimes) -> tuple[str, str, str, str]:
     """The cells under HEADINGS. A place that is always open has no closing time."""

@@ -1,5 +1,7 @@
 """Says in plain words what a sentence was understood to ask for."""
 
+import datetime
+
 from recoskq.errors import listed
 from recoskq.query.options import NEAREST, START, PlaceFilters
 from recoskq.query.query import Query
@@ -17,15 +19,19 @@ def understood(query: Query) -> str | None:
         "open at {}": options.open_at
         and ("this moment" if options.open_at.tzinfo else options.open_at.strftime(_TIME)),
         "within {:,.6g} m": options.radius,
-        "starting at {}": options.depart and options.depart.strftime(_TIME),
+        "starting at {}": options.depart and _time(options.depart),
         "ending at {}": options.end and _end(options.end),
-        "done by {}": options.until and options.until.strftime(_TIME),
+        "done by {}": options.until and _time(options.until),
         "a place of its own for each": options.distinct,
     }
     general = [*_filters(options), *(note.format(value) for note, value in notes.items() if value)]
     if not general and all(wish.is_plain for wish in query.wishes):
         return None
     return "; ".join([*map(_wish, query.wishes), *general])
+
+
+def _time(time: datetime.datetime | datetime.time) -> str:
+    return time.strftime(_TIME if isinstance(time, datetime.datetime) else "%H:%M")
 
 
 def _end(end: str | tuple[float, float]) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from recoskq.errors import QueryError
 from recoskq.limits import MAX_COORDINATE, MAX_PEOPLE, MAX_TOP
 from recoskq.query.declaration import Declared, option, options_in, refuse_unknown
-from recoskq.query.values import Choice, Flag, Number, Region, Spot, Texts, Time, Value, Weights, Whole
+from recoskq.query.values import Choice, Flag, Number, Region, Spot, Texts, Time, TimeOrClock, Value, Weights, Whole
 from recoskq.query.where import Condition, Where
 
 if TYPE_CHECKING:
@@ -146,11 +146,16 @@ class Options(PlaceFilters):
         "WHERE",
         "trip",
     )
-    depart: datetime.datetime | None = option(
-        None, Time(), "The local time at which the trip starts. Each place must be open for its stay.", "TIME", "trip"
+    depart: datetime.datetime | datetime.time | None = option(
+        None,
+        TimeOrClock(),
+        "The local time at which the trip starts, such as 10:00 or 2027-01-05T10:00. "
+        "Each place must be open for its stay.",
+        "TIME",
+        "trip",
     )
-    until: datetime.datetime | None = option(
-        None, Time(), "The local time by which the trip ends. Without depart, it starts now.", "TIME", "trip"
+    until: datetime.datetime | datetime.time | None = option(
+        None, TimeOrClock(), "The local time by which the trip ends. Without depart, it starts now.", "TIME", "trip"
     )
     speed: float | None = option(
         None,

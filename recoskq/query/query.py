@@ -10,7 +10,7 @@ from recoskq.errors import QueryError, quoted
 from recoskq.limits import MAX_KEYWORDS
 from recoskq.query.options import Options
 from recoskq.query.order import earlier_wishes
-from recoskq.query.values import Time
+from recoskq.query.values import TimeOrClock
 from recoskq.query.wish import Wish, as_wish
 
 Keywords: TypeAlias = str | Iterable[str | Wish | Mapping[str, Any]]
@@ -36,9 +36,16 @@ class Query:
     def options_with(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Its options, with those given in their place. A sentence's "by five" is on the day of a departure given."""
         combined, until = self.options.combined(given), self.options.until
-        if self.sentence and until and given.get("depart") is not None and "until" not in given:
-            depart = Time().check("depart", given["depart"])
-            if not (depart.tzinfo or until.tzinfo):
+        if (
+            self.sentence
+            and isinstance(until, datetime.datetime)
+            and given.get("depart") is not None
+            and "until" not in given
+        ):
+            depart = TimeOrClock().check("depart", given["depart"])
+            if isinstance(depart, datetime.time):
+                combined["until"] = until if until.tzinfo else until.time()
+            elif not (depart.tzinfo or until.tzinfo):
                 combined["until"] = depart + (until - depart) % datetime.timedelta(days=1)
         return combined
 

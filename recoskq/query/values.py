@@ -138,20 +138,36 @@ class Weights(Value):
 
 
 class Time(Value):
-    def check(self, name: str, given: Any) -> datetime.datetime:
+    expected = "a date with a time, such as 2027-01-02T19:30, or 'now'"
+
+    def check(self, name: str, given: Any) -> datetime.datetime | datetime.time:
         if isinstance(given, str) and given.strip().lower() == "now":
             given = datetime.datetime.now(datetime.UTC)
         elif isinstance(given, str) and re.search(r"[ T]\d{1,2}:\d\d", given):
             with suppress(ValueError):
                 given = datetime.datetime.fromisoformat(re.sub(r"[ T](\d):", r"T0\1:", given.strip()))
         if not isinstance(given, datetime.datetime) or not 1900 < given.year < 9999:
-            raise QueryError(f"{name}={quoted(given)} must be a date with a time, such as 2027-01-02T19:30, or 'now'.")
+            raise QueryError(f"{name}={quoted(given)} must be {self.expected}.")
         # The library of opening hours takes only named zones.
         given = given.astimezone(ZoneInfo("UTC")) if given.tzinfo else given
         return datetime.datetime.combine(given.date(), datetime.time(given.hour, given.minute), given.tzinfo)
 
     def to_json(self, value: Any) -> Any:
         return value.isoformat(timespec="minutes")
+
+
+class TimeOrClock(Time):
+    """A time may also come with no date. The search finds its day, since that depends on where the trip is."""
+
+    expected = f"a time, such as 19:30, {Time.expected}"
+
+    def check(self, name: str, given: Any) -> datetime.datetime | datetime.time:
+        if isinstance(given, str) and re.fullmatch(r"([01]?\d|2[0-3])(:[0-5]\d){1,2}", given.strip()):
+            hour, minute, *_ = map(int, given.split(":"))
+            return datetime.time(hour, minute)
+        if isinstance(given, datetime.time) and not given.tzinfo:
+            return datetime.time(given.hour, given.minute)
+        return super().check(name, given)
 
 
 class Spot(Value):

@@ -99,7 +99,8 @@ class Route:
     Several people meet at the first stop, which then has no leg.
 
     Only a trip has a `timetable`, with an entry for each stop, and may come to one place twice. It may have an `end`,
-    and the times at which it departs and finishes.
+    and the times at which it departs and finishes. If several people each go back to their start, it has no `end`, but
+    `ways_home`: one for each of them, which is not among the legs.
     """
 
     stops: list[Place]
@@ -111,6 +112,7 @@ class Route:
     end: End | None = None
     depart: datetime.datetime | None = None
     finish: datetime.datetime | None = None
+    ways_home: tuple[Leg, ...] = ()
 
     @classmethod
     def along(cls, stops: list[Place], legs: list[Leg], planar: bool, is_proved: bool) -> "Route":
@@ -141,6 +143,7 @@ class Route:
             "timetable": [entry.to_dict() for entry in self.timetable],
             "end": self.end and self.end.to_dict(),
             "finish": time_text(self.finish),
+            "ways_home": [way.to_dict() for way in self.ways_home],
         }
 
 

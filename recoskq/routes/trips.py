@@ -3,12 +3,15 @@
 import math
 from itertools import pairwise
 
+from recoskq.data.places import Place
 from recoskq.geometry.metric import Metric
-from recoskq.geometry.ways import lengths_between
+from recoskq.geometry.ways import Coordinates, lengths_between
 from recoskq.routes.route import End, Leg, Route, StopTimes, coordinates
 from recoskq.search.outing import Outing
 from recoskq.search.request import Request
 from recoskq.search.solve import Group, Planned
+
+_Node = tuple[Place | None, Coordinates]
 
 
 class TripRouter:
@@ -28,23 +31,27 @@ class TripRouter:
         stops = [entry.place for entry in timetable]
         position = origins[0] if outing.returns and is_alone else outing.end and outing.end.coordinates[0]
         nodes = [(None, origins[0])] * is_alone + [(stop, coordinates(stop)) for stop in stops]
-        steps = list(pairwise([*nodes, (None, position)] if position else nodes))
-        pairs = [(start, end) for (_, start), (_, end) in steps]
-        lengths = None
-        if not hasattr(self.metric.function, "legs"):
-            positions = [start for start, _ in pairs], [end for _, end in pairs]
-            lengths = lengths_between(self.metric, *positions)[0].diagonal().tolist() if pairs else []
-        legs = [
-            Leg(start, end, way.length, way.seconds, list(way.geometry))
-            for ((start, _), (end, _)), way in zip(steps, outing.ways.between(pairs, lengths), strict=True)
-        ]
+        legs = self._legs(list(pairwise([*nodes, (None, position)] if position else nodes)))
         route = Route.along(stops, legs, places.planar, self._group.optimal)
         route.timetable, route.depart = timetable, outing.time_at(outing.depart)
         route.finish = outing.time_at(planned.trip.finish)
         if position:
             place = None if outing.end_row is None else places[outing.end_row]
             route.end = End(position, place, outing.returns, outing.end_name)
+        elif outing.returns:
+            route.ways_home = tuple(self._legs([(nodes[-1], (None, origin)) for origin in origins]))
         return route
+
+    def _legs(self, steps: list[tuple[_Node, _Node]]) -> list[Leg]:
+        pairs = [(start, end) for (_, start), (_, end) in steps]
+        lengths = None
+        if not hasattr(self.metric.function, "legs"):
+            positions = [start for start, _ in pairs], [end for _, end in pairs]
+            lengths = lengths_between(self.metric, *positions)[0].diagonal().tolist() if pairs else []
+        return [
+            Leg(start, end, way.length, way.seconds, list(way.geometry))
+            for ((start, _), (end, _)), way in zip(steps, self._outing.ways.between(pairs, lengths), strict=True)
+        ]
 
 
 def _timetable(metric: Metric, outing: Outing, planned: Planned) -> list[StopTimes]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recoskq.data.places import Place
 from recoskq.errors import QueryError, quoted
 from recoskq.geometry.locator import Locator
 from recoskq.geometry.metric import Metric
@@ -14,6 +15,7 @@ from recoskq.geometry.ways import Ways
 from recoskq.limits import MAX_TRIP_DAYS
 from recoskq.matching.matcher import Matcher
 from recoskq.query.options import NEAREST, START, Options
+from recoskq.text import Label, fold
 
 _MINUTE = datetime.timedelta(minutes=1)
 
@@ -56,12 +58,22 @@ def outing_of(options: Options, origin: Origin, locator: Locator, matcher: Match
         )
     elif options.end not in (None, START):
         end, row = locator.end_at(options.end, options.allow_far)
-        warnings += end.notes
+        warnings += end.notes or (() if row is None else _if_a_kind(str(options.end), metric.places[row]))
     name = metric.places[row].name if row is not None else locator.name_of(options.end) if end else None
     midnight, depart, until = _times(options, origin, metric.places.planar)
     ways, keeps = Ways(metric, options.speed, midnight is not None), options.unknown_hours == "keep"
     rates = options.speed, options.minute_cost
     return Outing(options.end == START, end, row, name, midnight, depart, until, keeps, *rates, ways, tuple(warnings))
+
+
+def _if_a_kind(text: str, place: Place) -> tuple[str, ...]:
+    """A place may be called just what it is, such as "station", and the visitor may mean another of that kind."""
+    if text == place.id or fold(text) not in [fold(Label.of(term)) for term in place.terms]:
+        return ()
+    return (
+        f'The trip ends at {place.name or place.id}, which is called "{text}". '
+        f"If you mean another, give its name as the end, or {NEAREST}{text}.",
+    )
 
 
 def _nearest(keyword: str, origin: Origin, matcher: Matcher, metric: Metric) -> int:
@@ -81,11 +93,20 @@ def _times(options: Options, origin: Origin, planar: bool) -> tuple[datetime.dat
     from recoskq.hours import local_time
 
     position = None if planar else origin.coordinates[0]
-    depart = local_time(options.depart or datetime.datetime.now(datetime.UTC), position)
+
+    def on_the_clock(time: datetime.datetime | datetime.time, earliest: datetime.datetime) -> datetime.datetime:
+        """A time with no date is the first such time from `earliest` on."""
+        if isinstance(time, datetime.datetime):
+            return local_time(time, position)
+        earliest = local_time(earliest, position)
+        return earliest + (datetime.datetime.combine(earliest, time) - earliest) % datetime.timedelta(days=1)
+
+    now = datetime.datetime.now(datetime.UTC)
+    depart = on_the_clock(options.depart or now, now)
     midnight = datetime.datetime(depart.year, depart.month, depart.day)
     if options.until is None:
         return midnight, (depart - midnight) // _MINUTE, math.inf
-    until = local_time(options.until, position)
+    until = on_the_clock(options.until, depart + _MINUTE)
     if not datetime.timedelta(0) <= until - depart <= datetime.timedelta(MAX_TRIP_DAYS):
         fault = "before" if until < depart else f"over {MAX_TRIP_DAYS} days after"
         start = f"depart={depart:%Y-%m-%dT%H:%M}" + (", which is now" if options.depart is None else "")

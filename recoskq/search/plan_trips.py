@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from recoskq.costs.trip import TripCost
-from recoskq.errors import PartError, quoted
+from recoskq.errors import PartError, listed, quoted
 from recoskq.filters.columns import open_spans
 from recoskq.search.filter import Servable
 from recoskq.search.problem import Priced
@@ -36,7 +36,21 @@ def plan_trips(snapshot: Snapshot, request: Request, servable: Servable) -> Outc
     statistics.pricing += statistics.lap()
     unproved = math.inf if solution.optimal else solution.lower_bound
     nothing = None if groups else _served(request, servable, solution, [0] * len(servable.wishes))
-    return Outcome(groups, unproved, tuple(solution.warnings), nothing)
+    doubts = _unknown_hours(snapshot, groups[0]) if groups and problem.is_timed else []
+    return Outcome(groups, unproved, (*solution.warnings, *doubts), nothing)
+
+
+def _unknown_hours(snapshot: Snapshot, group: Group) -> list[str]:
+    """A warning that names the stops which may be closed, if there are any."""
+    planned = group.planned
+    assert planned
+    rows = dict.fromkeys(stop.place for stop in planned.trip.stops if not planned.is_known_open(stop.place))
+    if not (names := [place.name or place.id for place in map(snapshot.places.__getitem__, rows)]):
+        return []
+    return [
+        f"The opening hours of {listed(names, len(names))} are unknown. Check them, or leave such places out with "
+        "--unknown-hours drop (unknown_hours='drop')."
+    ]
 
 
 def _group(snapshot: Snapshot, request: Request, servable: Servable, solution: TripSolution, trip: Trip) -> Group:

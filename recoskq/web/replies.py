@@ -26,6 +26,7 @@ Route = _as_json(
     legs=list[Leg],  # type: ignore[valid-type]
     length=float | None,
     timetable=(list[StopTimes], None),  # type: ignore[valid-type]
+    ways_home=(list[Leg], None),  # type: ignore[valid-type]
     end=(route.End | None, None),
     **dict.fromkeys(("depart", "finish"), (str | None, None)),
 )

@@ -24,7 +24,7 @@ export function report({ title, answer, shown }, { side, planar, onFlip, onStop,
       "ol",
       { class: "stops" },
       stopsOf(group).map((stop) => stopItem(stop, route, planar, onStop)),
-      route?.end && endItem(route, planar, onStop),
+      (route?.end || route?.ways_home?.length > 0) && endItem(route, planar, onStop),
     ),
     group.unmatched.map((unmatched) => unmatchedNote(unmatched, onSuggestion)),
     answer.warnings.map((warning) => element("p", { class: "note" }, warning)),
@@ -65,8 +65,11 @@ function stopItem({ number, place, matches, leg, times }, route, planar, onStop)
 
 function endItem(route, planar, onStop) {
   const arrival = route.finish && timesLine([`Arrive ${clockText(route, route.finish)}`]);
-  const about = [element("strong", {}, endTitle(route.end)), arrival];
-  return item(element("span", { class: "pin end" }, "End"), about, route.legs.at(-1), planar, () => onStop("end"));
+  const about = [element("strong", {}, route.end ? endTitle(route.end) : "Back to each one's start"), arrival];
+  // Several people go home from the last stop, and the longest of their ways is shown.
+  const leg = route.end ? route.legs.at(-1) : { length: Math.max(...route.ways_home.map((way) => way.length)) };
+  const click = () => onStop(route.end ? "end" : route.stops.length);
+  return item(element("span", { class: "pin end" }, "End"), about, leg, planar, click);
 }
 
 function timesLine(texts) {

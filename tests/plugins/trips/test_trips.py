@@ -4,6 +4,7 @@ import itertools
 import json
 import math
 import pickle
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
@@ -121,6 +122,64 @@ def test_a_meal_keeps_its_hours(engine, wish, depart, leave):
     assert f"{engine.search([wish], **HERE, depart=DAY + depart).route.finish:%H:%M}" == leave
 
 
+def test_different_meals_share_no_place():
+    inns = [(name, x, "restaurant", "07:00-23:00") for name, x in (("Ritz", 100), ("Inn", 300), ("Savoy", 900))]
+    engine, day = town(*inns, similarity=lambda keyword, term: 1.0), {**HERE, "depart": DAY + "09:00"}
+
+    def places(wishes, **options):
+        return [match.place.name for match in engine.search(wishes, **options).matches]
+
+    assert places(["breakfast", "lunch", "dinner"], **day) == ["Ritz", "Inn", "Savoy"]
+    assert places(["breakfast", "lunch", "coffee"], **day) == ["Ritz", "Inn", "Ritz"]
+    assert places(["breakfast", Wish("lunch", place="Ritz")], **day) == ["Inn", "Ritz"]
+    assert places([Wish("breakfast", place="Inn"), Wish("lunch", place="Inn")], **day) == ["Inn", "Inn"]
+    assert places(["breakfast", "lunch"], **HERE, end="start") == ["Ritz", "Ritz"]
+    (unmatched,) = engine.search(["breakfast", "lunch"], **day, exclude=["Inn", "Savoy"]).unmatched
+    assert unmatched.detail == "each match within reach serves another meal"
+
+
+def test_a_warning_names_the_stops_whose_hours_are_unknown(engine):
+    (warning,) = engine.search(["cafe", "restaurant", "station"], **HERE, depart=DAY + "18:00").warnings
+    assert "hours of Depot, Kiosk are unknown" in warning
+    assert "unknown_hours='drop'" in warning
+    assert engine.search(["restaurant"], **HERE, depart=DAY + "18:00").warnings == []
+    assert engine.search(["station"], **HERE, end="start").warnings == []
+
+
+def test_several_people_are_shown_their_way_home(engine):
+    people = [Person(["cafe"], **HERE), Person(["cafe"], x=700, y=0)]
+    answer = engine.search_group(people, depart=DAY + "12:00", end="start", speed=100)
+    assert [way["length"] for way in answer.to_dict()["route"]["ways_home"]] == [200, 500]
+    assert repr(answer).splitlines()[2].split() == ["12:40", "(end)", "each", "one's", "start", "500"]
+    rows = [row for row in csv.DictReader(answer.to_csv().splitlines()) if row["kind"] == "end"]
+    assert [(row["x"], row["arrive"]) for row in rows] == [("0.0", DAY + "12:37:00"), ("700.0", DAY + "12:40:00")]
+    last = answer.to_ics().split("BEGIN:VEVENT")[-1].splitlines()
+    assert {"SUMMARY:Back to each one's start", "DTSTART:20270105T123500", "DTEND:20270105T124000"} <= set(last)
+
+
+def test_an_end_that_is_called_by_its_kind_is_named():
+    engine = recoskq.Engine("helsinki", similarity="exact")
+    (warning,) = engine.search(["museum"], at="Ateneum", end="station").warnings
+    assert warning.startswith('The trip ends at Helsinki, which is called "station".')
+    assert engine.search(["museum"], at="Ateneum", end="Kiasma").warnings == []
+
+
+@pytest.mark.parametrize("hours", [-2, 2])
+def test_a_departure_with_no_date_is_the_next_such_time(hours):
+    engine = recoskq.Engine(recoskq.Places([(35.68, 139.76)], [["park"]]), similarity="exact")
+    then = datetime.datetime.now(ZoneInfo("Asia/Tokyo")) + datetime.timedelta(hours=hours % 24)
+    answer = engine.search(["park"], lat=35.68, lon=139.77, depart=f"{then:%H:%M}")
+    assert answer.route.depart == then.replace(second=0, microsecond=0, tzinfo=None)
+    assert engine.search(**answer.query.to_dict(), lat=35.68, lon=139.77) == answer
+
+
+def test_a_deadline_with_no_date_follows_the_departure(engine):
+    late = {**HERE, "depart": DAY + "19:00"}
+    assert engine.search(["museum"], **late, until="11:40").route.finish == datetime.datetime(2027, 1, 6, 11, 30)
+    assert engine.search(["museum"], **late, until=datetime.time(11, 20)).status == "no_match"
+    assert engine.search(["restaurant"], **late, until="19:30").status == "no_match"
+
+
 def test_stays_come_from_the_ontology():
     terms = "tourism=museum", "Museum", "cuisine=sushi", "amenity=atm", "shop=unheard_of", "xyzzy"
     assert [usual_stay(term) for term in terms] == [90, 90, 60, 5, 20, 30]
@@ -182,6 +241,7 @@ def test_another_cost_or_solver_is_not_passed_over_in_silence(engine):
         (["cafe"], {"depart": DAY + "12:00", "until": DAY + "11:00"}, "until=2027-01-05T11:00 is before depart"),
         (["cafe"], {"until": "2001-01-01T10:00"}, "which is now"),
         (["cafe"], {"depart": DAY + "12:00", "until": "2028-01-01T10:00"}, "over 14 days"),
+        (["cafe"], {"depart": "25:00"}, "depart='25:00' must be a time, such as 19:30"),
         (["cafe"], {"end": "Atlantis"}, "end of the trip: No place is called 'Atlantis'"),
         (["cafe"], {"end": "nearest:zoo"}, "No place matches the end"),
         (["cafe"], {"end": (1, 2, 3)}, "a pair of coordinates"),

@@ -85,19 +85,26 @@ def test_the_end(town, words, end, warning):
     ("words", "options", "depart", "until"),
     [
         ("by [17:00|by]", {}, "Tue 14:00", "Tue 17:00"),
-        ("by [13:00|by]", {}, "Wed 09:00", "Wed 13:00"),
+        ("by [13:00|by]", {}, "Wed 10:00", "Wed 13:00"),
         ("by [01:00|by]", {}, "Tue 14:00", "Wed 01:00"),
         ("by [08:00|by]", {}, "Wed 05:00", "Wed 08:00"),
-        ("on [Friday|day:fri] by [01:00|by]", {}, "Fri 09:00", "Sat 01:00"),
+        ("on [Friday|day:fri] by [01:00|by]", {}, "Fri 10:00", "Sat 01:00"),
         ("from [21:00|from] to [02:00|by]", {}, "Tue 21:00", "Wed 02:00"),
         ("from [10:00|from]", {}, "Wed 10:00", None),
         ("by [13:00|by]", {"depart": "2027-03-06T10:00"}, "Sat 10:00", "Sat 13:00"),
+        ("[after|earlier] [breakfast|w] by [13:00|by]", {}, "Wed 09:00", "Wed 13:00"),
         ("[then|later] [coffee|w] [now|now]", {}, "Tue 14:00", None),
     ],
 )
 def test_the_times(town, words, options, depart, until):
     found = town.parse(f"a [park|w] {words}", **options).options
     assert [time and f"{time:%a %H:%M}" for time in (found.depart, found.until, found.open_at)] == [depart, until, None]
+
+
+def test_beside_a_departure_with_no_date_a_deadline_has_none(town):
+    answer = town.search("a [park|w] by [13:00|by]", lat=48, lon=11, depart="12:00")
+    assert (answer.query.options.until, len(answer.matches)) == (datetime.time(13), 1)
+    assert "starting at 12:00; done by 13:00" in repr(answer)
 
 
 def test_a_meal_by_another_word_keeps_its_hours_and_a_day_may_begin_with_it(town):
