@@ -8,7 +8,7 @@ The set is two files, `…-places.csv` and `…-wishes.csv`. A wish is right if 
 gets is in its column `right`. The other rankings know no distance, so the places stand in a ring around the visitor.
 One further row scatters them over a town, where a nearer place may beat the right one.
 
-`fit` shows the fits that the thresholds in plugins/recoskq_hybrid/description_search.py must part.
+`fit` shows the fits that the thresholds in plugins/recoskq_hybrid/sentence_fits.py must part.
 Use `fit` and --errors on the development set only: once its errors are read, a set is no test any more.
 """
 
@@ -27,7 +27,8 @@ import numpy as np
 from timing import print_row
 
 import recoskq
-from recoskq_hybrid.description_search import SHOWN, DescriptionSearch, Library
+from recoskq_hybrid.description_search import DescriptionSearch, Library
+from recoskq_hybrid.sentence_fits import SHOWN
 from recoskq_understanding import visitor_model
 
 Row = dict[str, str]

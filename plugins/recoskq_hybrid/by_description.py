@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Relevance, fold
-from recoskq_hybrid.description_search import DENIED, NEUTRAL, SHOWN, DescriptionSearch, Fits, Library
+from recoskq_hybrid.description_search import DescriptionSearch, Library
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.match_scores import LIKELY
 from recoskq_hybrid.reading import Reading, by_first_term, rows_of
+from recoskq_hybrid.sentence_fits import DENIED, DOUBTED, NEUTRAL, SHOWN, Fits
 from recoskq_hybrid.word_prints import words_in
 
 # A place with a neutral description or none has the first relevance, and one that shows the wish well has the second.
@@ -71,7 +72,7 @@ class ByDescription:
         fits = [self._search.fits(text)[rows] for text in texts]
         # Among places that mostly have none, a description that is silent on the wish is no reason to go further.
         if share < _MOSTLY:
-            fits = [np.where((each >= SHOWN) | (each <= DENIED), each, np.nan) for each in fits]
+            fits = [np.where((each >= SHOWN) | (each < 0), each, np.nan) for each in fits]
             if all(np.isnan(each).all() for each in fits):
                 return None
         scores = sum(map(_relevance, fits)) / len(fits)
@@ -127,12 +128,13 @@ class ByDescription:
         for each in {(each.term, id(each.only)): each for each in hosts}.values():
             rows = rows_of(each, self._places)
             if (is_described := self._search.is_described[rows]).any():
-                is_fit = self._search.fits(keyword)[rows] >= (least if is_described.mean() >= _MOSTLY else SHOWN)
+                is_fit = self._search.sure_fits(keyword)[rows] >= (least if is_described.mean() >= _MOSTLY else SHOWN)
                 found.append(Accepted(each.term, LIKELY, _HOW, rows[is_fit]))
         return [each for each in found if each.only is not None and len(each.only)]
 
     def _showing_anywhere(self, keyword: str) -> list[Accepted]:
-        rows = np.flatnonzero(self._search.fits(keyword) >= _SHOWN_ANYWHERE).astype(np.int32)
+        fits = self._search.sure_fits(keyword, needs_words=bool(self._search.is_described.mean() < _MOSTLY))
+        rows = np.flatnonzero(fits >= _SHOWN_ANYWHERE).astype(np.int32)
         return by_first_term(self._places, rows, LIKELY, _HOW)
 
 
@@ -144,4 +146,6 @@ def _kind_of(reading: Reading) -> Reading:
 def _relevance(fits: Fits) -> NDArray[np.float64]:
     fits = np.where(np.isnan(fits), NEUTRAL, fits)
     good = min(max(float(fits.max()), SHOWN), _GOOD_FIT)
-    return np.interp(fits, [0.0, good - _WINDOW, good, 2.0], [0.9 * _SILENT, _SILENT, _GOOD, 1.0])
+    return np.interp(
+        fits, [DOUBTED, 0.0, good - _WINDOW, good, 2.0], [0.1 * _SILENT, 0.9 * _SILENT, _SILENT, _GOOD, 1.0]
+    )

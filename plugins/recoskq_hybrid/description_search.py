@@ -1,7 +1,6 @@
 """Compares a wish with the descriptions of a data set, sentence by sentence.
 
-A sentence's **fit** is its cosine with the wish. Words that they share take it further from neutral, either way.
-A place has the fit of its best sentence, unless none shows the wish and one denies it.
+A place has the fit of its best sentence, unless none shows the wish and one is against it.
 """
 
 import functools
@@ -17,19 +16,20 @@ import recoskq_embeddings
 from recoskq import Annex, Places
 from recoskq_hybrid.description_vectors import DescriptionVectors, saved_vectors, vectors_of
 from recoskq_hybrid.prose import sentences_of
-from recoskq_hybrid.word_prints import shares_of, words_in
+from recoskq_hybrid.sentence_fits import SHOWN, Fits, Question, fits_of, question_of
+from recoskq_hybrid.word_prints import word_counts
 from recoskq_understanding import VisitorModel
 
-# These suit the bundled model's weights, as `benchmarks/descriptions.py fit` shows. A sentence shows a wish from the
-# first fit on, says nothing of it at the second, and denies it up to the third if it also has some of its words.
-SHOWN, NEUTRAL, DENIED = 0.6, 0.25, -0.1
-
-Fits = NDArray[np.float32]
+# The vector of a description with no more words than this is near many wishes by chance.
+_FEW_WORDS = 2
 
 
-class _Question(NamedTuple):
-    vector: NDArray[np.float32]
-    words: frozenset[str]
+class PlaceFits(NamedTuple):
+    """For each row: its fit or NaN, whether it has some of the wish's words, and whether it has more than a few."""
+
+    fits: Fits
+    shares_words: NDArray[np.bool_]
+    is_prose: NDArray[np.bool_]
 
 
 class _Layer:
@@ -53,27 +53,27 @@ class _Layer:
     def _owners(self) -> NDArray[np.intp]:
         return np.repeat(np.arange(len(self.vectors.keys)), np.diff(self.vectors.offsets))
 
-    def fits(self, question: _Question) -> Fits:
-        """Each row's, or NaN if it has no sentence."""
+    @functools.cached_property
+    def _is_prose(self) -> NDArray[np.bool_]:
+        counts = np.bincount(self._owners, word_counts(self._prints), len(self.vectors.keys) + 1)
+        return (counts > _FEW_WORDS).take(self.numbers)
+
+    def fits(self, question: Question) -> PlaceFits:
         best = np.full(len(self.vectors.keys) + 1, -np.inf, np.float32)
+        shares_words = np.zeros(len(best), bool)
         if len(self._owners):
-            shares = shares_of(question.words, self._prints)
-            fits = _fits(self._index.cosines(question.vector), shares)
+            fits, shares = fits_of(question, self._index.cosines(question.vector), self._prints)
             np.maximum.at(best, self._owners, fits)
-            denying = self._owners[np.flatnonzero((fits <= DENIED) & (shares > 0))]
-            # The model finds any denial far from any wish, so without shared words it may be about something else.
-            np.maximum(best, 0.0, out=best, where=best > -np.inf)
-            best[denying[best[denying] < SHOWN]] = DENIED
+            against = np.flatnonzero(fits < 0)
+            against = against[best[self._owners[against]] < SHOWN]
+            np.minimum.at(best, self._owners[against], fits[against])
+            shares_words[self._owners[(shares > 0) & (fits > 0)]] = True
         best[best == -np.inf] = np.nan
-        return best.take(self.numbers)
+        return PlaceFits(best.take(self.numbers), shares_words.take(self.numbers), self._is_prose)
 
-    def fits_of_sentences(self, question: _Question, row: int) -> Fits:
+    def fits_of_sentences(self, question: Question, row: int) -> Fits:
         own = slice(*self.vectors.offsets[self.numbers[row] :][:2])
-        return _fits(self._index.cosines_at(question.vector, own), shares_of(question.words, self._prints[:, own]))
-
-
-def _fits(cosines: Fits, shares: Fits) -> Fits:
-    return cosines + shares * (cosines - np.float32(NEUTRAL))
+        return fits_of(question, self._index.cosines_at(question.vector, own), self._prints[:, own])[0]
 
 
 class Library:
@@ -111,12 +111,20 @@ class DescriptionSearch:
     def __init__(self, places: Places, library: Library, is_category: Callable[[str], bool]) -> None:
         """`is_category` tells the words that are of no use in a description, since places have them as their kind."""
         self._places, self._library, self.vector = places, library, library.vector
-        self._question = functools.lru_cache(maxsize=256)(functools.partial(_question, library, is_category))
-        self.fits = functools.lru_cache(maxsize=16)(functools.partial(_fits_of_all, places, library, self._question))
+        self._question = functools.lru_cache(maxsize=256)(functools.partial(question_of, library.vector, is_category))
+        self._fits = functools.lru_cache(maxsize=16)(functools.partial(_fits_of_all, places, library, self._question))
 
     @functools.cached_property
     def is_described(self) -> NDArray[np.bool_]:
         return np.concatenate([self._library.is_described(part) for _, part in self._places.layers])
+
+    def fits(self, text: str) -> Fits:
+        return self._fits(text).fits
+
+    def sure_fits(self, text: str, needs_words: bool = False) -> Fits:
+        """The fits that can make a match by themselves. Those that may be chance are NaN."""
+        fits, shares_words, is_prose = self._fits(text)
+        return np.where(shares_words if needs_words else shares_words | is_prose, fits, np.float32(np.nan))
 
     def sentence_showing(self, text: str, row: int) -> str | None:
         first, places = [part for part in self._places.layers if part[0] <= row][-1]
@@ -127,9 +135,6 @@ class DescriptionSearch:
         return max(shown)[1] if shown else None
 
 
-def _question(library: Library, is_category: Callable[[str], bool], text: str) -> _Question:
-    return _Question(library.vector(text), frozenset(word for word in words_in(text) if not is_category(word)))
-
-
-def _fits_of_all(places: Places, library: Library, question: Callable[[str], _Question], text: str) -> Fits:
-    return np.concatenate([library.layer(part, places).fits(question(text)) for _, part in places.layers])
+def _fits_of_all(places: Places, library: Library, question: Callable[[str], Question], text: str) -> PlaceFits:
+    layers = [library.layer(part, places).fits(question(text)) for _, part in places.layers]
+    return PlaceFits(*map(np.concatenate, zip(*layers, strict=True)))

@@ -18,7 +18,7 @@ from recoskq_understanding import VisitorModel
 ANNEX = "descriptions"
 
 # Raise this with any change to `sentences_of`, `prints_of` or `as_bytes`, so that saved vectors are made anew.
-_VERSION = 1
+_VERSION = 3
 
 # This many descriptions are embedded and cached at a time, so that an interrupted build loses little.
 _AT_ONCE = 512

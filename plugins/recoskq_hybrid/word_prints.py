@@ -1,16 +1,19 @@
 """Which words a sentence has, as a Bloom filter of fixed size that is kept beside its vector.
 
 A vector tells a sentence's subject and whether it denies it. It blurs rare words, such as "paella" and "halal".
+A negated word has other bits than the plain one, so "no dogs" does not have the word "dogs".
 """
 
 import re
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
 from recoskq import fold, is_filler
+from recoskq_hybrid.negation import marked_words
 
 # With three bits for each word, a sentence of thirty words seems to have one in a hundred of those that it lacks.
 SIZE, _BITS_A_WORD = 48, 3
@@ -21,18 +24,35 @@ _STEM = 5
 _WORD = re.compile(r"\w{3,}")
 
 
+# The first bit says that the sentence negates some word. Without it, no word seems negated by chance.
+_NEGATES = 0
+
+
+class Word(NamedTuple):
+    text: str
+    is_negated: bool
+
+    @property
+    def opposite(self) -> "Word":
+        return Word(self.text, not self.is_negated)
+
+
 def words_in(text: str) -> list[str]:
     return [fold(word) for word in _WORD.findall(text) if not is_filler(word)]
+
+
+def marked_words_in(text: str) -> list[Word]:
+    return [Word(word, is_negated) for whole, is_negated in marked_words(text) for word in words_in(whole)]
 
 
 def prints_of(sentences: Sequence[str]) -> NDArray[np.uint8]:
     bits = np.zeros((len(sentences), SIZE * 8), bool)
     for row, sentence in enumerate(sentences):
-        bits[row, [bit for word in words_in(sentence) for bit in _bits(word)]] = True
+        bits[row, [bit for word in marked_words_in(sentence) for bit in _bits(word)]] = True
     return np.packbits(bits, axis=1, bitorder="little")
 
 
-def shares_of(words: Collection[str], columns: NDArray[np.uint8]) -> NDArray[np.float32]:
+def shares_of(words: Collection[Word], columns: NDArray[np.uint8]) -> NDArray[np.float32]:
     """The share of the words that each sentence has. `columns` has a row for each byte of the prints."""
     counts = np.zeros(columns.shape[1], np.uint8)
     for word in words:
@@ -40,6 +60,17 @@ def shares_of(words: Collection[str], columns: NDArray[np.uint8]) -> NDArray[np.
     return counts * np.float32(1 / max(len(words), 1))
 
 
-def _bits(word: str) -> list[int]:
-    digest = xxhash.xxh3_64_intdigest(word.removesuffix("s")[:_STEM].encode(errors="replace"))
-    return [(digest >> 16 * part) % (SIZE * 8) for part in range(_BITS_A_WORD)]
+def negates(columns: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Whether each sentence negates any word."""
+    return np.asarray(columns[0] >> _NEGATES & 1, bool)
+
+
+def word_counts(columns: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """About how many different words each sentence has."""
+    ones = np.array([byte.bit_count() for byte in range(256)], np.float32)
+    return np.asarray(sum(ones[row] for row in columns) - negates(columns), np.float32) / _BITS_A_WORD
+
+
+def _bits(word: Word) -> list[int]:
+    digest = xxhash.xxh3_64_intdigest(word.text.removesuffix("s")[:_STEM].encode(errors="replace"), word.is_negated)
+    return [1 + (digest >> 16 * part) % (SIZE * 8 - 1) for part in range(_BITS_A_WORD)] + [_NEGATES] * word.is_negated

@@ -38,7 +38,7 @@ def is_nearby(phrase: str) -> bool:
 
 def is_negated(phrase: str) -> bool:
     """Whether a folded phrase holds a negation, as "no dogs" does."""
-    return any(word in ("non", "anti") or is_negation(word) for word in phrase.split())
+    return any(word == "anti" or is_negation(word) for word in phrase.split())
 
 
 def _conjuncts(phrase: str) -> list[str]:

@@ -7,6 +7,14 @@ _NEGATIONS = frozenset(
     "no not nor without except excluding never sin ni salvo sans pas sauf ohne kein keine keinen nicht ausser".split()
 )
 
+# These are no fillers, since some are words of their own elsewhere: "Ei" is an egg in German.
+_FURTHER_NEGATIONS = frozenset(
+    """
+    cannot neither keinem keiner keines aucun aucune ningún ninguna senza non nessun nessuna sem não nem zonder geen
+    niet ilman ei eivät eikä bez nie без не нет
+    """.split()
+)
+
 # English, Spanish, French and German.
 _FILLERS = _NEGATIONS | frozenset(
     """
@@ -29,7 +37,8 @@ def is_filler(word: str) -> bool:
 
 def is_negation(word: str) -> bool:
     """Whether the word denies what follows it, as in the label "no dogs"."""
-    return _plain(word) in _NEGATIONS
+    plain = _plain(word)
+    return plain in _NEGATIONS or plain in _FURTHER_NEGATIONS or word.casefold().endswith(("n't", "n’t"))
 
 
 @functools.lru_cache(maxsize=1 << 12)

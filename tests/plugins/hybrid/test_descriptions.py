@@ -95,6 +95,70 @@ def test_a_denial_counts_beside_other_sentences():
     assert found(engine, DOGS) == found(engine, "dog friendly cafe") == ["maybe"]
 
 
+def answer_to(quality, *texts):
+    """The id and the quote of the cafe that is chosen. Ids count from 0, the nearest first."""
+    engine = recoskq.Engine(records([(str(row), "cafe", text) for row, text in enumerate(texts)]))
+    (match,) = engine.search([Wish("cafe", qualities=quality)], **HERE).matches
+    return match.place.id, match.quote
+
+
+@pytest.mark.parametrize(
+    ("quality", "opposite"),
+    [
+        ("without loud music", "Loud music and a busy counter."),
+        ("no dogs", WELCOME),
+        ("where dogs are not allowed", "Dogs are allowed."),
+        ("zonder honden", "Honden zijn welkom."),
+    ],
+)
+def test_a_negated_quality_counts_against_the_place_that_has_the_thing(quality, opposite):
+    assert answer_to(quality, opposite, "") == ("1", None)
+
+
+@pytest.mark.parametrize(
+    ("quality", "text"),
+    [("no dogs", "No dogs, sorry."), ("without gluten", "Gluten-free cakes."), ("non-smoking", "No smoking.")],
+)
+def test_a_negated_quality_is_confirmed_by_a_denial(quality, text):
+    assert answer_to(quality, "", text) == ("1", text)
+
+
+@pytest.mark.parametrize(
+    ("quality", "text"),
+    [
+        ("wheelchair access", "Steps at the entrance, not suitable for wheelchairs."),
+        ("football", "We don't show football."),
+        ("terrazza", "Un locale senza terrazza."),
+    ],
+)
+def test_a_negated_word_ranks_below_silence(quality, text):
+    assert answer_to(quality, text, "") == ("1", None)
+
+
+@pytest.mark.parametrize("text", ["No cats, but dogs are welcome.", "A non-smoking room where dogs are welcome."])
+def test_a_negation_reaches_no_further_than_its_clause(text):
+    assert answer_to("dogs welcome", "", text) == ("1", text)
+
+
+def test_a_description_of_one_word_matches_only_by_that_word():
+    engine = recoskq.Engine(records([("hall", "library", "Rotunda"), ("old", "church", "Frescoes")]))
+    assert (found(engine, "villasukat"), found(engine, "frescoes")) == ([], ["old"])
+
+
+@pytest.mark.parametrize(("undescribed", "expected"), [(0, ["bank"]), (9, [])])
+def test_where_few_places_are_described_one_of_any_kind_must_share_words(monkeypatch, undescribed, expected):
+    # Every sentence now passes, as one may by chance.
+    monkeypatch.setattr("recoskq_hybrid.by_description._SHOWN_ANYWHERE", 0.0)
+    rows = [("bank", "bank", "Frescoes cover the walls and the ceiling.")]
+    engine = recoskq.Engine(records(rows + [(str(row), "bank", "") for row in range(undescribed)]))
+    assert (found(engine, "affreschi"), found(engine, "frescoes")) == (expected, ["bank"])
+
+
+@pytest.mark.parametrize("wish", ["jazz", "live jazz"])
+def test_a_sentence_with_all_the_words_shows_a_wish(wish):
+    assert found(recoskq.Engine(records([*TOWN, ("bar", "bar", "Live jazz on Fridays.")])), wish) == ["bar"]
+
+
 @pytest.mark.parametrize("wish", ["cafe", "kahvila", Wish("cafe", qualities="with a view")])
 def test_one_description_among_many_places_draws_nobody_away(wish):
     rows = [(str(row), "cafe", "") for row in range(9)] + [("far", "cafe", "A fine cafe that roasts its own coffee.")]
