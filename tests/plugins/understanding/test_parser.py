@@ -63,7 +63,7 @@ def search(town, sentence, **options):
         ("I can't locate a pharmacy", "Cross"),
         ("un petit musée", "Town Museum"),
         ("аптека", "Cross"),
-        ("coffee and wine", "Starbucks|Vintner"),
+        ("pizza and wine", "Roma|Vintner"),
         ("we saw the museum yesterday, now I need a pharmacy", "Cross"),
     ],
 )
