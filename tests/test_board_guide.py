@@ -16,7 +16,7 @@ def test_the_commands_run_in_order_and_give_what_the_page_says(cli, tmp_path, mo
     assert [status for status, _, _ in results] == [0] * len(commands)
     built, cafe, hotel, museum = (output for _, output, _ in results[2:])
     assert "valley.recoskq: 8 places" in built
-    assert "Café Rosa" in cafe and '"Dogs are welcome, and get a bowl of water."' in cafe
+    assert "Café Rosa" in cafe and '"Dogs are welcome here."' in cafe
     assert "Hotel Alpenblick" in hotel and "St Anna" in hotel and "Mill Museum" in museum
     assert serve[0] == "serve" and serve[-2] == "--port"
     with served(*serve[1:-2]) as (_, client):

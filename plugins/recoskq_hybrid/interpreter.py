@@ -1,6 +1,6 @@
 """Finds the reading of a keyword. What is exact comes first, and the model is asked about the rest."""
 
-from recoskq import fold
+from recoskq import fold, is_filler
 from recoskq_hybrid.by_guess import ByGuess
 from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.by_name import ByName
@@ -31,7 +31,9 @@ class Interpreter:
 
     def exact(self, text: str) -> Reading | None:
         """The text as a label, a term, a feature with a kind, or a whole name."""
-        return self.labels.known(fold(text)) or self._names.whole(text) or self._names.whole_with_kind(text)
+        reading = self.labels.known(fold(text)) or self._names.whole(text) or self._names.whole_with_kind(text)
+        first, _, rest = text.partition(" ")
+        return reading or (self.labels.known(fold(rest)) if rest and is_filler(first) else None)
 
     def is_phrase(self, text: str) -> bool:
         """Whether the text is one wish for certain, so that a sentence which is just this needs no parsing."""

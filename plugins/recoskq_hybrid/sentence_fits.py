@@ -15,14 +15,14 @@ from recoskq_hybrid.word_prints import Word, marked_words_in, negates, shares_of
 
 # These suit the bundled model's weights, as `benchmarks/descriptions.py fit` shows. A sentence shows a wish from the
 # first fit on, says nothing of it at the second, and denies it up to the third if it also has some of its words.
-SHOWN, NEUTRAL, DENIED = 0.6, 0.25, -0.1
+SHOWN, NEUTRAL, DENIED = 0.52, 0.2, -0.1
 
 # The fit of a sentence that is against a wish by its words alone or by its vector alone. That hides no place, since
 # "don't miss the frescoes" reads the same.
 DOUBTED = DENIED / 2
 
 # A sentence that has all the words of a wish has at least the first fit, if its cosine reaches the second.
-_LITERAL, _RELATED = SHOWN + 0.06, NEUTRAL - 0.1
+_LITERAL, _RELATED = SHOWN + 0.06, 0.0
 
 # A share above this is all of the words, however it was rounded.
 _ALL = 0.999
@@ -62,8 +62,10 @@ def fits_of(question: Question, cosines: Fits, prints: Prints) -> tuple[Fits, Fi
     shares = np.minimum(same + opposite, 1)
     fits = cosines + shares * (cosines - np.float32(NEUTRAL))
     # The model finds any denial far from any wish, so without shared words it may be about something else.
-    is_denial = (fits <= DENIED) & (shares > 0)
-    is_literal = (shares_of(question.words | question.kinds, prints) > _ALL) & (cosines >= _RELATED)
+    # It also takes "no cats, but dogs are welcome" for one, though all the words of "dogs welcome" stand there plainly.
+    negates_another = negates(prints) & (same > _ALL) & (opposite == 0) & (len(question.words) > 1)
+    is_denial = (fits <= DENIED) & (shares > 0) & ~negates_another
+    is_literal = (shares_of(question.words | question.kinds, prints) > _ALL) & ((cosines >= _RELATED) | negates_another)
     np.maximum(fits, 0, out=fits)
     fits[is_literal & (fits < _LITERAL)] = _LITERAL
     if question.refuses:

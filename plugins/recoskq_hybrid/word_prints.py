@@ -68,7 +68,7 @@ def negates(columns: NDArray[np.uint8]) -> NDArray[np.bool_]:
 def word_counts(columns: NDArray[np.uint8]) -> NDArray[np.float32]:
     """About how many different words each sentence has."""
     ones = np.array([byte.bit_count() for byte in range(256)], np.float32)
-    return np.asarray(sum(ones[row] for row in columns) - negates(columns), np.float32) / _BITS_A_WORD
+    return np.asarray((sum(ones[row] for row in columns) - negates(columns)) / _BITS_A_WORD, np.float32)
 
 
 def _bits(word: Word) -> list[int]:

@@ -48,7 +48,7 @@ class PreparedParser:
         if (keywords := self._as_plain_list(sentence)) is not None:
             return {"keywords": keywords}
         spans = spans_of(sentence, visitor_model().words(sentence), self._is_phrase)
-        spans = [self._checked(span) for span in spans if not self._is_idle(span)]
+        spans = [each for span in spans for each in self._checked(span) if not self._is_idle(each)]
         draft = Draft(self._context, self._stops(sentence, spans))
         if not draft.stops and (refused := [span.text for span in spans if span.role in ("no", "no:name")]):
             return {"keywords": [], "warnings": [f"It only says what is not wanted: {listed(refused)}."]}
@@ -83,15 +83,19 @@ class PreparedParser:
         lists = [parts] if self._context.reads_phrases else [parts, [word.strip(",;") for word in words]]
         return next((each for each in lists if len(each) > 1 and all(map(self._is_phrase, each))), None)
 
-    def _checked(self, span: Span) -> Span:
-        """Whatever the model says, a decimal is no time, and a negation before a label does not ask for that."""
+    def _checked(self, span: Span) -> list[Span]:
+        """Whatever the model says, a decimal is no time, and a label that follows a negation is not asked for."""
         if span.has_a_false_clock:
-            return span._replace(role="c:other")
-        first, _, rest = span.text.partition(" ")
-        is_refusal = (
-            span.role == "w" and is_negation(first) and self._is_phrase(rest) and not self._is_phrase(span.text)
-        )
-        return span._replace(text=rest, role="no") if is_refusal else span
+            return [span._replace(role="c:other")]
+        words = span.text.split() if span.role == "w" else []
+        at = next((at for at, word in enumerate(words) if is_negation(word)), len(words))
+        wanted, refused = " ".join(words[:at]), " ".join(words[at + 1 :])
+        if refused and self._is_phrase(refused) and not self._is_phrase(span.text):
+            if not wanted:
+                return [span._replace(text=refused, role="no")]
+            if self._is_phrase(wanted):
+                return [span._replace(text=wanted), span._replace(text=refused, role="no")]
+        return [span]
 
     def _is_idle(self, span: Span) -> bool:
         """Whether this is a wish that the model only suspects, and that would find nothing."""
@@ -119,11 +123,11 @@ class PreparedParser:
         stops: list[Stop] = []
         for span in (span for span in spans if span.role in ("w", "or")):
             last = stops[-1] if stops else None
-            if last and span.role == "or":
-                last.keyword += f" or {span.text}"
-            elif last and self._is_phrase(whole := sentence[last.span.start : span.stop]):
+            if last and self._is_phrase(whole := sentence[last.span.start : span.stop]):
                 # The data knows better than the model that these words are one name or term.
                 stops[-1] = Stop(whole, last.span._replace(stop=span.stop))
+            elif last and span.role == "or":
+                last.keyword += f" or {span.text}"
             else:
                 stops += [Stop(keyword, span) for keyword in self._keywords(span.text)]
         return stops

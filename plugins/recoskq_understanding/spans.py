@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recoskq import is_filler
+from recoskq.toolkit import is_negation
 from recoskq_models.visitor_text import MEALS, MINUTES, NUMBERS, POINTERS, ROLES
 from recoskq_understanding.model import Floats, Word
 
@@ -16,6 +18,10 @@ _CLOCK = re.compile(r"(?<!\d)([01]?\d|2[0-4])(?:\s?[:.hu]?\s?([0-5]\d))?(?!\d)")
 # These are added to the log odds that two words of one role, side by side, are one stretch: if they are wishes that
 # are each a label and none together, and otherwise.
 _PARTING, _JOINING = -1.2, 2.3
+
+# In a text of three or more labels and nothing else, two of them are even less likely to be one wish, or one to be
+# context.
+_IN_A_LIST = -4.0
 
 # After context, a marked word can only begin a stretch. The model's doubt about that then counts this much.
 _AFTER_CONTEXT = 0.5
@@ -71,15 +77,23 @@ class Span(NamedTuple):
 def spans_of(sentence: str, words: list[Word], is_phrase: Callable[[str], bool]) -> list[Span]:
     """The stretches that are not context, in order. `is_phrase` tells the data's labels, terms and names."""
 
+    texts = (sentence[word.start : word.stop] for word in words)
+    is_list = len(words) > 2 and all(not is_filler(text) and is_phrase(text) for text in texts)
+    for word in words if is_list else ():
+        word.scores["role"][0] += _IN_A_LIST
+
     def joining(first: Word, second: Word) -> float:
-        role = first.scores["role"].argmax()
+        role, may_count = first.scores["role"].argmax(), first.scores["role"][0] < np.log(0.5)
+        # A negation that is no mere context belongs to the word after it.
+        if may_count and is_negation(sentence[first.start : first.stop]):
+            return _JOINING
         if not role or role != second.scores["role"].argmax():
             return 0.0
         if role != _WISH:
             return _JOINING
         texts = sentence[first.start : first.stop], sentence[second.start : second.stop]
         are_labels = all(map(is_phrase, texts)) and not is_phrase(sentence[first.start : second.stop])
-        return _PARTING if are_labels else _JOINING
+        return _JOINING if not are_labels else _IN_A_LIST if is_list else _PARTING
 
     stretches = _likeliest_stretches(words, [0.0, *itertools.starmap(joining, itertools.pairwise(words))])
     spans = (_span(sentence, words[first:stop], role) for first, stop, role in stretches if role)

@@ -20,6 +20,7 @@ PARK, CHURCH = "leisure=park", "religion=christian"
 QUERIES = [
     (["sushi", "art", "kids"], ["cuisine=sushi", ART, KIDS]),
     ("I'd like sushi, modern art and something for the kids", ["cuisine=sushi", ART, KIDS]),
+    ("sushi art kids", ["cuisine=sushi", ART, KIDS]),
     ("sushi museum playground", ["cuisine=sushi", "tourism=museum", "leisure=playground"]),
     (["museum", "park", "coffee"], ["tourism=museum", PARK, COFFEE]),
     (["parks", "museums"], [PARK, "tourism=museum"]),
@@ -142,7 +143,7 @@ def test_what_is_absent_comes_with_suggestions_that_work():
         ("pizzerias", "cuisine=pizza", "label"),
         ("beer", "amenity=pub", "theme"),
         ("pharmcy", "amenity=pharmacy", "spelling"),
-        ("hostelry", "tourism=hostel", "embedding"),
+        ("bunk with other backpackers", "tourism=hostel", "embedding"),
         ("place to wash my car", "amenity=car_wash", "embedding"),
         ("vet", "veterinary services", "label"),
         ("greek", "greek_restaurant", "label"),

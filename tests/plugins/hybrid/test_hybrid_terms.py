@@ -74,7 +74,7 @@ def test_a_broader_term_is_the_first_suggestion(search):
     assert (entry.reason, entry.suggestions[0]) == ("absent", "Alojamientos")
 
 
-@pytest.mark.parametrize(("keyword", "word"), [("food", "régional"), ("bakery", "baker"), ("kids", "play")])
+@pytest.mark.parametrize(("keyword", "word"), [("food", "régional"), ("bakery", "baker"), ("kids", "toddler")])
 def test_a_loose_word_counts_as_a_category_but_not_in_a_name(search, keyword, word):
     assert found(search([keyword], [("Lindgren", word)])) == ["Lindgren"]
     assert found(search([keyword], [(f"{word.title()} Lindgren", word, "lindgren")])) == []

@@ -20,7 +20,13 @@ def test_the_development_set_is_understood():
     """The floors lie a little below what the model reaches, since processors round differently."""
     result = python(ROOT / "benchmarks" / "understanding.py", DATA / "dev")
     rows = re.findall(r"(?m)^\| (English|other languages|nonsense) \| \d+ \| ([\d.]+)", result.stdout)
-    floors = [("English", 0.9), ("other languages", 0.8), ("English", 0.8), ("nonsense", 0.9), ("other languages", 0.7)]
+    floors = [
+        ("English", 0.93),
+        ("other languages", 0.93),
+        ("English", 0.92),
+        ("nonsense", 0.93),
+        ("other languages", 0.88),
+    ]
     assert [title for title, _ in rows] == [title for title, _ in floors], result.stderr
     assert all(float(share) >= floor for (_, share), (_, floor) in zip(rows, floors, strict=True)), rows
 
