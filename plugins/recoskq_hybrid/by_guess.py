@@ -13,7 +13,7 @@ from recoskq_hybrid.word_forms import forms
 
 # A phrase is understood if its likeliest kind has the first probability. Where the data has no place for it, kinds
 # with the second stand in, and kinds with the third do so even for a label.
-_UNDERSTOOD, _STAND_IN, _FOR_A_LABEL = 0.35, 0.22, 0.33
+_UNDERSTOOD, _STAND_IN, _FOR_A_LABEL = 0.42, 0.25, 0.33
 
 # Further kinds match beside the likeliest if they have this share of its probability.
 _ALSO = 0.6
