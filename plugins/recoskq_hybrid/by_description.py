@@ -10,7 +10,7 @@ from recoskq import Accepted, Relevance, fold
 from recoskq_hybrid.description_search import DescriptionSearch, Library
 from recoskq_hybrid.interpreter import Interpreter
 from recoskq_hybrid.match_scores import LIKELY
-from recoskq_hybrid.reading import Reading, by_first_term, rows_of
+from recoskq_hybrid.reading import Reading, by_first_term
 from recoskq_hybrid.sentence_fits import DENIED, DOUBTED, NEUTRAL, SHOWN, Fits
 from recoskq_hybrid.word_prints import words_in
 
@@ -63,7 +63,7 @@ class ByDescription:
         if not (accepted or added or self._asks_for_a_kind(keyword, reading)):
             added = self._showing_anywhere(keyword)
         accepted = accepted + added
-        return accepted, any(self._search.is_described[rows_of(each, self._places)].any() for each in accepted)
+        return accepted, any(self._search.is_described[each.rows(self._places)].any() for each in accepted)
 
     def relevance(self, texts: Sequence[str], rows: Rows) -> Relevance | None:
         """Each place's mean relevance to the texts, or 0 if it denies any."""
@@ -85,7 +85,7 @@ class ByDescription:
 
     def _is_plain(self, keyword: str, reading: Reading) -> bool:
         """Whether the places have no description, or the keyword is just another word for their kind."""
-        if not any(self._search.is_described[rows_of(each, self._places)].any() for each in reading.accepted):
+        if not any(self._search.is_described[each.rows(self._places)].any() for each in reading.accepted):
             return True
         names = (coverage.ontology.name(concept) for coverage, concept in reading.concepts[:1])
         least = _PLAIN_PHRASE if len(words_in(keyword)) > 1 else _PLAIN_WORD
@@ -126,7 +126,7 @@ class ByDescription:
     def _showing(self, keyword: str, hosts: list[Accepted], least: float) -> list[Accepted]:
         found = []
         for each in {(each.term, id(each.only)): each for each in hosts}.values():
-            rows = rows_of(each, self._places)
+            rows = each.rows(self._places)
             if (is_described := self._search.is_described[rows]).any():
                 is_fit = self._search.sure_fits(keyword)[rows] >= (least if is_described.mean() >= _MOSTLY else SHOWN)
                 found.append(Accepted(each.term, LIKELY, _HOW, rows[is_fit]))

@@ -8,12 +8,17 @@ from recoskq import Accepted, fold, is_filler
 from recoskq_hybrid.concept_coverage import Coverage
 from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.match_scores import LIKELY
-from recoskq_hybrid.reading import Reading, rows_of
+from recoskq_hybrid.reading import Reading
 from recoskq_hybrid.word_forms import forms
 
-# A phrase is understood if its likeliest kind has the first probability. Where the data has no place for it, kinds
-# with the second stand in, and kinds with the third do so even for a label.
-_UNDERSTOOD, _STAND_IN, _FOR_A_LABEL = 0.42, 0.25, 0.33
+# A phrase is understood if its likeliest kind has this probability.
+_UNDERSTOOD = 0.42
+
+# If the data has no place for an understood phrase, kinds with this probability stand in.
+_STAND_IN = 0.25
+
+# If the data has no place for an exact label, another kind needs this probability to stand in.
+_FOR_A_LABEL = 0.33
 
 # Further kinds match beside the likeliest if they have this share of its probability.
 _ALSO = 0.6
@@ -140,7 +145,7 @@ class ByGuess:
         tagged = [places.having(term) for form in spellings for term in places.vocabulary.spelled(form)]
         best = max(each.score for each in accepted)
         for each in (each for each in accepted if spellings and each.score == best):
-            rows = rows_of(each, places)
+            rows = each.rows(places)
             named = [places.named_with(form, among=rows) for form in spellings]
             if len(own := np.intersect1d(rows, np.concatenate([*named, *tagged]))):
                 preferred.append(each._replace(score=min(_SINGLED_OUT, each.score / LIKELY), only=own))

@@ -9,7 +9,7 @@ from recoskq import Accepted, fold, is_filler
 from recoskq_hybrid.by_label import ByLabel
 from recoskq_hybrid.data_knowledge import Knowledge
 from recoskq_hybrid.name_matches import Names
-from recoskq_hybrid.reading import Reading, both, rows_of
+from recoskq_hybrid.reading import Reading, both
 from recoskq_hybrid.word_forms import halves
 
 # Visitors call these kinds of place by one word of their name, as in "the Louvre". They do not call a laundry
@@ -56,7 +56,7 @@ class ByName:
             if (needs_capital and name.islower()) or is_filler(name) or not fold(name):
                 continue
             if (of_kind := self._labelled(fold(kind))) and of_kind.accepted:
-                rows = np.concatenate([rows_of(each, self._places) for each in of_kind.accepted])
+                rows = np.concatenate([each.rows(self._places) for each in of_kind.accepted])
                 if accepted := self._names.of_kind(name, fold(kind), rows):
                     return Reading(accepted)
         return None

@@ -34,11 +34,6 @@ def best_of(accepted: Iterable[Accepted]) -> list[Accepted]:
     return kept
 
 
-def rows_of(accepted: Accepted, places: Places) -> NDArray[np.int32]:
-    """The rows of the places that a match holds for."""
-    return places.having(accepted.term) if accepted.only is None else accepted.only
-
-
 def by_first_term(places: Places, rows: NDArray[np.int32], score: float, how: str) -> list[Accepted]:
     """These places as matches, each shown by its first term."""
     numbers, offsets = places.terms_at(rows)
@@ -54,8 +49,8 @@ def both(feature: Reading, kind: Reading, places: Places) -> Reading:
     """The places that are both. Each is shown by its feature's term, and scores as the weaker of the two."""
     found = []
     for score in {each.score for each in kind.accepted}:
-        of_kind = np.concatenate([rows_of(each, places) for each in kind.accepted if each.score == score])
+        of_kind = np.concatenate([each.rows(places) for each in kind.accepted if each.score == score])
         for each in feature.accepted:
-            if len(shared := np.intersect1d(rows_of(each, places), of_kind)):
+            if len(shared := np.intersect1d(each.rows(places), of_kind)):
                 found.append(Accepted(each.term, min(score, each.score), each.how, shared))
     return Reading(found, parts=(feature, kind))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recoskq import Accepted, ParserContext, Places
+from recoskq import ParserContext
 from recoskq_understanding.spans import Span
 
 
@@ -36,13 +36,9 @@ class Draft:
 
     def rows_of(self, stop: Stop) -> NDArray[np.int32]:
         """The places that match a wish."""
-        rows = [rows_of(accepted, self.context.places) for accepted in self.context.meaning(stop.keyword).accepted]
+        rows = [accepted.rows(self.context.places) for accepted in self.context.meaning(stop.keyword).accepted]
         return rows[0] if len(rows) == 1 else np.unique(np.concatenate([np.empty(0, np.int32), *rows]))
 
     def add_option(self, name: str, values: list[str]) -> None:
         if values:
             self.options[name] = list(dict.fromkeys([*self.options.get(name, ()), *values]))
-
-
-def rows_of(accepted: Accepted, places: Places) -> NDArray[np.int32]:
-    return places.having(accepted.term) if accepted.only is None else accepted.only

@@ -26,9 +26,11 @@ _ACTIONS: dict[str, Callable[[Draft, Span], None]] = {
     "end": apply_end,
 }
 
-# A text in which the model marks no wish is one keyword if it has at most the first number of words, or at most the
-# second and a match.
-_FEW_WORDS, _SOME_WORDS = 3, 8
+# If the model marks no wish, a text of up to this many words is still tried as one keyword.
+_FEW_WORDS = 3
+
+# A text of up to this many words is tried too, but only if it matches some place.
+_SOME_WORDS = 8
 
 
 class ModelParser:

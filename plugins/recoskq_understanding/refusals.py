@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from recoskq import Places, fold
-from recoskq_understanding.draft import Draft, rows_of
+from recoskq_understanding.draft import Draft
 from recoskq_understanding.spans import Span
 
 # A name that is spelled this much alike, from 0 to 100, is the one that is meant. That allows for a case ending.
@@ -15,34 +15,37 @@ _ALIKE = 82
 # Places of one kind are a chain if this many have the same name.
 _BRANCHES = 3
 
+# Up to this many refused places are listed by name, which a visitor can read, and more by their ids.
 _MOST_NAMED = 10
 
 
 def apply_refusal(draft: Draft, span: Span) -> None:
-    places, is_name = draft.context.places, span.role == "no:name"
-    names = _names_like(places, span.text, is_name)
+    is_name = span.role == "no:name"
+    names = _names_like(draft.context.places, span.text, is_name)
     draft.add_option("exclude", names)
     # To the similarity, a brand that the data lacks is a kind of place: refusing Starbucks must not refuse all cafés.
-    if is_name and (names or not draft.context.is_phrase(span.text)):
-        draft.unchecked += [] if names else [f'not "{span.text}"']
-        return
-    accepted = draft.context.meaning(span.text).accepted
+    is_brand = is_name and (names or not draft.context.is_phrase(span.text))
+    excluded_matches = not is_brand and _exclude_matches(draft, span.text)
+    if not (names or excluded_matches):
+        draft.unchecked.append(f'not "{span.text}"')
+
+
+def _exclude_matches(draft: Draft, text: str) -> bool:
+    """Exclude the places that the text matches as a keyword. Returns whether any were excluded."""
+    places, accepted = draft.context.places, draft.context.meaning(text).accepted
     wanted = [set(draft.rows_of(stop).tolist()) for stop in draft.stops]
-    refused = {row for each in accepted for row in rows_of(each, places).tolist()}
+    refused = {row for each in accepted for row in each.rows(places).tolist()}
+    # "A café, but not a touristy café" refuses something that the data cannot tell from the wish.
     if any(rows and rows <= refused for rows in wanted):
-        # "A café, but not a touristy café" refuses something that the data cannot tell from the wish.
-        draft.unchecked += [] if names else [f'not "{span.text}"']
-        return
+        return False
     draft.add_option("exclude_terms", [places.vocabulary.terms[each.term] for each in accepted if each.only is None])
     singly = [places[row] for each in accepted if each.only is not None for row in each.only.tolist()]
-    # A visitor can read a name, where that is enough to tell the place.
     is_few = len(singly) <= _MOST_NAMED
     draft.add_option(
         "exclude",
         [each.name if is_few and each.name and len(places.named(each.name)) == 1 else each.id for each in singly],
     )
-    if not (names or accepted):
-        draft.unchecked.append(f'not "{span.text}"')
+    return bool(accepted)
 
 
 def _names_like(places: Places, text: str, is_name: bool) -> list[str]:

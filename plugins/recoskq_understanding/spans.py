@@ -9,15 +9,17 @@ import numpy as np
 
 from recoskq import is_filler
 from recoskq.toolkit import is_negation
-from recoskq_models.visitor_text import MEALS, MINUTES, NUMBERS, POINTERS, ROLES
+from recoskq_models.visitor_text import MINUTES, NUMBERS, POINTERS, ROLES
 from recoskq_understanding.model import Floats, Word
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)?")
 _CLOCK = re.compile(r"(?<!\d)([01]?\d|2[0-4])(?:\s?[:.hu]?\s?([0-5]\d))?(?!\d)")
 
-# These are added to the log odds that two words of one role, side by side, are one stretch: if they are wishes that
-# are each a label and none together, and otherwise.
-_PARTING, _JOINING = -1.2, 2.3
+# Added to the log odds that two neighbouring words of one role belong to one stretch.
+_JOINING = 2.3
+
+# Added instead if the two are wishes and each is a label, but together they are no label, as in "pizza beer".
+_PARTING = -1.2
 
 # In a text of three or more labels and nothing else, two of them are even less likely to be one wish, or one to be
 # context.
@@ -51,7 +53,7 @@ class Span(NamedTuple):
     @property
     def meal(self) -> int:
         """Its place in the order of the day's meals, or 0 if it is none."""
-        return int(self.scores["meal"][: len(MEALS)].argmax())
+        return int(self.scores["meal"].argmax())
 
     @property
     def number(self) -> float:

@@ -55,8 +55,7 @@ class Words:
         meaning = matcher.meaning(keyword, min_similarity)
         self.warnings += meaning.warnings
         accepted = [
-            Scored(spelled[term], score, len(places.having(term) if only is None else only), how)
-            for term, score, how, only in meaning.accepted
+            Scored(spelled[each.term], each.score, len(each.rows(places)), each.how) for each in meaning.accepted
         ]
         taken = {each.term for each in meaning.accepted}
         scored = zip(*(column.tolist() for column in matcher.scores(keyword, 0.0)), strict=True)

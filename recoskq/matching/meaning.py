@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from recoskq.data.places import Places
+
 
 class Accepted(NamedTuple):
     """A term that a keyword matches, by its number, with the score and a word for how it was found.
@@ -18,6 +20,10 @@ class Accepted(NamedTuple):
     score: float
     how: str
     only: NDArray[np.int32] | None = None
+
+    def rows(self, places: Places) -> NDArray[np.int32]:
+        """The rows of the places that this match holds for."""
+        return places.having(self.term) if self.only is None else self.only
 
 
 class Meaning(NamedTuple):

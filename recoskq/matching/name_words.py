@@ -39,7 +39,7 @@ def without_name_words(meaning: Meaning, places: Places, window: float) -> Meani
 def _without(accepted: Accepted, rows: Array, places: Places) -> Accepted:
     if not len(rows):
         return accepted
-    own = places.having(accepted.term) if accepted.only is None else accepted.only
+    own = accepted.rows(places)
     return accepted._replace(only=own[~np.isin(own, rows)])
 
 

@@ -81,7 +81,7 @@ def _nearest(keyword: str, origin: Origin, matcher: Matcher, metric: Metric) -> 
     if not (accepted := matcher.meaning(keyword, None).accepted):
         raise QueryError(f"No place matches the end {quoted(NEAREST + keyword)}. Give a place's name, id or position.")
     best = [each for each in accepted if each.score == accepted[0].score]
-    rows = np.concatenate([metric.places.having(each.term) if each.only is None else each.only for each in best])
+    rows = np.concatenate([each.rows(metric.places) for each in best])
     rows = rows[metric.lines(origin, rows).argsort(kind="stable")[:_MEASURED]]
     return int(rows[metric.reaches(origin, rows).argmin() if metric.lazy else 0])
 
