@@ -21,7 +21,7 @@ from recoskq.errors import QueryError, RecoskqError, SpecError, cause, listed, q
 from recoskq.evaluation.words import Words
 from recoskq.geometry.street_change import StreetChange
 from recoskq.live.layered_places import LayeredPlaces
-from recoskq.maps.backdrop import Streets, backdrop
+from recoskq.maps.backdrop import Streets, backdrop, coverage
 from recoskq.text import fold, printable
 from recoskq.web.completions import Completer
 
@@ -107,6 +107,7 @@ class Backends:
             "start": _central(positions),
             "examples": self.completer.examples,
             "credit": places.credit,
+            **coverage(places),
             "backends": {
                 name: {kind: os.path.split(part)[1] for kind, part in engine.part_names.items()}
                 for name, engine in self._engines.items()

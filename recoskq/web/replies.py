@@ -118,6 +118,8 @@ class Info(BaseModel):
     extent: list[list[float]] = Field(description="The least and the greatest coordinates.")
     start: list[float] = Field(description="A position among the places.")
     examples: list[str] = Field(description="Some labels of the data's terms.")
+    area: str | None = Field(description="Up to three towns that have most of the places, such as `Tours, Blois`.")
+    date: str | None = Field(description="The day that the data is from, such as `2019-04-21`, if it tells.")
     credit: str | None
     backends: dict[str, dict[str, str]] = Field(description="The names of each backend's parts.")
     tiles: Tiles | None
