@@ -7,7 +7,7 @@ import pytest
 
 from conftest import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 # The board's commands build on each other, so test_board_guide.py runs them.
 STANDALONE = [page for page in PAGES if page.name != "tourism-board.md"]
