@@ -133,6 +133,11 @@ class Engine:
         """What finds a position by its name, among the places as they are now."""
         return self._snapshot.locator
 
+    @property
+    def matcher(self) -> Matcher:
+        """What finds the terms that a keyword means, among the places as they are now."""
+        return self._snapshot.matcher
+
     @with_signature(Options)
     def parse(self, keywords: Keywords, **options: Any) -> Query:
         """The query that `search` would answer for a sentence or a list of wishes. Nothing is searched."""

@@ -87,7 +87,12 @@ class Options(PlaceFilters):
         "SPEC",
     )
     weights: tuple[float, float, float] = option(
-        (1, 1, 1), Weights(), "How much reach, spread and meaning count in the cost.", "A,B,W", "cost"
+        (1, 1, 1),
+        Weights(),
+        "How much reach (the distance to the places), spread (the distance between them) and meaning count "
+        "in the cost.",
+        "A,B,W",
+        "cost",
     )
     scale: float | None = option(
         None,
@@ -96,7 +101,13 @@ class Options(PlaceFilters):
         "DISTANCE",
         "cost",
     )
-    semantic: str = option("mean", Choice(SEMANTICS), "How the gaps make the semantic part of the cost.", None, "cost")
+    semantic: str = option(
+        "mean",
+        Choice(SEMANTICS),
+        "How the gaps, by which the places miss their keywords, make the semantic part of the cost.",
+        None,
+        "cost",
+    )
     min_similarity: float | None = option(
         None,
         Number(0, 1, "a number from 0 to 1"),

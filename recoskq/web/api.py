@@ -28,7 +28,9 @@ _NOT_SAVED: dict[int | str, dict[str, Any]] = {
 _FORMATS: dict[int | str, dict[str, Any]] = {200: {"content": {media: {} for media in MEDIA_TYPES.values()}}}
 
 # A map that is zoomed out reaches beyond the coordinates that a place can have.
-_Edge = Annotated[float, Query(ge=-100 * MAX_COORDINATE, le=100 * MAX_COORDINATE, allow_inf_nan=False)]
+_FARTHEST = 100 * MAX_COORDINATE
+_Edge = Annotated[float, Query(ge=-_FARTHEST, le=_FARTHEST, allow_inf_nan=False, description="That edge of the box.")]
+_Typed = Annotated[str, Query(max_length=MAX_KEYWORD_LENGTH, description="What has been typed so far.")]
 
 
 def add_searches(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
@@ -75,12 +77,12 @@ def add_facts(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings
         return as_json({**facts, "max_time": settings.max_time, "max_people": queries.MAX_PEOPLE})
 
     @app.get("/api/complete", response_model=replies.Completions)
-    async def complete(text: Annotated[str, Query(max_length=MAX_KEYWORD_LENGTH)]) -> Response:
+    async def complete(text: _Typed) -> Response:
         """The labels of the data's terms that have a word that begins with the text, commonest first."""
         return as_json({"completions": await lanes.quick.run(lambda: backends.completer.complete(text))})
 
     @app.get("/api/locate", response_model=replies.Positions)
-    async def locate(text: Annotated[str, Query(max_length=MAX_KEYWORD_LENGTH)]) -> Response:
+    async def locate(text: _Typed) -> Response:
         """The towns, squares, streets, addresses and places that the text may be the beginning of, likeliest first."""
         found = await lanes.drawing.run(backends.first.locator.complete, text)
         return as_json({"positions": [each._asdict() for each in found]})

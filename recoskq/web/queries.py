@@ -17,7 +17,7 @@ MAX_SENTENCE, MAX_TOP, MAX_PEOPLE, MAX_BATCH, MAX_FILTERS, MAX_CHANGES = 1_000, 
 
 _TIGHTER = {"top": MAX_TOP, "at_least": MAX_PEOPLE}
 _REMARKS = {
-    "time_limit": " At most `max_time` in `/api/info`.",
+    "time_limit": " The server's operator sets the largest.",
     "area": " A box is a list of four numbers, and a polygon is valid GeoJSON.",
     "where": ' Written as an object: `{"wheelchair": ["yes", "limited"], "rating": ">=4.5"}`.',
 }
@@ -37,6 +37,11 @@ Conditions = Annotated[
 Ring = Annotated[list[Annotated[list[Coordinate], Field(min_length=2, max_length=3)]], Field(min_length=4)]
 Rings = Annotated[list[Ring], Field(min_length=1)]
 
+_Backend = Annotated[Text | None, Field(description="The name of one of the server's backends. Default: the first.")]
+_Id = Annotated[Text, Field(description="The id of the place.")]
+_Terms = Annotated[Texts, Field(description="All the terms that the place is to have, such as `amenity=cafe`.")]
+_Street = Annotated[Text, Field(description="The name or the id of the street.")]
+
 
 class Strict(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
@@ -47,18 +52,18 @@ class _GeoJSON(Strict):
 
 
 class Polygon(_GeoJSON):
-    type: Literal["Polygon"]
-    coordinates: Rings
+    type: Literal["Polygon"] = Field(description="The GeoJSON type.")
+    coordinates: Rings = Field(description="The outer ring, then any holes. Longitude comes first.")
 
 
 class MultiPolygon(_GeoJSON):
-    type: Literal["MultiPolygon"]
-    coordinates: list[Rings] = Field(min_length=1)
+    type: Literal["MultiPolygon"] = Field(description="The GeoJSON type.")
+    coordinates: list[Rings] = Field(min_length=1, description="The coordinates of each polygon.")
 
 
 class Feature(_GeoJSON):
-    type: Literal["Feature"]
-    geometry: Polygon | MultiPolygon = Field(discriminator="type")
+    type: Literal["Feature"] = Field(description="The GeoJSON type.")
+    geometry: Polygon | MultiPolygon = Field(discriminator="type", description="The area's shape.")
 
 
 Area = Annotated[
@@ -129,7 +134,7 @@ Keywords = Annotated[
     | Annotated[list[_Listed], Field(min_length=1, max_length=MAX_KEYWORDS), Tag("list")],
     Discriminator(lambda value: "sentence" if isinstance(value, str) else "list"),
     Field(
-        description="A list of keywords and wishes, or one sentence to split.",
+        description="What the visitor wants: a list of keywords and wishes, or one sentence in their own words.",
         examples=[["sushi", {"keyword": "museum", "count": 2}]],
     ),
 ]
@@ -148,7 +153,7 @@ class Asker(_model_of(options.Position, "AnyPosition")):  # type: ignore[misc]
 class Options(_model_of(options.Options, "SearchOptions")):  # type: ignore[misc]
     """The options of `Engine.search`, and the backend to ask."""
 
-    backend: Text | None = Field(None, description="One of the names in `/api/info`. Default: the first.")
+    backend: _Backend = None
 
     def arguments(self) -> dict[str, Any]:
         """The request as keyword arguments for the engine's search."""
@@ -192,7 +197,7 @@ class Batch(Strict):
 
 
 class Person(Asker):
-    name: Text | None = None
+    name: Text | None = Field(None, description="What the answer calls this person.")
 
 
 class Group(Output, Options, _model_of(options.GroupOptions, "GroupOptions")):  # type: ignore[misc]
@@ -204,53 +209,53 @@ class Group(Output, Options, _model_of(options.GroupOptions, "GroupOptions")):  
 
 
 class Pair(Strict):
-    keyword: Text
-    term: Text
-    backend: Text | None = None
+    keyword: Text = Field(description="What a visitor might ask for, such as `lunch`.")
+    term: Text = Field(description="What a place might be, such as `restaurant`.")
+    backend: _Backend = None
 
 
 class Add(Position):  # type: ignore[misc,valid-type]
-    action: Literal["add"]
-    id: Text
-    terms: Texts
-    name: Text | None = None
+    action: Literal["add"] = Field(description="Add a place.")
+    id: _Id
+    terms: _Terms
+    name: Text | None = Field(None, description="The name of the place.")
     attributes: dict[Text, Annotated[str, Field(max_length=2_000, pattern=_NO_NUL)]] | None = Field(
-        None, max_length=MAX_FILTERS
+        None, max_length=MAX_FILTERS, description="What else is known of it, such as `opening_hours`."
     )
 
 
 class Move(Position):  # type: ignore[misc,valid-type]
-    action: Literal["move"]
-    id: Text
+    action: Literal["move"] = Field(description="Give a place a new position.")
+    id: _Id
 
 
 class Retag(Strict):
-    action: Literal["retag"]
-    id: Text
-    terms: Texts
+    action: Literal["retag"] = Field(description="Replace a place's terms.")
+    id: _Id
+    terms: _Terms
 
 
 class Remove(Strict):
-    action: Literal["remove"]
-    id: Text
+    action: Literal["remove"] = Field(description="Remove a place.")
+    id: _Id
 
 
 class CloseStreet(Strict):
-    action: Literal["close_street"]
-    street: Text
+    action: Literal["close_street"] = Field(description="Keep routes off a street.")
+    street: _Street
 
 
 class ReweightStreet(Strict):
-    action: Literal["reweight_street"]
-    street: Text
-    factor: float = Field(gt=0)
+    action: Literal["reweight_street"] = Field(description="Make a street count as longer or shorter.")
+    street: _Street
+    factor: float = Field(gt=0, description="It counts as this many times its own length. 1 restores it.")
 
 
 Change = Annotated[Add | Move | Retag | Remove | CloseStreet | ReweightStreet, Field(discriminator="action")]
 
 
 class Changes(Strict):
-    changes: list[Change] = Field(min_length=1, max_length=MAX_CHANGES)
+    changes: list[Change] = Field(min_length=1, max_length=MAX_CHANGES, description="They are made in this order.")
 
 
 def _check_polygon(area: dict[str, Any]) -> None:

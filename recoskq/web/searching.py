@@ -124,12 +124,18 @@ def as_json(value: object, media_type: str = "application/json") -> Response:
     return Response(to_json(value, inf_nan_mode="null"), media_type=media_type)
 
 
+def chosen(output: Output, answer: Answer) -> Answer:
+    """The whole answer, or only the group that `alternative` asks for."""
+    if output.alternative is None:
+        return answer
+    groups = [answer, *answer.alternatives]
+    if output.alternative >= len(groups):
+        raise QueryError(f"There is no alternative {output.alternative}. The last is {len(groups) - 1}.")
+    return dataclasses.replace(groups[output.alternative], alternatives=[], warnings=answer.warnings)
+
+
 def written(output: Output, answer: Answer) -> Response:
-    if output.alternative is not None:
-        groups = [answer, *answer.alternatives]
-        if output.alternative >= len(groups):
-            raise QueryError(f"There is no alternative {output.alternative}. The last is {len(groups) - 1}.")
-        answer = dataclasses.replace(groups[output.alternative], alternatives=[], warnings=answer.warnings)
+    answer = chosen(output, answer)
     if output.format == "json":
         return as_json(answer.to_dict())
     if output.format == "geojson":

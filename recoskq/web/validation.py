@@ -1,7 +1,7 @@
 """Checks a request against its model, and words the first fault as the engine would: the value, and what it must be."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from fastapi import HTTPException
 from pydantic import BaseModel, ValidationError
@@ -37,24 +37,40 @@ def checked(model: type[Model], given: object) -> Model:
     try:
         return model.model_validate(given)
     except ValidationError as error:
-        raise HTTPException(422, fault_in(given, error.errors(include_url=False), list(model.model_fields))) from None
+        raise HTTPException(422, fault_in(given, error.errors(include_url=False), model)) from None
 
 
-def fault_in(given: object, faults: Sequence[Mapping[str, Any]], fields: Sequence[str] = ()) -> str:
+def fault_in(given: object, faults: Sequence[Mapping[str, Any]], model: type[BaseModel] | None = None) -> str:
     # A misspelt field is also a missing one. A value that may have several types has a fault for each.
     faults = sorted(faults, key=lambda fault: fault["type"] != "extra_forbidden")[:8]
     paths = [_path(given, fault["loc"]) for fault in faults]
     kind, last = faults[0]["type"], faults[0]["loc"][-1:]
     if kind == "extra_forbidden":
-        known = f"Choose from: {listed(fields, len(fields))}" if len(paths[0]) == 1 else "See /openapi.json"
-        return f"There is no field {quoted(_shown(paths[0]))}. {known}."
+        fields = _fields_beside(model, paths[0])
+        return f"There is no field {quoted(_shown(paths[0]))}. Choose from: {listed(fields, len(fields))}."
     if kind == "missing":
         return f"The field {quoted(_shown([*paths[0], *last]))} is missing. Add it."
     path = max((each for each in paths if each[: len(paths[0])] == paths[0]), key=len)
     own = [fault for fault, each in zip(faults, paths, strict=True) if each == path]
-    demands = (_DEMANDS.get(fault["type"], "be as /openapi.json says").format(**fault.get("ctx", {})) for fault in own)
+    demands = (_DEMANDS.get(fault["type"], "be as the schema says").format(**fault.get("ctx", {})) for fault in own)
     subject = f"{_shown(path)}=" if path else "The request "
     return printable(f"{subject}{quoted(own[0]['input'])} must {', or '.join(dict.fromkeys(demands))}.")
+
+
+def _fields_beside(model: type[BaseModel] | None, path: Sequence[str | int]) -> list[str]:
+    """The fields that the object at the path's last step may have."""
+    models = _models_in(model)
+    for step in path[:-1]:
+        if isinstance(step, str):
+            fields = (each.model_fields[step] for each in models if step in each.model_fields)
+            models = [inner for field in fields for inner in _models_in(field.annotation)]
+    return list(dict.fromkeys(name for each in models for name in each.model_fields))
+
+
+def _models_in(annotation: Any) -> list[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [model for argument in get_args(annotation) for model in _models_in(argument)]
 
 
 def _path(value: Any, steps: Sequence[str | int]) -> list[str | int]:

@@ -7,6 +7,7 @@ import pytest
 from recoskq.query.declaration import options_in
 from recoskq.query.options import GroupOptions, Options, Position
 from recoskq.query.wish import Wish
+from schemas import fields_in
 from serving import client_of
 from street import BAD_WISHES, WISHES, ids_in, street_engine
 
@@ -73,9 +74,23 @@ def test_a_cost_in_a_file_is_refused_and_never_run(client, endpoint, tmp_path):
 )
 def test_every_option_is_described(client, shape, kinds):
     fields = client.get("/openapi.json").json()["components"]["schemas"][shape]["properties"]
-    assert all(field["description"] for field in fields.values())
     for option in (option for kind in kinds for option in options_in(kind).values()):
         assert fields[option.name]["description"].startswith(option.help)
+
+
+def test_every_field_of_every_request_is_described(client):
+    document = client.get("/openapi.json").json()
+    operations = [operation for path in document["paths"].values() for operation in path.values()]
+    fields = dict(fields_in([each.get("requestBody") for each in operations], document))
+    fields |= {each["name"]: each for operation in operations for each in operation.get("parameters", ())}
+    assert {"Search.keywords", "Wish.count", "Person.name", "Polygon.type", "Add.terms", "south"} <= fields.keys()
+    assert [name for name, field in fields.items() if not field.get("description")] == []
+
+
+@pytest.mark.parametrize("endpoint", ENDPOINTS)
+def test_an_unknown_field_of_a_wish_is_told_the_right_ones(client, endpoint):
+    refusal = ask(client, endpoint, [{"keyword": "cafe", "number": 2}])
+    assert re.search(r"keywords\[0\]\.number'\. Choose from: where, .* count, .* keyword\.$", refusal)
 
 
 @pytest.mark.parametrize("endpoint", ENDPOINTS)

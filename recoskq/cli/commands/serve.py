@@ -1,12 +1,12 @@
 """`recoskq serve`: a map page and a JSON API."""
 
 import os
-import re
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
-from recoskq.cli.options import PARTS, add_engine, given
+from recoskq.cli.backend_flags import add_backends, backend_specs
+from recoskq.cli.options import add_engine, given
 from recoskq.cli.reader_flags import reading_options
 from recoskq.errors import PartError, SpecError, listed, quoted
 from recoskq.parallel import check_workers
@@ -15,7 +15,6 @@ SUMMARY = "Serve a map page and a JSON API."
 USAGE = "recoskq serve --data DATA [--port PORT] [options]"
 
 _SETTINGS = ("max_time", "scale", "allow_origin", "tiles", "tiles_credit", "save")
-_BACKEND_EXAMPLE = "--backend streets distance=network"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,16 +22,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--host", default="127.0.0.1", help="the address to listen on; default: 127.0.0.1, this machine only")
     add("--port", type=int, default=8000, help="default: 8000; 0 takes any free one")
     add("--workers", type=int, default=1, metavar="N", help="processes, which share one memory-mapped index")
-    add(
-        "--backend",
-        action="append",
-        nargs="+",
-        default=[],
-        metavar=("NAME", "PART=SPEC"),
-        help=f"also offer these parts, such as: {_BACKEND_EXAMPLE}; a name alone is a similarity; repeatable",
-    )
-    add("--max-time", type=float, metavar="SECONDS", help="the largest time limit of a request; default: 5")
-    add("--scale", type=float, help="the scale of requests that give none; default: 1000 m, or 1 if planar")
     add("--allow-host", action="append", default=[], metavar="NAME", help="a name that leads here; repeatable")
     add("--allow-origin", action="append", metavar="URL", help="a site whose pages may call the API; repeatable")
     add("--tiles", metavar="URL", help="background tiles that a visitor may turn on, or none; default: OpenStreetMap's")
@@ -40,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("changes to the places and streets").add_argument
     add("--allow-changes", action="store_true", help="accept them with the token in RECOSKQ_TOKEN")
     add("--save", metavar="INDEX", help="save each batch there before it is made; otherwise they end with the server")
+    add_backends(parser)
     add_engine(parser)
 
 
@@ -53,29 +43,13 @@ def run(arguments: Namespace) -> int:
     settings |= {"allow_host": [arguments.host, *arguments.allow_host], "token": _token(arguments)}
     if settings.get("tiles") == "none":
         settings["tiles"] = None
-    backends = _backends(given(arguments, PARTS), arguments.backend)
+    backends = backend_specs(arguments)
 
     from recoskq.web.server import Recipe, serve
 
     recipe = Recipe({"data": arguments.data, **reading_options(arguments)}, backends, settings)
     serve(recipe, arguments.host, arguments.port, arguments.workers)
     return 0
-
-
-def _backends(default: dict[str, str], others: list[list[str]]) -> dict[str, dict[str, str]]:
-    """The specs of each backend's parts. A backend has the default one's parts, except for those that it names."""
-    backends = {"default": default}
-    for name, *parts in others:
-        specs = {kind: spec for kind, _, spec in (part.partition("=") for part in parts)} or {"similarity": name}
-        if not (re.fullmatch(r"\w[\w -]{0,39}", name) and specs.keys() <= set(PARTS) and all(specs.values())):
-            raise SpecError(
-                f"--backend {quoted(' '.join([name, *parts]))} must be a short name, then PART=SPEC for any of "
-                f"{listed(PARTS)}. For example: {_BACKEND_EXAMPLE}"
-            )
-        if name in backends:
-            raise SpecError(f"Two backends are called {quoted(name)}. Rename one.")
-        backends[name] = default | specs
-    return backends
 
 
 def _refuse_other_index(save: str, data: str) -> None:
