@@ -160,15 +160,20 @@ class Oracle:
             cheapest[group] = min(cheapest.get(group, INF), self.cost(dict(zip(gaps, places, strict=True))))
         return sorted(cost for cost in cheapest.values() if cost < INF)
 
-    def better_move(self, assignment):
-        """A move that the tie rule should have made, if there is one."""
-        ceiling = self.cost(assignment) * (1 + 1e-10)
+    def better_places(self, assignment):
+        """Each keyword with each place that matches it better, or as well and is nearer."""
         for word, current in assignment.items():
             gaps = self.gaps[word]
             for place, gap in gaps.items():
-                better = (gap, self.reach[place] * (1 + 1e-9) + 1e-7) < (gaps[current], self.reach[current])
-                if better and self.cost({**assignment, word: place}) <= ceiling:
-                    return word, place
+                if (gap, self.reach[place] * (1 + 1e-9) + 1e-7) < (gaps[current], self.reach[current]):
+                    yield word, place
+
+    def better_move(self, assignment):
+        """A move that the tie rule should have made, if there is one."""
+        ceiling = self.cost(assignment) * (1 + 1e-10)
+        for word, place in self.better_places(assignment):
+            if self.cost({**assignment, word: place}) <= ceiling:
+                return word, place
         return None
 
 

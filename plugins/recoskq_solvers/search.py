@@ -40,8 +40,10 @@ class Exact:
 
     def solve(self, problem: Problem) -> Solution:
         if not isinstance(problem, FormulaProblem):
-            return FunctionSearch(problem, self._greedy).run()
-        return self._refine(problem) if problem.is_lazy else self._search(problem, problem.cutoff)
+            found = FunctionSearch(problem, self._greedy).run()
+        else:
+            found = self._refine(problem) if problem.is_lazy else self._search(problem, problem.cutoff)
+        return found if found.optimal or not found.groups else _improved(problem, found)
 
     def _is_enough(self, problem: FormulaProblem, slices: int, cost: float, unseen: float) -> bool:
         return problem.is_late()
@@ -92,6 +94,13 @@ class Greedy(Exact):
 
     def _is_enough(self, problem: FormulaProblem, slices: int, cost: float, unseen: float) -> bool:
         return (slices >= _PATIENCE and cost / guarantee(problem) <= unseen) or problem.is_late()
+
+
+def _improved(problem: Problem, found: Solution) -> Solution:
+    """An unproved group often gets cheaper when single keywords move."""
+    best = problem.improve(min(found.groups, key=problem.price) if len(found.groups) > 1 else found.groups[0])
+    others = [group for group in found.groups if set(group) != set(best)]
+    return found._replace(groups=[best, *others][: problem.top])
 
 
 def guarantee(problem: FormulaProblem) -> float:

@@ -20,15 +20,15 @@ PRICED, MOVED, NO_MATCH, CLASH = 0, 1, 2, 3
 
 @kernel
 def appraise(
-    view: View, stops: Array, settle: bool, unnamed: Array, scratch: Array
+    view: View, stops: Array, settle: bool, floor: float, unnamed: Array, scratch: Array
 ) -> tuple[int, float, float, float, float, float]:
     """Price a group, and fill in its stops.
 
     Returns an outcome, the cost before any move, the final cost, the reach, the spread and the semantic part.
 
-    With `settle`, keywords first move to better places for as long as the cost does not rise. Each move lowers one
-    keyword's (gap, lack of a name, distance), so this ends. With a lazy distance it pauses after each move, as MOVED,
-    since that may have rested on a lower bound. `unnamed` has a flag for each place, or is empty.
+    With `settle`, keywords first move to better places for as long as the cost neither rises nor falls below `floor`.
+    Each move lowers one keyword's (gap, lack of a name, distance), so this ends. With a lazy distance it pauses after
+    each move, as MOVED, since that may have rested on a lower bound. `unnamed` has a flag for each place, or is empty.
     """
     query = view.query[0]
     count = query.keywords
@@ -45,7 +45,7 @@ def appraise(
         cost = combine(query, reach, spread, semantic)
         least, first, moved = min(least, cost), cost if first < 0.0 else first, False
         for keyword in range(count if settle and outcome == PRICED else 0):
-            if _move(view, group, keyword, least * (1.0 + TIE), unnamed, stack):
+            if _move(view, group, keyword, floor, least * (1.0 + TIE), unnamed, stack):
                 moved = True
                 if query.lazy:
                     outcome = MOVED
@@ -107,8 +107,8 @@ def _may_be_better(view: View, unnamed: Array, piece: Record, current: Record) -
 
 
 @step
-def _move(view: View, group: Array, keyword: int, ceiling: float, unnamed: Array, stack: Array) -> bool:
-    """Give the keyword the best place by the tie rule that keeps the cost within the ceiling."""
+def _move(view: View, group: Array, keyword: int, floor: float, ceiling: float, unnamed: Array, stack: Array) -> bool:
+    """Give the keyword the best place by the tie rule that keeps the cost between the floor and the ceiling."""
     query, current = view.query[0], group[keyword]
     reach, spread, semantic = parts(view, group, keyword)
     moved = False
@@ -130,11 +130,12 @@ def _move(view: View, group: Array, keyword: int, ceiling: float, unnamed: Array
                     # A subtree around a place of the group may hold that very place.
                     joined |= piece.place == group[other].place or (piece.place < 0 and distance == 0.0)
             new_reach = add_reach(query, reach, piece.reach, joined)
-            if combine(query, new_reach, far, add_gap(query, semantic, piece.charge)) > ceiling:
+            cost = combine(query, new_reach, far, add_gap(query, semantic, piece.charge))
+            if cost > ceiling:
                 continue
             if piece.place < 0:
                 depth = split(view, piece, stack, depth)
-            elif not (joined and is_taken(view, group, piece, query.keywords)):
+            elif cost >= floor and not (joined and is_taken(view, group, piece, query.keywords)):
                 group[keyword] = piece
                 moved = True
     return moved

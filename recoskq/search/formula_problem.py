@@ -1,5 +1,6 @@
 """A problem whose cost is a `Formula`, so that kernels price its groups."""
 
+import math
 import threading
 from collections.abc import Iterable, Sequence
 
@@ -52,7 +53,7 @@ class FormulaProblem(Problem):
             table = straight_lines(self.view.space[places], self.view.space[others], self.view.query["arc"][0])
         return np.where(places[:, None] == others, 0.0, table)
 
-    def appraise(self, places: Sequence[int], settle: bool) -> Priced:
+    def appraise(self, places: Sequence[int], settle: bool, floor: float = -math.inf) -> Priced:
         self._check_length(places)
         stops, rows, pieces = _scratch.arrays[self.keywords]
         try:
@@ -63,11 +64,12 @@ class FormulaProblem(Problem):
         while outcome == MOVED:
             if self._cache:
                 # A move that rested on a mere bound is taken back, and judged again.
-                if self.learn(rows.tolist()) and before:
+                # A bound cannot tell whether a move stays above a floor, so that takes the distances to all candidates.
+                if self.learn(rows.tolist(), whole=floor > -math.inf) and before:
                     rows[:] = before
                 before = rows.tolist()
             outcome, first, cost, reach, spread, semantic = _appraise.call(
-                self.view, stops, settle, self._stack.unnamed, pieces
+                self.view, stops, settle, floor, self._stack.unnamed, pieces
             )
             unsettled = unsettled or first
         if outcome == NO_MATCH:

@@ -102,7 +102,7 @@ class FunctionProblem(Problem):
             reaches[held[keyword]] = reach
         return np.array(list(reaches), np.intp), np.array(list(reaches.values())), gaps, held
 
-    def appraise(self, places: Sequence[int], settle: bool) -> Priced:
+    def appraise(self, places: Sequence[int], settle: bool, floor: float = -math.inf) -> Priced:
         self._check_length(places)
         chosen = {keyword: self._position(keyword, places) for keyword in range(self.keywords)}
         if any(len({places[keyword] for keyword in team}) < len(team) for team in self.rivals):
@@ -113,7 +113,7 @@ class FunctionProblem(Problem):
         while moved:
             moved = False
             for keyword in range(self.keywords):
-                if (better := self._better(chosen, keyword, least + abs(least) * TIE)) is not None:
+                if (better := self._better(chosen, keyword, floor, least + abs(least) * TIE)) is not None:
                     chosen[keyword], moved = better, True
                     priced = self._priced(chosen)
                     least = min(least, priced.cost)
@@ -136,8 +136,8 @@ class FunctionProblem(Problem):
         stops = [self._by_keyword[keyword].item(chosen[keyword]) for keyword in range(self.keywords)]
         return Priced(cost, (float(parts[0]), float(parts[1]), float(parts[2])), stops, cost)
 
-    def _better(self, chosen: Mapping[int, int], keyword: int, ceiling: float) -> int | None:
-        """The keyword's best candidate by the tie rule that keeps the cost within the ceiling, if not its own."""
+    def _better(self, chosen: Mapping[int, int], keyword: int, floor: float, ceiling: float) -> int | None:
+        """The keyword's best candidate by the tie rule that keeps the cost within those limits, if not its own."""
         own, unnamed = self._by_keyword[keyword], self._stack.unnamed
         keys = own["reach"], unnamed[own["place"]] if len(unnamed) else np.zeros(len(own), bool), own["charge"]
         is_better = np.zeros(len(own), bool)
@@ -146,5 +146,6 @@ class FunctionProblem(Problem):
             is_better = (key < current) | ((key == current) & is_better)
         better = np.flatnonzero(is_better)
         others = {other: position for other, position in chosen.items() if other != keyword}
-        better = better[self.bounds(others, keyword, better) <= ceiling]
+        prices = self.bounds(others, keyword, better)
+        better = better[(floor <= prices) & (prices <= ceiling)]
         return int(better[np.lexsort([key[better] for key in keys])[0]]) if len(better) else None

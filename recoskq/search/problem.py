@@ -1,6 +1,7 @@
 """What a solver is given, and what it returns."""
 
 import itertools
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ class Priced(NamedTuple):
     cost: float
     parts: tuple[float, float, float]
     stops: list[tuple[int, int, float, float]]  # for each keyword: its place, its run, the distance to it, and its gap
-    unsettled: float  # the cost before the tie rule
+    unsettled: float  # the cost before any move
 
 
 class Problem(ABC):
@@ -89,13 +90,17 @@ class Problem(ABC):
         """
         return self.appraise(places, settle=False).cost
 
+    def improve(self, places: Sequence[int]) -> list[int]:
+        """The group after moving keywords to better matches, or nearer ones, for as long as the cost does not rise."""
+        return [stop[0] for stop in self.appraise(places, settle=True).stops] or list(places)
+
     @abstractmethod
     def distances(self, places: Array, others: Array) -> Array:
         """The exact distances between candidates, in the longer direction, with a row for each of `places`."""
 
     @abstractmethod
-    def appraise(self, places: Sequence[int], settle: bool) -> Priced:
-        """The group's cost and its parts. With `settle`, after applying the tie rule."""
+    def appraise(self, places: Sequence[int], settle: bool, floor: float = -math.inf) -> Priced:
+        """The group's cost and its parts. With `settle`, after the moves of `improve` that stay at `floor` or above."""
 
     @property
     @abstractmethod

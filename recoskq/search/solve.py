@@ -102,8 +102,12 @@ def _priced(problem: Problem, solution: Solution) -> list[Group]:
     if claimed > cost + abs(cost) * 100 * TIE + 1e-12:
         claim = "claims optimal for a group that costs" if optimal else "gives the lower bound"
         raise PartError(f"It {claim} {claimed}, but another group costs {cost}.{problem.cost.doubt}")
+    floor = best.priced.unsettled * (1.0 - math.copysign(TIE, best.priced.unsettled))
+    if not optimal and cost < floor:
+        # Those moves were more than ties, and a solver is measured by its own answer.
+        best = best._replace(priced=problem.appraise(first, True, floor))
     if not others:
-        return [best] if cost < problem.cutoff else []
+        return [best] if best.priced.cost < problem.cutoff else []
     # The tie rule may have turned the best group into one of the others.
     groups = [best, *(group for group in others if group.places != best.places)]
     return [group for group in groups[: problem.top] if group.priced.cost < problem.cutoff]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import recoskq
-from conftest import ids, planar_engine, python
+from conftest import planar_engine, python
 from recoskq.parts.specs import parse_spec
 
 
@@ -139,15 +139,6 @@ def test_a_solver_that_returns_a_wrong_place_is_blamed(group, distance):
 
     with pytest.raises(recoskq.PartError, match="Wayward"):
         planar_engine((0, 0, "a"), (1, 1, "b"), solver=Wayward(), distance=distance).search(["a"], x=0, y=0)
-
-
-def test_the_engine_applies_the_tie_rule_to_any_solver():
-    class Last:
-        def solve(self, problem):
-            return recoskq.Solution([[problem.candidates(keyword)[-1] for keyword in range(problem.keywords)]], False)
-
-    answer = planar_engine((1, 0, "a"), (2, 0, "a"), solver=Last()).search(["a"], x=0, y=0)
-    assert (answer.status, answer.lower_bound, ids(answer)) == ("approximate", 0.0, ["1"])
 
 
 @pytest.mark.parametrize(
