@@ -1,11 +1,10 @@
-"""Times cells of queries under each cost, checks the costs, and prints them beside `greedy`, HiGHS and a peer."""
+"""Times cells of queries under each cost, checks the costs, and prints them beside `greedy` and HiGHS."""
 
 import argparse
 import math
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 
-from rivals import CUT_OFF_MS, PEER_TOLERANCE, run_milp, run_peer
 from timing import COSTS, Query, Timed, cost_options, figure, median_ms, print_row, timed
 
 import recoskq
@@ -18,7 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--costs", nargs="+", choices=COSTS, default=list(COSTS))
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--index", default="irtree")
-    parser.add_argument("--peer", metavar="COMMAND", help="a program that follows benchmarks/rivals.py")
     parser.add_argument("--milp", type=int, default=0, metavar="N", help="give HiGHS N queries of each cell")
     parser.add_argument("--milp-seconds", type=float, default=2.0)
 
@@ -58,8 +56,7 @@ class Comparison:
         """Print every table. Returns how many times a rival found a cheaper group than a proved one."""
         self._report_exact()
         wrong = self._report_greedy()
-        wrong += self._report_milp() if self._given.milp else 0
-        return wrong + (self._report_peer() if self._given.peer else 0)
+        return wrong + (self._report_milp() if self._given.milp else 0)
 
     def _report_exact(self) -> None:
         exact = self.exact
@@ -86,7 +83,7 @@ class Comparison:
         engine, given, agreed = self._engine("milp"), self._given, []
 
         def entry(key: tuple[str, str]) -> str:
-            results = [run_milp(engine, key[0], q, given.milp_seconds) for q in self._cells[key[1]][: given.milp]]
+            results = [_run_milp(engine, key[0], q, given.milp_seconds) for q in self._cells[key[1]][: given.milp]]
             for one, other in zip(self.exact[key], results, strict=False):
                 if other and other.proved and one.proved:
                     agreed.append(math.isclose(one.cost, other.cost, rel_tol=1e-8))
@@ -96,27 +93,17 @@ class Comparison:
         print(f"\nWhere both proved an optimum, {_share(agreed)} agree.")
         return agreed.count(False)
 
-    def _report_peer(self) -> int:
-        jobs = [(cost, query) for cost, cell in self._keys for query in self._cells[cell]]
-        answers = iter(run_peer(self._given.peer, self._places, jobs))
-        found = {key: [next(answers) for _ in self._cells[key[1]]] for key in self._keys}
-        peer = {key: [one for one in results if one] for key, results in found.items() if all(results)}
-        ratios = {key: median_ms(peer[key]) / median_ms(self.exact[key]) for key in peer}
-        self._table(
-            f"The peer: median ms, cut off at {CUT_OFF_MS} (finished), and how many times as long as `exact`",
-            lambda key: f"{_described(peer[key], len(peer[key]))}: {figure(ratios[key])}×" if key in peer else "",
-        )
-        self._summary("Geometric mean", peer, lambda keys: figure(statistics.geometric_mean(ratios[k] for k in keys)))
-        self._summary("Least", peer, lambda keys: figure(min(ratios[key] for key in keys)))
 
-        def differences(keys: Sequence[tuple[str, str]]) -> list[float]:
-            both = [(one, other) for one, other in self._pairs(peer, keys) if one.proved and other.proved]
-            return [(other.cost - one.cost) / (one.cost or 1.0) for one, other in both]
-
-        self._summary("Same cost", peer, lambda keys: _share([abs(d) <= PEER_TOLERANCE for d in differences(keys)]))
-        cheaper = sum(difference < -PEER_TOLERANCE for difference in differences(list(peer)))
-        print(f"\nThe peer was cheaper than a proved optimum {cheaper} times.")
-        return cheaper
+def _run_milp(engine: recoskq.Engine, cost: str, query: Query, seconds: float) -> Timed | None:
+    """The result of an engine with the solver `milp`, or None if it refuses the query."""
+    try:
+        answer = engine.search(**query, **cost_options(cost), time_limit=seconds)
+    except recoskq.PartError as error:
+        if "past its limit" not in str(error):
+            raise
+        return None
+    assert answer.statistics
+    return Timed(1000 * answer.statistics.total, answer.cost or 0.0, answer.status == "optimal")
 
 
 def _share(outcomes: Sequence[bool]) -> str:

@@ -1,6 +1,6 @@
 """Times whole `Engine.search` calls on generated places, in the situations that are hard for the search.
 
-    python benchmarks/generated.py [--places 10000 1000000 10000000] [--seed 1] [--milp 2] [--peer COMMAND]
+    python benchmarks/generated.py [--places 10000 1000000 10000000] [--seed 1] [--milp 2]
 
 Without `--seed`, the data and the queries are new. It exits with 1 if another solver beats a proved optimum.
 """

@@ -1,6 +1,6 @@
 """Times whole `Engine.search` calls on the Nevada queries, and checks each cost against the known optimum.
 
-    python benchmarks/nevada.py FOLDER [--costs maxmax sum] [--milp 3] [--peer COMMAND]
+    python benchmarks/nevada.py FOLDER [--costs maxmax sum] [--milp 3]
 
 FOLDER holds `places.csv.gz`, `queries.csv` and `optima.csv`. It exits with 1 if a cost is wrong.
 """
@@ -21,10 +21,10 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def queries_by_cell(folder: Path) -> dict[str, dict[str, Query]]:
+def queries_by_cell(path: Path) -> dict[str, dict[str, Query]]:
     """Each cell's queries, by their ids."""
     cells: dict[str, dict[str, Query]] = {}
-    for row in read_rows(folder / "queries.csv"):
+    for row in read_rows(path):
         query = {"keywords": row["keywords"].split(";"), "x": float(row["x"]), "y": float(row["y"])}
         cells.setdefault(row["id"].rpartition("-")[0], {})[row["id"]] = query
     return cells
@@ -36,7 +36,7 @@ def main() -> int:
     parser.add_argument("--queries", type=int, help="only the first so many of each cell")
     add_arguments(parser)
     given = parser.parse_args()
-    cells = queries_by_cell(given.folder)
+    cells = queries_by_cell(given.folder / "queries.csv")
     places = recoskq.Engine(given.folder / "places.csv.gz", planar=True, similarity="exact").places
     comparison = Comparison(places, {cell: list(own.values())[: given.queries] for cell, own in cells.items()}, given)
     beaten = comparison.report()

@@ -2,7 +2,7 @@
 
     python benchmarks/targets.py [--large 10000000] [--seed 1]
 
-`nevada.py` and `generated.py` give the ratios to a peer, and those of `greedy` to the optimum.
+`first_time.py` gives the ratios to a peer, and `nevada.py` those of `greedy` to the optimum.
 """
 
 import argparse

@@ -27,7 +27,7 @@ Case = tuple[str, Callable[..., object], list[Query]]
 def cases(folder: Path) -> Iterator[Case]:
     """Each has a new engine, which remembers nothing."""
     places = recoskq.Engine(folder / "places.csv.gz", planar=True, similarity="exact").places
-    cells = {cell: list(queries.values()) for cell, queries in queries_by_cell(folder).items()}
+    cells = {cell: list(queries.values()) for cell, queries in queries_by_cell(folder / "queries.csv").items()}
 
     def nevada(index: str = "irtree") -> recoskq.Engine:
         return recoskq.Engine(places, similarity="exact", index=index)

@@ -174,7 +174,10 @@ def main() -> None:
     parser.add_argument("--queries", type=int, help="only the first so many of each cell")
     given = parser.parse_args()
     places = rated(recoskq.Engine(given.folder / "places.csv.gz", planar=True, similarity="exact").places)
-    cells = {cell: list(queries.values())[: given.queries] for cell, queries in queries_by_cell(given.folder).items()}
+    cells = {
+        cell: list(queries.values())[: given.queries]
+        for cell, queries in queries_by_cell(given.folder / "queries.csv").items()
+    }
     for name in given.only:
         REPORTS[name](places, cells)
 
