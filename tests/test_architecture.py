@@ -79,9 +79,10 @@ def test_every_public_name_exists(module):
 
 @pytest.mark.parametrize("module", FACADES)
 def test_the_manual_shows_every_public_name(module):
-    manual = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
-    code = " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))
-    assert set(importlib.import_module(module).__all__) - set(re.findall(r"\w+", code)) == set()
+    manual = "\n".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
+    code = re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL)
+    reference = [page.read_text(encoding="utf-8") for page in (ROOT / "docs" / "reference").glob("*.rst")]
+    assert set(importlib.import_module(module).__all__) - set(re.findall(r"\w+", " ".join(code + reference))) == set()
 
 
 @pytest.mark.parametrize("module", PUBLIC)

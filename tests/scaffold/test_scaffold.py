@@ -87,4 +87,5 @@ def test_a_refusal_writes_nothing(words, message, cli):
 def test_the_guide_shows_the_template_itself(kind):
     template = (ROOT / "recoskq" / "scaffold" / "templates" / f"{kind}.py").read_text(encoding="utf-8")
     code = template.partition("\n\n")[2]
-    assert f"```python\n{code}```" in (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
+    pages = (ROOT / "docs" / "plugins").glob("*.md")
+    assert any(f"```python\n{code}```" in page.read_text(encoding="utf-8") for page in pages)

@@ -1,0 +1,85 @@
+"""Fills the reference from the code: docstrings as Markdown, each command's help, and names that no page places."""
+
+import inspect
+import io
+import os
+import pkgutil
+import re
+import textwrap
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from unittest import mock
+
+from docutils import nodes
+from docutils.utils import new_document
+from myst_parser.parsers.sphinx_ import MystParser
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+import recoskq
+from recoskq.cli import commands
+from recoskq.cli.arguments import parse
+
+REFERENCE = Path(__file__).parents[1] / "reference"
+
+
+class Markdown(SphinxDirective):
+    """Its content, read as Markdown. autodoc itself reads only reStructuredText."""
+
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        document = new_document(self.get_source_info()[0] or "", self.state.document.settings)
+        MystParser().parse("\n".join(self.content), document)
+        return list(document.children)
+
+
+def as_markdown(app: Sphinx, kind: str, name: str, value: object, options: object, lines: list[str]) -> None:
+    # A named tuple makes up this docstring for each field.
+    if lines and lines[0].startswith("Alias for field number"):
+        lines.clear()
+    if any(lines):
+        lines[:] = [".. markdown::", "", *(f"   {line}" for line in lines), ""]
+
+
+def help_of(command: str) -> str:
+    output = io.StringIO()
+    with mock.patch.dict(os.environ, COLUMNS="100"), redirect_stdout(output), suppress(SystemExit):
+        parse([command, "--help"])
+    return output.getvalue()
+
+
+def heading(title: str) -> str:
+    return f"\n{title}\n{'-' * len(title)}\n\n"
+
+
+def all_commands() -> str:
+    return "".join(
+        f"{heading(f'recoskq {command.name}')}.. code-block:: text\n\n{textwrap.indent(help_of(command.name), '   ')}"
+        for command in pkgutil.iter_modules(commands.__path__)
+    )
+
+
+def other_names() -> str:
+    text = "".join(page.read_text(encoding="utf-8") for page in REFERENCE.glob("*.rst"))
+    placed = set(re.findall(r"^\.\. (?:auto|py:)\w+:: (\w+)", text, re.M))
+    entries = "".join(
+        f".. {'autoclass' if inspect.isclass(getattr(recoskq, name)) else 'autofunction'}:: {name}\n"
+        for name in recoskq.__all__
+        if name not in placed
+    )
+    return entries and heading("Other names") + entries
+
+
+def fill(app: Sphinx, page: str, source: list[str]) -> None:
+    if page == "docs/reference/commands":
+        source[0] += all_commands()
+    elif page == "docs/reference/python":
+        source[0] += other_names()
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    app.add_directive("markdown", Markdown)
+    app.connect("autodoc-process-docstring", as_markdown)
+    app.connect("source-read", fill)
+    return {"parallel_read_safe": True}
