@@ -1,6 +1,9 @@
+import _thread
 import os
+import signal
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -67,6 +70,26 @@ def others_do_all(monkeypatch, caplog):
     monkeypatch.setattr(cores._Crew, "offer", lambda crew, task: crew._pool.submit(cores._run, task))
     yield
     assert not [record for record in caplog.get_records("call") if "one core" in record.message]
+
+
+@pytest.fixture
+def ctrl_c_after(monkeypatch):
+    """Presses Ctrl-C from another thread, once the named function has first been called."""
+
+    def arrange(owner, name):
+        function, called = getattr(owner, name), threading.Event()
+
+        def watched(*arguments, **options):
+            called.set()
+            return function(*arguments, **options)
+
+        monkeypatch.setattr(owner, name, watched)
+        threading.Thread(target=lambda: called.wait() and _thread.interrupt_main(), daemon=True).start()
+
+    # A job that a shell starts in the background inherits Ctrl-C as ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield arrange
+    signal.signal(signal.SIGINT, before)
 
 
 def python(*words, **environment):

@@ -210,7 +210,7 @@ def test_a_large_index_is_mapped_shared_and_let_go(index, monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has leases")
 def test_a_process_that_was_too_late_to_copy_its_index_ends_with_a_message(index):
     program = """
-import fcntl, sys, time, recoskq
+import fcntl, sys, threading, recoskq
 from recoskq.data import file_bytes
 file_bytes.MAPPED_FROM, watch, file_bytes._watch = 1, file_bytes._watch, lambda lease: None
 places, (lease,) = recoskq.load(sys.argv[1]), file_bytes._leases
@@ -218,7 +218,9 @@ places, (lease,) = recoskq.load(sys.argv[1]), file_bytes._leases
 fcntl.fcntl(lease.file, fcntl.F_SETLEASE, fcntl.F_UNLCK)
 open(sys.argv[1], "wb").close()
 watch(lease)
-time.sleep(30)
+for watcher in threading.enumerate():
+    if watcher.name == "recoskq lease":
+        watcher.join(30)
 """
     result = python("-c", program, index)
     assert (result.returncode, "was written over" in result.stderr) == (2, True)

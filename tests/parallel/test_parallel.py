@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 
@@ -25,7 +26,8 @@ def until(holds, seconds=60):
 
 
 def slow_identity(number):
-    time.sleep(0.004 * (number % 3))
+    """Tasks take unequal times, so that later ones overtake earlier ones."""
+    sum(range(100_000 * (number % 3)))
     return number, os.getpid()
 
 
@@ -113,11 +115,18 @@ def test_a_scheduler_that_stops_between_two_tasks_is_named(monkeypatch):
     distributed = pytest.importorskip("distributed", reason='needs the extra: pip install ".[dask]"')
     monkeypatch.setattr("recoskq.parallel.cluster._PATIENCE", 1)
     local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    noticed, close = threading.Event(), distributed.Client._close
+
+    async def watched(client, *arguments, **options):
+        await close(client, *arguments, **options)
+        noticed.set()
+
+    monkeypatch.setattr(distributed.Client, "_close", watched)
     with distributed.LocalCluster(n_workers=0, **local) as cluster:
 
         def tasks():
             cluster.close()
-            time.sleep(2.5)
+            assert noticed.wait(60)
             yield 1
 
         with pytest.raises(recoskq.PartError, match="Check that it is running"):

@@ -1,6 +1,5 @@
 import json
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -335,7 +334,7 @@ class Stubborn:
 
     def solve(self, problem):
         while problem.keywords == 2 and not problem.is_late() and not self.released.is_set():
-            time.sleep(0.005)
+            self.released.wait(problem.seconds_left())
         group = [int(problem.candidates(number)[0]) for number in range(problem.keywords)]
         return recoskq.Solution([group], optimal=problem.keywords != 2 or self.released.is_set())
 

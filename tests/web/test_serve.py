@@ -48,7 +48,7 @@ def test_workers_map_one_index_which_goes_when_they_do():
         children, deadline = Path(f"/proc/{process.pid}/task/{process.pid}/children"), time.monotonic() + 120
         while len(mapped := list(filter(None, map(indexes, children.read_text().split())))) < 2:
             assert time.monotonic() < deadline
-            time.sleep(0.1)
+            assert client.get("/api/info").is_success
         assert client.get("/api/info").json()["places"] == len(recoskq.load(EXAMPLES / "places.csv"))
     (index,) = mapped[0] | mapped[1]
     assert not Path(index).exists()
@@ -193,13 +193,22 @@ def test_workers_outlive_a_copy_over_their_index(index):
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_a_change_that_is_being_saved_gets_its_true_reply_at_ctrl_c(index):
     program = f"""
-import os, signal, sys, time, recoskq.cli, recoskq.data.container as container
+import asyncio, os, signal, sys, threading, uvicorn, recoskq.cli, recoskq.data.container as container
+heard, cancelled = threading.Semaphore(0), threading.Event()
+def handle_exit(*arguments, handle_exit=uvicorn.Server.handle_exit):
+    handle_exit(*arguments)
+    heard.release()
+def shield(job, shield=asyncio.shield):
+    (request := shield(job)).add_done_callback(lambda _: request.cancelled() and cancelled.set())
+    return request
 def write(*arguments, write=container._write):
+    # The second Ctrl-C forces the server to stop, which cancels the request.
     for _ in range(2):
         os.kill(os.getpid(), {signal.SIGINT:d})
-        time.sleep(0.4)
+        assert heard.acquire(timeout=30)
+    assert cancelled.wait(30)
     write(*arguments)
-container._write = write
+uvicorn.Server.handle_exit, asyncio.shield, container._write = handle_exit, shield, write
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.exit(recoskq.cli.run())
 """

@@ -4,6 +4,7 @@ import hashlib
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -36,19 +37,13 @@ class Hub(BaseHTTPRequestHandler):
         mood, name = self.server.mood, self.path.rpartition("/")[2]
         self.server.asked.append(self.path)
         in_store = self.path.startswith("/store/")
-        if mood == "silent" or (mood == "silent store" and in_store):
+        is_probe = "Range" in self.headers
+        if mood == "silent" or (mood == "silent store" and in_store) or (mood == "silent to probes" and is_probe):
             self.server.closing.wait(30)
             return
         if name not in FILES or mood == "overloaded":
             self.send_error(503 if mood == "overloaded" else 404)
             return
-        if (
-            mood == "slow to start"
-            and name == "model.onnx"
-            and self.server.asked.count(self.path) == 1
-            and not in_store
-        ):
-            time.sleep(4.5)
         body, moved = FILES[name], name == "model.onnx" and not in_store and self.command == "GET"
         self.send_response(302 if moved else 200)
         self.send_header("Content-Length", 0 if moved else len(body))
@@ -63,7 +58,9 @@ class Hub(BaseHTTPRequestHandler):
                     if mood == "no body" and self.server.closing.wait(30):
                         return
                     self.wfile.write(bytes([byte]))
-                    time.sleep(0.9 if mood == "slow" and in_store else 0)
+                    if mood == "slow" and in_store and not is_probe:
+                        self.server.stalled.set()
+                        self.server.resumed.wait(60)
 
     def do_HEAD(self):
         self.do_GET()
@@ -91,6 +88,7 @@ def hub_settings(url, folder):
         "HF_HUB_CACHE": str(folder / "hub"),
         "HF_HUB_OFFLINE": "0",
         "HF_HUB_ETAG_TIMEOUT": "1000",
+        "HF_HUB_DOWNLOAD_TIMEOUT": "1000",
         "no_proxy": "127.0.0.1",
     }
 
@@ -104,7 +102,7 @@ def fetch(url, folder):
     return float(seconds), outcome, modules.split(), result.stderr
 
 
-@pytest.mark.parametrize("mood", ["silent", "silent store", "no body", "overloaded"])
+@pytest.mark.parametrize("mood", ["silent store", "no body", "overloaded"])
 @pytest.mark.slow
 def test_a_hub_that_hangs_or_fails_is_given_up_within_seconds(mood, tmp_path):
     with serving(Hub, mood=mood, asked=[]) as hub:
@@ -123,10 +121,17 @@ def test_a_refused_connection_is_given_up_at_once(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_slow_download_completes_and_the_next_run_needs_no_http_client(tmp_path):
-    with serving(Hub, mood="slow", asked=[]) as hub:
-        seconds, outcome, modules, errors = fetch(hub.url, tmp_path)
-        assert (outcome, seconds > 5, "huggingface_hub.file_download" in modules) == ("weights", True, True)
+def test_a_download_outlasts_the_patience_for_a_silent_hub_and_the_next_run_needs_no_http_client(tmp_path):
+    events = {"stalled": threading.Event(), "resumed": threading.Event()}
+    with serving(Hub, mood="slow", asked=[], **events) as hub, ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(fetch, hub.url, tmp_path)
+        assert hub.stalled.wait(60)
+        with serving(Hub, mood="silent", asked=[]) as silent:
+            given_up = fetch(silent.url, tmp_path / "other")[1]
+        hub.resumed.set()
+        _, outcome, modules, errors = slow.result()
+        assert "no answer in" in given_up
+        assert (outcome, "huggingface_hub.file_download" in modules) == ("weights", True)
         assert "90 MB, Apache-2.0" in errors
         hub.asked.clear()
         _, outcome, modules, errors = fetch(hub.url, tmp_path)
@@ -136,7 +141,7 @@ def test_a_slow_download_completes_and_the_next_run_needs_no_http_client(tmp_pat
 
 @pytest.mark.slow
 def test_the_download_command_waits_for_a_hub_that_a_search_would_give_up(tmp_path):
-    with serving(Hub, mood="slow to start", asked=[]) as hub:
+    with serving(Hub, mood="silent to probes", asked=[]) as hub:
         result = python("-m", "recoskq", "models", "download", **hub_settings(hub.url, tmp_path))
     (network,) = tmp_path.glob("hub/*/snapshots/*/onnx/model.onnx")
     assert (result.returncode, network.read_bytes()) == (0, b"weights")

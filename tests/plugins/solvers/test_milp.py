@@ -1,6 +1,5 @@
 """`milp` as an independent check of the other solvers, and at its limits."""
 
-import _thread
 import threading
 
 import highspy
@@ -11,6 +10,7 @@ import recoskq
 from optimality import DISTANCES, check, close
 from oracle import every_cost, random_case
 from recoskq.testing import SolverKit
+from recoskq_solvers import programme
 
 WORDS = [f"k{number}" for number in range(12)]
 
@@ -77,10 +77,10 @@ def test_it_does_not_wait_for_a_step_that_ignores_the_clock(monkeypatch):
     assert answer.lower_bound <= optimum.cost <= answer.cost + 1e-9
 
 
-def test_ctrl_c_stops_it_and_leaves_the_engine_whole():
+def test_ctrl_c_stops_it_and_leaves_the_engine_whole(ctrl_c_after):
     engine = uniform(200, solver="milp")
     before = engine.search(WORDS[:3], x=50, y=50)
-    threading.Timer(0.5, _thread.interrupt_main).start()
+    ctrl_c_after(programme, "wait")
     with pytest.raises(KeyboardInterrupt):
         engine.search(WORDS, x=50, y=50, weights=(0, 1, 0), top=1000)
     assert engine.search(WORDS[:3], x=50, y=50) == before

@@ -1,8 +1,5 @@
 """The exact solver at its limits: time, memory, interruption and degenerate data."""
 
-import _thread
-import threading
-
 import numpy as np
 import pytest
 
@@ -30,9 +27,9 @@ def test_the_default_time_limit_gives_the_best_group_so_far(crowded, monkeypatch
     assert "no group costs less than" in repr(answer)
 
 
-def test_ctrl_c_stops_a_search_and_leaves_the_engine_whole(crowded):
+def test_ctrl_c_stops_a_search_and_leaves_the_engine_whole(crowded, ctrl_c_after):
     before = crowded.search(WORDS[:3], x=50, y=50, cost=SUM_MAX)
-    threading.Timer(0.3, _thread.interrupt_main).start()
+    ctrl_c_after(search.Exact, "_is_enough")
     with pytest.raises(KeyboardInterrupt):
         crowded.search(WORDS, x=900, y=900, cost=SUM_MAX, time_limit=60)
     assert crowded.search(WORDS[:3], x=50, y=50, cost=SUM_MAX) == before
