@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-# The threshold of a model for which none was measured, in the catalogue or outside it.
-DEFAULT_THRESHOLD = 0.5
-
 
 @dataclass(frozen=True)
 class Model:
@@ -13,7 +10,9 @@ class Model:
     megabytes: int  # to download
     licence: str  # as its source states it
     languages: tuple[str, ...]
-    threshold: float = DEFAULT_THRESHOLD  # the cosine that a term must exceed to be accepted by default
+    # The cosine that a term must exceed by default, as calibrated for this revision. None leaves that to its first use.
+    threshold: float | None = None
+    revision: str | None = None  # a commit of the repository; a release of gensim-data never changes
 
 
 DEFAULT_MODEL = "all-MiniLM-L6-v2"
@@ -27,15 +26,35 @@ _MULTILINGUAL = tuple(
 
 CATALOGUE = {
     # The ONNX export of DEFAULT_TRANSFORMER.
-    DEFAULT_MODEL: Model("embedding", "Xenova/all-MiniLM-L6-v2", 90, "Apache-2.0", _ENGLISH),
+    DEFAULT_MODEL: Model(
+        "embedding",
+        "Xenova/all-MiniLM-L6-v2",
+        90,
+        "Apache-2.0",
+        _ENGLISH,
+        0.49,
+        "751bff37182d3f1213fa05d7196b954e230abad9",
+    ),
     **{
-        name: Model("sentence-transformers", name, megabytes, "Apache-2.0", languages, threshold)
-        for name, megabytes, languages, threshold in (
-            (DEFAULT_TRANSFORMER, 91, _ENGLISH, DEFAULT_THRESHOLD),
-            ("sentence-transformers/all-mpnet-base-v2", 438, _ENGLISH, DEFAULT_THRESHOLD),
-            # Its cosines run high: see docs/vectors.md.
-            ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 471, _MULTILINGUAL, 0.7),
-        )
+        name: Model("sentence-transformers", name, *facts)
+        for name, facts in {
+            DEFAULT_TRANSFORMER: (91, "Apache-2.0", _ENGLISH, 0.49, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
+            "sentence-transformers/all-mpnet-base-v2": (
+                438,
+                "Apache-2.0",
+                _ENGLISH,
+                0.49,
+                "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+            ),
+            "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+                471,
+                "Apache-2.0",
+                _MULTILINGUAL,
+                0.58,
+                "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+            ),
+            "intfloat/e5-small-v2": (134, "MIT", _ENGLISH, 0.85, "ffb93f3bd4047442299a41ebb6fa998a38507c52"),
+        }.items()
     },
     **{
         name: Model("word2vec", f"gensim-data/{name}", megabytes, licence, _ENGLISH)
@@ -54,5 +73,9 @@ def names_for(backend: str) -> list[str]:
     return [name for name, model in CATALOGUE.items() if model.backend == backend]
 
 
-def threshold_of(name: str) -> float:
-    return CATALOGUE[name].threshold if name in CATALOGUE else DEFAULT_THRESHOLD
+def threshold_of(name: str) -> float | None:
+    return CATALOGUE[name].threshold if name in CATALOGUE else None
+
+
+def revision_of(repository: str) -> str | None:
+    return next((model.revision for model in CATALOGUE.values() if model.source == repository), None)

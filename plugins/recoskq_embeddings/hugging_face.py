@@ -1,16 +1,18 @@
 """The Hugging Face hub: what its cache holds, and how a download from it starts and fails."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from recoskq_embeddings.downloads import announce, failure, require_answer
+from recoskq_models import revision_of
 
 
 def cached_snapshot(repository: str) -> Path | None:
-    """The model's folder in the cache, if it has one.
+    """The folder in the cache for the model's pinned revision, or else for its main branch, if it has one.
 
     This reads the cache's documented layout, since the hub's own look-up imports its HTTP client, which takes 0.2 s.
     """
@@ -18,9 +20,10 @@ def cached_snapshot(repository: str) -> Path | None:
 
     folder = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}")
     try:
-        return folder / "snapshots" / (folder / "refs" / "main").read_text().strip()
+        snapshot = folder / "snapshots" / (revision_of(repository) or (folder / "refs" / "main").read_text().strip())
     except OSError:
         return None
+    return snapshot if os.path.isdir(snapshot) else None
 
 
 def is_damaged(file: Path) -> bool:
@@ -46,7 +49,7 @@ def downloading(model: str, repository: str, weights: str, patient: bool) -> Ite
         if HF_HUB_OFFLINE:
             raise OSError("HF_HUB_OFFLINE is set")
         if not patient:
-            require_answer(f"{ENDPOINT}/{repository}/resolve/main/{weights}")
+            require_answer(f"{ENDPOINT}/{repository}/resolve/{revision_of(repository) or 'main'}/{weights}")
         announce(model)
         yield
     except Exception as error:

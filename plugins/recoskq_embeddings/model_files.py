@@ -1,6 +1,7 @@
 """Finds an ONNX model's files: in a folder, in the Hugging Face cache, or by downloading them."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,8 +48,8 @@ def model_files(model: str, patient: bool = False) -> ModelFiles:
     with downloading(model, repository, _NETWORK, patient):
         from huggingface_hub import hf_hub_download
 
-        names = _TOKENIZER, _NETWORK
-        return ModelFiles(*(Path(hf_hub_download(repository, name, force_download=bool(files))) for name in names))
+        fetch = partial(hf_hub_download, repository, revision=CATALOGUE[model].revision, force_download=bool(files))
+        return ModelFiles(Path(fetch(_TOKENIZER)), Path(fetch(_NETWORK)))
 
 
 def _in_folder(folder: Path) -> ModelFiles | None:

@@ -13,31 +13,33 @@ import numpy as np
 from recoskq import PartError, SpecError
 from recoskq_embeddings.fingerprints import fingerprint_of
 from recoskq_embeddings.hugging_face import cached_snapshot, downloading
+from recoskq_embeddings.model_settings import GivenPrompts
+from recoskq_embeddings.prompted_encoder import PromptedEncoder
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_embeddings.whole_words import has_whole_words
-from recoskq_models import DEFAULT_TRANSFORMER, threshold_of
+from recoskq_models import DEFAULT_TRANSFORMER, revision_of
 
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
 _VOCABULARIES = ("tokenizer.json", "*vocab*", "*.model")
 
 
-class TransformerEncoder:
+class TransformerEncoder(PromptedEncoder):
     """An encoder of texts that runs on PyTorch. It imports that on first use, since the import takes seconds."""
 
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, given: GivenPrompts | None = None) -> None:
         folder = os.path.expanduser(model)
         self._is_local = any(os.path.isfile(Path(folder, name)) for name in ("modules.json", "config.json"))
         if self._is_local:
-            self._model = folder
+            model = folder
         elif _HUB_NAME.fullmatch(model) and not os.path.exists(folder):
-            self._model = model if "/" in model else f"sentence-transformers/{model}"
+            model = model if "/" in model else f"sentence-transformers/{model}"
         else:
             raise SpecError(
                 f"There is no model {model!r}. Give a folder that holds modules.json or config.json, "
                 f"or a name on Hugging Face, such as {DEFAULT_TRANSFORMER}."
             )
-        self.floor = threshold_of(self._model)
+        super().__init__(model, given or GivenPrompts())
         # Every call reconfigures the model's tokenizer, which two threads must not do at once.
         self._lock = threading.Lock()
 
@@ -56,13 +58,12 @@ class TransformerEncoder:
             return self._folder
         with downloading(self._model, self._model, "model.safetensors", patient):
             # Only the library knows which of a repository's files it needs.
-            self._transformer = _load(self._model)
+            self._transformer = _load(self._model, revision_of(self._model))
             if not (snapshot := cached_snapshot(self._model)):
                 raise OSError("it did not reach the Hugging Face cache")
         return snapshot
 
-    @property
-    def fingerprint(self) -> str:
+    def _identity(self) -> object:
         return fingerprint_of(sorted(file for file in self._folder.rglob("*") if file.is_file()))
 
     @cached_property
@@ -83,9 +84,11 @@ class TransformerEncoder:
             )
             raise PartError(f"The model {self._model!r} cannot load ({cause}). {fix}.") from error
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def _encode(self, texts: Sequence[str], prompt: str) -> Vectors:
         with self._lock:
-            vectors = self._transformer.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+            vectors = self._transformer.encode(
+                list(texts), prompt=prompt, normalize_embeddings=True, show_progress_bar=False
+            )
         return np.asarray(vectors, np.float32)
 
     def knows(self, keyword: str) -> bool:
@@ -99,8 +102,8 @@ def _holds(folder: Path, patterns: Sequence[str]) -> bool:
     return any(file.is_file() for pattern in patterns for file in folder.rglob(pattern))
 
 
-def _load(model: str) -> Any:
+def _load(model: str, revision: str | None = None) -> Any:
     from huggingface_hub.constants import HF_HUB_CACHE
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer(model, cache_folder=HF_HUB_CACHE, trust_remote_code=False)
+    return SentenceTransformer(model, revision=revision, cache_folder=HF_HUB_CACHE, trust_remote_code=False)

@@ -1,22 +1,26 @@
-"""The FAISS search that turns any encoder of texts into a similarity."""
+"""The vectors of labels, cached, and the FAISS search among them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import faiss
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from recoskq import Places, Vocabulary
 from recoskq_embeddings.vector_store import Vectors, VectorStore
 
 _BATCH = 256
 
 
 class Encoder(Protocol):
-    """A model that turns texts into vectors. By default, a term matches if its cosine is above `floor`."""
+    """A model that turns texts into vectors.
 
-    floor: float
+    One that treats labels and keywords differently also has `encode_labels(texts)`, and `is_symmetric` as False.
+    """
+
+    @property
+    def floor(self) -> float:
+        """By default, a term matches if its cosine is above this."""
 
     @property
     def fingerprint(self) -> str | None:
@@ -26,16 +30,6 @@ class Encoder(Protocol):
         """A vector of length 1 for each text, or of zeros if the model has nothing for it."""
 
     def knows(self, keyword: str) -> bool: ...
-
-
-class VectorSimilarity:
-    """A similarity that scores a keyword and a label by the cosine of their vectors."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self.encoder, self.knows = encoder, encoder.knows
-
-    def prepare(self, places: Places) -> "VectorScorer":
-        return VectorScorer(self.encoder, places.vocabulary)
 
 
 class VectorIndex:
@@ -63,34 +57,17 @@ class VectorIndex:
         return cosines
 
 
-class VectorScorer:
-    """Scores keywords against the vectors of one vocabulary's labels."""
-
-    terms_only = True
-
-    def __init__(self, encoder: Encoder, vocabulary: Vocabulary) -> None:
-        self._encoder, self._vocabulary = encoder, vocabulary
-        self.floor, self.knows = encoder.floor, encoder.knows
-        self._index = term_index(encoder, vocabulary)
-
-    def score(self, keyword: str, at_least: float) -> tuple[ArrayLike, ArrayLike]:
-        """The terms and their cosines. A keyword that spells a term takes its vector, and scores exactly 1 with it."""
-        spelled = self._vocabulary.spelled(keyword)
-        vector = self._index.vector(spelled[0]) if spelled else self._encoder.encode([keyword])[0]
-        terms, cosines = self._index.search(vector, at_least)
-        others = ~np.isin(terms, spelled)
-        return [*spelled, *terms[others]], np.concatenate((np.ones(len(spelled)), cosines[others]))
-
-
-def term_index(encoder: Encoder, vocabulary: Vocabulary) -> VectorIndex:
-    return VectorIndex(label_vectors(encoder, [str(label) for label in vocabulary.labels], "the data's terms"))
-
-
 def label_vectors(encoder: Encoder, labels: Sequence[str], title: str) -> Vectors:
     """The labels' vectors, from the cache where it has them. `title` names them on the progress bar."""
+    return cached_vectors(getattr(encoder, "encode_labels", encoder.encode), encoder.fingerprint, labels, title)
+
+
+def cached_vectors(
+    encode: Callable[[Sequence[str]], Vectors], fingerprint: str | None, labels: Sequence[str], title: str
+) -> Vectors:
     # A single label comes from a user who compares two words, and users' words are never stored.
-    if len(labels) == 1 or (fingerprint := encoder.fingerprint) is None:
-        return encoder.encode(labels)
+    if len(labels) == 1 or fingerprint is None:
+        return encode(labels)
     store = VectorStore(fingerprint)
     vectors = store.load(set(labels))
     if missing := sorted(set(labels) - vectors.keys(), key=lambda label: (len(label), label)):
@@ -99,7 +76,7 @@ def label_vectors(encoder: Encoder, labels: Sequence[str], title: str) -> Vector
         with tqdm(total=len(missing), desc=f"Embedding {title}, once", unit=" terms", delay=1) as progress:
             for start in range(0, len(missing), _BATCH):
                 batch = missing[start : start + _BATCH]
-                encoded = dict(zip(batch, encoder.encode(batch), strict=True))
+                encoded = dict(zip(batch, encode(batch), strict=True))
                 store.save(encoded)
                 vectors.update(encoded)
                 progress.update(len(batch))

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from recoskq import SpecError
+from recoskq_embeddings.calibration import calibrated_floor
 from recoskq_embeddings.gensim_data import check_name, model_file
 from recoskq_embeddings.vector_store import Vectors
 from recoskq_embeddings.word_table import DamagedTableError, WordTable, open_table
-from recoskq_models import names_for, threshold_of
+from recoskq_models import names_for
 
 # Not `\w+`, which splits Devanagari and Thai words at their vowel marks.
 _WORD = re.compile(r'[^\s_,;:./&+()!?"–—-]+')
@@ -32,7 +33,10 @@ class WordEncoder:
         if model:
             check_name(model)
         self._file, self._model, self._allow_pickle = file or "", model or "", allow_pickle
-        self.floor = threshold_of(self._model)
+
+    @cached_property
+    def floor(self) -> float:
+        return calibrated_floor(self)
 
     def _path(self, patient: bool) -> Path:
         return model_file(self._model, patient) if self._model else Path(os.path.expanduser(self._file))

@@ -50,6 +50,19 @@ class Models:
         vectors = self._own_vector(phrase) if self.encoder is self.model else self.encoder.encode([phrase])
         return vectors.reshape(-1)
 
+    def on_common_scale(self, phrase: str, cosines: Scores) -> Scores:
+        """Another encoder's cosines, stretched so that its floor is at 0.5. They are 0 for nonsense."""
+        assert self.encoder
+        floor, best = self.encoder.floor, float(cosines.max())
+        if best > floor and self._nonsense.refuses(phrase, self.vector(phrase), best):
+            return np.zeros_like(cosines)
+        return 1.0 - 0.5 * (1.0 - cosines) / (1.0 - floor)
+
+    @cached_property
+    def _nonsense(self) -> "recoskq_embeddings.NonsenseTest":
+        assert self.encoder
+        return recoskq_embeddings.NonsenseTest(self.encoder)
+
     def _kinds(self, phrase: str) -> Scores:
         """For each concept of the tourism ontology, the probability that such a place would serve."""
         own: Scores = self.kinds_of(self._own_vector(phrase))[0] if self.model else np.zeros(len(self.tourism.iris))
@@ -89,8 +102,11 @@ class Texts:
             scores, spelled = np.zeros(len(self._texts)), self.spelled(phrase)
             closest = np.argsort(-spelled, kind="stable")[:_SHORTLIST]
             if len(closest := closest[spelled[closest] >= _SHORTLISTED]):
-                scores[closest] = models.encoder.encode([self._texts[row] for row in closest]) @ models.vector(phrase)
-        if models.encoder is models.model and models.kinds(phrase).max() < _MEANINGFUL:
+                encode = getattr(models.encoder, "encode_labels", models.encoder.encode)
+                scores[closest] = encode([self._texts[row] for row in closest]) @ models.vector(phrase)
+        if models.encoder is not models.model:
+            scores = models.on_common_scale(phrase, scores)
+        elif models.kinds(phrase).max() < _MEANINGFUL:
             scores *= self.spelled(phrase) >= _SHARED_SPELLING
         return scores.clip(min=0.0)
 

@@ -109,7 +109,7 @@ class Matcher:
             terms, scores = self.scores(keyword, min_similarity)
         else:
             terms, scores = self.scores(keyword, math.nextafter(getattr(self._scorer, "floor", DEFAULT_FLOOR), 1.0))
-            count = np.count_nonzero(scores >= scores[:1] - WINDOW - _ROUNDING)
+            count = np.count_nonzero(scores >= scores[:1] - getattr(self._scorer, "window", WINDOW) - _ROUNDING)
             terms, scores = terms[:count], scores[:count]
         if not len(terms):
             return self._nothing(keyword)

@@ -29,10 +29,11 @@ def _catalogue() -> list[str]:
         for name, model in CATALOGUE.items():
             if model.backend == backend:
                 languages = listed(model.languages) if len(model.languages) < 6 else f"{len(model.languages)} languages"
+                threshold = model.threshold or "calibrated on first use"
                 lines += [
                     f"  {name}{' (default)' if name == DEFAULT_MODEL else ''}",
-                    f"      {model.megabytes} MB; {languages}; licence {model.licence}; threshold {model.threshold}",
-                    f"      from {model.source}",
+                    f"      {model.megabytes} MB; {languages}; licence {model.licence}; threshold {threshold}",
+                    f"      from {model.source}{f' at {model.revision[:10]}' if model.revision else ''}",
                 ]
         lines.append("")
     return [*lines, "To fetch one for offline use: recoskq models download NAME"]

@@ -63,8 +63,10 @@ def test_vectors_equal_the_plain_onnx_models(model):
 
 def test_terms_are_embedded_once_and_damaged_caches_are_replaced(tmp_path, monkeypatch):
     monkeypatch.setenv("RECOSKQ_CACHE", str(tmp_path))
-    texts, encode = [], OnnxEncoder.encode
-    monkeypatch.setattr(OnnxEncoder, "encode", lambda self, batch: texts.extend(batch) or encode(self, batch))
+    texts, encode = [], OnnxEncoder._encode
+    monkeypatch.setattr(
+        OnnxEncoder, "_encode", lambda self, batch, prompt: texts.extend(batch) or encode(self, batch, prompt)
+    )
     expected = search("bikes")
     assert search("bikes") == expected
     assert sorted(texts) == ["bicycle", "bikes", "bikes", "museum", "pharmacy"]

@@ -48,7 +48,7 @@ class Hub(BaseHTTPRequestHandler):
         self.send_response(302 if moved else 200)
         self.send_header("Content-Length", 0 if moved else len(body))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
-        self.send_header("X-Repo-Commit", "c" * 40)
+        self.send_header("X-Repo-Commit", CATALOGUE[DEFAULT_MODEL].revision)
         if moved:
             self.send_header("Location", f"/store/{name}")
         self.end_headers()
@@ -157,6 +157,22 @@ def test_the_download_command_replaces_half_a_model(tmp_path):
     assert (result.returncode, network.read_bytes()) == (0, b"weights")
 
 
+def test_only_the_pinned_revision_is_fetched_and_used(tmp_path):
+    other = tmp_path / "hub" / f"models--{CATALOGUE[DEFAULT_MODEL].source.replace('/', '--')}"
+    for name, content in {
+        "refs/main": "later",
+        "snapshots/later/tokenizer.json": "{}",
+        "snapshots/later/model.onnx": "?",
+    }.items():
+        (other / name).parent.mkdir(parents=True, exist_ok=True)
+        (other / name).write_text(content)
+    with serving(Hub, mood="well", asked=[]) as hub:
+        assert fetch(hub.url, tmp_path)[1] == "weights"
+    revisions = {path.split("/resolve/")[1].partition("/")[0] for path in hub.asked if "/resolve/" in path}
+    assert revisions == {CATALOGUE[DEFAULT_MODEL].revision}
+    assert all(len(model.revision) == 40 for model in CATALOGUE.values() if model.backend != "word2vec")
+
+
 def test_offline_mode_asks_nothing(tmp_path):
     with serving(Hub, mood="well", asked=[]) as hub:
         result = python("-c", FETCH, **{**hub_settings(hub.url, tmp_path), "HF_HUB_OFFLINE": "1"})
@@ -176,7 +192,7 @@ def test_the_listing_shows_each_model_under_its_backend(cli):
     assert status == 0
     assert sections.keys() <= set(recoskq.Registry().names("similarity"))
     for name, model in CATALOGUE.items():
-        for fact in (f"  {name}", model.source, model.licence, f"{model.megabytes} MB", f"threshold {model.threshold}"):
+        for fact in (f"  {name}", model.source, model.licence, f"{model.megabytes} MB", (model.revision or "")[:10]):
             assert fact in sections[model.backend]
 
 

@@ -1,5 +1,6 @@
 """The `sentence-transformers` similarity, with a real model. Most of these tests need the extra."""
 
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
@@ -68,6 +69,37 @@ def test_vectors_equal_those_of_the_onnx_export(similarity):
     assert similarity.encoder.encode(TEXTS) == pytest.approx(OnnxEncoder(DEFAULT_MODEL).encode(TEXTS), abs=1e-5)
 
 
+@pytest.mark.parametrize("include_prompt", [True, False])
+@pytest.mark.parametrize("modes", [["cls"], ["weightedmean"], ["max", "mean_sqrt_len_tokens", "lasttoken"]])
+def test_onnx_follows_a_folders_settings_as_the_library_does(modes, include_prompt, folder, model):
+    shutil.copy(model.network, folder)
+    pooling = {"word_embedding_dimension": 384, "include_prompt": include_prompt}
+    flags = {"cls": "cls_token", "weightedmean": "weightedmean_tokens", "max": "max_tokens"}
+    pooling |= {f"pooling_mode_{flags.get(mode, mode)}": True for mode in modes} | {"pooling_mode_mean_tokens": False}
+    (folder / "1_Pooling/config.json").write_text(json.dumps(pooling))
+    prompts = {"query": "find a place: ", "document": "kind: "}
+    (folder / "config_sentence_transformers.json").write_text(json.dumps({"prompts": prompts}))
+    onnx, transformer = OnnxEncoder(str(folder)), TransformerEncoder(str(folder))
+    library = transformer._transformer
+    for encoder in (onnx, transformer):
+        assert encoder.encode(TEXTS) == pytest.approx(library.encode_query(TEXTS), abs=1e-4)
+        assert encoder.encode_labels(TEXTS) == pytest.approx(library.encode_document(TEXTS), abs=1e-4)
+
+
+@pytest.mark.usefixtures("extra")
+@pytest.mark.slow
+def test_a_model_whose_cosines_all_run_high_refuses_what_is_unrelated():
+    similarity = recoskq.Registry().create("similarity", "sentence-transformers:model=intfloat/e5-small-v2")
+    try:
+        assert similarity.encoder.prompts == ("query: ", "passage: ")
+    except recoskq.PartError as error:
+        pytest.skip(str(error))
+    engine = planar_engine(*PLACES, (0, 3, "amenity=restaurant"), similarity=similarity)
+    answer = engine.search(["drugstore", "restaurant", "xqzvk", "submarine"], x=0, y=0)
+    assert [match.term for match in answer.matches] == ["amenity=pharmacy", "amenity=restaurant"]
+    assert [(each.keyword, each.reason) for each in answer.unmatched] == [("xqzvk", "unknown"), ("submarine", "absent")]
+
+
 def test_threads_share_one_model(similarity):
     engine, keywords = planar_engine(*PLACES, similarity=similarity), [f"bikes {number}" for number in range(16)]
     with ThreadPoolExecutor(4) as pool:
@@ -132,8 +164,8 @@ def test_a_path_with_no_model_is_not_taken_for_a_name(tmp_path):
 
 def test_a_model_has_its_own_threshold_with_or_without_its_owner():
     name = "paraphrase-multilingual-MiniLM-L12-v2"
-    floors = [TransformerEncoder(model).floor for model in (name, f"sentence-transformers/{name}", "any/other")]
-    assert floors == [0.7, 0.7, 0.5]
+    floors = [TransformerEncoder(model).floor for model in (name, f"sentence-transformers/{name}")]
+    assert floors == [0.58, 0.58]
 
 
 def test_a_missing_extra_prints_the_command_that_installs_it(cli, monkeypatch):
