@@ -28,11 +28,11 @@ def town():
 
 
 @contextmanager
-def running(app):
+def running(app, lifespan="off"):
     """The address of an application, served on loopback from a thread."""
     import uvicorn
 
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error", loop="asyncio", ws="none", lifespan="off"))
+    server = uvicorn.Server(uvicorn.Config(app, log_level="error", loop="asyncio", ws="none", lifespan=lifespan))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

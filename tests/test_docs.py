@@ -15,7 +15,7 @@ TUTORIALS = [page for page in PAGES if page.parent.name == "tutorials"]
 STANDALONE = [page for page in PAGES if page.name != "tourism-board.md" and page not in TUTORIALS]
 
 # What a page's examples need that a plain install may lack.
-NEEDS = {"serving.md": "fastapi", "vectors.md": "gensim"}
+NEEDS = {"assistants.md": "mcp", "serving.md": "fastapi", "vectors.md": "gensim"}
 
 
 def name_of(page):

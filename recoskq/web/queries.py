@@ -5,7 +5,7 @@ import math
 from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, Tag, create_model
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, Tag, create_model
 
 from recoskq.errors import QueryError
 from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH, MAX_KEYWORDS
@@ -27,6 +27,8 @@ _NO_NUL = r"^[^\x00]*$"
 Text = Annotated[str, Field(max_length=MAX_KEYWORD_LENGTH, pattern=_NO_NUL)]
 Texts = Annotated[list[Text], Field(max_length=MAX_FILTERS)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+# As in Python, one text may stand for a list of one.
+_ONE_OR_SEVERAL = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 # One text may hold several conditions, and each counts against the limit.
 _ONE_EACH = AfterValidator(lambda texts: [each for text in texts for each in conditions_in(text)])
 Conditions = Annotated[
@@ -95,9 +97,9 @@ def _type_of(option: Option) -> Any:
                 Discriminator(lambda value: "pair" if isinstance(value, list) else "text"),
             ]
         case values.Texts():
-            return Texts
+            return Annotated[Texts, _ONE_OR_SEVERAL]
         case Where():
-            return Conditions
+            return Annotated[Conditions, _ONE_OR_SEVERAL]
     return Text
 
 

@@ -88,6 +88,12 @@ def test_every_field_of_every_request_is_described(client):
 
 
 @pytest.mark.parametrize("endpoint", ENDPOINTS)
+def test_one_text_stands_for_a_list_of_one(client, endpoint):
+    query = ask(client, endpoint, ["museum", {"keyword": "cafe", "after": "museum"}], where="rating>=3")["query"]
+    assert (query["keywords"][1]["after"], query["where"]) == (["museum"], {"rating": ">=3"})
+
+
+@pytest.mark.parametrize("endpoint", ENDPOINTS)
 def test_an_unknown_field_of_a_wish_is_told_the_right_ones(client, endpoint):
     refusal = ask(client, endpoint, [{"keyword": "cafe", "number": 2}])
     assert re.search(r"keywords\[0\]\.number'\. Choose from: where, .* count, .* keyword\.$", refusal)

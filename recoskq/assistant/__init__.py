@@ -1,0 +1,1 @@
+"""The tools that an assistant calls, over the Model Context Protocol. They need the `mcp` extra."""
