@@ -20,7 +20,7 @@ exclude_patterns = [".*", "build", "models/data"]
 myst_heading_anchors = 4
 smartquotes = False
 
-autodoc_default_options = {"members": True, "undoc-members": True, "member-order": "bysource"}
+autodoc_default_options = {"members": True, "member-order": "bysource"}
 python_maximum_signature_line_length = 90
 python_use_unqualified_type_names = True
 toc_object_entries_show_parents = "hide"

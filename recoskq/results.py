@@ -18,9 +18,9 @@ Status = Literal["optimal", "approximate", "no_match"]
 class Parts(NamedTuple):
     """The cost's parts before weighting. Reach and spread are in metres, or in the planar data's unit."""
 
-    reach: float
-    spread: float
-    semantic: float
+    reach: float  # how far the group is from the query; on a trip, the length of the trip
+    spread: float  # the largest distance between two places of the group
+    semantic: float  # how poorly the places fit the keywords, from 0 to 1
 
 
 @dataclass(slots=True)
@@ -28,10 +28,10 @@ class Match:
     """One keyword's place, the term that it matched, and how far it is from the query."""
 
     keyword: str
-    term: str
-    similarity: float
-    how: str
-    distance: float
+    term: str  # the one through which the place matched, as the data spells it
+    similarity: float  # the score of the match, from 0 to 1
+    how: str  # how the match was found, such as `label`, `theme` or `spelling`
+    distance: float  # from the query, in metres or the planar unit
     place: Place
     hours: Literal["open", "unknown"] | None = None  # at the time `open_at`, or during its stay on a timed trip
     merit: float | None = None  # under `prefer`: the share of the wish's matches that this place equals or beats
@@ -62,7 +62,7 @@ class Unmatched:
 
     keyword: str
     reason: str
-    suggestions: list[str]
+    suggestions: list[str]  # keywords to try instead
     missing: int = 1  # how many of the places that it asked for it did not get
     detail: str | None = None
 
@@ -101,19 +101,19 @@ class Visit:
 class Result:
     """A group of places. With the status `no_match`, `cost`, `lower_bound`, `parts` and `route` are None."""
 
-    status: Status
+    status: Status  # `optimal` if it is proved, `approximate` if it is not, or `no_match`
     cost: float | None
-    lower_bound: float | None
-    parts: Parts | None
-    matches: list[Match]
-    unmatched: list[Unmatched]
-    alternatives: list[Self]
-    warnings: list[str]
-    credit: str | None
+    lower_bound: float | None  # no group costs less than this
+    parts: Parts | None  # the reach, the spread and the semantic part, before weighting
+    matches: list[Match]  # one for each place that a wish got, in the order of the wishes
+    unmatched: list[Unmatched]  # the wishes that got no place, or too few
+    alternatives: list[Self]  # the further answers that `top` asked for
+    warnings: list[str]  # sentences to show to the user
+    credit: str | None  # the data's credit, to show with the answer
     origins: tuple[tuple[float, float], ...]  # where the user is, or each person served: (lat, lon) or (x, y)
     query: Query = field(compare=False)  # the one that was answered; for several people, the wishes of those served
     planner: RoutePlanner | TripRouter = field(compare=False)  # it holds all the places, so a pickle has none
-    people: list[Visit] = field(default_factory=list)
+    people: list[Visit] = field(default_factory=list)  # what each person gets from a joint visit
     statistics: Statistics | None = field(default=None, compare=False)  # of the whole search; None on alternatives
     _route: Route | None = field(default=None, init=False, compare=False)
     _planar: bool | None = field(default=None, init=False, compare=False)  # set in a pickle, which has no planner

@@ -1,5 +1,6 @@
 """Fills the reference from the code: docstrings as Markdown, each command's help, and names that no page places."""
 
+import dataclasses
 import inspect
 import io
 import os
@@ -17,8 +18,10 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 import recoskq
+from recoskq import toolkit
 from recoskq.cli import commands
 from recoskq.cli.arguments import parse
+from recoskq.query.declaration import options_in
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 
@@ -34,10 +37,26 @@ class Markdown(SphinxDirective):
         return list(document.children)
 
 
+def about_fields(kind: type) -> list[str]:
+    """A list of what the code says of a class's fields: an option's help, or the comment at the end of the line."""
+    source = "".join(inspect.getsource(each) for each in kind.__mro__ if each.__module__.startswith("recoskq"))
+    comments = re.findall(r"^    ([a-z]\w*)(?::| =) .*?  # (?!type:|noqa)(.*)", source, re.MULTILINE)
+    notes = {name: f"{comment[0].upper()}{comment[1:]}." for name, comment in comments}
+    if dataclasses.is_dataclass(kind):
+        notes = {name: option.help for name, option in options_in(kind).items()} or notes
+    return [f"- `{name}`: {note}" for name, note in notes.items()]
+
+
+def is_field(app: Sphinx, kind: str, name: str, value: object, skip: bool, options: object) -> bool | None:
+    """A named tuple makes up a docstring for each field, which the signature already shows."""
+    return True if (value.__doc__ or "").startswith("Alias for field number") else None
+
+
 def as_markdown(app: Sphinx, kind: str, name: str, value: object, options: object, lines: list[str]) -> None:
-    # A named tuple makes up this docstring for each field.
-    if lines and lines[0].startswith("Alias for field number"):
-        lines.clear()
+    if inspect.isclass(value):
+        lines += ["", *about_fields(value)]
+    # An example's prompt would read as a quotation.
+    lines[:] = [f"    {line}" if line.startswith((">>> ", "... ")) else line for line in lines]
     if any(lines):
         lines[:] = [".. markdown::", "", *(f"   {line}" for line in lines), ""]
 
@@ -79,7 +98,11 @@ def fill(app: Sphinx, page: str, source: list[str]) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    # autodoc lists only the names that a module has loaded, and the toolkit loads each on first use.
+    for name in toolkit.__all__:
+        getattr(toolkit, name)
     app.add_directive("markdown", Markdown)
     app.connect("autodoc-process-docstring", as_markdown)
+    app.connect("autodoc-skip-member", is_field)
     app.connect("source-read", fill)
     return {"parallel_read_safe": True}

@@ -62,6 +62,7 @@ class Intake:
             self._bar.update(self.report.places - self._bar.n)
 
     def finish(self, *, credit: str | None = None, annexes: Iterable[Annex] = ()) -> Places:
+        """Check the positions and the ids of all that was added, and return the places."""
         if self._bar is not None:
             self._bar.close()
         report, shown = self.report, quoted(self.report.source)

@@ -63,6 +63,7 @@ class Report:
         return replace(self, source=source, skipped=skipped, notes=list(map(short, self.notes)))
 
     def summary(self) -> str:
+        """One sentence with the number of places, and the columns that were used."""
         used = "; ".join(f"{role} from {listed(map(quoted, titles), 8)}" for role, titles in self.columns.items())
         return f"{quoted(self.source)}: {self.places:,} places{f'; {used}' if used else ''}."
 

@@ -101,6 +101,7 @@ class Changes:
         x: float | None = None,
         y: float | None = None,
     ) -> None:
+        """Move a place to a new position."""
         self._step("move", id, self._position(id, lat, lon, x, y))
 
     def retag(self, id: str, terms: Iterable[str]) -> None:
@@ -108,6 +109,7 @@ class Changes:
         self._step("retag", id, _terms(id, terms))
 
     def remove(self, id: str) -> None:
+        """Remove a place."""
         self._step("remove", id, None)
 
     def reweight_street(self, street: str, factor: float) -> None:
@@ -122,6 +124,7 @@ class Changes:
         self._streets.append(StreetChange(str(street), float(factor)))
 
     def close_street(self, street: str) -> None:
+        """Close a street, given by its id or name."""
         self.reweight_street(street, math.inf)
 
     def _position(self, id_: object, lat: Any, lon: Any, x: Any, y: Any) -> tuple[float, float]:

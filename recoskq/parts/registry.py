@@ -124,6 +124,7 @@ class Registry:
         return "".join(f" The plugin {plugin} failed to load: {why}" for plugin, why in self.failures.items())
 
     def names(self, kind: str) -> list[str]:
+        """The names of the parts of one kind, such as "solver"."""
         return sorted({entry.name for entry in self.registrations if entry.kind == kind})
 
     def entry(self, kind: str, name: str) -> Registration:
