@@ -29,6 +29,7 @@ from timing import print_row
 import recoskq
 from recoskq_hybrid.description_search import DescriptionSearch, Library
 from recoskq_hybrid.sentence_fits import SHOWN
+from recoskq_hybrid.subjects import Subjects
 from recoskq_understanding import visitor_model
 
 Row = dict[str, str]
@@ -119,14 +120,14 @@ def reranking(engine: recoskq.Engine, name: str, entails: bool) -> Finder:
 
 def accuracy(places: list[Row], wishes: list[Row], arguments: argparse.Namespace) -> None:
     ring, town = np.full(len(places), _RING), _TOWN * np.sqrt(np.random.default_rng(1).random(len(places)))
-    engine = engine_on(places, ring)
+    engine, subject = engine_on(places, ring), Subjects(visitor_model()).of
     finders = {
         "`hybrid`, given a sentence": searching(engine),
         "`hybrid`, given one keyword": searching(engine, as_keyword=True),
         f"The same, scattered within {_TOWN:.0f} m": searching(engine_on(places, town), as_keyword=True),
         "Descriptions' words as terms": searching(engine_on(places, ring, as_words=True)),
         "BM25": bm25(places),
-        "Plain cosine, bundled model": cosine(places, visitor_model().meanings),
+        "Plain cosine, bundled model": cosine(places, lambda texts: np.array(list(map(subject, texts)))),
     }
     for name in arguments.cosine:
         encoder = recoskq.Registry().create("similarity", "embedding", model=name).encoder
@@ -155,11 +156,13 @@ def _is_quoted(engine: recoskq.Engine, keyword: str, hidden: list[str]) -> bool:
 
 def fit(places: list[Row], wishes: list[Row], arguments: argparse.Namespace) -> None:
     kinds, engine = {place["id"]: place["category"] for place in places}, engine_on(places, np.ones(len(places)))
-    search = DescriptionSearch(engine.places, Library(visitor_model()), set(kinds.values()).__contains__)
+    vocabulary = engine.places.vocabulary
+    search = DescriptionSearch(engine.places, Library(visitor_model()), lambda word: set(vocabulary.spelled(word)))
     groups: dict[str, list[float]] = {"Right": [], "Wrong, same kind": [], "Wrong, other kind": []}
     for wish in wishes:
         right = right_of(wish)
-        for place, own in zip(places, search.fits(wish["wish"]).tolist(), strict=True):
+        rows = np.flatnonzero([place["id"] in right for place in places]).astype(np.int32)
+        for place, own in zip(places, search.fits(search.question(wish["wish"], rows)).tolist(), strict=True):
             kind = "same" if place["category"] in map(kinds.get, right) else "other"
             groups["Right" if place["id"] in right else f"Wrong, {kind} kind"].append(own)
     print_row("A place's fit", "5%", "25%", "50%", "75%", "95%", "Shown", "Denied")
@@ -175,7 +178,7 @@ def speed(places: list[Row], wishes: list[Row], arguments: argparse.Namespace) -
     model, random, count = visitor_model(), np.random.default_rng(0), arguments.places
     texts = [f"{row}: " + places[row % len(places)]["description"].replace(". ", f" {row}. ") for row in range(count)]
     some = texts[: arguments.embedded]
-    model.meanings(["The model loads on first use."])
+    model.encode(["The model loads on first use."])
     with tempfile.TemporaryDirectory() as folder:
         os.environ["RECOSKQ_CACHE"], cache = folder, os.environ.get("RECOSKQ_CACHE", "")
         for title in ("Embedding", "Embedding again, from the cache"):

@@ -6,6 +6,7 @@ A place has the fit of its best sentence, unless none shows the wish and one is 
 import functools
 import threading
 import weakref
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,11 +18,15 @@ from recoskq import Annex, Places
 from recoskq_hybrid.description_vectors import DescriptionVectors, saved_vectors, vectors_of
 from recoskq_hybrid.prose import sentences_of
 from recoskq_hybrid.sentence_fits import SHOWN, Fits, Question, fits_of, question_of
+from recoskq_hybrid.subjects import Subjects
 from recoskq_hybrid.word_prints import word_counts
 from recoskq_understanding import VisitorModel
 
 # The vector of a description with no more words than this is near many wishes by chance.
 _FEW_WORDS = 2
+
+# The kinds of a wish's places are the first so many commonest categories, in a sample of about the second size.
+_KINDS, _SAMPLE = 3, 64
 
 
 class PlaceFits(NamedTuple):
@@ -83,7 +88,7 @@ class Library:
         self._model, self._lock = model, threading.Lock()
         self._layers: weakref.WeakKeyDictionary[Places, _Layer] = weakref.WeakKeyDictionary()
         self._masks: weakref.WeakKeyDictionary[Places, NDArray[np.bool_]] = weakref.WeakKeyDictionary()
-        self.vector = functools.lru_cache(maxsize=1024)(lambda text: model.meanings([text])[0])
+        self.subject = Subjects(model).of
 
     def layer(self, places: Places, whole: Places) -> _Layer:
         if (layer := self._layers.get(places)) is None:
@@ -108,33 +113,45 @@ class Library:
 class DescriptionSearch:
     """The descriptions of the places at one moment. Nothing is embedded until a wish needs it."""
 
-    def __init__(self, places: Places, library: Library, is_category: Callable[[str], bool]) -> None:
-        """`is_category` tells the words that are of no use in a description, since places have them as their kind."""
-        self._places, self._library, self.vector = places, library, library.vector
-        self._question = functools.lru_cache(maxsize=256)(functools.partial(question_of, library.vector, is_category))
-        self._fits = functools.lru_cache(maxsize=16)(functools.partial(_fits_of_all, places, library, self._question))
+    def __init__(self, places: Places, library: Library, terms_named: Callable[[str], set[int]]) -> None:
+        """`terms_named` gives the terms that a word is a label of."""
+        self._places, self._library, self._terms_named = places, library, terms_named
+        self.subject = library.subject
+        self._question = functools.lru_cache(maxsize=256)(self._question_among)
+        self._fits = functools.lru_cache(maxsize=16)(functools.partial(_fits_of_all, places, library))
 
     @functools.cached_property
     def is_described(self) -> NDArray[np.bool_]:
         return np.concatenate([self._library.is_described(part) for _, part in self._places.layers])
 
-    def fits(self, text: str) -> Fits:
-        return self._fits(text).fits
+    def question(self, text: str, rows: NDArray[np.int32]) -> Question:
+        """What a wish asks of the descriptions of these places. With no rows, it asks places of any kind."""
+        rows = rows[self.is_described[rows]]
+        terms, offsets = self._places.terms_at(rows[:: len(rows) // _SAMPLE + 1])
+        counts = Counter(terms[offsets[:-1][np.diff(offsets) > 0]].tolist())
+        return self._question(text, frozenset(term for term, _ in counts.most_common(_KINDS)))
 
-    def sure_fits(self, text: str, needs_words: bool = False) -> Fits:
+    def _question_among(self, text: str, kinds: frozenset[int]) -> Question:
+        labels = [str(self._places.vocabulary.labels[term]) for term in sorted(kinds)]
+        return question_of(text, self.subject, labels, lambda word: not kinds.isdisjoint(self._terms_named(word)))
+
+    def fits(self, question: Question) -> Fits:
+        return self._fits(question).fits
+
+    def sure_fits(self, question: Question, needs_words: bool = False) -> Fits:
         """The fits that can make a match by themselves. Those that may be chance are NaN."""
-        fits, shares_words, is_prose = self._fits(text)
+        fits, shares_words, is_prose = self._fits(question)
         return np.where(shares_words if needs_words else shares_words | is_prose, fits, np.float32(np.nan))
 
-    def sentence_showing(self, text: str, row: int) -> str | None:
+    def sentence_showing(self, question: Question, row: int) -> str | None:
         first, places = [part for part in self._places.layers if part[0] <= row][-1]
         if not (sentences := sentences_of(places[row - first].description)):
             return None
-        fits = self._library.layer(places, self._places).fits_of_sentences(self._question(text), row - first)
+        fits = self._library.layer(places, self._places).fits_of_sentences(question, row - first)
         shown = [pair for pair in zip(fits.tolist(), sentences, strict=False) if pair[0] >= SHOWN]
         return max(shown)[1] if shown else None
 
 
-def _fits_of_all(places: Places, library: Library, question: Callable[[str], Question], text: str) -> PlaceFits:
-    layers = [library.layer(part, places).fits(question(text)) for _, part in places.layers]
+def _fits_of_all(places: Places, library: Library, question: Question) -> PlaceFits:
+    layers = [library.layer(part, places).fits(question) for _, part in places.layers]
     return PlaceFits(*map(np.concatenate, zip(*layers, strict=True)))

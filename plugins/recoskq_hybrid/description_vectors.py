@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 import recoskq_embeddings
 from recoskq import Annex, toolkit
 from recoskq_hybrid import prose, word_prints
+from recoskq_hybrid.subjects import Subjects
 from recoskq_understanding import VisitorModel
 
 ANNEX = "descriptions"
 
-# Raise this with any change to `sentences_of`, `prints_of` or `as_bytes`, so that saved vectors are made anew.
-_VERSION = 3
+# Raise this with any change to `sentences_of`, `Subjects`, `prints_of` or `as_bytes`. Saved vectors are then made anew.
+_VERSION = 4
 
 # This many descriptions are embedded and cached at a time, so that an interrupted build loses little.
 _AT_ONCE = 512
@@ -88,12 +89,14 @@ def _embedded(texts: dict[int, str], model: VisitorModel) -> dict[int, Codes]:
     store = recoskq_embeddings.VectorStore(_maker(model), np.uint8)
     found = {int(key): codes.reshape(-1, _width(model)) for key, codes in store.load(map(str, texts)).items()}
     missing = [key for key in texts if key not in found]
+    subjects = Subjects(model)
     with toolkit.progress_bar("Embedding descriptions, once", total=len(missing), unit=" descriptions") as bar:
         for first in range(0, len(missing), _AT_ONCE):
             some = {key: prose.sentences_of(texts[key]) for key in missing[first : first + _AT_ONCE]}
             distinct, numbers = toolkit.numbered(sentence for own in some.values() for sentence in own)
-            vectors = recoskq_embeddings.as_bytes(model.many_meanings(distinct))
-            codes = np.hstack([vectors, word_prints.prints_of(distinct)])[numbers]
+            vectors, are_denials = subjects.of_many(distinct)
+            prints = word_prints.prints_of(distinct, are_denials)
+            codes = np.hstack([recoskq_embeddings.as_bytes(vectors), prints])[numbers]
             made = dict(zip(some, np.split(codes, np.cumsum(list(map(len, some.values())))[:-1]), strict=True))
             store.save({str(key): own for key, own in made.items()})
             found |= made

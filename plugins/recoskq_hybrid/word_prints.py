@@ -1,6 +1,6 @@
 """Which words a sentence has, as a Bloom filter of fixed size that is kept beside its vector.
 
-A vector tells a sentence's subject and whether it denies it. It blurs rare words, such as "paella" and "halal".
+A vector tells a sentence's subject, but it blurs rare words, such as "paella" and "halal".
 A negated word has other bits than the plain one, so "no dogs" does not have the word "dogs".
 """
 
@@ -23,9 +23,9 @@ _STEM = 5
 
 _WORD = re.compile(r"\w{3,}")
 
-
 # The first bit says that the sentence negates some word. Without it, no word seems negated by chance.
-_NEGATES = 0
+# The second says that the model takes the sentence for a denial.
+_NEGATES, _DENIES = _FLAGS = range(2)
 
 
 class Word(NamedTuple):
@@ -45,8 +45,9 @@ def marked_words_in(text: str) -> list[Word]:
     return [Word(word, is_negated) for whole, is_negated in marked_words(text) for word in words_in(whole)]
 
 
-def prints_of(sentences: Sequence[str]) -> NDArray[np.uint8]:
+def prints_of(sentences: Sequence[str], are_denials: NDArray[np.bool_]) -> NDArray[np.uint8]:
     bits = np.zeros((len(sentences), SIZE * 8), bool)
+    bits[:, _DENIES] = are_denials
     for row, sentence in enumerate(sentences):
         bits[row, [bit for word in marked_words_in(sentence) for bit in _bits(word)]] = True
     return np.packbits(bits, axis=1, bitorder="little")
@@ -65,12 +66,19 @@ def negates(columns: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return np.asarray(columns[0] >> _NEGATES & 1, bool)
 
 
+def is_denial(columns: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return np.asarray(columns[0] >> _DENIES & 1, bool)
+
+
 def word_counts(columns: NDArray[np.uint8]) -> NDArray[np.float32]:
     """About how many different words each sentence has."""
     ones = np.array([byte.bit_count() for byte in range(256)], np.float32)
-    return np.asarray((sum(ones[row] for row in columns) - negates(columns)) / _BITS_A_WORD, np.float32)
+    return np.asarray(
+        (sum(ones[row] for row in columns) - negates(columns) - is_denial(columns)) / _BITS_A_WORD, np.float32
+    )
 
 
 def _bits(word: Word) -> list[int]:
     digest = xxhash.xxh3_64_intdigest(word.text.removesuffix("s")[:_STEM].encode(errors="replace"), word.is_negated)
-    return [1 + (digest >> 16 * part) % (SIZE * 8 - 1) for part in range(_BITS_A_WORD)] + [_NEGATES] * word.is_negated
+    own = [len(_FLAGS) + (digest >> 16 * part) % (SIZE * 8 - len(_FLAGS)) for part in range(_BITS_A_WORD)]
+    return own + [_NEGATES] * word.is_negated

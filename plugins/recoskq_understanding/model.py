@@ -1,10 +1,8 @@
 """Runs the bundled model: the kinds that a phrase asks for, and the role of each word of a sentence."""
 
 import functools
-import itertools
 import json
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,9 +15,6 @@ Floats = NDArray[np.float32]
 
 # The network was trained on single sentences, so a longer text is read this many words at a time.
 _MOST_WORDS, _MOST_TOKENS = 80, 500
-
-# A batch holds texts of one length, with about this many tokens in all. A larger one outgrows the processor's cache.
-_BATCH_TOKENS = 192
 
 
 class Word(NamedTuple):
@@ -82,44 +77,19 @@ class VisitorModel:
     def _tokens(self, text: str) -> Any:
         return self._tokenizer.encode(lowered(text).encode(errors="replace").decode())
 
-    def _run(self, output: str, tokens: list[int], letters: list[int]) -> Floats:
+    def _run(self, outputs: list[str], tokens: list[int], letters: list[int]) -> list[Floats]:
         """One text at a time. In a batch, the rounding to bytes would make a text's result depend on the others."""
         ids = np.array([tokens])
-        result: Floats = self._session.run(
-            [output], {"tokens": ids, "mask": np.ones_like(ids), "letters": np.array([letters])}
-        )[0]
-        return result
+        inputs = {"tokens": ids, "mask": np.ones_like(ids), "letters": np.array([letters])}
+        return [result[0] for result in self._session.run(outputs, inputs)]
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        return self._stacked([self._run("vectors", self._tokens(text).ids, letter_runs(text)) for text in texts])
+        vectors = [self._run(["vectors"], self._tokens(text).ids, letter_runs(text)) for text in texts]
+        return np.array(vectors, np.float32).reshape(len(texts), self.size)
 
-    def meanings(self, texts: Sequence[str]) -> Floats:
-        """Vectors whose cosine is high for a wish and a sentence that satisfies it, and low if it denies it."""
-        return self._stacked([self._run("meanings", self._tokens(text).ids, [0]) for text in texts])
-
-    def many_meanings(self, texts: Sequence[str]) -> Floats:
-        """As `meanings`, in batches on all cores. A text's cosines then vary by about 0.01 with its neighbours."""
-        from loky import cpu_count
-
-        tokens, session = [self._tokens(text).ids for text in texts], self._session
-        by_length = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
-        batches: list[list[int]] = []
-        for length, group in itertools.groupby(by_length, lambda row: len(tokens[row])):
-            rows, size = list(group), max(1, _BATCH_TOKENS // length)
-            batches += [rows[first : first + size] for first in range(0, len(rows), size)]
-        vectors = np.empty((len(texts), self.size), np.float32)
-
-        def fill(rows: list[int]) -> None:
-            ids = np.array([tokens[row] for row in rows])
-            inputs = {"tokens": ids, "mask": np.ones_like(ids), "letters": np.zeros_like(ids[:, :1])}
-            vectors[rows] = session.run(["meanings"], inputs)[0]
-
-        with ThreadPoolExecutor(cpu_count()) as pool:
-            list(pool.map(fill, batches))
-        return vectors
-
-    def _stacked(self, vectors: list[Floats]) -> Floats:
-        return np.concatenate(vectors) if vectors else np.empty((0, len(self._kind_vectors)), np.float32)
+    def both_vectors(self, text: str) -> list[Floats]:
+        """A vector that is close for a wish and a sentence that satisfies it, and the one that `encode` gives."""
+        return self._run(["meanings", "vectors"], self._tokens(text).ids, letter_runs(text))
 
     def knows(self, keyword: str) -> bool:
         return True
@@ -141,7 +111,7 @@ class VisitorModel:
         for some in (spans[first : first + _MOST_WORDS] for first in range(0, len(spans), _MOST_WORDS)):
             offset = some[0][0]
             encoding = self._tokens(sentence[offset : some[-1][1]])
-            marks, (starts, stops) = self._run("marks", encoding.ids, [0])[0], np.array(encoding.offsets).T + offset
+            marks, (starts, stops) = self._run(["marks"], encoding.ids, [0])[0], np.array(encoding.offsets).T + offset
             bounds = np.array(some)
             overlaps = (starts < bounds[:, 1:]) & (stops > bounds[:, :1])
             means = overlaps @ marks / overlaps.sum(axis=1, keepdims=True).clip(min=1)

@@ -1,7 +1,7 @@
 """Finds where a sentence says which place it wants, as in "a park with rowing boats", by asking the descriptions.
 
-The model may take such words for a second wish, or for mere context. They belong to the first wish if a description of
-one of its places shows them. On data with no descriptions, nothing here acts.
+The model may take such words for a second wish, or for mere context. A second wish joins the first if a description of
+one of its places shows it. On data with no descriptions, nothing here acts.
 """
 
 import re
@@ -18,8 +18,12 @@ from recoskq_understanding.spans import Span
 # What stands between two wishes: a mark, or "and" in the model's languages.
 BREAK = re.compile(r"[,;:.!?/+&|()\n]|\b(?:and|y|e|et|und|en|i|ja|oraz|и)\b(?!['’])", re.IGNORECASE)
 
-# This is less than a quotation needs, since the answer says which qualities it could not confirm.
-_RELEVANT = 0.5
+# The relevance that some description needs, if words that the model took for a wish are to be a quality instead: where
+# the wish is for the same places anyway, where it has no places, and where it has others.
+_HINTED, _RELEVANT, _SHOWN = 0.21, 0.5, 0.85
+
+# A clause with more kinds of place than this is a list.
+_MOST_KINDS = 2
 
 
 def join_particulars(draft: Draft, sentence: str, spans: list[Span]) -> list[Span]:
@@ -49,27 +53,48 @@ def _clauses(stops: list[Stop], sentence: str, spans: list[Span]) -> Iterator[tu
 
 
 def _joined(draft: Draft, stops: list[Stop], clause: Span) -> Stop | None:
+    """The clause as one of its kinds with the other words as a quality, or else as one keyword."""
     context, text = draft.context, clause.text
+    if len(text) > MAX_KEYWORD_LENGTH or text in [stop.span.text for stop in stops]:
+        return None
     kinds = [stop for stop in stops if context.is_phrase(stop.keyword) and _has_own_places(draft, stop)]
-    if len(kinds) > 1 or len(text) > MAX_KEYWORD_LENGTH or text in [stop.span.text for stop in stops]:
+    if len(kinds) > _MOST_KINDS:
         return None
-    if not kinds:
-        whole = Stop(text, clause)
-        rows = draft.rows_of(whole) if context.meaning(text).is_particular else np.empty(0, np.int32)
-        # A wish that has places of its own, of another kind, must not be lost.
-        owned = (draft.rows_of(stop) for stop in stops if _has_own_places(draft, stop))
-        is_one = all(np.isin(own, rows).any() for own in owned) or len(stops) == 1
-        return whole if is_one and _is_shown(draft, text, rows) else None
-    rest, rows = " ".join(text.replace(kinds[0].span.text, " ", 1).split()), draft.rows_of(kinds[0])
-    if all(map(is_filler, rest.split())) or not _is_shown(draft, rest, rows):
-        return None
-    return Stop(kinds[0].keyword, clause, {"qualities": [rest]})
+    readings = []
+    for kind in kinds:
+        rest, rows = " ".join(text.replace(kind.span.text, " ", 1).split()), draft.rows_of(kind)
+        needed = _needed(draft, [stop for stop in stops if stop is not kind], rows)
+        # One word of context, such as "urgently", is seldom a demand.
+        needed = needed if " " in rest else max(needed, _HINTED)
+        if not all(map(is_filler, rest.split())) and (best := _best(draft, rest, rows)) > needed:
+            readings.append(((-needed, best), Stop(kind.keyword, clause, {"qualities": [rest]})))
+    if kinds:
+        # The reading that gives up least wins: "sushi lunch" is a sushi place, whether or not a description says so.
+        return max(readings, key=lambda reading: reading[0])[1] if readings else None
+    whole = Stop(text, clause)
+    rows = draft.rows_of(whole) if context.meaning(text).is_particular else np.empty(0, np.int32)
+    return whole if _best(draft, text, rows) > _needed(draft, stops if len(stops) > 1 else [], rows) else None
+
+
+def _needed(draft: Draft, absorbed: list[Stop], rows: NDArray[np.int32]) -> float:
+    """The relevance that one of the rows must pass, if these wishes are to be no stops of their own.
+
+    Mere context needs none. It would otherwise be dropped, whereas the answer says which qualities it cannot confirm.
+    """
+    needs = [0.0]
+    for stop in absorbed:
+        if not _has_own_places(draft, stop):
+            needs.append(_RELEVANT if draft.context.is_phrase(stop.keyword) else _HINTED)
+        else:
+            own = draft.rows_of(stop)
+            needs.append(_HINTED if 2 * np.isin(rows, own).sum() > len(rows) else _SHOWN)
+    return max(needs)
 
 
 def _has_own_places(draft: Draft, stop: Stop) -> bool:
     return any(each.how != "description" for each in draft.context.meaning(stop.keyword).accepted)
 
 
-def _is_shown(draft: Draft, text: str, rows: NDArray[np.int32]) -> bool:
+def _best(draft: Draft, text: str, rows: NDArray[np.int32]) -> float:
     relevance = draft.context.relevance([text], rows)
-    return bool(relevance and relevance.scores.max() >= _RELEVANT)
+    return float(relevance.scores.max()) if relevance else 0.0

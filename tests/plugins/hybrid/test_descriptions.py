@@ -9,7 +9,8 @@ import recoskq
 from recoskq import Wish, toolkit
 from recoskq_hybrid.description_vectors import ANNEX
 from recoskq_hybrid.prose import sentences_of
-from recoskq_understanding import VisitorModel
+from recoskq_hybrid.subjects import Subjects
+from recoskq_understanding import visitor_model
 
 HERE = {"lat": 48.0, "lon": 11.0}
 WELCOME = "Dogs are welcome here."
@@ -46,8 +47,8 @@ def town():
 @pytest.fixture
 def embedded(monkeypatch, tmp_path):
     """The sentences that reach the model, with a cache of vectors that starts empty."""
-    sentences, embed = [], VisitorModel.many_meanings
-    monkeypatch.setattr(VisitorModel, "many_meanings", lambda self, new: sentences.extend(new) or embed(self, new))
+    sentences, embed = [], Subjects.of_many
+    monkeypatch.setattr(Subjects, "of_many", lambda self, new: sentences.extend(new) or embed(self, new))
     monkeypatch.setattr("recoskq_embeddings.vector_store.cache_folder", lambda name: tmp_path)
     return sentences
 
@@ -83,6 +84,43 @@ def test_a_sentence_asks_descriptions_what_no_attribute_tells(town):
 def test_a_clause_about_one_place_is_one_wish_and_two_kinds_stay_two(town):
     assert [place.id for place in town.search("a museum with dinosaur skeletons", **HERE).places] == ["dinos"]
     assert [wish.keyword for wish in town.parse("a museum and a cafe, please").wishes] == ["museum", "cafe"]
+
+
+@pytest.mark.parametrize("sentence", ["whisky bar", "comedy theatre", "a theatre with a bar"])
+def test_two_labels_for_one_place_are_one_wish(sentence):
+    rows = [
+        ("near", "bar", "Natural wines by the glass."),
+        ("near too", "theatre", "Puppet shows for children."),
+        ("whisky bar", "bar", "Two hundred kinds of whisky."),
+        ("comedy theatre", "theatre", "Stand-up comedy every Friday."),
+        ("a theatre with a bar", "theatre", "The foyer has a bar for drinks in the interval."),
+    ]
+    assert [place.id for place in recoskq.Engine(records(rows)).search(sentence, **HERE).places] == [sentence]
+
+
+def test_words_that_no_description_shows_are_reported_and_not_dropped(town):
+    (match,) = town.search("a museum with a cloister", **HERE).matches
+    assert match.quote is None and "cloister" in match.unconfirmed[0]
+
+
+def test_the_kind_alone_shows_no_wish():
+    engine = recoskq.Engine(records([("plain", "park", "A fine park, the best park in town.")]))
+    assert not any(match.quote for match in engine.search(["park with a maze"], **HERE).matches)
+
+
+def test_a_close_kind_serves_if_its_description_says_so():
+    rows = [
+        ("grand", "hotel", "Suites with a butler."),
+        ("bunks", "hotel", "A hostel with bunks in shared dormitories."),
+    ]
+    assert found(recoskq.Engine(records(rows)), "hostel") == ["bunks"]
+    assert found(recoskq.Engine(records(rows[:1])), "hostel") == []
+
+
+def test_a_sentence_has_the_same_vector_among_any_others():
+    subjects = Subjects(visitor_model())
+    vectors, are_denials = subjects.of_many([WELCOME, "Hunde sind nicht erlaubt.", "Cats are welcome here."])
+    assert np.array_equal(vectors[0], subjects.of(WELCOME)) and are_denials.tolist() == [False, True, False]
 
 
 def test_a_place_that_denies_the_wish_is_never_the_answer():
