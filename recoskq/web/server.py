@@ -5,6 +5,7 @@ import gc
 import logging
 import socket
 import sys
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import uvicorn
@@ -58,18 +59,23 @@ class Recipe(NamedTuple):
 def serve(recipe: Recipe, host: str, port: int, workers: int) -> None:
     if Settings(**recipe.settings).token and workers > 1:
         raise SpecError("A change would reach only one of several workers. Use --workers 1, or drop --allow-changes.")
+    if workers == 1:
+        serve_application(functools.partial(_application, recipe), host, port)
+        return
+    with _bound(host, port) as listener, shared(recipe.source, _tried(recipe), private=True) as source:
+        make = functools.partial(_application, recipe._replace(source=source))
+        gc.collect()
+        config = uvicorn.Config(make, factory=True, workers=workers, timeout_worker_healthcheck=120, **_UVICORN)
+        _announce(listener)
+        Multiprocess(config, [listener]).run()
+
+
+def serve_application(make: Callable[[], FastAPI], host: str, port: int) -> None:
+    """Serve from this process. The application is made once the port is known to be free."""
     with _bound(host, port) as listener:
-        if workers == 1:
-            config = uvicorn.Config(_application(recipe), **_UVICORN)
-            _announce(listener)
-            uvicorn.Server(config).run([listener])
-            return
-        with shared(recipe.source, _tried(recipe), private=True) as source:
-            make = functools.partial(_application, recipe._replace(source=source))
-            gc.collect()
-            config = uvicorn.Config(make, factory=True, workers=workers, timeout_worker_healthcheck=120, **_UVICORN)
-            _announce(listener)
-            Multiprocess(config, [listener]).run()
+        config = uvicorn.Config(make(), **_UVICORN)
+        _announce(listener)
+        uvicorn.Server(config).run([listener])
 
 
 def _application(recipe: Recipe) -> FastAPI:

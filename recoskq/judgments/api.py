@@ -1,0 +1,58 @@
+"""What `recoskq judge` does, as functions."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib.util import find_spec
+from typing import Any
+
+from recoskq.errors import PartError, listed
+from recoskq.judgments.analysis import Analysis
+from recoskq.judgments.experiment import StudySource, read_experiment
+from recoskq.judgments.preparing import prepare
+from recoskq.judgments.simulation import Crowd
+from recoskq.judgments.sittings import AIMS, EACH, Sittings, check_sittings, open_store
+from recoskq.judgments.store import Store
+
+FilePath = str | os.PathLike[str]
+
+
+def serve(
+    study: StudySource,
+    judgments: FilePath,
+    *,
+    only: str | None = None,
+    each: int = EACH,
+    aim: str = AIMS[0],
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    allow_host: Sequence[str] = (),
+) -> None:
+    """Serve a study's blind comparison until interrupted. The file `judgments` is made, or taken up again."""
+    if missing := [module for module in ("fastapi", "uvicorn") if find_spec(module) is None]:
+        raise PartError(f'The server needs {listed(missing)}. Install with: pip install ".[serve]"')
+    from recoskq.judgments.app import app_of
+    from recoskq.web.server import serve_application
+    from recoskq.web.settings import Settings
+
+    check_sittings(each, aim)
+    names = [allow_host] if isinstance(allow_host, str) else allow_host
+    settings, experiment = Settings(allow_host=[host, *names], tiles=None), read_experiment(study, only)
+    with ExitStack() as cleanup:
+
+        def make() -> Any:
+            store = cleanup.enter_context(open_store(judgments, experiment))
+            return app_of(Sittings(store, each, aim), experiment.places, settings)
+
+        serve_application(make, host, port)
+
+
+def analyse(judgments: FilePath) -> Analysis:
+    """What the judgments in a file show. It may be in use by a server."""
+    with Store(judgments) as store:
+        return Analysis(store.comparison, *store.judgments())
+
+
+def simulate(study: StudySource, weights: Sequence[float], *, only: str | None = None, **crowd: Any) -> Analysis:
+    """The same for simulated participants of these weights. `crowd` holds the other fields of `Crowd`."""
+    return Crowd(weights, **crowd).checked().judge(prepare(read_experiment(study, only)))
