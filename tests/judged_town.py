@@ -1,6 +1,11 @@
 """A small study for the tests of evaluation by people."""
 
+from contextlib import contextmanager
+
 import numpy as np
+
+from recoskq.judgments.experiment import read_experiment
+from recoskq.judgments.sittings import Sittings, open_store
 
 KINDS = ("cafe", "park", "museum")
 
@@ -35,3 +40,18 @@ def write_study(folder, queries=60, names=("Place {}",)):
     ]
     (folder / "study.toml").write_text("\n".join(lines))
     return folder / "study.toml"
+
+
+@contextmanager
+def serving(study, file, each):
+    """The address of the study's comparison."""
+    from recoskq.judgments.app import app_of
+    from recoskq.web.settings import Settings
+    from serving import running
+
+    experiment = read_experiment(study)
+    with (
+        open_store(file, experiment) as store,
+        running(app_of(Sittings(store, each), experiment.places, Settings(tiles=None))) as url,
+    ):
+        yield url

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 # A rating of how well a place serves a wish. Its index is its grade.
-GRADES = ("Wrong", "Poor", "Good", "Perfect")
+GRADES = ("Wrong", "Partly", "Good", "Perfect")
 
 
 class Group(NamedTuple):

@@ -10,11 +10,11 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from judged_town import write_study
+from judged_town import serving, write_study
 from recoskq import DataError, judgments
 from recoskq.judgments.experiment import read_experiment
-from recoskq.judgments.sittings import Sittings, open_store
-from serving import httpx, running
+from recoskq.judgments.sittings import open_store
+from serving import httpx
 
 ONE, OTHER = "1" * 32, "2" * 32
 
@@ -26,13 +26,8 @@ def study(tmp_path):
 
 @contextmanager
 def client_for(study, each=3):
-    from recoskq.judgments.app import app_of
-    from recoskq.web.settings import Settings
-
-    experiment = read_experiment(study)
     with (
-        open_store(study.with_name("judged.sqlite"), experiment) as store,
-        running(app_of(Sittings(store, each), experiment.places, Settings(tiles=None))) as url,
+        serving(study, study.with_name("judged.sqlite"), each) as url,
         httpx.Client(base_url=url, trust_env=False, timeout=60) as client,
     ):
         yield client
@@ -156,6 +151,7 @@ def command_serving(study):
             process.kill()
 
 
+@pytest.mark.slow
 def test_every_confirmed_judgment_survives_a_kill_and_participants_go_on(study):
     confirmed, enough = {str(digit) * 32: 0 for digit in range(3)}, threading.Event()
 
