@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from recoskq import __version__
 from recoskq.errors import DataError, RecoskqError, SpecError, quoted
 from recoskq.evaluation.plan import Configuration
-from recoskq.evaluation.searcher import Searcher
+from recoskq.judgments.engines import Engines
 from recoskq.judgments.experiment import Experiment
 from recoskq.judgments.records import Comparison, Group
 from recoskq.judgments.yardstick import Yardstick
@@ -24,11 +24,12 @@ _Answers = dict[str, dict[tuple[str | None, ...], list[str]]]
 
 
 def prepare(experiment: Experiment) -> Comparison:
-    yardstick = Yardstick(experiment)
+    engines = Engines(experiment.configurations[0].unit)
+    yardstick = Yardstick(experiment, engines)
     answers: _Answers = defaultdict(lambda: defaultdict(list))
     for configuration in progress_bar("Answering", iterable=experiment.configurations, delay=1, unit_scale=False):
         try:
-            _answer(configuration, answers, yardstick)
+            _answer(configuration, engines, answers, yardstick)
         except RecoskqError as error:
             raise SpecError(f"The configuration {quoted(configuration.name)} failed. {error}") from error
     groups: list[Group] = []
@@ -67,11 +68,10 @@ def prepare(experiment: Experiment) -> Comparison:
     return Comparison(about, experiment.questions, groups, pairs)
 
 
-def _answer(configuration: Configuration, answers: _Answers, yardstick: Yardstick) -> None:
+def _answer(configuration: Configuration, engines: Engines, answers: _Answers, yardstick: Yardstick) -> None:
     unit, scores = configuration.unit, {}
-    searcher = Searcher(unit.places, unit.settings, unit.plugins)
     for query in unit.queries:
-        matches = searcher.search(query)[0].matches
+        matches = engines.search(unit.settings, query).matches
         ids = {match.keyword: match.place.id for match in matches}
         answers[query.id][tuple(map(ids.get, query.keywords))].append(configuration.name)
         scores |= {(match.keyword, match.place.id): match.similarity for match in matches}

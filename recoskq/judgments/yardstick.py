@@ -17,8 +17,8 @@ from recoskq.costs.trip import TripCost
 from recoskq.data.columns import Array
 from recoskq.data.places import Place
 from recoskq.evaluation.queries import Query
-from recoskq.evaluation.searcher import Searcher
 from recoskq.geometry.ways import lengths_between
+from recoskq.judgments.engines import Engines
 from recoskq.judgments.experiment import Experiment
 from recoskq.judgments.records import Group
 from recoskq.matching.own_gaps import PINNED
@@ -42,13 +42,13 @@ Pricer = Callable[[Array, Array, Array, float], float]
 class Yardstick:
     """The first configuration's similarity, distance and scale. If any configuration follows streets, so does this."""
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, engines: Engines) -> None:
         first, self._planar = experiment.configurations[0], experiment.places.planar
         along_streets = (each for each in experiment.configurations if _follows_streets(each.unit.settings))
         walker = next(along_streets, first)
         self._settings = first.unit.settings | {"distance": walker.unit.settings["distance"]}
         self._settings |= {"solver": "exact", "index": "irtree", "cost": DEFAULT_COST, "semantic": "mean"}
-        self._searcher = Searcher(experiment.places, self._settings, first.unit.plugins)
+        self._engines = engines
         self._registry = Registry(first.unit.plugins)
         self._scores: dict[tuple[str, str], float] = {}
         self._pricers = dict(self._pricers_of(experiment))
@@ -99,7 +99,7 @@ class Yardstick:
 
         A group that cannot be walked under this distance is left out.
         """
-        own = self._searcher.search(query)[0]
+        own = self._engines.search(self._settings, query)
         places = own.planner.metric.places
         rows = places.rows_of([id_ for ids in answers for id_ in ids if id_ is not None])
         for ids, configurations in answers.items():
@@ -130,17 +130,14 @@ class Yardstick:
             parts = {name: [pricer(*measures) for pricer in pricers] for name, pricers in self._part_pricers.items()}
             yield Group(query.id, configurations, shown, prices, parts)
 
-    @cached_property
-    def _lenient_searcher(self) -> Searcher:
-        return self._searcher.changed(min_similarity=_ANY_SIMILARITY)
-
     def _score(self, query: Query, wish: str, place: str) -> float:
         """How well the place matches, even if this similarity would not accept it."""
         if (wish, place) not in self._scores:
             pinned: Any = [Wish(wish, place=place)]
-            matches = self._searcher.search(query._replace(keywords=pinned))[0].matches
+            matches = self._engines.search(self._settings, query._replace(keywords=pinned)).matches
             if matches and matches[0].how == PINNED:
-                matches = self._lenient_searcher.search(query._replace(keywords=pinned))[0].matches
+                lenient = self._settings | {"min_similarity": _ANY_SIMILARITY}
+                matches = self._engines.search(lenient, query._replace(keywords=pinned)).matches
             self._scores[wish, place] = matches[0].similarity if matches and matches[0].how != PINNED else 0.0
         return self._scores[wish, place]
 
