@@ -81,8 +81,9 @@ def spans_of(sentence: str, words: list[Word], is_phrase: Callable[[str], bool])
 
     texts = (sentence[word.start : word.stop] for word in words)
     is_list = len(words) > 2 and all(not is_filler(text) and is_phrase(text) for text in texts)
-    for word in words if is_list else ():
-        word.scores["role"][0] += _IN_A_LIST
+    if is_list:
+        not_context = np.float32(_IN_A_LIST) * (np.arange(len(ROLES)) == 0)
+        words = [word._replace(scores=word.scores | {"role": word.scores["role"] + not_context}) for word in words]
 
     def joining(first: Word, second: Word) -> float:
         role, may_count = first.scores["role"].argmax(), first.scores["role"][0] < np.log(0.5)
