@@ -1,7 +1,7 @@
 """GeoJSON, as RFC 7946 has it: longitude first, and lines cut at the antimeridian."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from recoskq.exports.render import unmatched_text
@@ -9,7 +9,7 @@ from recoskq.exports.stops import Tour, tours
 from recoskq.exports.timetable import end_title
 from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
-from recoskq.routes.route import Route, coordinates, finite, time_text
+from recoskq.routes.route import Leg, coordinates, finite, time_text
 
 Json = dict[str, Any]
 Line = list[list[float]]
@@ -61,11 +61,24 @@ def _features(tour: Tour, planar: bool) -> Iterator[Json]:
             leg_seconds=tour.route.legs[-1].seconds,
             arrive=time_text(tour.route.finish),
         )
-    if lines := _lines(tour.route, planar):
+    for way in tour.ways_home:
+        yield feature(
+            "end",
+            "Point",
+            _x_first(way.position, planar),
+            id=None,
+            name="the start",
+            person=way.person,
+            leg_length=finite(way.leg.length),
+            leg_seconds=way.leg.seconds,
+            arrive=time_text(way.arrive),
+        )
+        if lines := _lines([way.leg], planar):
+            yield feature("way_home", *_shape(lines), person=way.person, length=way.leg.length, seconds=way.leg.seconds)
+    if lines := _lines(tour.route.legs, planar):
         yield feature(
             "route",
-            "LineString" if len(lines) == 1 else "MultiLineString",
-            lines[0] if len(lines) == 1 else lines,
+            *_shape(lines),
             name=tour.name,
             length=finite(tour.route.length),
             seconds=tour.route.seconds,
@@ -87,10 +100,14 @@ def _x_first(position: Coordinates, planar: bool) -> list[float]:
     return list(position if planar else position[::-1])
 
 
-def _lines(route: Route, planar: bool) -> list[Line]:
-    """The route as one line, or several if it has a leg with no way or crosses the antimeridian."""
+def _shape(lines: list[Line]) -> tuple[str, object]:
+    return ("LineString", lines[0]) if len(lines) == 1 else ("MultiLineString", lines)
+
+
+def _lines(legs: Iterable[Leg], planar: bool) -> list[Line]:
+    """The legs as one line, or several if one has no way or crosses the antimeridian."""
     lines: list[Line] = [[]]
-    for leg in route.legs:
+    for leg in legs:
         if not leg.geometry:
             lines.append([])
         for position in leg.geometry:

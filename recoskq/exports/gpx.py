@@ -1,18 +1,21 @@
-"""GPX 1.1. Each group has waypoints, a route for a device to navigate, and a track with a segment for each leg."""
+"""GPX 1.1. Each group has waypoints, a route for a device to navigate, and a track with a segment for each leg.
+
+Where several people each go back to their start, each way home is a route and a track of its own.
+"""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from recoskq.errors import QueryError
 from recoskq.exports.instants import in_utc, zone_at_start
 from recoskq.exports.render import route_line, title, unmatched_text
-from recoskq.exports.stops import Tour, tours
+from recoskq.exports.stops import Tour, WayHome, tours
 from recoskq.exports.timetable import clock_text, end_title, times_text
 from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
-from recoskq.routes.route import coordinates
+from recoskq.routes.route import Leg, coordinates
 from recoskq.text import printable
 
 # With the control characters, these are all that XML forbids.
@@ -32,23 +35,25 @@ def to_gpx(answer: Result) -> str:
             SubElement(metadata, "copyright", author=_text(credit))
     # The schema fixes the order of elements, here and within each.
     for tour in groups:
-        for position, about in _waypoints(tour):
+        for position, about in [*_waypoints(tour), *(_home(tour, way) for way in tour.ways_home)]:
             _point(root, "wpt", position, **about, src=credit, type=tour.name)
     for tour in groups:
-        route = _path(root, "rte", tour)
+        route = _filled(SubElement(root, "rte"), **_about_route(tour))
         if len(tour.answer.origins) == 1:
             _point(route, "rtept", tour.answer.origins[0], time=_time(tour, tour.route.depart), name="Start")
         for position, about in _waypoints(tour):
             # Many devices import a route without the waypoints, so a trip's points repeat their times.
             described = about["desc"] if tour.route.timetable else None
             _point(route, "rtept", position, time=about["time"], name=about["name"], desc=described)
+        for way in tour.ways_home:
+            route, last = _filled(SubElement(root, "rte"), **_about_way(tour, way)), tour.stops[-1]
+            left = _time(tour, last.times.leave if last.times else None)
+            _point(route, "rtept", coordinates(last.place), time=left, name=title(last.place))
+            _point(route, "rtept", way.position, **_home(tour, way)[1])
     for tour in groups:
-        if ways := [leg.geometry for leg in tour.route.legs if leg.geometry]:
-            track = _path(root, "trk", tour)
-            for way in ways:
-                segment = SubElement(track, "trkseg")
-                for position in way:
-                    _point(segment, "trkpt", position)
+        _track(root, tour.route.legs, _about_route(tour))
+        for way in tour.ways_home:
+            _track(root, [way.leg], _about_way(tour, way))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -68,15 +73,33 @@ def _waypoints(tour: Tour) -> Iterator[tuple[Coordinates, dict[str, str | None]]
         yield end.position, {"time": _time(tour, route.finish), "name": name, "cmt": id_, "desc": described}
 
 
+def _home(tour: Tour, way: WayHome) -> tuple[Coordinates, dict[str, str | None]]:
+    described = way.arrive and f"Arrive {clock_text(tour.route, way.arrive)}."
+    return way.position, {"time": _time(tour, way.arrive), "name": f"End: the start of {way.person}", "desc": described}
+
+
 def _time(tour: Tour, local: datetime.datetime | None) -> str | None:
     """GPX's times are in UTC."""
     zone = local and zone_at_start(tour.answer)
     return in_utc(local, zone).isoformat().replace("+00:00", "Z") if local and zone else None
 
 
-def _path(root: Element, tag: str, tour: Tour) -> Element:
+def _about_route(tour: Tour) -> dict[str, str | None]:
     described = ". ".join(filter(None, [route_line(tour.route, metres=True), unmatched_text(tour.answer)]))
-    return _filled(SubElement(root, tag), name=tour.name, desc=described, src=tour.answer.credit)
+    return {"name": tour.name, "desc": described, "src": tour.answer.credit}
+
+
+def _about_way(tour: Tour, way: WayHome) -> dict[str, str | None]:
+    return {"name": f"{tour.name}: the way home of {way.person}", "src": tour.answer.credit}
+
+
+def _track(root: Element, legs: Iterable[Leg], about: dict[str, str | None]) -> None:
+    if ways := [leg.geometry for leg in legs if leg.geometry]:
+        track = _filled(SubElement(root, "trk"), **about)
+        for way in ways:
+            segment = SubElement(track, "trkseg")
+            for position in way:
+                _point(segment, "trkpt", position)
 
 
 def _point(parent: Element, tag: str, position: Coordinates, **texts: str | None) -> None:

@@ -1,7 +1,6 @@
 """An answer as a table with a row for each match: CSV, or a data frame. A trip's table is its timetable."""
 
 import csv
-import datetime
 import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -98,10 +97,9 @@ def _trip_rows(tour: Tour) -> Iterator[Row]:
     if end := route.end:
         where = {"id": end.place and end.place.id, "name": end_title(end), **dict(zip(axes, end.position, strict=True))}
         yield {"kind": "end", "arrive": time_text(route.finish), **where, **_of_leg(route.legs[-1])}
-    for origin, way in zip(group.origins, route.ways_home, strict=False):
-        left = route.timetable[-1].leave if route.timetable else None
-        arrive = left and left + datetime.timedelta(seconds=round(way.seconds or 0))
-        yield {"kind": "end", "arrive": time_text(arrive), "name": "the start", **dict(zip(axes, origin, strict=True))}
+    for way in tour.ways_home:
+        where = {"name": "the start", "people": way.person, **dict(zip(axes, way.position, strict=True))}
+        yield {"kind": "end", "arrive": time_text(way.arrive), **where}
     yield from _unmatched_rows(group)
 
 

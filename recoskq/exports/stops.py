@@ -1,11 +1,13 @@
 """What every export lists: the groups, and each group's stops with what they are visited for."""
 
 import dataclasses
+import datetime
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from recoskq.data.places import Place
 from recoskq.exports.render import matched_by, matches_at
+from recoskq.geometry.ways import Coordinates
 from recoskq.results import Match, Result
 from recoskq.routes.route import Leg, Route, StopTimes
 
@@ -36,6 +38,15 @@ class Stop(NamedTuple):
         return {name: value for name, value in times.items() if name not in ("place", "keywords")}
 
 
+class WayHome(NamedTuple):
+    """One person's way from a joint trip's last stop back to their start."""
+
+    person: str
+    position: Coordinates
+    leg: Leg
+    arrive: datetime.datetime | None
+
+
 class Tour(NamedTuple):
     alternative: int  # 0 for the best group
     answer: Result
@@ -45,6 +56,13 @@ class Tour(NamedTuple):
     @property
     def name(self) -> str:
         return f"Alternative {self.alternative}" if self.alternative else "Route"
+
+    @property
+    def ways_home(self) -> Iterator[WayHome]:
+        left = self.route.timetable[-1].leave if self.route.timetable else None
+        served = [person.name for person in self.answer.people if person.served]
+        for name, origin, leg in zip(served, self.answer.origins, self.route.ways_home, strict=False):
+            yield WayHome(name, origin, leg, left and left + datetime.timedelta(seconds=round(leg.seconds or 0)))
 
 
 def tours(answer: Result) -> Iterator[Tour]:
