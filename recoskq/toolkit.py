@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from recoskq.data.open_index import open_index
     from recoskq.data.rows import Delimited, Header, Rows
     from recoskq.data.saved import save_index
+    from recoskq.data.scenery import Scenery
     from recoskq.data.table import Table
     from recoskq.data.text_file import HEADER_WITHIN, TextFile
     from recoskq.hours.timetable import local_time
@@ -38,6 +39,7 @@ _HOMES = {
     "data.open_index": ("open_index",),
     "data.rows": ("Delimited", "Header", "Rows"),
     "data.saved": ("save_index",),
+    "data.scenery": ("Scenery",),
     "data.table": ("Table",),
     "data.text_file": ("HEADER_WITHIN", "TextFile"),
     "hours.timetable": ("local_time",),
@@ -59,6 +61,7 @@ __all__ = [
     "Gazetteer",
     "Header",
     "Rows",
+    "Scenery",
     "Table",
     "TextFile",
     "cache_folder",

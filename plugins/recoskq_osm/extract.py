@@ -1,21 +1,22 @@
 """Places from an OpenStreetMap file."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from osmium.filter import EmptyTagFilter, InvertFilter, KeyFilter, TagFilter
+import numpy as np
+from osmium.filter import EmptyTagFilter, KeyFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import Annex, DataError, Intake, Places, Report
-from recoskq.toolkit import Gazetteer
+from recoskq.toolkit import Gazetteer, Scenery
 from recoskq_osm import kinds
 from recoskq_osm.doubles import Drawn, bridge_parts, doubles, merged
-from recoskq_osm.file import OsmFile, opened, tags_of
+from recoskq_osm.file import OsmFile, any_of, having, opened, tags_of
 from recoskq_osm.gazetteers import read_addresses, read_towns
 from recoskq_osm.locating import located
+from recoskq_osm.scenery import read_scenery
 from recoskq_osm.status import FORMER_KEYS
 from recoskq_osm.streets import read_streets
 from recoskq_osm.tags import CREDIT, Description, describe
@@ -48,17 +49,24 @@ def read_osm(path: str, file_format: str) -> Places:
         names=[place.name for place in places],
         attributes=[place.attributes for place in places],
     )
-    addresses = _when_needed("addresses", read_addresses, path, file_format)
-    return intake.finish(
-        credit=CREDIT, annexes=[street_annex(path, file_format), Annex("towns", towns.to_arrays()), addresses]
-    )
+    annexes = [
+        street_annex(path, file_format),
+        Annex("towns", towns.to_arrays()),
+        _when_needed("addresses", read_addresses, path, file_format),
+        _when_needed("scenery", read_scenery, path, file_format),
+    ]
+    if file.date:
+        annexes.append(Annex("date", {"day": np.array([file.date], "datetime64[D]").astype(np.int64)}))
+    return intake.finish(credit=CREDIT, annexes=annexes)
 
 
 def street_annex(path: str, file_format: str) -> Annex:
     return _when_needed(ANNEX, read_streets, path, file_format)
 
 
-def _when_needed(kind: str, read: Callable[[OsmFile], Network | Gazetteer], path: str, file_format: str) -> Annex:
+def _when_needed(
+    kind: str, read: Callable[[OsmFile], Network | Gazetteer | Scenery], path: str, file_format: str
+) -> Annex:
     """An annex for which the file is read again, if its arrays are ever asked for."""
     absolute = Path(path).expanduser().absolute()
 
@@ -90,10 +98,10 @@ def _drawn(file: OsmFile, report: Report) -> dict[str, Drawn]:
 
 def _described(file: OsmFile, report: Report) -> Iterator[tuple[str, Any, Description]]:
     """Each place with its id and its object. Houses, roads, and trees and woods with no name never reach Python."""
-    candidates = _any_of(
+    candidates = any_of(
         [KeyFilter(*kinds.ANY_VALUE, *FORMER_KEYS)],
-        [_having(kinds.SIGNS)],
-        [KeyFilter(*kinds.NAME_KEYS), _having(kinds.SIGNS_IF_NAMED)],
+        [having(kinds.SIGNS)],
+        [KeyFilter(*kinds.NAME_KEYS), having(kinds.SIGNS_IF_NAMED)],
     )
     # The pass over the nodes indexes them all, before the ways need their positions.
     items = itertools.chain(
@@ -105,21 +113,9 @@ def _described(file: OsmFile, report: Report) -> Iterator[tuple[str, Any, Descri
         id_ = f"{_TYPES[item.type_str()]}/{item.id}"
         if id_ not in seen:
             seen.add(id_)
+            file.note_edit(item)
             outcome = describe(tags_of(item))
             if isinstance(outcome, Description):
                 yield id_, item, outcome
             elif outcome:
                 report.skip(outcome, id_)
-
-
-def _any_of(*chains: list[Any]) -> Any:
-    """A filter for the objects that pass every filter of some chain: those that do not fail all the chains."""
-    return InvertFilter(*(InvertFilter(*chain) for chain in chains))
-
-
-def _having(terms: set[str]) -> Any:
-    """A filter for the objects with any of these tags. Testing a key once is quicker than testing it for each value."""
-    by_key = defaultdict(list)
-    for key, _, value in (term.partition("=") for term in terms):
-        by_key[key].append((key, value))
-    return _any_of(*([KeyFilter(key), TagFilter(*tags)] for key, tags in by_key.items()))

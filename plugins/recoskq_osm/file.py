@@ -3,17 +3,19 @@
 Nodes are read before ways, in a pass of their own, because Overpass writes ways first.
 """
 
+import datetime
 import itertools
 import re
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import osmium
-from osmium.filter import IdFilter
-from osmium.osm import NODE, WAY
+from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
+from osmium.osm import NODE, NOTHING, WAY
 
 from recoskq import DataError
 from recoskq.toolkit import TextFile, quoted
@@ -25,8 +27,11 @@ Way = list[tuple[int, LonLat | None]]
 _XML = re.compile(r"(osm|xml|osm\.xml)(\.gz|\.bz2)?")
 
 # Every field that XML may hold and that is read here.
-_COPY = "osh.pbf,pbf_compression=none,add_metadata=false,locations_on_ways=true"
+_COPY = "osh.pbf,pbf_compression=none,add_metadata=timestamp,locations_on_ways=true"
 _DELETED = re.compile(rb"""<([nwr])(?=[^<>]*\saction=["']delete["'])[^<>]*?\sid=["'](-?\d+)""")
+
+# An object with no time of its own has one in 1970.
+_EARLIEST = datetime.datetime(2004, 1, 1, tzinfo=datetime.UTC)
 
 
 class OsmFile:
@@ -41,11 +46,30 @@ class OsmFile:
         self.locations.ignore_errors()
         # Read first, since this pass also refuses a compressed file that is past the limit on unpacked size.
         self.deleted = _deleted(path) if _XML.fullmatch(file_format) or file_format.startswith("opl.") else set()
+        with osmium.io.Reader(self.file, NOTHING) as reader:
+            self._header = reader.header()
+        self._stamp, self._last_edit = self._header.get("osmosis_replication_timestamp"), _EARLIEST
         if _XML.fullmatch(file_format):
             # A pass over XML takes ten times as long as one over this copy.
             original, self.file = self.file, osmium.io.File(str(folder / "copy.pbf"), _COPY)
             with osmium.io.Reader(original) as reader, osmium.SimpleWriter(self.file) as writer:
                 osmium.apply(reader, writer)
+
+    def box(self) -> tuple[float, float, float, float] | None:
+        """The west, south, east and north of the extract, if it tells them."""
+        box = self._header.box()
+        low, high = box.bottom_left, box.top_right
+        return (low.lon, low.lat, high.lon, high.lat) if box.valid() and box.size() > 0 else None
+
+    def note_edit(self, item: Any) -> None:
+        self._last_edit = max(self._last_edit, item.timestamp)
+
+    @property
+    def date(self) -> datetime.date | None:
+        """The day on which the extract was made, or if it does not tell, the day of the last edit that was noted."""
+        with suppress(ValueError):
+            return datetime.date.fromisoformat(self._stamp[:10])
+        return self._last_edit.date() if self._last_edit > _EARLIEST else None
 
     def read(self, entities: Any, *filters: Any) -> Iterator[Any]:
         processor: Any = osmium.FileProcessor(self.file, entities)
@@ -55,9 +79,7 @@ class OsmFile:
         return (item for item in items if (item.type_str(), item.id) not in self.deleted) if self.deleted else items
 
     def ways(self, ids: set[int], *handlers: Any) -> Iterator[Any]:
-        # An editor gives new objects negative ids, which osmium's filter cannot hold.
-        filters = [IdFilter(ids)] if min(ids, default=-1) >= 0 else []
-        return (way for way in (self.read(WAY, *filters, *handlers) if ids else ()) if way.id in ids)
+        return (way for way in (self.read(WAY, *by_id(ids), *handlers) if ids else ()) if way.id in ids)
 
     def completed(self, ways: dict[int, Way]) -> dict[int, Way]:
         """These ways, with the positions that `locations` cannot give."""
@@ -113,3 +135,21 @@ def position_of(node: Any) -> LonLat | None:
 
 def nodes_of(way: Any) -> Way:
     return [(node.ref, position_of(node)) for node in way.nodes]
+
+
+def by_id(ids: set[int]) -> list[Any]:
+    """Filters that pass these objects. An editor gives new ones negative ids, for which all objects must pass."""
+    return [IdFilter(ids)] if min(ids, default=-1) >= 0 else []
+
+
+def any_of(*chains: list[Any]) -> Any:
+    """A filter for the objects that pass every filter of some chain: those that do not fail all the chains."""
+    return InvertFilter(*(InvertFilter(*chain) for chain in chains))
+
+
+def having(terms: set[str]) -> Any:
+    """A filter for the objects with any of these tags. Testing a key once is quicker than testing it for each value."""
+    by_key = defaultdict(list)
+    for key, _, value in (term.partition("=") for term in terms):
+        by_key[key].append((key, value))
+    return any_of(*([KeyFilter(key), TagFilter(*tags)] for key, tags in by_key.items()))

@@ -12,7 +12,7 @@ from osmium.osm import NODE, RELATION, WAY
 
 from recoskq.toolkit import Gazetteer, in_space
 from recoskq_osm import opl
-from recoskq_osm.file import OsmFile, nodes_of, tags_of
+from recoskq_osm.file import OsmFile, tags_of
 from recoskq_osm.kinds import Tags
 from recoskq_osm.locating import located
 from recoskq_osm.tags import is_name
@@ -86,24 +86,21 @@ def read_addresses(file: OsmFile) -> Gazetteer:
 
 def _batches(file: OsmFile) -> Iterator[list[tuple[_Entry, str]]]:
     """Each entry with its object's nodes, as OPL writes a way's."""
-    numbered, waiting = [KeyFilter("addr:housenumber")], dict[int, list[_Entry]]()
-    named = [KeyFilter("name"), KeyFilter("highway", "building")]
+    numbered, named = [KeyFilter("addr:housenumber")], [KeyFilter("name"), KeyFilter("highway", "building")]
     unescaped = functools.lru_cache(1 << 16)(opl.unescaped)
-    for lines in itertools.chain(opl.lines(file, NODE, numbered), opl.lines(file, WAY, numbered, named)):
-        batch = []
-        for line in lines:
-            id_, tags, *where = line.rstrip("\n").split(" ")
-            if file.deleted and (id_[0], int(id_[1:])) in file.deleted:
-                continue
-            entries = _entries({key: unescaped(value) for key, value in _WANTED.findall("," + tags[1:])}, id_[0] == "w")
-            nodes = where[0][1:] if id_[0] == "w" else f"n0{where[0]}{where[1]}"
-            if id_[0] == "w" and opl.lacks_positions(nodes):
-                waiting[int(id_[1:])] = entries
-            elif nodes:
-                batch += [(entry, nodes) for entry in entries]
-        yield batch
-    ways = file.completed({way.id: nodes_of(way) for way in file.ways(set(waiting), file.locations)})
-    yield [(entry, opl.written(nodes)) for way, nodes in ways.items() if nodes for entry in waiting[way]]
+
+    def entries_in(tags: str, is_shape: bool) -> list[_Entry]:
+        return _entries({key: unescaped(value) for key, value in _WANTED.findall(tags)}, is_shape)
+
+    for lines in opl.lines(file, NODE, numbered):
+        yield [
+            (entry, f"n0{lon}{lat}")
+            for id_, tags, lon, lat in (line.rstrip("\n").split(" ") for line in lines)
+            if ("n", int(id_[1:])) not in file.deleted
+            for entry in entries_in("," + tags[1:], False)
+        ]
+    for ways in opl.ways(file, numbered, named):
+        yield [(entry, way.nodes) for way in ways for entry in entries_in(way.tags, True)]
     relations = file.read(RELATION, KeyFilter("addr:housenumber", "building", "highway"))
     outlines = ((str(item.id), item, own) for item in relations if (own := _entries(tags_of(item), True)))
     yield [

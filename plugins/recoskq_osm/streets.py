@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 from osmium.filter import KeyFilter, TagFilter
-from osmium.osm import NODE, RELATION, WAY
+from osmium.osm import NODE, RELATION
 
 from recoskq.toolkit import offsets_of
 from recoskq_osm import access, opl
-from recoskq_osm.file import OsmFile, nodes_of, tags_of
+from recoskq_osm.file import OsmFile, tags_of
 from recoskq_streets import MODES, Array, Network, plain_network
 
 _RULED = re.compile(rf",(?:{access.KEYS})=[^,]*")
@@ -67,25 +67,17 @@ def _by_node(barriers: dict[int, int], node_ids: Array) -> Array:
 
 def _batches(file: OsmFile) -> Iterator[list[_Street]]:
     rules = functools.cache(_rules)
-    seen = {id_ for kind, id_ in file.deleted if kind == "w"}
-    waiting: dict[int, _Street] = {}
-    for lines in opl.lines(file, WAY, [KeyFilter("highway")], [TagFilter(*access.OTHER_STREETS)]):
+    seen: set[int] = set()
+    for ways in opl.ways(file, [KeyFilter("highway")], [TagFilter(*access.OTHER_STREETS)]):
         batch = []
-        for line in lines:
-            way, tags, nodes = line.rstrip("\n").split(" ")
-            tags = "," + tags[1:]
+        for way, tags, nodes in ways:
             names = list(dict.fromkeys(map(opl.unescaped, _NAMED.findall(tags))))
-            street = _Street(int(way[1:]), *rules("".join(_RULED.findall(tags))), names, nodes[1:])
-            if street.passes and street.way not in seen:
-                seen.add(street.way)
-                if opl.lacks_positions(nodes):
-                    waiting[street.way] = street
-                else:
-                    batch.append(street)
+            batch.append(_Street(way, *rules("".join(_RULED.findall(tags))), names, nodes))
+        seen.update(street.way for street in batch if street.passes)
         yield batch
-    waiting |= {way: street for way, street in _outlines(file) if way not in seen}
-    ways = file.completed({way.id: nodes_of(way) for way in file.ways(set(waiting), file.locations)})
-    yield [waiting[way]._replace(nodes=opl.written(nodes)) for way, nodes in ways.items()]
+    outlines = {way: street for way, street in _outlines(file) if way not in seen}
+    for ways in opl.ways_by_id(file, set(outlines)):
+        yield [outlines[way.id]._replace(nodes=way.nodes) for way in ways]
 
 
 def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
@@ -99,5 +91,5 @@ def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
 
 
 def _rules(ruled: str) -> tuple[int, tuple[int, int, int]]:
-    tags = {key: opl.unescaped(value) for key, _, value in (tag.partition("=") for tag in ruled.split(",")[1:])}
+    tags = opl.tags_in(ruled)
     return access.passes(tags), access.speeds(tags)

@@ -1,4 +1,4 @@
-"""What a map shows beneath an answer: the streets and the places within a box, never more than a screen can use."""
+"""What a map shows beneath an answer: the scenery, streets, places and names in a box, as much as a screen can use."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
@@ -10,15 +10,22 @@ import numpy as np
 from recoskq.data.annex import Annex
 from recoskq.data.columns import Array
 from recoskq.data.places import Places
+from recoskq.data.scenery import SCENERY, Scenery
 from recoskq.geometry.metric import Metric
 from recoskq.live.layered_places import LayeredPlaces
+from recoskq.maps import landmarks
+from recoskq.maps.shapes import Shapes
 from recoskq.maps.towns import Towns
 from recoskq.maps.view import View
 from recoskq.parts.registry import Registry
 
 Made = TypeVar("Made")
 
-MOST_PLACES, MOST_NAMES, MOST_STREET_POINTS = 3_000, 300, 40_000
+MOST_PLACES, MOST_NAMES, MOST_TOWNS = 3_000, 300, 300
+MOST_STREET_POINTS, MOST_SHAPE_POINTS = 40_000, 30_000
+
+# Where landmarks are many, each cell of a grid of this many cells across has its best one.
+_CELLS = 16
 
 # A first look at a large data set reads about this many places.
 _SAMPLE = 1 << 16
@@ -46,7 +53,7 @@ def _drawer() -> Any:
 
 
 def _once(make: Callable[[Places], Made]) -> Callable[[Places], Made]:
-    """Remembers what is made of the places as they were loaded, for as long as they exist."""
+    """Remembers what is made of the places as they were before any change, for as long as they exist."""
     made = WeakKeyDictionary[Places, Made]()
 
     def remembered(places: Places) -> Made:
@@ -58,6 +65,12 @@ def _once(make: Callable[[Places], Made]) -> Callable[[Places], Made]:
 
 
 _towns_of = _once(lambda places: Towns(places.annexes, places.planar))
+_landmarks_of = _once(landmarks.landmarks_of)
+
+
+@_once
+def _shapes_of(places: Places) -> list[Shapes]:
+    return [Shapes(Scenery.from_arrays(annex.arrays)) for annex in places.annexes if annex.kind == SCENERY]
 
 
 @_once
@@ -74,10 +87,37 @@ def backdrop(places: Places, streets: Streets, box: Sequence[float]) -> dict[str
     view = View(low, high, places.planar)
     lines, rows = streets.within(low, high), _rows_within(places, view)
     dots = view.listed(places.positions[rows])
-    # Without streets, only the places' names tell where one is.
-    named = [] if lines else _thinned(np.arange(len(rows)), MOST_NAMES).tolist()
+    # Without streets, only the places' names tell where one is. With them, the shops' names help in a close view.
+    named = [] if lines and len(rows) > MOST_NAMES else _thinned(np.arange(len(rows)), MOST_NAMES).tolist()
     names = [{"name": name, "position": dots[each]} for each in named if (name := places[rows.item(each)].name)]
-    return {"streets": lines, "places": dots, "names": names}
+    sheets = [] if places.planar else _shapes_of(places)
+    towns, credit = _towns_of(places).within(view, MOST_TOWNS)
+    return {
+        "shapes": [shape for sheet in sheets for shape in sheet.within(view, MOST_SHAPE_POINTS // len(sheets))],
+        "streets": lines,
+        "places": dots,
+        "names": names,
+        "landmarks": _landmarks_within(places, view),
+        "towns": towns,
+        "credit": credit,
+    }
+
+
+def _landmarks_within(places: Places, view: View) -> list[dict[str, Any]]:
+    """The best known first. They are taken from the places that there are now, so a removed one has no label."""
+    layers = [(first, _landmarks_of(layer)) for first, layer in places.layers]
+    rows, kinds, weights = map(
+        np.concatenate, zip(*(own._replace(rows=own.rows + first) for first, own in layers), strict=True)
+    )
+    chosen = view.rows_of(places.positions[rows])
+    chosen = chosen[_is_present(places, rows[chosen])]
+    chosen = chosen[np.argsort(-weights[chosen], kind="stable")]
+    if len(chosen) > _CELLS**2:
+        chosen = chosen[np.sort(np.unique(view.cells_of(places.positions[rows[chosen]], _CELLS), return_index=True)[1])]
+    return [
+        {"kind": landmarks.KINDS[kinds[each]], "name": places[rows.item(each)].name, "position": position}
+        for each, position in zip(chosen.tolist(), view.listed(places.positions[rows[chosen]]), strict=True)
+    ]
 
 
 def _rows_within(places: Places, view: View) -> Array:
@@ -89,7 +129,12 @@ def _rows_within(places: Places, view: View) -> Array:
 
 
 def _present(places: Places, rows: Array) -> Array:
-    return rows[places.removed[rows] == 0] if isinstance(places, LayeredPlaces) else rows
+    present: Array = rows[_is_present(places, rows)]
+    return present
+
+
+def _is_present(places: Places, rows: Array) -> Array:
+    return places.removed[rows] == 0 if isinstance(places, LayeredPlaces) else np.ones(len(rows), bool)
 
 
 def _thinned(rows: Array, most: int) -> Array:

@@ -48,7 +48,10 @@ def _assets(leaflet: Path) -> tuple[str, dict[str, str]]:
     program = "".join(_modules("standalone.js", {}).values())
     return (STATIC / "standalone.html").read_text("utf-8"), {
         "hashes": " ".join(map(_hash, (library, program))),
-        "style": "".join(path.read_text("utf-8") for path in (leaflet / "leaflet.css", STATIC / "viewer.css")),
+        "style": "".join(
+            path.read_text("utf-8")
+            for path in (leaflet / "leaflet.css", STATIC / "viewer.css", STATIC / "backdrop.css")
+        ),
         "library": library,
         "program": program,
     }

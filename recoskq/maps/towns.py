@@ -1,5 +1,6 @@
 """The towns that a map names: the data's own, and elsewhere those of a bundled list of the world's."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -24,11 +25,15 @@ _METRES_A_ROOT = 15.0
 _REACHES = {"city": 15_000, "town": 3_000, "village": 800, "district": 700, "neighbourhood": 300, "hamlet": 200}
 _REACH_OF_KIND = np.array([_REACHES.get(kind, 0) for kind in gazetteer.KINDS], float)
 
-# The world's towns are left out among the data's own, and for this many degrees around them.
+# The world's towns are left out among the data's own, and for this many degrees around them. If the data has only
+# districts, the world's list still tells which city they are in.
 _OWN_MARGIN = 0.03
 
 # A town stands for the data if it has this share of the places.
 _LEAST_SHARE = 0.04
+
+# No town reaches further than this many degrees of latitude, and only so many of those near the data are weighed.
+_FARTHEST, _MOST_NEAR = 0.7, 2_000
 
 
 class _List(NamedTuple):
@@ -47,7 +52,9 @@ class _List(NamedTuple):
 
 
 def _largest_first(names: Texts, numbers: Array, positions: Array, reaches: Array) -> _List:
-    return _List(names, numbers, positions, reaches).only(np.argsort(-reaches)[: np.count_nonzero(reaches)])
+    return _List(names, numbers, positions, reaches).only(
+        np.argsort(-reaches, kind="stable")[: np.count_nonzero(reaches)]
+    )
 
 
 @cache
@@ -72,7 +79,10 @@ class Towns:
             world = _world()
             for own in self._lists:
                 box = View(own.positions.min(axis=0) - _OWN_MARGIN, own.positions.max(axis=0) + _OWN_MARGIN, planar)
-                world = world.only(np.delete(np.arange(len(world.reaches)), box.rows_of(world.positions)))
+                rows = box.rows_of(world.positions)
+                if own.reaches[0] < _REACHES["village"]:
+                    rows = rows[world.reaches[rows] < _REACHES["town"]]
+                world = world.only(np.delete(np.arange(len(world.reaches)), rows))
             self._lists.append(world)
 
     def within(self, view: View, most: int) -> tuple[list[dict[str, Any]], str | None]:
@@ -91,12 +101,28 @@ class Towns:
         return listed, WORLD_CREDIT if is_credited else None
 
     def holding(self, positions: Array, most: int) -> list[str]:
-        """The towns that have the most of these positions. A position is in the largest town that reaches it."""
-        around = View(positions.min(axis=0) - 0.5, positions.max(axis=0) + 0.5, planar=False)
-        towns, _ = self.within(around, 1_000)
-        if not towns:
+        """The towns that have the most of these positions. Each is in the town whose reach it is deepest within."""
+        near = [
+            (towns, row) for towns in self._lists for row in _near(towns.positions, positions)[:_MOST_NEAR].tolist()
+        ]
+        if not near:
             return []
-        centres = in_space(np.array([town["position"] for town in towns]), False)
-        is_in = straight_lines(in_space(positions, False), centres) <= [town["reach"] for town in towns]
-        counts = Counter(is_in.argmax(axis=1)[is_in.any(axis=1)].tolist())
-        return [towns[town]["name"] for town, count in counts.most_common(most) if count >= _LEAST_SHARE * len(is_in)]
+        centres = in_space(np.array([towns.positions[row] for towns, row in near]), False)
+        depths = [towns.reaches[row] for towns, row in near] - straight_lines(in_space(positions, False), centres)
+        counts = Counter(
+            towns.name(row) for towns, row in (near[each] for each in depths.argmax(axis=1)[depths.max(axis=1) >= 0])
+        )
+        return [name for name, count in counts.most_common(most) if count >= _LEAST_SHARE * len(positions)]
+
+
+def _near(centres: Array, positions: Array) -> Array:
+    """The rows of the centres in the cells of a coarse grid that hold a position, or lie beside such a cell."""
+    around = round(360 / _FARTHEST)
+    is_near = np.zeros((around, around), bool)
+
+    def cells(points: Array, step: tuple[int, ...] = (0, 0)) -> tuple[Array, ...]:
+        return tuple((np.floor(points * (around / 360)).astype(np.intp) + step).T % around)
+
+    for step in itertools.product((-1, 0, 1), repeat=2):
+        is_near[cells(positions, step)] = True
+    return np.flatnonzero(is_near[cells(centres)])

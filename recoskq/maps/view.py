@@ -27,5 +27,12 @@ class View(NamedTuple):
         listed: list[list[float]] = (drawn if self.planar else drawn.round(6)).tolist()
         return listed
 
+    def cells_of(self, positions: Array, across: int) -> Array:
+        """For positions in view, the number of each one's cell in a square grid."""
+        steps = np.column_stack([positions[:, 0], self._unwrapped(positions[:, 1])]) - self.low
+        shares = steps / np.where(self.high > self.low, self.high - self.low, 1)
+        cells: Array = np.minimum(shares * across, across - 1).astype(np.intp) @ (across, 1)
+        return cells
+
     def _unwrapped(self, seconds: Array) -> Array:
         return seconds if self.planar else (seconds - self.low[1]) % 360 + self.low[1]

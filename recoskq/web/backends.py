@@ -84,7 +84,7 @@ class Backends:
         return self._last_completer
 
     def backdrop(self, box: Sequence[float]) -> dict[str, Any]:
-        return backdrop(self.first.metric.places, self._streets, box)
+        return {"version": self.first.version, **backdrop(self.first.metric.places, self._streets, box)}
 
     def score(self, name: str | None, keyword: str, term: str) -> tuple[float, list[str]]:
         """The score of any two words, and warnings about them."""

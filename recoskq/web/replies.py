@@ -91,10 +91,31 @@ class Name(BaseModel):
     position: list[float]
 
 
+class Shape(BaseModel):
+    kind: Literal["water", "park", "wood", "sand", "pier", "building", "river", "stream", "rail"]
+    name: str | None
+    points: list[list[float]] = Field(
+        description="A line for the last three kinds, or else a ring. A hole's is clockwise."
+    )
+
+
+class Landmark(Name):
+    kind: Literal["sight", "park", "water", "station"]
+
+
+class Town(Name):
+    reach: float = Field(description="Roughly how far it stretches from its centre, in metres.")
+
+
 class Backdrop(BaseModel):
+    version: int = Field(description="As in `health`. A backdrop of an earlier version may show removed places.")
+    shapes: list[Shape]
     streets: list[Street]
     places: list[list[float]]
-    names: list[Name] = Field(description="Of some of the places, if there are no streets.")
+    names: list[Name] = Field(description="Of some of the places, if they are few or there are no streets.")
+    landmarks: list[Landmark] = Field(description="The best known first.")
+    towns: list[Town] = Field(description="The largest first.")
+    credit: str | None = Field(description="To show with the towns, if some are not the data's own.")
 
 
 class Health(BaseModel):

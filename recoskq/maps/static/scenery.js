@@ -1,21 +1,45 @@
-// Keeps the map's backdrop in step with its view, and offers background tiles.
+// Keeps the map's backdrop in step with its view and with changes to the places, and offers background tiles.
 
-import { get, latestOnly } from "./api.js";
+import { get } from "./api.js";
 import { creditMarkup } from "./map.js";
 
+// In milliseconds. A request that hangs would hold up the later ones.
+const BACKDROP_PATIENCE = 15_000;
+
 export function followView({ leaflet, backdrop }) {
-  let loaded = null;
-  const load = latestOnly(async (signal) => {
+  let [loaded, isLoading, isAskedAgain] = [null, false, false];
+
+  async function load(signal) {
     const [view, zoom] = [leaflet.getBounds(), leaflet.getZoom()];
     // A wide view is thinned, so coming closer can show more.
-    if (loaded?.box.contains(view) && zoom < loaded.zoom + 1) return;
+    const isCovered = loaded?.box.contains(view) && zoom < loaded.zoom + 1;
+    if (isCovered && (await get("health", {}, signal)).version === loaded.version) return;
     const box = view.pad(0.4);
     const edges = { south: box.getSouth(), west: box.getWest(), north: box.getNorth(), east: box.getEast() };
-    backdrop.show(await get("backdrop", edges, signal));
-    loaded = { box, zoom };
-  });
-  leaflet.on("moveend", () => load());
-  load();
+    const found = await get("backdrop", edges, signal);
+    loaded = { box, zoom, version: found.version };
+    return found;
+  }
+
+  async function refresh() {
+    isAskedAgain = true;
+    if (isLoading) return;
+    isLoading = true;
+    while (isAskedAgain) {
+      // One answer moves the pins and the view several times before the next frame.
+      await new Promise(requestAnimationFrame);
+      isAskedAgain = false;
+      // After a failure the old backdrop stays, and the next move tries again.
+      const found = await load(AbortSignal.timeout(BACKDROP_PATIENCE)).catch(() => null);
+      if (found) backdrop.show(found);
+    }
+    isLoading = false;
+  }
+
+  // The places may have changed whenever there is a new answer, or the visitor comes back to the page.
+  leaflet.on("moveend pins", refresh);
+  document.addEventListener("visibilitychange", refresh);
+  refresh();
 }
 
 /** Tiles tell their server where the visitor looks, so neither a link nor the operator can turn them on. */
