@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from nevada import queries_by_cell
@@ -35,6 +35,7 @@ class Cell(NamedTuple):
 
     ours: list[Timed]
     theirs: list[Timed]
+    together_ms: float = 0.0  # for each query, if they all go to `search_many`
 
     @property
     def ratio(self) -> float:
@@ -90,10 +91,32 @@ def side_by_side(places: recoskq.Places, cells: Cells, cost: str, command: str) 
         }
 
 
-def in_new_process(*arguments: object) -> dict[str, Cell]:
-    """So that nothing that an earlier cost's queries left behind can help."""
+def together(places: recoskq.Places, cells: Cells, cost: str) -> dict[str, float]:
+    """For each cell, the mean CPU milliseconds of a query in one call of `search_many` on one core."""
+    engine, options = recoskq.Engine(places, similarity="exact"), cost_options(cost)
+
+    def mean_ms(queries: list[Query]) -> float:
+        columns, start = {name: [query[name] for query in queries] for name in queries[0]}, time.process_time()
+        answers = engine.search_many(columns, workers=1, **options)
+        assert len(answers.match_columns["id"]) >= len(answers.columns["cost"]) == len(queries)
+        return 1000 * (time.process_time() - start) / len(queries)
+
+    mean_ms([warm_up_query(places, cells)])
+    return {name: mean_ms(queries) for name, queries in cells.items()}
+
+
+def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
+    """So that nothing that earlier queries left behind can help."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(side_by_side, *arguments).result()  # type: ignore[arg-type]
+        return pool.submit(function, *arguments).result()
+
+
+def measured(places: recoskq.Places, cells: Cells, cost: str, command: str) -> dict[str, Cell]:
+    singly, at_once = (
+        in_new_process(side_by_side, places, cells, cost, command),
+        in_new_process(together, places, cells, cost),
+    )
+    return {name: cell._replace(together_ms=at_once[name]) for name, cell in singly.items()}
 
 
 def report(results: dict[str, dict[str, Cell]], tolerance: float) -> int:
@@ -106,6 +129,9 @@ def report(results: dict[str, dict[str, Cell]], tolerance: float) -> int:
     def mean_ratio(cells: list[Cell]) -> str:
         return figure(statistics.geometric_mean(cell.ratio for cell in cells)) if cells else ""
 
+    def together_ratio(cells: list[Cell]) -> str:
+        return figure(statistics.geometric_mean(median_ms(cell.theirs) / cell.together_ms for cell in cells))
+
     def differences(cells: list[Cell]) -> list[float]:
         pairs = [pair for cell in cells for pair in zip(cell.ours, cell.theirs, strict=True)]
         return [theirs.cost - ours.cost for ours, theirs in pairs if ours.proved and theirs.proved]
@@ -117,6 +143,7 @@ def report(results: dict[str, dict[str, Cell]], tolerance: float) -> int:
     summary("Geometric mean of the cells", mean_ratio)
     summary("Without the cells that were cut off", lambda cells: mean_ratio([c for c in cells if not c.is_cut_off]))
     summary("In the closest cell", lambda cells: figure(min(cell.ratio for cell in cells)))
+    summary("With `search_many`, geometric mean", together_ratio)
     summary("Queries that recoskq proved", lambda cells: sum(one.proved for cell in cells for one in cell.ours))
     summary(f"Queries that the peer finished within {CUT_OFF_MS} ms", lambda cells: len(differences(cells)))
     summary("Of those, with the same cost", lambda cells: sum(abs(d) <= tolerance for d in differences(cells)))
@@ -137,7 +164,7 @@ def main() -> int:
     else:
         print(f"Seed {given.seed}.")
         cells = drawn_cells(places, given.seed)
-    results = {cost: in_new_process(places, cells, cost, given.peer) for cost in given.costs}
+    results = {cost: measured(places, cells, cost, given.peer) for cost in given.costs}
     # The peer holds positions in single precision, and a cost may add up many distances.
     cheaper = report(results, max(SIZES) * float(np.spacing(np.abs(places.extent).max(), dtype=np.float32)))
     print(f"\nThe peer was cheaper than a proved optimum {cheaper} times.")

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from recoskq.language.stop_words import is_filler
     from recoskq.live.changes import Changes
     from recoskq.live.protocol import Index, Lookup
+    from recoskq.many.answers import Answers
     from recoskq.matching.meaning import Accepted, Meaning
     from recoskq.matching.protocol import Scorer, Similarity
     from recoskq.matching.relevance import Relevance
@@ -68,6 +69,7 @@ _HOMES = {
     "language.stop_words": ("is_filler",),
     "live.changes": ("Changes",),
     "live.protocol": ("Index", "Lookup"),
+    "many.answers": ("Answers",),
     "matching.meaning": ("Accepted", "Meaning"),
     "matching.relevance": ("Relevance",),
     "matching.sentences": ("Parser", "ParserContext"),
@@ -94,6 +96,7 @@ __all__ = [
     "Accepted",
     "Annex",
     "Answer",
+    "Answers",
     "Changes",
     "Cost",
     "DataError",

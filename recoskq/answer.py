@@ -2,20 +2,28 @@
 
 import logging
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from recoskq.costs.preparing import PreparedCost
+from recoskq.data.places import Places
 from recoskq.errors import PartError
 from recoskq.exports.understood import understood
+from recoskq.geometry.origin import Origin
 from recoskq.matching.own_gaps import PINNED
-from recoskq.matching.wishes import MatchedWish, asked_of_descriptions
+from recoskq.matching.wishes import MatchedWish, Source, asked_of_descriptions
+from recoskq.query.options import Options
 from recoskq.query.query import Query
 from recoskq.results import Match, Parts, Result, Unmatched
 from recoskq.routes.planning import RoutePlanner
 from recoskq.routes.trips import TripRouter
+from recoskq.search.distance_warnings import plain_distance_warnings
 from recoskq.search.filter import Servable
+from recoskq.search.plain import Found
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.solve import Group, Outcome
+from recoskq.statistics import Statistics
 
 if TYPE_CHECKING:
     import pandas
@@ -123,34 +131,88 @@ def answer_with(
     )
 
 
+def plain_answer(
+    snapshot: Snapshot,
+    query: Query,
+    origin: Origin,
+    cost: PreparedCost,
+    asked: Sequence[MatchedWish],
+    warnings: list[str],
+    found: Found,
+    statistics: Statistics,
+) -> Answer:
+    """The answer with the group that the short way found."""
+    wishes, (_, is_optimal, price, bound, reach, spread, semantic, statistics.nodes), stops = found
+    places, options, by_key, first_run = snapshot.places, query.options, {}, 0
+    for matched, (row, run, distance, gap) in zip(wishes, stops):  # noqa: B905
+        source = matched.sources[run - first_run]
+        by_key[matched.key] = _match(places, options, matched, source, row, distance, gap)
+        first_run += len(matched.sources)
+        statistics.candidates += matched.size
+    matches, unmatched = [], []
+    for matched in asked:
+        if matched.sources:
+            matches.append(by_key[matched.key])
+        else:
+            wish, meaning = matched.wish, matched.meaning
+            unmatched.append(Unmatched(wish.keyword, meaning.reason, list(meaning.suggestions), wish.count))
+    warnings += snapshot.mask_for(options).warnings + cost.warnings
+    warnings += origin.notes if places.planar else plain_distance_warnings(snapshot, origin, options, cost, found)
+    planner = RoutePlanner(snapshot, snapshot.time_limit_for(options), False)
+    status: Any = "optimal" if is_optimal else "approximate"
+    parts, origins = Parts(reach, spread, semantic), origin.coordinates
+    statistics.lap()
+    return Answer(
+        status,
+        price,
+        bound,
+        parts,
+        matches,
+        unmatched,
+        [],
+        warnings,
+        places.credit,
+        origins,
+        query,
+        planner,
+        [],
+        statistics,
+    )
+
+
 def matches_by_wish(planner: RoutePlanner, query: Query, servable: Servable, group: Group) -> dict[str, list[Match]]:
     """Each served wish's matches, nearest first, by its key."""
-    places, stops, sources, open_at = planner.metric.places, group.priced.stops, group.sources, query.options.open_at
-    terms, by_key, first = places.vocabulary.terms, {}, 0
+    places, stops, sources, options = planner.metric.places, group.priced.stops, group.sources, query.options
+    by_key, first = {}, 0
     for matched, count in zip(servable.wishes, servable.layout.counts):  # noqa: B905
-        wish, own = matched.wish, []
+        own = []
         for row, run, distance, gap in stops[first : first + count]:
-            term, score, how, _ = sources[run][0]
-            own.append(match := Match(wish.keyword, terms[term], score, how, distance, places[row]))
-            if (relevance := matched.relevance) or wish.qualities:
-                quotes = relevance.quotes(row) if relevance else {}
-                match.similarity = score = score * (relevance.score_of(row) if relevance else 1.0)
-                match.quote = " ".join(dict.fromkeys(quotes.values())) or None
-                match.unconfirmed = tuple(
-                    text for text in asked_of_descriptions(wish, matched.meaning) if text not in quotes
-                )
-            if wish.prefer and how != PINNED:
-                match.merit = round((1.0 - gap) / score, 12)
-            if open_at:
-                from recoskq.hours import state_of
-
-                match.hours = state_of(match.place, open_at)
-            if (planned := group.planned) and (query.options.depart or query.options.until):
+            own.append(match := _match(places, options, matched, sources[run], row, distance, gap))
+            if (planned := group.planned) and (options.depart or options.until):
                 match.hours = "open" if planned.is_known_open(row) else "unknown"
         if count > 1:
             own.sort(key=lambda match: (match.distance, match.place.id))
         by_key[matched.key], first = own, first + count
     return by_key
+
+
+def _match(
+    places: Places, options: Options, matched: MatchedWish, source: Source, row: int, distance: float, gap: float
+) -> Match:
+    wish, (term, score, how, _) = matched.wish, source[0]
+    match = Match(wish.keyword, places.vocabulary.terms[term], score, how, distance, places[row])
+    if (relevance := matched.relevance) or wish.qualities:
+        quotes = relevance.quotes(row) if relevance else {}
+        match.similarity = score = score * (relevance.score_of(row) if relevance else 1.0)
+        match.quote = " ".join(dict.fromkeys(quotes.values())) or None
+        match.unconfirmed = tuple(text for text in asked_of_descriptions(wish, matched.meaning) if text not in quotes)
+    if wish.prefer and how != PINNED:
+        match.merit = round((1.0 - gap) / score, 12)
+    if options.open_at:
+        from recoskq.hours import state_of
+
+        match.hours = state_of(match.place, options.open_at)
+    return match
 
 
 def unmatched_of(servable: Servable, wish: MatchedWish, missing: int) -> Unmatched:

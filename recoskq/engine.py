@@ -4,10 +4,10 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from recoskq.addresses import is_address
-from recoskq.answer import Answer, make_answer
+from recoskq.answer import Answer, make_answer, plain_answer
 from recoskq.costs.preparing import OptionChecker, PreparedCost
 from recoskq.data.editions import Editions
 from recoskq.data.places import Places
@@ -18,6 +18,7 @@ from recoskq.errors import QueryError, quoted
 from recoskq.follower import Follower
 from recoskq.geometry.locator import Locator
 from recoskq.geometry.metric import Metric
+from recoskq.geometry.origin import Origin
 from recoskq.geometry.protocol import Distance
 from recoskq.live.changes import Changes, refuse_if_misplaced
 from recoskq.live.layers import Stack
@@ -36,12 +37,16 @@ from recoskq.search.collect import collect
 from recoskq.search.distance_warnings import distance_warnings
 from recoskq.search.diverse import diversify
 from recoskq.search.filter import filter_wishes
+from recoskq.search.plain import is_plain, solve_plain
 from recoskq.search.plan_trips import plan_trips
 from recoskq.search.protocol import Solver
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.solve import solve
 from recoskq.statistics import Statistics
 from recoskq.text import Label
+
+if TYPE_CHECKING:
+    from recoskq.many.answers import Answers
 
 
 class Engine:
@@ -165,8 +170,21 @@ class Engine:
         """The cheapest group of places for a sentence, a list of keywords and `Wish`es, or a whole query."""
         snapshot, statistics = self._snapshot, Statistics()
         origin = snapshot.locator.origin(lat, lon, x, y, at)
-
         query, cost = self._parse(snapshot, keywords, options)
+        if is_plain(snapshot, query.options, cost.cost):
+            wishes, warnings = snapshot.match(query)
+            statistics.matching = statistics.lap()
+            found = solve_plain(snapshot, origin.point, query.options, cost.cost, wishes)
+            statistics.solving = statistics.lap()
+            if found:
+                return plain_answer(snapshot, query, origin, cost, wishes, warnings, found, statistics)
+        return self._step_by_step(snapshot, origin, query, cost, statistics)
+
+    @staticmethod
+    def _step_by_step(
+        snapshot: Snapshot, origin: Origin, query: Query, cost: PreparedCost, statistics: Statistics
+    ) -> Answer:
+        """The general steps, which serve every query and every choice of parts."""
         wishes, warnings = snapshot.match(query)
         request, general = snapshot.request(origin, query.options, cost, statistics)
         servable = filter_wishes(snapshot, request, wishes)
@@ -183,6 +201,33 @@ class Engine:
             *distance_warnings(snapshot, request, servable, outcome, cost.scale, query.options.allow_far),
         )
         return make_answer(snapshot, query, request, servable, outcome, warnings)
+
+    @with_signature(Options)
+    def search_many(
+        self,
+        queries: object,
+        *,
+        at: object = None,
+        lat: object = None,
+        lon: object = None,
+        x: object = None,
+        y: object = None,
+        workers: int | None = None,
+        keep_errors: bool = False,
+        **options: Any,
+    ) -> "Answers":
+        """The answers that `search` would give to many queries, as columns. Plain queries run in one compiled loop.
+
+        `queries` is a data frame or a dictionary with the columns `keywords`, a position and perhaps `id`, or a list
+        with each query's keywords. A position given as arguments is a column each, or one value for all.
+        `workers` is the number of threads, by default one for each core. A bad query raises `QueryError`, unless
+        `keep_errors` makes it a row with the status `error`. The options apply to every query.
+        """
+        from recoskq.many.query_columns import read_queries
+        from recoskq.many.searching import ManySearch
+
+        columns = read_queries(queries, {"at": at, "lat": lat, "lon": lon, "x": x, "y": y}, self._planar)
+        return ManySearch(self._snapshot, self._checker, options, self._step_by_step, keep_errors).run(columns, workers)
 
     @with_signature(GroupOptions, Options)
     def search_group(self, people: Iterable[Person | Mapping[str, Any]], **options: Any) -> Answer:

@@ -17,7 +17,7 @@ class Exact:
 class _Spellings:
     """The scorer of `exact`, which gives 1 to the terms that are spelled like the keyword."""
 
-    terms_only = True
+    terms_only = is_literal = True
 
     def __init__(self, vocabulary: "recoskq.Vocabulary") -> None:
         self._vocabulary = vocabulary

@@ -7,7 +7,21 @@ to beat. The levels are an explicit stack, so the search can stop after any amou
 
 import math
 
-from recoskq.kernels import LARGEST, SMALLEST, TOTAL, Array, Record, View, inlined, kernel, open_run, step
+from recoskq.kernels import (
+    LARGEST,
+    SMALLEST,
+    TOTAL,
+    Array,
+    Batch,
+    Record,
+    View,
+    inlined,
+    kernel,
+    open_run,
+    query_of,
+    settle,
+    step,
+)
 from recoskq_solvers.best import offer
 from recoskq_solvers.children import next_child
 from recoskq_solvers.counts import bound_counts
@@ -27,6 +41,41 @@ _PIVOT_KEYWORDS = 3
 
 @kernel
 def advance(
+    view: View,
+    batch: Batch,
+    unnamed: Array,
+    workspace: Workspace,
+    tables: Tables | None,
+    steps: Array | None,
+    resume: bool,
+    top: int,
+    cutoff: float,
+    twins: bool,
+    greedy: bool,
+    budget: int,
+) -> tuple[int, int, float, float, int]:
+    """Search for each of the view's queries in turn, and fill in the batch's results if it has room for them.
+
+    One kernel serves a single problem and a batch, so that the search is compiled once. It returns what `_search`
+    does for the last query.
+    """
+    outcome, count, cost, unseen, nodes, first_stop = DONE, 0, math.inf, math.inf, 0, 0
+    for number in range(len(view.query)):
+        own = query_of(view, batch, number)
+        outcome, count, cost, unseen, nodes = _search(
+            own, workspace, tables, steps, resume, top, cutoff, twins, greedy, budget
+        )
+        if len(batch.results):
+            result, places = batch.results[number], workspace.search[0].groups[0]
+            result.is_solved, result.nodes = outcome == DONE and count > 0, nodes
+            if result.is_solved:
+                settle(own, places, unseen, unnamed, batch.stops[first_stop:], batch.scratch, result)
+            first_stop += own.query[0].keywords
+    return outcome, count, cost, unseen, nodes
+
+
+@step
+def _search(
     view: View,
     workspace: Workspace,
     tables: Tables | None,

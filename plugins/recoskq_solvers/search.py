@@ -3,8 +3,10 @@
 import math
 import threading
 
-from recoskq import FormulaProblem, Problem, Solution
-from recoskq.kernels import Direct
+import numpy as np
+
+from recoskq import Formula, FormulaProblem, Problem, Solution
+from recoskq.kernels import Array, Batch, Direct, View, frozen
 from recoskq_solvers.best import PROGRESS
 from recoskq_solvers.branch import DONE, FULL, advance
 from recoskq_solvers.function_search import FunctionSearch
@@ -13,6 +15,9 @@ from recoskq_solvers.state import allocate
 
 # The work between two looks at the clock and at Ctrl-C: about a millisecond.
 _BUDGET = 100_000
+
+# How many budgets a query of a batch gets. One that needs more is searched again, against the clock.
+_BATCH_SLICES = 5
 
 # Entries that a thread keeps room for. A search that needs more gets it for its own duration.
 _ROOM = 1 << 18
@@ -31,6 +36,9 @@ _memory = _ThreadMemory()
 # The kernel is compiled twice, for other argument types: first for the costs with no sum of distances, then for those.
 _advance = Direct(advance), Direct(advance)
 
+# The engine prices the groups of a single problem itself.
+_UNPRICED = Batch.single(is_priced=False), frozen(np.empty(0, bool))
+
 
 class Exact:
     """The `exact` solver: a branch and bound that proves the optimum, or gives its best group when the time is up."""
@@ -45,6 +53,13 @@ class Exact:
             found = self._refine(problem) if problem.is_lazy else self._search(problem, problem.cutoff)
         return found if found.optimal or not found.groups else _improved(problem, found)
 
+    def solve_batch(self, view: View, batch: Batch, unnamed: Array, cost: Formula) -> None:
+        (workspace, tables, steps), sums, budget = _memory.arrays, _adds_distances(cost), _BATCH_SLICES * _BUDGET
+        for_sums, for_others = (tables, None) if sums else (None, steps)
+        _advance[sums].call(
+            view, batch, unnamed, workspace, for_sums, for_others, False, 1, math.inf, True, self._greedy, budget
+        )
+
     def _is_enough(self, problem: FormulaProblem, slices: int, cost: float, unseen: float) -> bool:
         return problem.is_late()
 
@@ -52,11 +67,11 @@ class Exact:
         """The best groups below the cutoff, by the distances known so far."""
         workspace, tables, steps = _memory.arrays
         view, top, twins, resume, slices = problem.view, problem.top, problem.twins, False, 0
-        sums = problem.cost.phi1 == 1.0 and problem.cost.weights[0] > 0.0
+        sums, greedy = _adds_distances(problem.cost), self._greedy
         while True:
             for_sums, for_others = (tables, None) if sums else (None, steps)
             outcome, count, cost, unseen, nodes = _advance[sums].call(
-                view, workspace, for_sums, for_others, resume, top, float(cutoff), twins, self._greedy, _BUDGET
+                view, *_UNPRICED, workspace, for_sums, for_others, resume, top, float(cutoff), twins, greedy, _BUDGET
             )
             slices += 1
             if outcome == DONE or ((count or cutoff < math.inf) and self._is_enough(problem, slices, cost, unseen)):
@@ -94,6 +109,10 @@ class Greedy(Exact):
 
     def _is_enough(self, problem: FormulaProblem, slices: int, cost: float, unseen: float) -> bool:
         return (slices >= _PATIENCE and cost / guarantee(problem) <= unseen) or problem.is_late()
+
+
+def _adds_distances(cost: Formula) -> bool:
+    return cost.phi1 == 1.0 and cost.weights[0] > 0.0
 
 
 def _improved(problem: Problem, found: Solution) -> Solution:

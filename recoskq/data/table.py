@@ -49,10 +49,10 @@ class Table:
             )
 
     def _name_columns(self, titles: list[str]) -> dict[str, int]:
-        names = [_column_name(title) for title in titles]
+        names = [column_name(title) for title in titles]
         for name in _KNOWN:
             if names.count(name) > 1:
-                same = [quoted(title) for title in titles if _column_name(title) == name]
+                same = [quoted(title) for title in titles if column_name(title) == name]
                 raise DataError(f"{self.shown} has several columns for {name}: {listed(same)}. Rename all but one.")
         return {name: column for column, name in enumerate(names) if name in _KNOWN}
 
@@ -97,10 +97,10 @@ class Table:
 
 
 def _is_header(titles: list[str]) -> bool:
-    names = set(map(_column_name, titles))
+    names = set(map(column_name, titles))
     return "keywords" in names and ({"lat", "lon"} <= names or {"x", "y"} <= names)
 
 
-def _column_name(title: str) -> str:
+def column_name(title: str) -> str:
     name = fold(title)
     return _SYNONYMS.get(name, name)

@@ -1,5 +1,6 @@
 """The array layout and the compiled steps that indexes and solvers share. Importing this loads Numba."""
 
+from recoskq.kernels.batch import Batch, query_of, settle
 from recoskq.kernels.clock import Clock
 from recoskq.kernels.formula import add_gap, combine, parts
 from recoskq.kernels.jit import Direct, inlined, kernel, step
@@ -28,6 +29,7 @@ __all__ = [
     "SMALLEST",
     "TOTAL",
     "Array",
+    "Batch",
     "Block",
     "Clock",
     "Direct",
@@ -51,7 +53,9 @@ __all__ = [
     "pack",
     "parts",
     "place_at",
+    "query_of",
     "record",
+    "settle",
     "split",
     "step",
     "within",

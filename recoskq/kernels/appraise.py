@@ -3,9 +3,9 @@
 import math
 
 from recoskq.kernels.formula import add_gap, add_reach, combine, parts
-from recoskq.kernels.jit import inlined, kernel, step
-from recoskq.kernels.layout import Array, Record, View, record
-from recoskq.kernels.pieces import apart, gap_of, open_run, split, straight
+from recoskq.kernels.jit import inlined, kernel, record_at, step
+from recoskq.kernels.layout import NODE, Array, Record, View, record
+from recoskq.kernels.pieces import apart, gap_of, open_point, open_run, place_at, split
 from recoskq.kernels.rivals import has_clash, is_taken, serves
 
 # Costs within this relative difference tie.
@@ -20,6 +20,14 @@ PRICED, MOVED, NO_MATCH, CLASH = 0, 1, 2, 3
 
 @kernel
 def appraise(
+    view: View, stops: Array, settle: bool, floor: float, unnamed: Array, scratch: Array
+) -> tuple[int, float, float, float, float, float]:
+    """`appraise_group`, for a call from Python."""
+    return appraise_group(view, stops, settle, floor, unnamed, scratch)
+
+
+@step
+def appraise_group(
     view: View, stops: Array, settle: bool, floor: float, unnamed: Array, scratch: Array
 ) -> tuple[int, float, float, float, float, float]:
     """Price a group, and fill in its stops.
@@ -80,16 +88,19 @@ def _find_runs(view: View, stops: Array, group: Array, stack: Array) -> bool:
 def _find_place(view: View, run: int, place: int, stack: Array) -> bool:
     """Whether the place is visible in the run. If so, its piece is left in `stack[0]`."""
     x, y, z = view.space[place, 0], view.space[place, 1], view.space[place, 2]
-    open_run(view, run, stack[0])
-    depth = 1
+    stack[0].node, depth = view.runs[run].root, 1
     while depth > 0:
         depth -= 1
-        piece = stack[depth]
-        if piece.place == place:
-            stack[0] = piece
-            return True
-        if piece.place < 0 and straight(view.query[0], x, y, z, piece) == 0.0:
-            depth = split(view, piece, stack, depth)
+        node = record_at(view.runs[run].nodes, stack[depth].node, NODE)
+        if not (node.x0 <= x <= node.x1 and node.y0 <= y <= node.y1 and node.z0 <= z <= node.z1):
+            continue
+        if node.child >= 0:
+            stack[depth].node, stack[depth + 1].node = node.child, node.child + 1
+            depth += 2
+            continue
+        for index in range(node.start, node.stop):
+            if place_at(view, run, index) == place:
+                return open_point(view, run, view.runs[run].keyword, index, stack[0])
     return False
 
 

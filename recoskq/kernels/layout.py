@@ -48,11 +48,11 @@ NODE = record(
 RUN = record(
     gap="f8",  # the gap of its places; if they have scores of their own, none has a smaller one
     charge="f8",  # what the cost counts: the gap, or the place's worst pair under `pairwise`
+    scores="i8",  # 0, or the address of a SCORE for each point, which then replaces `gap` and `charge`
     points="i8",  # the addresses of the block's arrays
     nodes="i8",
     root="i4",
     keyword="i4",  # a wish for several places is several keywords, numbered from this one
-    scores="i8",  # 0, or the address of a SCORE for each point, which then replaces `gap` and `charge`
     count="i8",  # how many different places the wish wants
 )
 
@@ -99,13 +99,15 @@ QUERY = record(
 )
 
 
-def _packer(kind: np.dtype[np.void]) -> struct.Struct:
-    fields = "=" + "".join("q" if kind[name] == np.int64 else kind[name].char for name in kind.names or ())
-    return struct.Struct(fields + "x" * (kind.itemsize - struct.calcsize(fields)))
+def _packer(kind: np.dtype[np.void], part: slice = slice(None)) -> struct.Struct:
+    codes = ["q" if kind[name] == np.int64 else kind[name].char for name in kind.names or ()]
+    codes[-1] += "x" * (kind.itemsize - struct.calcsize("=" + "".join(codes)))
+    return struct.Struct("=" + "".join(codes[part]))
 
 
-# Each of these packs one record's fields into its bytes, several times faster than NumPy would.
-query_bytes, run_bytes = _packer(QUERY).pack, _packer(RUN).pack
+# Each of these packs fields of a record into their bytes, several times faster than NumPy would. A RUN's head is the
+# same in every query, so it is packed once. Its tail is its keyword and its count.
+query_bytes, run_head, run_tail = _packer(QUERY).pack, _packer(RUN, slice(-2)).pack, _packer(RUN, slice(-2, None)).pack
 
 
 class Block(NamedTuple):
@@ -156,5 +158,5 @@ NO_ROWS = (frozen(np.empty(0)), frozen(np.empty(0, np.int32)), frozen(np.empty((
 def tree_view(block: Block, root: int, point: Sequence[float]) -> View:
     """A view of one tree, in which distances are straight lines from the point."""
     query = query_bytes(*point, 1.0, np.inf, 1, 0, 0.0, 0.0, 0.0, LARGEST, *[False] * 7)
-    run = run_bytes(0.0, 0.0, *Tree.of(block, range(len(block.nodes))[root]), 0, 0, 1)
+    run = run_head(0.0, 0.0, 0, *Tree.of(block, range(len(block.nodes))[root])) + run_tail(0, 1)
     return View(np.frombuffer(query, QUERY), np.frombuffer(run, RUN), NOWHERE, NOWHERE, NOTHING_HIDDEN, *NO_ROWS)

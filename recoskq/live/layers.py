@@ -38,6 +38,12 @@ class Layer:
     def tree(self, term: int) -> Tree:
         return Tree(self._tree.points, self._tree.nodes, term)
 
+    def size(self, term: int) -> int:
+        """How many of its places have the term."""
+        offsets = self.places.by_term[1]
+        size: int = offsets.item(term + 1) - offsets.item(term)
+        return size
+
 
 class Stack(NamedTuple):
     """All layers of one snapshot, and its places as one set."""

@@ -8,7 +8,6 @@ from recoskq.live.layers import Stack
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.merit import Ranking, ranking_of
 from recoskq.matching.own_gaps import with_own_gaps
-from recoskq.matching.stray_conditions import refuse_stray_condition
 from recoskq.matching.wishes import MatchedWish, match_keyword
 from recoskq.query.options import Filters
 from recoskq.query.query import Query
@@ -20,7 +19,7 @@ Match = Callable[[str, float | None], MatchedWish]
 class WishMatcher:
     def __init__(self, stack: Stack, matcher: Matcher, mask: Callable[[Filters | None], Mask]) -> None:
         # The caches hold no reference back to this object, so that a replaced snapshot's memory is freed at once.
-        self._by_keyword = functools.lru_cache(maxsize=1 << 12)(functools.partial(_match_keyword, stack, matcher))
+        self._by_keyword = functools.lru_cache(maxsize=1 << 12)(functools.partial(match_keyword, stack, matcher))
         ranking = functools.lru_cache(maxsize=8)(functools.partial(ranking_of, stack))
         # These hold a score for each of their places, so fewer are kept.
         self._by_fields = functools.lru_cache(maxsize=128)(
@@ -38,11 +37,6 @@ class WishMatcher:
             if matched.meaning.warnings:
                 warnings += [warning for warning in matched.meaning.warnings if warning not in warnings]
         return wishes, warnings
-
-
-def _match_keyword(stack: Stack, matcher: Matcher, keyword: str, min_similarity: float | None) -> MatchedWish:
-    refuse_stray_condition(keyword, stack)
-    return match_keyword(stack, matcher, keyword, min_similarity)
 
 
 def _match_fields(

@@ -14,7 +14,7 @@ from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import PartError, quoted
 from recoskq.language.alternatives import alternatives
 from recoskq.matching.meaning import Accepted, Meaning, any_of
-from recoskq.matching.name_words import without_name_words
+from recoskq.matching.name_words import has_name_words, without_name_words
 from recoskq.matching.protocol import Scorer
 from recoskq.matching.relevance import Relevance
 from recoskq.parts.blame import Blame
@@ -57,13 +57,14 @@ class Matcher:
         self._remembered_meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning_of_one)
         self.is_phrase = functools.lru_cache(maxsize=1 << 12)(self._is_phrase)
         self.reads_phrases = bool(getattr(self._scorer, "reads_phrases", False))
+        self._is_literal, self._has_name_words = getattr(self._scorer, "is_literal", False), has_name_words(places)
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
 
     def with_places(self, places: Places) -> "Matcher":
         """The matcher for changed places. It shares this one's work if only the terms matter, and they are the same."""
         if places.vocabulary is self._vocabulary and getattr(self._scorer, "terms_only", False):
             matcher = copy.copy(self)
-            matcher._places = places
+            matcher._places, matcher._has_name_words = places, has_name_words(places)
             return matcher
         return Matcher(self._similarity, self._name, places)
 
@@ -96,10 +97,17 @@ class Matcher:
         return terms[order], np.minimum(scores[order], 1.0)
 
     def meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
-        choices = alternatives(keyword, self.is_phrase)
-        meanings = [self._remembered_meaning(choice, min_similarity) for choice in choices]
-        meanings = [without_name_words(meaning, self._places, WINDOW) for meaning in meanings]
-        return any_of(meanings, _SUGGESTIONS) if len(meanings) > 1 else meanings[0]
+        if " " in keyword and len(choices := alternatives(keyword, self.is_phrase)) > 1:
+            return any_of([self._meaning_here(choice, min_similarity) for choice in choices], _SUGGESTIONS)
+        return self._meaning_here(keyword, min_similarity)
+
+    def _meaning_here(self, keyword: str, min_similarity: float | None) -> Meaning:
+        """The meaning of one choice among these places."""
+        if self._is_literal and (terms := self._vocabulary.spelled(keyword)):
+            meaning = Meaning(tuple([Accepted(term, 1.0, "label") for term in terms]))
+        else:
+            meaning = self._remembered_meaning(keyword, min_similarity)
+        return without_name_words(meaning, self._places, WINDOW) if self._has_name_words else meaning
 
     def _meaning_of_one(self, keyword: str, min_similarity: float | None) -> Meaning:
         resolve = getattr(self._scorer, "resolve", None)

@@ -19,6 +19,10 @@ _NO_ROWS = np.empty(0, np.int32)
 _found: weakref.WeakKeyDictionary[Places, dict[str, Array]] = weakref.WeakKeyDictionary()
 
 
+def has_name_words(places: Places) -> bool:
+    return any(layer.attributes and NAME_WORDS in layer.attributes.keys.words for _, layer in places.layers)
+
+
 def without_name_words(meaning: Meaning, places: Places, window: float) -> Meaning:
     """The meaning without the places that only a word of their name matches, if a categorised place matches too.
 

@@ -28,7 +28,7 @@ def with_own_gaps(
     matches = _distinct(stack, rows) if ranking else None
     if wish.place is not None:
         meaning = Meaning((_pinned(stack, wish, sources, rows),))
-        sources, rows = list(sources_of(stack, meaning.accepted)), [np.asarray(meaning.accepted[0].only)]
+        sources, rows = sources_of(stack, meaning.accepted), [np.asarray(meaning.accepted[0].only)]
     kept, relevance, first = [], None, 0
     if rows and wish.place is None and (asked := asked_of_descriptions(wish, meaning)):
         relevance = matcher.relevance(asked, np.concatenate(rows))
@@ -59,7 +59,7 @@ def _with_trees(stack: Stack, matched: MatchedWish) -> list[Source]:
         return list(matched.sources)
     terms = matched.meaning.accepted
     whole = [each if each.only is not None else each._replace(only=stack.places.having(each.term)) for each in terms]
-    return list(sources_of(stack, whole))
+    return sources_of(stack, whole)
 
 
 def _distinct(stack: Stack, rows: list[Array]) -> Array:

@@ -15,6 +15,7 @@ class Scorer(Protocol):
     - `floor`: the score that a term must exceed by default. Default 0.5.
     - `window`: how far below the keyword's best term a term may score by default. Default 0.15.
     - `terms_only`: its results depend on the vocabulary alone, so it outlasts changes that keep the same terms.
+    - `is_literal`: a keyword means just the terms that are spelled like it, if there are any, so it is not asked.
     - `knows(keyword)`: tells an `absent` keyword from an `unknown` one.
     - `resolve(keyword, min_similarity)`: returns the keyword's `Meaning`, in place of the engine's rule
       for accepting terms, or None to leave this keyword to that rule.

@@ -1,18 +1,19 @@
 """A wish together with the trees that hold its places."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from recoskq.kernels.layout import Block, Tree, run_bytes
+from recoskq.kernels.layout import Block, Tree, run_head, run_tail
 from recoskq.kernels.pack import pack
 from recoskq.kernels.scores import Scores
 from recoskq.live.layers import Stack
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.meaning import Accepted, Meaning
 from recoskq.matching.relevance import Relevance
-from recoskq.query.wish import Wish, as_wish
+from recoskq.matching.stray_conditions import refuse_stray_condition
+from recoskq.query.wish import Wish, plain_wish
 
 
 class Source(NamedTuple):
@@ -35,33 +36,23 @@ class MatchedWish:
     If it has no sources, `meaning.reason` says why.
     """
 
-    __slots__ = ("_runs", "key", "meaning", "relevance", "size", "sources", "wish")
+    __slots__ = ("is_single", "key", "meaning", "relevance", "run_heads", "size", "sources", "wish")
 
     def __init__(
         self, wish: Wish, meaning: Meaning, sources: Sequence[Source], relevance: Relevance | None = None
     ) -> None:
-        self.relevance = relevance
+        self.relevance, self.is_single = relevance, wish.count == 1
         self.wish, self.key, self.meaning, self.sources = wish, wish.key, meaning, sources
-        self.size = sum([source.size for source in sources])
-        self._runs: dict[int, bytes] = {}
+        # The last head is empty, so that joining them with a tail gives whole runs.
+        self.size, self.run_heads = 0, [b""]
+        for accepted, tree, _, size, scores in sources:
+            gap = 1.0 - accepted.score
+            self.run_heads.insert(-1, run_head(gap, gap, scores.address if scores else 0, *tree))
+            self.size += size
 
     def runs(self, keyword: int, count: int) -> bytes:
         """The bytes of a RUN for each source, where the wish is the `count` keywords from the one with that number."""
-        if (runs := self._runs.get(slot := keyword << 8 | count)) is None:
-            runs = self._runs[slot] = b"".join(
-                [
-                    run_bytes(
-                        1.0 - accepted.score,
-                        1.0 - accepted.score,
-                        *tree,
-                        keyword,
-                        scores.address if scores else 0,
-                        count,
-                    )
-                    for accepted, tree, _, _, scores in self.sources
-                ]
-            )
-        return runs
+        return run_tail(keyword, count).join(self.run_heads)
 
 
 def asked_of_descriptions(wish: Wish, meaning: Meaning) -> list[str]:
@@ -70,24 +61,34 @@ def asked_of_descriptions(wish: Wish, meaning: Meaning) -> list[str]:
 
 def match_keyword(stack: Stack, matcher: Matcher, keyword: str, min_similarity: float | None) -> MatchedWish:
     """The places that match a plain wish for the keyword."""
-    wish, meaning = as_wish(keyword), matcher.meaning(keyword, min_similarity)
+    is_word = keyword.isalnum()
+    if not is_word:
+        refuse_stray_condition(keyword, stack)
+    wish, meaning = plain_wish(keyword), matcher.meaning(keyword, min_similarity)
     assert wish is not None
-    if ("," in keyword or ";" in keyword) and not matcher.is_phrase(keyword):
+    if not is_word and ("," in keyword or ";" in keyword) and not matcher.is_phrase(keyword):
         warning = f'"{keyword}" is taken as one keyword. If it is several, give them apart.'
         meaning = meaning._replace(warnings=(warning, *meaning.warnings))
-    return MatchedWish(wish, meaning, list(sources_of(stack, meaning.accepted)))
+    return MatchedWish(wish, meaning, sources_of(stack, meaning.accepted))
 
 
-def sources_of(stack: Stack, terms: Sequence[Accepted]) -> Iterator[Source]:
+def sources_of(stack: Stack, terms: Sequence[Accepted]) -> list[Source]:
     """A whole term's places are the index's own trees. Those of a part of a term are packed into a new block."""
-    places, subsets = stack.places, [accepted.only for accepted in terms if accepted.only is not None]
-    if subsets:
-        block = pack(places.space, np.concatenate(subsets), np.cumsum([0, *map(len, subsets)]))
-        roots = iter(range(len(subsets)))
+    vocabulary, sources, block, root = stack.places.vocabulary, [], None, 0
     for accepted in terms:
         if accepted.only is not None:
-            yield Source(accepted, Tree.of(block, next(roots)), block, len(accepted.only))
+            block = block or _parts_of_terms(stack, terms)
+            sources.append(Source(accepted, Tree.of(block, root), block, len(accepted.only)))
+            root += 1
             continue
         for layer in stack.layers:
-            if (term := layer.places.vocabulary.numbers.get(places.vocabulary.terms[accepted.term])) is not None:
-                yield Source(accepted, layer.tree(term), layer.block, len(layer.places.having(term)))
+            own = layer.places.vocabulary
+            term = accepted.term if own is vocabulary else own.numbers.get(vocabulary.terms[accepted.term])
+            if term is not None:
+                sources.append(Source(accepted, layer.tree(term), layer.block, layer.size(term)))
+    return sources
+
+
+def _parts_of_terms(stack: Stack, terms: Sequence[Accepted]) -> Block:
+    subsets = [accepted.only for accepted in terms if accepted.only is not None]
+    return pack(stack.places.space, np.concatenate(subsets), np.cumsum([0, *map(len, subsets)]))

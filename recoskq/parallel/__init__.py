@@ -1,23 +1,14 @@
 """One function over many tasks, on this machine's cores or on a Dask cluster, streaming and in order."""
 
-import numbers
 from collections.abc import Callable, Generator, Iterable
 from typing import TypeVar
 
-from recoskq.errors import QueryError, quoted
+from recoskq.workers import check_workers
+
+__all__ = ["check_workers", "spread"]
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-
-MAX_WORKERS = 1_024
-
-
-def check_workers(workers: object, scheduler: object) -> None:
-    is_count = isinstance(workers, numbers.Integral) and not isinstance(workers, bool)
-    if workers is not None and not (is_count and workers in range(1, MAX_WORKERS + 1)):
-        raise QueryError(f"workers={quoted(workers)} must be a whole number from 1 to {MAX_WORKERS}.")
-    if workers is not None and scheduler is not None:
-        raise QueryError("A cluster has its own workers. Give either workers or scheduler.")
 
 
 def spread(

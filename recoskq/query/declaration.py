@@ -49,8 +49,8 @@ class Declared:
 
     def chosen(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
-        values = vars(self)
-        return {name: values[name] for name, each in options_in(type(self)).items() if values[name] != each.default}
+        declared = options_in(type(self))
+        return {name: value for name, each in declared.items() if (value := getattr(self, name)) != each.default}
 
     def to_dict(self) -> dict[str, Any]:
         """The options that differ from their defaults, as JSON values."""

@@ -11,7 +11,7 @@ from recoskq.limits import MAX_KEYWORDS
 from recoskq.query.options import Options
 from recoskq.query.order import earlier_wishes
 from recoskq.query.values import TimeOrClock
-from recoskq.query.wish import Wish, as_wish
+from recoskq.query.wish import Wish, as_wish, plain_wish
 
 Keywords: TypeAlias = str | Iterable[str | Wish | Mapping[str, Any]]
 
@@ -92,7 +92,8 @@ def distinct_wishes(keywords: Any) -> tuple[Wish, ...]:
     for number, keyword in enumerate(keywords):
         if number == _MOST_READ:
             raise QueryError(f"There are over {_MOST_READ:,} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
-        if (wish := as_wish(keyword)) and wish.key not in distinct:
+        wish = plain_wish(keyword) if type(keyword) is str else as_wish(keyword)
+        if wish is not None and wish.key not in distinct:
             distinct[wish.key] = wish
             places += wish.count
     if not distinct:

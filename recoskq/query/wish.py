@@ -45,8 +45,8 @@ class Wish(PlaceFilters):
     )
     # Wishes with the same key count once: their keywords are equal after folding, and their fields are equal.
     key: str = field(init=False, compare=False)
-    is_plain: bool = field(init=False, compare=False)  # whether every field has its default
-    for_trips: tuple[str, ...] = field(init=False, compare=False)  # the fields given that only a trip uses
+    is_plain: bool = field(default=True, init=False, compare=False)  # whether every field has its default
+    for_trips: tuple[str, ...] = field(default=(), init=False, compare=False)  # the fields given that only a trip uses
 
     def __post_init__(self) -> None:
         if not (folded := _folded(self.keyword)):
@@ -87,7 +87,7 @@ class Wish(PlaceFilters):
 def as_wish(given: object) -> Wish | None:
     """The wish that a keyword, a `Wish` or a dictionary of its fields stands for. None for a blank keyword."""
     if isinstance(given, str):
-        return _plain_wish(given)
+        return plain_wish(given)
     if isinstance(given, Wish):
         return given
     if not isinstance(given, Mapping):
@@ -99,16 +99,14 @@ def as_wish(given: object) -> Wish | None:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _plain_wish(keyword: str) -> Wish | None:
-    """Most wishes are plain, and skipping the checks of their fields saves some microseconds for each new keyword."""
+def plain_wish(keyword: str) -> Wish | None:
+    """Most wishes are plain. Leaving their fields to the class's defaults saves microseconds for each new keyword."""
     if not (folded := _folded(keyword)):
         return None
     wish = object.__new__(Wish)
-    vars(wish).update(_DEFAULTS, keyword=keyword.strip(), key=folded, is_plain=True)
+    object.__setattr__(wish, "keyword", keyword.strip())
+    object.__setattr__(wish, "key", folded)
     return wish
-
-
-_DEFAULTS = {name: each.default for name, each in options_in(Wish).items()} | {"for_trips": ()}
 
 
 def _folded(keyword: object) -> str:

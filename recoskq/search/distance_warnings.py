@@ -1,22 +1,31 @@
 """Looks at a result's distances: refuses a position that looks swapped, and warns of one that is cut off or remote."""
 
 import math
+from collections.abc import Sequence
+from operator import itemgetter
 
 from recoskq.costs.formula import Formula
+from recoskq.costs.preparing import PreparedCost
 from recoskq.geometry.locator import FAR
+from recoskq.geometry.origin import Origin
 from recoskq.matching.wishes import MatchedWish
+from recoskq.query.options import Options
 from recoskq.search.filter import Servable
 from recoskq.search.nearby import nearby_places
-from recoskq.search.problem import keywords_of
+from recoskq.search.plain import Found
+from recoskq.search.problem import Priced, keywords_of
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.solve import Group, Outcome
 from recoskq.search.views import over_own_trees
+from recoskq.statistics import Statistics
 
 # A wish whose nearest match is beyond this many times the scale gets a warning.
 _REMOTE = 10
 
 _BY_DISTANCE = Formula(math.inf, 1.0, (1, 0, 0))
+
+_distance = itemgetter(2)
 
 
 def distance_warnings(
@@ -39,6 +48,20 @@ def distance_warnings(
                     "It pulls the group away."
                 )
     return warnings
+
+
+def plain_distance_warnings(
+    snapshot: Snapshot, origin: Origin, options: Options, cost: PreparedCost, found: Found
+) -> Sequence[str]:
+    """The same for a group that the short way found. Nearly all are so near that there is nothing to look into."""
+    if max(map(_distance, found.stops)) <= min(FAR, _REMOTE * cost.scale):
+        return origin.notes
+    request, _ = snapshot.request(origin, options, cost, Statistics())
+    # Only the stops are read.
+    group = Group(Priced(0.0, (0.0, 0.0, 0.0), found.stops, 0.0), (), True, 0.0)
+    counts = [1] * len(found.wishes)
+    servable = Servable(found.wishes, found.wishes, over_own_trees(snapshot.metric, request, found.wishes, counts), {})
+    return distance_warnings(snapshot, request, servable, Outcome([group]), cost.scale, options.allow_far)
 
 
 def _nearest(snapshot: Snapshot, request: Request, wish: MatchedWish) -> float:

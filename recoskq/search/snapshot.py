@@ -23,7 +23,7 @@ from recoskq.parts.registry import Registry
 from recoskq.query.options import Filters, Options
 from recoskq.search.index_lookup import IndexLookup
 from recoskq.search.outing import outing_of
-from recoskq.search.protocol import Solver
+from recoskq.search.protocol import Solver, solves_batches
 from recoskq.search.request import Request
 from recoskq.statistics import Statistics
 
@@ -50,6 +50,7 @@ class Snapshot:
         self.match = WishMatcher(stack, matcher, self.mask).match
         self.read_sentence = SentenceReader(parts["parser"], names["parser"], stack, matcher).read
         self._time_limit: float = getattr(solver, "time_limit", math.inf)
+        self.solves_batches = solves_batches(solver) and self.lookup.has_block and not metric.lazy
 
     def current(self, with_streets: bool) -> Places:
         """The places less the removed rows, and if asked, with the distance's own annexes."""
@@ -57,13 +58,19 @@ class Snapshot:
         annexes = getattr(self.metric.function, "annexes", ()) if with_streets else ()
         return places.with_annexes(annexes) if annexes else places
 
+    def mask_for(self, options: Options) -> Mask:
+        return self._unfiltered if options.filters is None else self.mask(options.filters)
+
+    def time_limit_for(self, options: Options) -> float:
+        return self._time_limit if options.time_limit is None else options.time_limit
+
     def request(
         self, origin: Origin, options: Options, cost: PreparedCost, statistics: Statistics
     ) -> tuple[Request, tuple[str, ...]]:
         """The request, whose clock starts now, and warnings about its filters and its cost."""
         filters, radius = options.filters, math.inf if options.radius is None else options.radius
-        mask = self._unfiltered if filters is None else self.mask(filters)
-        clock = Clock(self._time_limit if options.time_limit is None else options.time_limit)
+        mask = self.mask_for(options)
+        clock = Clock(self.time_limit_for(options))
         top, is_filtered = 1 if options.diverse else options.top, filters is not None or radius < math.inf
         request = Request(origin, cost.cost, top, options.distinct, clock, statistics, mask.hidden, is_filtered, radius)
         warnings = mask.warnings + cost.warnings

@@ -15,10 +15,7 @@ from recoskq.cli.options import (
     worker_options,
 )
 from recoskq.errors import DataError, listed
-from recoskq.query.declaration import options_in
-from recoskq.query.options import Options
-from recoskq.query.wish import Wish
-from recoskq.text import fold, printable
+from recoskq.text import printable
 
 SUMMARY = "Answer a table of queries, with one JSON line each."
 USAGE = "recoskq batch QUERIES --data DATA [options]"
@@ -36,12 +33,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from recoskq.data.table import Table
+    from recoskq.many.query_columns import option_titles
     from recoskq.parallel.batch import answer_table
 
     options, where = search_options(arguments), worker_options(arguments)
     table = Table("/dev/stdin" if arguments.queries == "-" else arguments.queries, "planar" in arguments)
-    known = options_in(Options) | options_in(Wish)
-    if ignored := [title for title in table.titles if fold(title).replace(" ", "_") in known]:
+    if ignored := option_titles(table.titles):
         note = f"ignored the columns {listed(ignored)} of {table.shown}. Options are flags, and apply to every row. "
         note += "A wish's own fields follow its keyword, as in museum:count=2."
         print("recoskq:", printable(note), file=sys.stderr)
