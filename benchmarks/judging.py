@@ -64,9 +64,8 @@ def times(comparison: Comparison) -> None:
             start = time.process_time()
             as_text(Analysis(comparison, *store.judgments()))
             report = time.process_time() - start
-        print(
-            f"{len(steps):,} choices, aim {aim}: a step {np.mean(steps[-20:]) * 1e3:.1f}, the analysis {report * 1e3:.0f}"
-        )
+        step = np.mean(steps[-20:])
+        print(f"{len(steps):,} choices, aim {aim}: a step {step * 1e3:.1f}, the analysis {report * 1e3:.0f}")
 
 
 def main() -> None:

@@ -79,6 +79,11 @@ def app_of(sittings: Sittings, places: Places, settings: Settings) -> FastAPI:
         """The study's title stays here too, since it may well name what is compared."""
         return {name: about[name] for name in ("key", "planar", "credit")} | {"each": sittings.each, "grades": GRADES}
 
+    @app.get("/api/health")
+    async def health() -> dict[str, Any]:
+        """The map asks whether the places have changed, which here they never do."""
+        return {"version": backends.first.version}
+
     @app.get("/api/backdrop")
     async def backdrop(south: _Edge, west: _Edge, north: _Edge, east: _Edge) -> Response:
         box = (west, south, east, north) if places.planar else (south, west, north, east)

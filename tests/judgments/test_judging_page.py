@@ -79,6 +79,7 @@ def test_on_a_phone_with_a_lost_connection_and_a_withdrawal(browser, tmp_path):
             page.tap("#start")
         at_comparison(page, 1)
         assert backdrop.value.json()["streets"]
+        assert page.locator(".map").last.evaluate("map => getComputedStyle(map).getPropertyValue('--map-water')")
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
         for side in "ab":
             frame, pins = page.locator(f"#side-{side} .map").bounding_box(), page.locator(f"#side-{side} .pin").all()

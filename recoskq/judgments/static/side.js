@@ -20,6 +20,7 @@ export class Side {
     const options = { ...zooms, ...gestures, zoomSnap: 0.25, attributionControl: false, zoomControl: !L.Browser.mobile };
     this.leaflet = L.map(section.querySelector(".map"), options);
     if (!planar) L.control.scale({ imperial: false, maxWidth: 100 }).addTo(this.leaflet);
+    L.control.attribution({ prefix: false }).addTo(this.leaflet);
     this.backdrop = new Backdrop(this.leaflet, this.toLatLng, planar);
     this.drawing = L.layerGroup().addTo(this.leaflet);
     this.leaflet.on("zoomend", () => this.separatePins());
