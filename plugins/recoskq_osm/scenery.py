@@ -4,6 +4,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -48,9 +49,7 @@ class _Shapes(NamedTuple):
     @classmethod
     def joined(cls, parts: list["_Shapes"]) -> "_Shapes":
         kinds, names, *arrays = zip(*parts, strict=True)
-        return cls(
-            *([each for part in lists for each in part] for lists in (kinds, names)), *map(np.concatenate, arrays)
-        )
+        return cls(list(chain(*kinds)), list(chain(*names)), *map(np.concatenate, arrays))
 
     def only(self, chosen: Array) -> "_Shapes":
         rows = np.flatnonzero(chosen).tolist()
@@ -59,10 +58,6 @@ class _Shapes(NamedTuple):
 
     def are(self, kind: str) -> Array:
         return np.fromiter(map(kind.__eq__, self.kinds), bool, len(self.kinds))
-
-    def lines(self) -> Array:
-        numbers = np.arange(len(self.counts)).repeat(self.counts)
-        return np.asarray(shapely.linestrings(self.points, indices=numbers) if len(numbers) else [], object)
 
 
 def read_scenery(file: OsmFile) -> Scenery:
@@ -79,8 +74,11 @@ def read_scenery(file: OsmFile) -> Scenery:
         if is_whole or kind != "water" or not is_flooding(area, houses):
             areas[kind].append(area)
     if (is_coast := ways.are("coast")).any():
+        coasts = ways.only(is_coast)
         box = file.box() or (*ways.points.min(axis=0), *ways.points.max(axis=0))
-        areas["water"] += [sea for sea in sea_beside(ways.only(is_coast).lines(), box) if not is_flooding(sea, houses)]
+        areas["water"] += [
+            sea for sea in sea_beside(_lines(coasts.counts, coasts.points), box) if not is_flooding(sea, houses)
+        ]
         ways = ways.only(~is_coast)
     shapes = _Shapes.joined([ways, *(_of_areas(kind, own) for kind, own in areas.items() if own)])
     return Scenery.of(shapes.kinds, shapes.counts, shapes.points[:, ::-1], holes=shapes.holes, names=shapes.names)
@@ -141,11 +139,16 @@ def _multipolygons(
     lines = defaultdict(list)
     for batch in opl.ways_by_id(file, {way for _, ways in relations for way in ways}):
         owners, counts, points = _pieces([way.nodes for way in batch], np.ones(len(batch), bool))
-        for owner, line in zip(owners.tolist(), _Shapes([], [], counts, points, owners).lines(), strict=True):
+        for owner, line in zip(owners.tolist(), _lines(counts, points), strict=True):
             lines[batch[owner].id].append(line)
     for kind, ways in relations:
         if outline := [line for way in dict.fromkeys(ways) for line in lines.get(way, ())]:
             yield kind, *area_within(outline)
+
+
+def _lines(counts: Array, points: Array) -> Array:
+    numbers = np.arange(len(counts)).repeat(counts)
+    return np.asarray(shapely.linestrings(points, indices=numbers) if len(numbers) else [], object)
 
 
 def _of_areas(kind: str, areas: list[shapely.Geometry]) -> _Shapes:

@@ -74,7 +74,7 @@ def _waypoints(tour: Tour) -> Iterator[tuple[Coordinates, dict[str, str | None]]
 
 
 def _home(tour: Tour, way: WayHome) -> tuple[Coordinates, dict[str, str | None]]:
-    described = way.arrive and f"Arrive {clock_text(tour.route, way.arrive)}."
+    described = f"Arrive {clock_text(tour.route, way.arrive)}." if way.arrive else None
     return way.position, {"time": _time(tour, way.arrive), "name": f"End: the start of {way.person}", "desc": described}
 
 

@@ -64,7 +64,7 @@ def _once(make: Callable[[Places], Made]) -> Callable[[Places], Made]:
     return remembered
 
 
-_towns_of = _once(lambda places: Towns(places.annexes, places.planar))
+_towns_of = _once(lambda places: Towns(places.annexes))
 _landmarks_of = _once(landmarks.landmarks_of)
 
 

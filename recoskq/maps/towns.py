@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,6 +47,14 @@ class _List(NamedTuple):
     def only(self, rows: Array) -> "_List":
         return _List(self.names, self.numbers[rows], self.positions[rows], self.reaches[rows])
 
+    @property
+    def surroundings(self) -> View:
+        return View(self.positions.min(axis=0) - _OWN_MARGIN, self.positions.max(axis=0) + _OWN_MARGIN, planar=False)
+
+    @property
+    def has_settlements(self) -> bool:
+        return bool(self.reaches[0] >= _REACHES["village"])
+
     def name(self, row: int) -> str:
         return self.names[self.numbers.item(row)].partition("\n")[0]
 
@@ -72,22 +80,30 @@ def _own(annex: Annex) -> _List:
 
 
 class Towns:
-    def __init__(self, annexes: Sequence[Annex], planar: bool) -> None:
+    def __init__(self, annexes: Sequence[Annex]) -> None:
         lists = [_own(annex) for annex in annexes if annex.kind == TOWNS and annex.arrays]
-        self._lists = [towns for towns in lists if len(towns.reaches)]
-        if not planar:
-            world = _world()
-            for own in self._lists:
-                box = View(own.positions.min(axis=0) - _OWN_MARGIN, own.positions.max(axis=0) + _OWN_MARGIN, planar)
-                rows = box.rows_of(world.positions)
-                if own.reaches[0] < _REACHES["village"]:
-                    rows = rows[world.reaches[rows] < _REACHES["town"]]
-                world = world.only(np.delete(np.arange(len(world.reaches)), rows))
-            self._lists.append(world)
+        self._own = [towns for towns in lists if len(towns.reaches)]
+
+    @cached_property
+    def _elsewhere(self) -> _List:
+        """The world's towns that the data's own do not replace."""
+        world = _world()
+        for own in self._own:
+            rows = own.surroundings.rows_of(world.positions)
+            if not own.has_settlements:
+                rows = rows[world.reaches[rows] < _REACHES["town"]]
+            world = world.only(np.delete(np.arange(len(world.reaches)), rows))
+        return world
 
     def within(self, view: View, most: int) -> tuple[list[dict[str, Any]], str | None]:
         """The largest towns in view, largest first, and the credit that they need besides the data's."""
-        found = [(towns, row) for towns in self._lists for row in view.rows_of(towns.positions)[:most].tolist()]
+        # Opening the world's list takes longer than the rest of a small map.
+        corners = np.array([view.low, view.high])
+        is_own = view.planar or any(
+            own.has_settlements and (corners == corners.clip(*own.surroundings[:2])).all() for own in self._own
+        )
+        lists = self._own if is_own else [*self._own, self._elsewhere]
+        found = [(towns, row) for towns in lists for row in view.rows_of(towns.positions)[:most].tolist()]
         found = sorted(found, key=lambda each: -each[0].reaches[each[1]])[:most]
         listed = [
             {
@@ -97,13 +113,15 @@ class Towns:
             }
             for towns, row in found
         ]
-        is_credited = not view.planar and any(towns is self._lists[-1] for towns, _ in found)
+        is_credited = not is_own and any(towns is self._elsewhere for towns, _ in found)
         return listed, WORLD_CREDIT if is_credited else None
 
     def holding(self, positions: Array, most: int) -> list[str]:
         """The towns that have the most of these positions. Each is in the town whose reach it is deepest within."""
         near = [
-            (towns, row) for towns in self._lists for row in _near(towns.positions, positions)[:_MOST_NEAR].tolist()
+            (towns, row)
+            for towns in (*self._own, self._elsewhere)
+            for row in _near(towns.positions, positions)[:_MOST_NEAR].tolist()
         ]
         if not near:
             return []

@@ -1,5 +1,7 @@
 """What the map gets to draw: shapes, landmarks, towns, and the area that the data covers."""
 
+import json
+
 import numpy as np
 import pytest
 import shapely
@@ -38,6 +40,14 @@ def test_helsinki_has_bearings(helsinki):
         None,
     )
     assert coverage(helsinki.places) == {"area": "Helsinki", "date": "2019-04-21"}
+
+
+@pytest.mark.parametrize("box", [(0, 0, 0, 0), (-1e15, -1e15, 1e15, 1e15), (60, -700, 61, 700), (95, 0, 99, 1)])
+@pytest.mark.filterwarnings("error")
+def test_any_box_can_be_drawn(helsinki, box):
+    found = backdrop_of(helsinki, *box)
+    assert bool(found["landmarks"]) == (box[0] < 60.17 < box[2])
+    json.dumps(found, allow_nan=False)
 
 
 def test_a_close_view_names_the_shops(helsinki):

@@ -11,6 +11,7 @@ const CAPTION_SORTS = {
   place: { size: 11, margin: 3, area: 11_000 },
 };
 const LONGEST_CAPTION = 32;
+const CAPTION_DELAY = 40; // milliseconds
 
 // In metres: the reach from which a town is a city, and that below which it is a district or a hamlet.
 const [CITY_REACH, VILLAGE_REACH] = [3_100, 800];
@@ -36,10 +37,10 @@ export class Captions {
     this.writeSoon();
   }
 
-  /** One answer moves the pins and the view several times, and the names need to be placed only once. */
+  /** One answer moves the pins and the view several times, and the names can wait until it is shown. */
   writeSoon() {
-    cancelAnimationFrame(this.frame);
-    this.frame = requestAnimationFrame(() => this.write());
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.write(), CAPTION_DELAY);
   }
 
   write() {
@@ -51,10 +52,13 @@ export class Captions {
     this.written = new Set();
     this.markers.clearLayers();
     const inView = (spots) =>
-      spots.map((spot) => ({ ...spot, pixel: leaflet.project(spot.point) })).filter(({ pixel }) => this.view.contains(pixel));
+      spots
+        .map((spot) => ({ ...spot, pixel: leaflet.project(spot.point) }))
+        .filter(({ pixel }) => this.view.contains(pixel));
     const [towns, names] = [inView(this.towns).filter((town) => this.suitsZoom(town)), inView(this.names)];
     const zoom = this.planar ? Infinity : leaflet.getZoom();
-    const sortOf = ({ reach }) => (reach >= CITY_REACH ? "city" : reach >= VILLAGE_REACH || zoom < 13 ? "town" : "district");
+    const sortOf = ({ reach }) =>
+      reach >= CITY_REACH ? "city" : reach >= VILLAGE_REACH || zoom < 13 ? "town" : "district";
     const writeTowns = (sort) => this.writeEach(sort, towns.filter((town) => sortOf(town) === sort), this.centred);
     writeTowns("city");
     writeTowns("town");
@@ -156,7 +160,8 @@ export class Captions {
     const isOnRoute = this.routeBoxes.some((box) => box.overlaps(boxAround(pixel, height, height)));
     return [...slides, ...(isOnRoute ? [aside, aside.multiplyBy(-1)] : [])].map((shift) => {
       const middleOf = (number) => pixel.add(shift).add(step((number / (count - 1) - 0.5) * (width - height)));
-      return { shift, angle, boxes: Array.from({ length: count }, (_, number) => boxAround(middleOf(number), height, height)) };
+      const boxes = Array.from({ length: count }, (_, number) => boxAround(middleOf(number), height, height));
+      return { shift, angle, boxes };
     });
   }
 
@@ -180,7 +185,8 @@ export class Captions {
     html.setAttribute("aria-hidden", "true");
     html.style.transform = `translate(-50%, -50%) translate(${shift.x}px, ${shift.y}px) rotate(${angle}rad)`;
     const icon = L.divIcon({ html, className, iconSize: [0, 0] });
-    L.marker(this.leaflet.unproject(pixel), { icon, pane: "names", interactive: false, keyboard: false }).addTo(this.markers);
+    const options = { icon, pane: "names", interactive: false, keyboard: false };
+    L.marker(this.leaflet.unproject(pixel), options).addTo(this.markers);
   }
 }
 
