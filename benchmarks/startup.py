@@ -12,7 +12,9 @@ import tempfile
 import time
 
 HELSINKI = "--data helsinki --at 60.1699,24.9384"
-SUM = "--cost type4:phi1=1,phi2=1"
+README = f"search sushi art kids {HELSINKI}"
+SENTENCE = f'search "two museums and some fresh bread" {HELSINKI}'
+TRIP = f"search museum lunch coffee {HELSINKI} --cost route"
 
 
 def seconds(command: str, cache: str) -> float:
@@ -25,23 +27,11 @@ def seconds(command: str, cache: str) -> float:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as other_cache:
-        for command, folder in (
-            (f"search sushi park {HELSINKI} --similarity exact {SUM}", other_cache),
-            (f"search sushi park {HELSINKI} --similarity exact", cache),
-            (f"search sushi art kids {HELSINKI}", cache),
-            (f"search noodles boozer kiddies {HELSINKI}", cache),
-        ):
-            print(f"first {seconds(command, folder):6.2f} s  {command}")
-        for command in (
-            f"search sushi art kids {HELSINKI}",
-            f"search noodles boozer kiddies {HELSINKI}",
-            f'search "two museums and some fresh bread" {HELSINKI}',
-            f"search sushi art kids {HELSINKI} --similarity exact",
-            "plugins",
-            "--help",
-        ):
-            print(f"warm  {statistics.median(seconds(command, cache) for _ in range(7)):6.2f} s  {command}")
+    for command in (README, SENTENCE, TRIP, "plugins", "--help"):
+        with tempfile.TemporaryDirectory() as cache:
+            first = seconds(command, cache)
+            warm = statistics.median(seconds(command, cache) for _ in range(7))
+        print(f"first {first:5.2f} s, warm {warm:5.2f} s  {command}")
 
 
 if __name__ == "__main__":

@@ -16,10 +16,10 @@ from recoskq.kernels import (
     Record,
     View,
     inlined,
-    kernel,
     open_run,
     query_of,
     settle,
+    small_kernel,
     step,
 )
 from recoskq_solvers.best import offer
@@ -39,7 +39,13 @@ DONE, PAUSED, FULL = 0, 1, 2
 _PIVOT_KEYWORDS = 3
 
 
-@kernel
+def _is_small(view: View, batch: Batch, unnamed: Array, workspace: Workspace, *others: object) -> bool:
+    """Only the first slice of one query is."""
+    _, _, resume, *_ = others
+    return len(view.query) == 1 and not resume
+
+
+@small_kernel(_is_small)
 def advance(
     view: View,
     batch: Batch,

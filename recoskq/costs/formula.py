@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from functools import reduce
 from types import SimpleNamespace
-from typing import Any
 
 import numpy as np
 
@@ -55,10 +54,9 @@ class Formula:
     def __call__(self, distances: Array, between: Array, gaps: Array) -> float:
         """The price, by the kernels' own formula, run as plain Python."""
         query = SimpleNamespace(**dict(zip(KERNEL_FIELDS, self.kernel_fields(len(gaps)), strict=True)))
-        steps: Any = formula
-        reach = reduce(lambda reach, each: steps.add_reach.py_func(query, reach, each, False), distances.tolist())
-        semantic = reduce(lambda part, gap: steps.add_gap.py_func(query, part, gap), gaps.tolist())
-        return float(steps.combine.py_func(query, reach, float(between.max()), semantic))
+        reach = reduce(lambda reach, each: formula.add_reach(query, reach, each, False), distances.tolist())
+        semantic = reduce(lambda part, gap: formula.add_gap(query, part, gap), gaps.tolist())
+        return float(formula.combine(query, reach, float(between.max()), semantic))
 
     def kernel_fields(self, keywords: int) -> tuple[float, float, float, int, bool, bool]:
         """The values of KERNEL_FIELDS for a query with that many keywords."""

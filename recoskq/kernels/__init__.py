@@ -1,9 +1,9 @@
-"""The array layout and the compiled steps that indexes and solvers share. Importing this loads Numba."""
+"""The array layout and the compiled steps that indexes and solvers share."""
 
 from recoskq.kernels.batch import Batch, query_of, settle
 from recoskq.kernels.clock import Clock
 from recoskq.kernels.formula import add_gap, combine, parts
-from recoskq.kernels.jit import Direct, inlined, kernel, step
+from recoskq.kernels.jit import Direct, inlined, kernel, small_kernel, step
 from recoskq.kernels.layout import (
     LARGEST,
     LEAF_SIZE,
@@ -21,6 +21,7 @@ from recoskq.kernels.lookup import nearest, within
 from recoskq.kernels.pack import pack
 from recoskq.kernels.pieces import apart, first_point, line_length, open_point, open_run, place_at, split
 from recoskq.kernels.rivals import has_clash, has_rival, is_rival, is_taken
+from recoskq.kernels.uncompiled import uncompiled_if_small
 
 __all__ = [
     "LARGEST",
@@ -56,7 +57,9 @@ __all__ = [
     "query_of",
     "record",
     "settle",
+    "small_kernel",
     "split",
     "step",
+    "uncompiled_if_small",
     "within",
 ]

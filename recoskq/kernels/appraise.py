@@ -3,10 +3,11 @@
 import math
 
 from recoskq.kernels.formula import add_gap, add_reach, combine, parts
-from recoskq.kernels.jit import inlined, kernel, record_at, step
+from recoskq.kernels.jit import inlined, small_kernel, step
 from recoskq.kernels.layout import NODE, Array, Record, View, record
 from recoskq.kernels.pieces import apart, gap_of, open_point, open_run, place_at, split
 from recoskq.kernels.rivals import has_clash, is_taken, serves
+from recoskq.kernels.uncompiled import record_at
 
 # Costs within this relative difference tie.
 TIE = 1e-9
@@ -18,7 +19,7 @@ STOP = record(place="i4", run="i4", distance="f8", gap="f8")
 PRICED, MOVED, NO_MATCH, CLASH = 0, 1, 2, 3
 
 
-@kernel
+@small_kernel(lambda *_: True)
 def appraise(
     view: View, stops: Array, settle: bool, floor: float, unnamed: Array, scratch: Array
 ) -> tuple[int, float, float, float, float, float]:

@@ -2,12 +2,11 @@
 
 import threading
 import time
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from numba.core import event
 
-
-class _WorkingClock(event.Listener):  # type: ignore[misc]
+class _WorkingClock:
     """A clock that stands still while any thread compiles, since compiling holds up all threads."""
 
     def __init__(self) -> None:
@@ -15,28 +14,34 @@ class _WorkingClock(event.Listener):  # type: ignore[misc]
         # The seconds for which it has stood still before, and when it stopped if it stands still now.
         self.state: tuple[float, float | None] = 0.0, None
 
-    def on_start(self, hold: Any) -> None:
+    def stop(self) -> None:
         with self._lock:
             self._holders += 1
             paused, stopped = self.state
             self.state = paused, stopped or time.perf_counter()
 
-    def on_end(self, hold: Any) -> None:
+    def go_on(self) -> None:
         with self._lock:
             self._holders -= 1
             paused, stopped = self.state
             if stopped and not self._holders:
                 self.state = paused + time.perf_counter() - stopped, None
 
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        self.stop()
+        try:
+            yield
+        finally:
+            self.go_on()
 
-# Numba holds this lock while it compiles, and while it loads from its cache.
-_clock = _WorkingClock()
-event.register("numba:compiler_lock", _clock)
+
+working_clock = _WorkingClock()
 
 
 def working_time() -> float:
     """Seconds on a clock that does not count compiling and loading kernels."""
-    paused, stopped = _clock.state
+    paused, stopped = working_clock.state
     return (stopped or time.perf_counter()) - paused
 
 

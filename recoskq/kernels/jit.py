@@ -1,110 +1,86 @@
-"""How kernels are compiled.
+"""How kernels are declared. Numba is imported only when the first one is compiled or loaded.
 
-Kernels allocate nothing, so Numba's reference counting is off: it would cost an atomic operation for
-each array at each call. They must not recurse, since a recursive function crashes when it is loaded
-from Numba's cache. A step is compiled again for each integer literal that it is called with.
+Kernels allocate nothing, so they need no reference counting. They must not recurse, since a recursive function crashes
+when it is loaded from a cache. A step is compiled again for each integer literal that it is called with.
 """
 
-import logging
+import functools
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import event
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.extending import intrinsic
-
-from recoskq.cache import cache_folder
-from recoskq.kernels.store import Store
+from recoskq.kernels import uncompiled
+from recoskq.kernels.clock import working_clock
+from recoskq.kernels.steps import declare
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-class _LinkedOnly(JITCodeLibrary):  # type: ignore[misc]
-    """A step's code, which is optimised and turned into machine code only as part of a kernel."""
-
-    def _optimize_final_module(self) -> None:
-        # Callers link a copy that is made here, so the original can do without its bodies.
-        self._finalized = True
-        self._get_module_for_linking()
-        self._finalized = False
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = "available_externally"
-
-
-class _StepCompiler(Compiler):  # type: ignore[misc]
-    def define_pipelines(self) -> Any:
-        self.state.library = _LinkedOnly(self.state.targetctx.codegen(), "step")
-        self.state.library.enable_object_caching()
-        return super().define_pipelines()
-
-
-_STEP = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": _StepCompiler}
+# One pass over this many places or points is a small call.
+SMALL = 30_000
 
 
 def step(function: Function) -> Function:
-    """Compile a function that only other kernels call."""
-    return cast(Function, numba.njit(function, **_STEP))
+    """Declare a function that kernels call. Called from Python, it is plain Python."""
+    declare(function, is_inlined=False)
+    return function
 
 
 def inlined(function: Function) -> Function:
     """Compile a `step` into its callers. In the innermost loops, passing its arrays would cost more than its work."""
-    return cast(Function, numba.njit(function, forceinline=True, **_STEP))
+    declare(function, is_inlined=True)
+    return function
+
+
+def _compiling() -> Any:
+    with working_clock.stopped():
+        import recoskq.kernels.compiling as compiling
+    return compiling
+
+
+class Kernel:
+    """A function that Python calls, and that is compiled or loaded on first use."""
+
+    def __init__(self, function: Callable[..., Any], is_small: Callable[..., bool] | None = None) -> None:
+        functools.update_wrapper(self, function)
+        self._function, self._is_small = function, is_small
+
+    @functools.cached_property
+    def compiled(self) -> Any:
+        return _compiling().dispatcher_of(self._function)
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self.may_run_uncompiled(*arguments):
+            # Compiled code divides by zero as NumPy does.
+            with suppress(ZeroDivisionError):
+                return uncompiled.run(self._function, arguments)
+        return self.compiled(*arguments)
+
+    def may_run_uncompiled(self, *arguments: Any) -> bool:
+        return bool(self._is_small and uncompiled.has_time() and self._is_small(*arguments))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = numba.njit(function, nogil=True, **_OPTIONS)
-    compiled._cache = _notice.kernels[compiled] = Store(function)
-    return cast(Function, compiled)
+    return cast(Function, Kernel(function))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def record_at(context: Any, address: Any, index: Any, kind: Any) -> Any:
-    """In a kernel: item `index` of the array of that record type at an address."""
+def small_kernel(is_small: Callable[..., bool]) -> Callable[[Function], Function]:
+    """A `kernel` that `uncompiled_if_small` may run as plain Python.
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.inttoptr(arguments[0], context.get_value_type(kind.dtype))
-        return builder.gep(first, [arguments[1]])
-
-    return kind.dtype(numba.types.int64, numba.types.int64, kind), build
+    `is_small` gets a call's arguments. It says that the call is little work, and could be begun again after a failure.
+    """
+    return lambda function: cast(Function, Kernel(function, is_small))
 
 
 class Direct:
     """A kernel whose arguments always have the same types. `call` skips Numba's type check, of some microseconds."""
 
-    def __init__(self, compiled: Any) -> None:
-        self._compiled = compiled
+    def __init__(self, kernel: Any) -> None:
+        self._kernel = kernel
         self.call: Callable[..., Any] = self._first_call
 
     def _first_call(self, *arguments: Any) -> Any:
-        self.call = self._compiled.compile(tuple(map(numba.typeof, arguments)))
+        if self._kernel.may_run_uncompiled(*arguments):
+            return self._kernel(*arguments)
+        self.call = _compiling().entry_point(self._kernel.compiled, arguments)
         return self.call(*arguments)
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Tells the user, once, why the first search is slow."""
-
-    def __init__(self) -> None:
-        self.kernels: dict[object, Store] = {}
-        self.told = False
-
-    def on_start(self, compilation: Any) -> None:
-        store = self.kernels.get(compilation.data["dispatcher"])
-        if store is None or self.told:
-            return
-        self.told = True
-        cached = cache_folder(*store.folder)
-        later = "Later runs skip this." if cached else "To do it only once, set RECOSKQ_CACHE to a writable folder."
-        logging.getLogger("recoskq").warning("Compiling the search for this machine, which can take 10 s. %s", later)
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-_notice = _CompileNotice()
-event.register("numba:compile", _notice)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recoskq.kernels.jit import kernel, step
+from recoskq.kernels.jit import SMALL, small_kernel, step
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array, Block, View, record, tree_view
 from recoskq.kernels.pieces import open_run, split
 
@@ -36,7 +36,7 @@ def collect(view: View, most: int, radii: Array | None = None) -> Array:
     return found[:count]
 
 
-@kernel
+@small_kernel(lambda view, *_: len(view.space) <= SMALL)
 def _collect(view: View, most: int, radii: Array, found: Array, stack: Array) -> int:
     """Write the places found and return their count, or -1 if there was no room.
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recoskq.kernels.jit import inlined, kernel, step
+from recoskq.kernels.jit import SMALL, inlined, small_kernel, step
 from recoskq.kernels.layout import LEAF_SIZE, NODE, POINT, Array, Block, Record, frozen
 
 
@@ -23,7 +23,7 @@ def pack(space: Array, places: Array, offsets: Array, sites: Array | None = None
     return Block(frozen(filled), frozen(nodes[:used]))
 
 
-@kernel
+@small_kernel(lambda points, *_: len(points) <= SMALL)
 def _grow_trees(points: Array, nodes: Array, roots: int) -> int:
     """Halve each node along its widest axis until it is a leaf. Returns the number of nodes."""
     used = roots

@@ -2,8 +2,9 @@
 
 import math
 
-from recoskq.kernels.jit import inlined, record_at, step
+from recoskq.kernels.jit import inlined, step
 from recoskq.kernels.layout import EXCLUDED, NODE, POINT, SCORE, SHOWN, Array, Record, View
+from recoskq.kernels.uncompiled import record_at
 from recoskq.space import EARTH_RADIUS
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recoskq.kernels.jit import kernel
+from recoskq.kernels.jit import SMALL, small_kernel
 from recoskq.kernels.layout import SCORE, Array, Block
 from recoskq.kernels.pieces import middle_of
 
@@ -40,7 +40,7 @@ def score_tree(block: Block, root: int, gaps: Array) -> Scores:
     return Scores(records, records.ctypes.data - start * SCORE.itemsize, least)
 
 
-@kernel
+@small_kernel(lambda nodes, root, scores, order: len(scores) <= SMALL)
 def _fill_least(nodes: Array, root: int, scores: Array, order: Array) -> tuple[int, float]:
     """List the nodes from the top down, then fill them from the bottom up. Returns the first point and least gap."""
     start, count, position = nodes[root].start, 1, 0

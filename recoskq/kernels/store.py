@@ -28,7 +28,10 @@ class Store(NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self.folder = "kernels", _digest_of(Path(inspect.getfile(function)).parent)
+        self._folder = "kernels", _digest_of(Path(inspect.getfile(function)).parent)
+
+    def is_writable(self) -> bool:
+        return cache_folder(*self._folder) is not None
 
     def _name(self, signature: Any, codegen: Any) -> str:
         function = self._function
@@ -39,7 +42,7 @@ class Store(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
         try:
-            packed = cache_home().joinpath(*self.folder, self._name(signature, context.codegen())).read_bytes()
+            packed = cache_home().joinpath(*self._folder, self._name(signature, context.codegen())).read_bytes()
             return CompileResult._rebuild(context, *pickle.loads(zlib.decompress(packed)))
         except Exception:
             return None
@@ -48,7 +51,7 @@ class Store(NullCache):  # type: ignore[misc]
         # A closure or a dynamic global refers to memory of this process, so such a kernel cannot be stored.
         if self._function.__closure__ or compiled.library.has_dynamic_globals:
             return
-        if folder := cache_folder(*self.folder):
+        if folder := cache_folder(*self._folder):
             with suppress(OSError), drafted(folder / self._name(signature, compiled.codegen)) as draft:
                 # Level 0 only adds a checksum.
                 draft.write_bytes(zlib.compress(dumps(compiled._reduce()), 0))

@@ -12,17 +12,14 @@ _PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*",
 _LAT, _LON = (rf"(?P<{axis}>[-+]?\d+(?:\.\d+)?)" for axis in ("lat", "lon"))
 _IS_LAT, _IS_LON = r"\blat(?:itude)?\W{1,4}?", r"\b(?:lon|lng|long|longitude)\W{1,4}?"
 
-# In a link, a marker is preferred to the middle of the view.
+# In a link, a marker is preferred to the middle of the view. These and the angles are compiled only if they are needed.
 _LABELLED = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"\W*{_IS_LAT}{_LAT}\W+{_IS_LON}{_LON}\W*",
-        rf"\W*{_IS_LON}{_LON}\W+{_IS_LAT}{_LAT}\W*",
-        rf"point ?\( ?{_LON} {_LAT} ?\)",
-        rf"https?://\S*(?:mlat=|!3d){_LAT}(?:&mlon=|!4d){_LON}\S*",
-        rf"(?:https?://|geo:)\S*[?&](?:q|ll|query|coordinate)={_LAT}(?:,|%2C)\+?{_LON}.*",
-        rf"(?:https?://\S*(?:/@|#map=[\d.]+/)|geo:){_LAT}[,/]{_LON}\S*",
-    )
+    rf"\W*{_IS_LAT}{_LAT}\W+{_IS_LON}{_LON}\W*",
+    rf"\W*{_IS_LON}{_LON}\W+{_IS_LAT}{_LAT}\W*",
+    rf"point ?\( ?{_LON} {_LAT} ?\)",
+    rf"https?://\S*(?:mlat=|!3d){_LAT}(?:&mlon=|!4d){_LON}\S*",
+    rf"(?:https?://|geo:)\S*[?&](?:q|ll|query|coordinate)={_LAT}(?:,|%2C)\+?{_LON}.*",
+    rf"(?:https?://\S*(?:/@|#map=[\d.]+/)|geo:){_LAT}[,/]{_LON}\S*",
 ]
 
 
@@ -33,7 +30,7 @@ def _angle(decimals: str) -> str:
 
 
 _ANGLES = [
-    re.compile(pattern.replace("ANGLE", _angle(decimals)), re.IGNORECASE)
+    pattern.replace("ANGLE", _angle(decimals))
     for decimals in (r"\.", ",")
     for pattern in (
         r"(?P<first>ANGLE) ?(?P<one>[NSEWO])[ ,;/]*(?P<second>ANGLE) ?(?P<other>[NSEWO])",
@@ -56,9 +53,11 @@ def read_pair(text: str, planar: bool) -> Pair | None:
         return None
     text = " ".join(text.split())
     for pattern in _LABELLED:
-        if found := pattern.fullmatch(text):
+        if found := re.fullmatch(pattern, text, re.IGNORECASE):
             return found["lat"], found["lon"]
-    angles = next(filter(None, (pattern.fullmatch(text.strip("()[] ")) for pattern in _ANGLES)), None)
+    angles = next(
+        filter(None, (re.fullmatch(pattern, text.strip("()[] "), re.IGNORECASE) for pattern in _ANGLES)), None
+    )
     return angles and _by_hemisphere(text, angles)
 
 

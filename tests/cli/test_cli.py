@@ -153,18 +153,8 @@ def test_a_closed_pipe_ends_a_batch_quietly(tmp_path):
 
 @pytest.mark.slow
 def test_compiling_is_announced_once_and_does_not_use_up_the_time_limit(tmp_path):
-    command = (
-        "-m",
-        "recoskq",
-        "search",
-        "cafe",
-        "park",
-        "bar",
-        *HELSINKI,
-        "--at=Ateneum",
-        "--top=2",
-        "--diverse",
-    )
+    search = 'recoskq.Engine("helsinki").search(["cafe", "park", "bar"], at="Ateneum", top=2, diverse=True)'
+    command = "-c", f"import recoskq; print({search})"
     first, second = (python(*command, RECOSKQ_CACHE=str(tmp_path)) for _ in range(2))
     assert (first.stderr.count("Compiling"), second.stderr) == (1, "")
     assert first.stdout == second.stdout

@@ -12,9 +12,9 @@ def total(values):
 
 def compilations():
     """How often a new process's copy of the kernel is compiled, to give the right result."""
-    compiled = kernel(total)
-    assert compiled(np.array([1.0, 2.0])) == 3.0
-    return compiled.stats.cache_misses.total()
+    own = kernel(total)
+    assert own(np.array([1.0, 2.0])) == 3.0
+    return own.compiled.stats.cache_misses.total()
 
 
 @pytest.fixture

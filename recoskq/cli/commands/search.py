@@ -26,7 +26,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from recoskq.kernels import uncompiled_if_small
+
     query = query_options(arguments)
-    answer = make_engine(arguments).search(**query)
-    write_answer(answer, arguments)
+    with uncompiled_if_small():
+        answer = make_engine(arguments).search(**query)
+        write_answer(answer, arguments)
     return 0 if answer.matches else NO_MATCH
