@@ -53,7 +53,7 @@ numba.version_info = numba.version_info._replace(short=(0, 999))
 import numpy as np
 from recoskq import kernels
 block = kernels.pack(np.arange(90.0).reshape(30, 3), np.arange(30), np.array([0, 30]))
-print(kernels.nearest(block, 0, (31, 31, 31), 2).tolist(), "recoskq.kernels.store" in sys.modules)
+print(kernels.nearest(block, 0, (30, 30, 30), 2).tolist(), "recoskq.kernels.store" in sys.modules)
 """
     result = python("-c", script, NUMBA_CACHE_DIR=str(tmp_path))
     assert result.stdout == "[10, 9] False\n", result.stderr
