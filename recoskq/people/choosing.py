@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recoskq.geometry.origin import Origin
+from recoskq.people.pair_bounds import PairBounds
 from recoskq.people.parties import Member, Party, pooled
 from recoskq.people.party_pruning import PartyPruner
 from recoskq.search.diverse import best_groups
@@ -47,6 +48,9 @@ def choose(
     best: list[Choice] = []
     fewest_missing = cutoff = unproved = math.inf
     first = pruner = None
+    # The pairs are searched too, so they pay only where they are fewer than the parties.
+    has_bounds = len(parties) > math.comb(len(members), 2) and PairBounds.hold(snapshot, request, averaged)
+    pairs = PairBounds(snapshot, request, members) if has_bounds else None
     for number, (least_missing, least_cost, party) in enumerate(parties):
         if (least_missing, least_cost) >= (fewest_missing, cutoff):
             break
@@ -54,6 +58,8 @@ def choose(
             # A party that gets more of its wishes would win at any cost.
             unproved = min(unproved, least_cost if least_missing == fewest_missing else request.cost.least_price(0.0))
             break
+        if pairs and least_missing == fewest_missing and cutoff < math.inf and pairs.rules_out(party, cutoff):
+            continue
         own = request._replace(origin=Origin.of([members[each].origin for each in party], averaged), cutoff=cutoff)
         wishes = pooled(members[each] for each in party)
         if least_missing == fewest_missing and cutoff < math.inf:

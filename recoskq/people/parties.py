@@ -1,9 +1,10 @@
 """The parties that `at_least` may choose among. A party is a set of people who are served together."""
 
 import itertools
-import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.geometry.origin import Origin
@@ -64,15 +65,15 @@ def possible_parties(
 ) -> list[Party]:
     """Each set of that many people who have a match, or all of them if they are fewer. The most promising are first."""
     able = [number for number, own in enumerate(alone) if own.wishes]
-    missing = [sum(map(own.missing, own.asked)) for own in alone]
-    apart = {pair: math.dist(*(members[n].origin.point for n in pair)) for pair in itertools.combinations(able, 2)}
-    parties = []
-    for party in itertools.combinations(able, min(size, len(able))) if able else [tuple(range(len(members)))]:
-        distances = [apart.get(pair, 0.0) for pair in itertools.combinations(party, 2)] or [0.0]
-        # Whatever the place, two people's distances from it add up to at least their own distance.
-        reach = snapshot.metric.factor * (sum(distances) / len(distances) if averaged else max(distances)) / 2
-        parties.append(Party(sum(missing[n] for n in party), request.cost.least_price(reach * (1.0 - 1e-9)), party))
-    return sorted(parties)
+    parties = list(itertools.combinations(able, min(size, len(able)))) if able else [tuple(range(len(members)))]
+    numbers, points = np.array(parties), np.array([member.origin.point for member in members])
+    missing = np.array([sum(map(own.missing, own.asked)) for own in alone])[numbers].sum(axis=1)
+    one, other = np.triu_indices(numbers.shape[1], 1)
+    apart = np.linalg.norm(points[:, None] - points, axis=2)[numbers[:, one], numbers[:, other]] * bool(able)
+    # Whatever the place, two people's distances from it add up to at least their own distance.
+    twice = apart.sum(axis=1) / max(len(one), 1) if averaged else apart.max(axis=1, initial=0.0)
+    reaches = snapshot.metric.factor * twice / 2 * (1.0 - 1e-9)
+    return sorted(map(Party, missing.tolist(), map(request.cost.least_price, reaches.tolist()), parties))
 
 
 def too_few_people(members: Sequence[Member], alone: Sequence[Servable], size: int) -> list[str]:
