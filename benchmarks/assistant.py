@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 from mcp import Client, StdioServerParameters
 from timing import figure, print_row
 

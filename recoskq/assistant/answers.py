@@ -58,7 +58,7 @@ def _group(answer: Result, stops: Sequence[Stop]) -> replies.Group:
     return replies.Group(
         status=answer.status,
         unmatched=unmatched,
-        depart=route.depart and facts.day_and_time(route.depart),
+        depart=facts.day_and_time(route.depart) if route.depart else None,
         stops=[_stop(answer, route, stop, asked) for stop in stops],
         end=_end(answer, route),
         people=[_person(answer, stops, visit) for visit in answer.people],

@@ -48,7 +48,7 @@ def list_kinds(engine: Engine, call: ListKinds) -> replies.Kinds:
     return replies.Kinds(
         places=total,
         kinds=dict(kinds.most_common(call.limit)),
-        further_kinds=max(0, len(kinds) + max(0, np.count_nonzero(counts) - _MOST_TERMS) - call.limit),
+        further_kinds=max(0, len(kinds) + max(0, int(np.count_nonzero(counts)) - _MOST_TERMS) - call.limit),
         attributes=_attributes(places, sample if rows is None else rows[sample]),
         warnings=warnings,
     )
@@ -67,7 +67,7 @@ def _attributes(places: Places, rows: Array) -> dict[str, str]:
     for row in rows.tolist():
         for key, value in places[row].attributes.items():
             values[key].append(value)
-    told = {}
+    told: dict[str, str] = {}
     for key in sorted(values, key=lambda key: -len(values[key])):
         if len(told) < _MOST_ATTRIBUTES and not _NAMES_AND_LINKS.fullmatch(key):
             usual = "prose, for a wish's `qualities`" if is_description(key) else _usual(values[key])

@@ -16,7 +16,7 @@ _MOST_POSITIONS, _MOST_KINDS, _MOST_ATTRIBUTES, _LONGEST_VALUE, _DAYS = 12, 30, 
 
 def locate(engine: Engine, call: Locate) -> replies.Positions:
     """What a search would take the text to mean, then the names that it may be the beginning of."""
-    locator, text, warnings = engine.locator, call.text.strip(), []
+    locator, text, warnings = engine.locator, call.text.strip(), list[str]()
     completions = locator.complete(text)
     try:
         origin = locator.origin(None, None, None, None, text)

@@ -24,6 +24,7 @@ _ADVICE = {
 _FLAG_AND_FIELD = re.compile(r"(?<!\S)--[a-z-]+(?: \S+)? \(([a-z_]+)(?:=|(=[^()]+))\)")
 _FLAG = re.compile(r"(?<!\S)--([a-z][a-z-]+)")
 _COMMAND_LINE_CHOICE = re.compile(r"--(\w+) \S+ or (?=\1=)")
+_FOR_THE_OPERATOR = re.compile(r" Check the streets' extent, or raise snap=\.?")
 _COMMAND_LINE_FIRST = re.compile(r"Write .*, or in Python and JSON give")
 
 
@@ -36,7 +37,9 @@ def advice_for(unmatched: Unmatched) -> str:
 
 def for_assistants(message: str) -> str:
     message = _COMMAND_LINE_CHOICE.sub("", _FLAG_AND_FIELD.sub(r"\1\2", message))
-    message = _COMMAND_LINE_FIRST.sub("Give", message)
+    message = _FOR_THE_OPERATOR.sub("", _COMMAND_LINE_FIRST.sub("Give", message))
+    if "No place has the attribute" in message:
+        message += " `list_kinds` shows the attributes and their values."
     return _FLAG.sub(lambda found: found[1].replace("-", "_"), for_visitors(message))
 
 

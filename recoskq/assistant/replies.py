@@ -22,20 +22,24 @@ class Stop(BaseModel):
     name: _Name = None
     serves: list[str] = Field(description="The keywords that it is visited for.")
     kinds: _Kinds
-    fit: float | None = Field(None, description="How well it matches, from 0 to 1, if not fully.")
-    quote: str | None = Field(None, description="The words of its description that show what was asked for.")
-    unconfirmed: list[str] = Field([], description="What was asked for, and the data does not show.")
+    fit: float | None = Field(default=None, description="How well it matches, from 0 to 1, if not fully.")
+    quote: str | None = Field(default=None, description="The words of its description that show what was asked for.")
+    unconfirmed: list[str] = Field(default=[], description="What was asked for, and the data does not show.")
     address: _Address = None
     distance: _Distance = None
     minutes: _Minutes = None
-    from_start: int | float | None = Field(None, description="Its distance from the position, unless it is the first.")
-    arrive: str | None = Field(None, description="The local time of arrival, on a timed trip.")
-    wait: int | None = Field(None, description="The minutes until it opens, or until it is time for the meal.")
-    stay: int | None = Field(None, description="The minutes spent there, on a trip.")
-    leave: str | None = Field(None, description="The local time of leaving, on a timed trip.")
-    hours: str | None = Field(None, description="Its opening hours on the day of the visit, or else today.")
-    closed_now: bool = Field(False, description="Whether it is closed at this moment, if no time was asked for.")
-    attributes: dict[str, str] = Field({}, description="Its access, floor and website, and those asked about.")
+    from_start: int | float | None = Field(
+        default=None, description="Its distance from the position, unless it is the first."
+    )
+    arrive: str | None = Field(default=None, description="The local time of arrival, on a timed trip.")
+    wait: int | None = Field(default=None, description="The minutes until it opens, or until it is time for the meal.")
+    stay: int | None = Field(default=None, description="The minutes spent there, on a trip.")
+    leave: str | None = Field(default=None, description="The local time of leaving, on a timed trip.")
+    hours: str | None = Field(default=None, description="Its opening hours on the day of the visit, or else today.")
+    closed_now: bool = Field(
+        default=False, description="Whether it is closed at this moment, if no time was asked for."
+    )
+    attributes: dict[str, str] = Field(default={}, description="Its access, floor and website, and those asked about.")
     id: _Id
     position: _Position
 
@@ -44,7 +48,7 @@ class End(BaseModel):
     name: str = Field(description="Where the trip ends.")
     distance: _Distance = None
     minutes: _Minutes = None
-    arrive: str | None = Field(None, description="The local time of arrival, on a timed trip.")
+    arrive: str | None = Field(default=None, description="The local time of arrival, on a timed trip.")
 
 
 class Unmatched(BaseModel):
@@ -56,30 +60,38 @@ class Unmatched(BaseModel):
 class Person(BaseModel):
     name: str = Field(description="Who it is.")
     served: bool = Field(description="False for one who was left out under `at_least`.")
-    distance: int | float | None = Field(None, description="From their position to the farthest of their own stops.")
-    stops: list[int] = Field([], description="The numbers of the stops that serve their wishes, from 1.")
-    unmatched: list[str] = Field([], description="Their keywords that got no place, or too few.")
+    distance: int | float | None = Field(
+        default=None, description="From their position to the farthest of their own stops."
+    )
+    stops: list[int] = Field(default=[], description="The numbers of the stops that serve their wishes, from 1.")
+    unmatched: list[str] = Field(default=[], description="Their keywords that got no place, or too few.")
 
 
 class Group(BaseModel):
     status: Status = Field(description="`optimal`: no group is better. `approximate`: that is not proved.")
-    unmatched: list[Unmatched] = Field([], description="The wishes that are not met. Tell the visitor.")
-    depart: str | None = Field(None, description="The local day and time at which a timed trip starts.")
-    stops: list[Stop] = Field([], description="The places in visiting order, each with the way from the one before.")
-    end: End | None = Field(None, description="The last leg of a trip that has an end.")
-    distance: int | float | None = Field(None, description="The whole way, in metres or the planar unit.")
+    unmatched: list[Unmatched] = Field(default=[], description="The wishes that are not met. Tell the visitor.")
+    depart: str | None = Field(default=None, description="The local day and time at which a timed trip starts.")
+    stops: list[Stop] = Field(
+        default=[], description="The places in visiting order, each with the way from the one before."
+    )
+    end: End | None = Field(default=None, description="The last leg of a trip that has an end.")
+    distance: int | float | None = Field(default=None, description="The whole way, in metres or the planar unit.")
     minutes: _Minutes = None
-    people: list[Person] = Field([], description="What each person gets.")
+    people: list[Person] = Field(default=[], description="What each person gets.")
 
 
 class Answer(Group):
-    alternatives: list[Group] = Field([], description="The next best groups, under `top`.")
-    measured_along: str | None = Field(None, description="What the distances follow: streets or straight lines.")
+    alternatives: list[Group] = Field(default=[], description="The next best groups, under `top`.")
+    measured_along: str | None = Field(
+        default=None, description="What the distances follow: streets or straight lines."
+    )
     local_time: _LocalTime = None
     warnings: _Warnings = []
-    query: dict[str, Any] = Field({}, description="How a sentence was read. Edit it, add the position and send it.")
-    understood: str | None = Field(None, description="How the sentences of several people were read.")
-    document: str | None = Field(None, description="The text of the file that `format` asked for.")
+    query: dict[str, Any] = Field(
+        default={}, description="How a sentence was read. Edit it, add the position and send it."
+    )
+    understood: str | None = Field(default=None, description="How the sentences of several people were read.")
+    document: str | None = Field(default=None, description="The text of the file that `format` asked for.")
     credit: _Credit = None
 
 
@@ -97,11 +109,12 @@ class Positions(BaseModel):
 class Kinds(BaseModel):
     places: int = Field(description="How many places the data has, or the keyword matches.")
     kinds: dict[str, int] = Field(description="How many are of each kind. A kind is a keyword, or an `exclude_terms`.")
-    further_kinds: int = Field(0, description="How many kinds are past the limit.")
+    further_kinds: int = Field(default=0, description="How many kinds are past the limit.")
     attributes: dict[str, str] = Field(
-        {}, description="For `where` and `prefer`: the share of these places that has each, and its usual values."
+        default={},
+        description="For `where` and `prefer`: the share of these places that has each, and its usual values.",
     )
-    advice: str | None = Field(None, description="What to try next, if the keyword matches nothing.")
+    advice: str | None = Field(default=None, description="What to try next, if the keyword matches nothing.")
     warnings: _Warnings = []
 
 
@@ -109,10 +122,10 @@ class Place(BaseModel):
     name: _Name = None
     kinds: _Kinds
     address: _Address = None
-    where: str | None = Field(None, description="Its kind and its surroundings.")
-    hours: list[str] = Field([], description="Its opening hours on seven days, if the data has them.")
+    where: str | None = Field(default=None, description="Its kind and its surroundings.")
+    hours: list[str] = Field(default=[], description="Its opening hours on seven days, if the data has them.")
     local_time: _LocalTime = None
-    attributes: dict[str, str] = Field({}, description="All that the data says of it. Long texts are cut.")
+    attributes: dict[str, str] = Field(default={}, description="All that the data says of it. Long texts are cut.")
     id: _Id
     position: _Position
     warnings: _Warnings = []

@@ -95,8 +95,8 @@ class Tools:
         if re.match(r"(open_at|depart|until|day)=", message):
             return f" It is now {facts.day_and_time(facts.time_at(self._backends.first.metric.places[0]))} there."
         if "No place is called" in message and "\n" not in message:
-            return f" {self.coverage.text} If you know it to be there, search from its coordinates."
-        return " `list_kinds` shows the attributes and their values." if "No place has the attribute" in message else ""
+            return f" {self.coverage.text} If you know it to be there, give its coordinates, or else ask the visitor."
+        return ""
 
 
 def _differences(backends: dict[str, dict[str, str]]) -> str:

@@ -39,6 +39,8 @@ def test_by_default_the_walk_follows_the_streets():
     query = {"keywords": ["sushi", "art", "kids"], "at": "Ateneum"}
     with started("--data", "helsinki") as assistant:
         reply = assistant.call("search", **query)
+        outside, cut_off = assistant.call("search", keywords=["cafe"], at="48.85,2.35")["warnings"]
+    assert "mostly in Helsinki" in outside and cut_off.endswith("has no open street within 500 m.")
     route = recoskq.Engine("helsinki", distance="network").search(**query).route
     assert [stop["id"] for stop in reply["stops"]] == [stop.id for stop in route.stops]
     assert (reply["distance"], reply["measured_along"]) == (round(route.length), "streets")
