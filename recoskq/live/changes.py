@@ -17,6 +17,7 @@ from recoskq.data.places import Place, Places
 from recoskq.errors import DataError, QueryError, quoted
 from recoskq.geometry.origin import checked_position
 from recoskq.geometry.street_change import StreetChange
+from recoskq.live.turns import short_turns
 from recoskq.space import arguments_of
 
 _ID = re.compile("[^\0\ud800-\udfff]+")
@@ -66,12 +67,16 @@ class Changes:
 
     def __enter__(self) -> Self:
         self._steps, self._streets, self._is_open = [], [], True
+        short_turns.begin()
         return self
 
     def __exit__(self, failure: object, *details: object) -> None:
         self._is_open = False
-        if failure is None:
-            self._make(self)
+        try:
+            if failure is None:
+                self._make(self)
+        finally:
+            short_turns.end()
 
     def add(
         self,

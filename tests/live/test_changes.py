@@ -1,4 +1,5 @@
 import pickle
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -269,3 +270,13 @@ def test_followers_may_make_changes_from_two_threads_at_once():
         list(map(step, threads))
     assert [thread.is_alive() for thread in threads] == [False, False]
     assert len(engine.places) == 4
+
+
+def test_threads_take_short_turns_only_during_a_batch():
+    engine, usual = planar_engine((0, 0, "cafe")), sys.getswitchinterval()
+    with pytest.raises(recoskq.RecoskqError), engine.changes() as changes:
+        with engine.changes():
+            pass
+        during = sys.getswitchinterval()
+        changes.remove("no such place")
+    assert during < 0.001 and sys.getswitchinterval() == pytest.approx(usual, rel=0.01)
