@@ -124,6 +124,11 @@ class Engine:
         return dict(self._names)
 
     @property
+    def specs(self) -> dict[str, Any]:
+        """Each part as it was given: its spec with its options, or the object."""
+        return {kind: self._specs[kind] for kind in self._names}
+
+    @property
     def similarity(self) -> object:
         """The similarity as its spec made it, not yet prepared for any places."""
         return self._parts["similarity"]

@@ -1,6 +1,6 @@
 """The errors that a user can cause. Each names the bad value and the fix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from recoskq.addresses import without_passwords
 
@@ -11,6 +11,14 @@ class RecoskqError(Exception):
 
 class QueryError(RecoskqError, ValueError):
     """A query's keywords, position or options cannot be used."""
+
+
+class PositionError(QueryError):
+    """A position cannot be used as it is written. Each of the `choices` has a `name`, words `about` it, and an `at`."""
+
+    def __init__(self, message: str, choices: Sequence[dict[str, str]] = ()) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
 
 
 class DataError(RecoskqError, ValueError):

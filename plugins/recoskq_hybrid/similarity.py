@@ -50,6 +50,10 @@ class Hybrid:
         """The vectors of the descriptions, for a saved index."""
         return [self._library.annex(places)] if self._library else []
 
+    def names_of(self, term: str) -> dict[str, str]:
+        """What the term is called in each language. The user's own ontology has the first word."""
+        return self._lexicon.ontology.names_of(term) | (self._team.names_of(term) if self._team else {})
+
     def _knowledge(self, places: Places) -> Knowledge:
         vocabulary, wordnet = places.vocabulary, self._lexicon.wordnet
         tourism = TourismCoverage(self._lexicon, self._linker.link(vocabulary.labels), places)

@@ -84,6 +84,19 @@ class Ontology:
         """The concepts with this IRI or notation; else this local name; else this label, or this tag's value."""
         return self._identifiers[term] or self._local_names[local_name(term)] or self._named(term)
 
+    def names_of(self, term: str) -> dict[str, str]:
+        """The preferred label in each language, of the one concept that the term stands for.
+
+        A label that is merely a search term for the concept, or another word for it, does not make the term that.
+        """
+        concepts = self._identifiers[term]
+        if not concepts and "=" not in term:
+            words = fold(words_of(local_name(term)))
+            concepts = sorted({concept for concept, _, rank in self.labelled(words) if rank == PREFERRED})
+            concepts = concepts or self._local_names[local_name(term)]
+        labels = self.labels(concepts[0]) if len(concepts) == 1 else []
+        return {language.partition("-")[0]: text for text, language, rank in labels[::-1] if rank == PREFERRED}
+
     def of_keyword(self, keyword: str) -> list[int]:
         """The concepts with this IRI, notation or label, or else those that have the keyword within a label."""
         return self._identifiers[keyword] or self._named(keyword) or self._within(fold(keyword))

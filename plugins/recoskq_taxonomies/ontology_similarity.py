@@ -10,6 +10,9 @@ class OntologySimilarity(TaxonomySimilarity):
 
     lexicon: Ontology
 
+    def names_of(self, term: str) -> dict[str, str]:
+        return self.lexicon.names_of(term)
+
     def report(self, places: Places | None = None) -> dict[str, tuple[str, list[str]]]:
         """For each fact's title, its value as text and the items that it counts, if they are worth listing."""
         ontology, taxonomy = self.lexicon, self.lexicon.taxonomy

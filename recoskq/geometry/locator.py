@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from recoskq.data.places import Places
-from recoskq.errors import QueryError, quoted
+from recoskq.errors import PositionError, QueryError, quoted
 from recoskq.geometry.origin import Origin, checked_position, form_of
 from recoskq.limits import MAX_SENTENCE_LENGTH
 from recoskq.locating.coordinates import Pair, read_pair
@@ -102,10 +102,11 @@ class Locator:
         if self._has_place_within(embed(lon, lat, False), NEAR) and not self._has_place_within(
             embed(lat, lon, False), FAR
         ):
-            raise QueryError(
+            raise PositionError(
                 f"The position {lat:.12g},{lon:.12g} is over 100 km from every place, and looks swapped: latitude "
                 f"comes first. Use --at {lon:.12g},{lat:.12g} (lat={lon:.12g}, lon={lat:.12g}), "
-                "or insist with --allow-far (allow_far=True). If the position is right, the data has them swapped."
+                "or insist with --allow-far (allow_far=True). If the position is right, the data has them swapped.",
+                [{"name": f"{lon:.12g}, {lat:.12g}", "about": "", "at": f"{lon:.12g},{lat:.12g}"}],
             )
 
     def _has_place_within(self, point: Point, radius: float) -> bool:

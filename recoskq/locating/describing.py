@@ -105,8 +105,12 @@ class Describer:
         name, where = printable(" ".join(spot.name.split())), self.where(spot)
         return f"{name} ({where})" if where else name
 
+    def choices(self, spots: list[Spot], most: int = 15) -> list[dict[str, str]]:
+        """What `listing` says, as data."""
+        return [{"name": spot.name, "about": self.where(spot), "at": written(spot)} for spot in spots[:most]]
+
     def listing(self, spots: list[Spot], most: int = 15) -> str:
-        """A line for each, with two spaces between its id, its position and its title. The page reads them so."""
+        """A line for each, with two spaces between its id, its position and its title."""
         lines = [f"{printable(spot.id or '-')}  {written(spot)}  {self.title(spot)}" for spot in spots[:most]]
         more = [f"and {len(spots) - most:,} more"] if len(spots) > most else []
         return "".join(f"\n  {line}" for line in lines + more)

@@ -12,7 +12,7 @@ import numpy as np
 from recoskq.data.addresses import split_address, without_postcode
 from recoskq.data.gazetteer import TOWNS
 from recoskq.data.places import Places
-from recoskq.errors import QueryError, quoted
+from recoskq.errors import PositionError, QueryError, quoted
 from recoskq.locating import meanings
 from recoskq.locating.choosing import best, pairs_within, says
 from recoskq.locating.describing import Describer, length
@@ -39,7 +39,7 @@ class Found(NamedTuple):
     notes: tuple[str, ...]
 
 
-class Choices(QueryError):
+class Choices(PositionError):
     """A name has several meanings, and none is the obvious one."""
 
     spots: list[Spot]
@@ -58,7 +58,7 @@ class Finder:
         spots, is_unchecked = self._narrowed(text, found.spots, qualifiers)
         firsts, others = best(spots, self.directory.places.planar)
         if found.fault:
-            raise QueryError(f"{quoted(text)}: {found.fault} Give a place nearby, or a position.{self._list(firsts)}")
+            raise self._offering(f"{quoted(text)}: {found.fault} Give a place nearby, or a position.", firsts)
         if len(firsts) > 1:
             raise self._choices(text, firsts)
         return Found(firsts[0], self._notes(text, firsts[0], others, found.is_guess or is_unchecked))
@@ -158,26 +158,29 @@ class Finder:
             note += f" It could also be {self.describer.title(rival)}."
         return (note,)
 
-    def _list(self, spots: list[Spot]) -> str:
-        return self.describer.listing(spots)
+    def _offering(self, message: str, spots: list[Spot]) -> PositionError:
+        return PositionError(message + self.describer.listing(spots), self.describer.choices(spots))
 
     def _choices(self, text: str, spots: list[Spot]) -> Choices:
         fix = "Add the street or the town after a comma, or give one's id or position"
-        error = Choices(f"{len(spots):,} places are called {quoted(text)}. {fix}:{self._list(spots)}")
+        message = f"{len(spots):,} places are called {quoted(text)}. {fix}:{self.describer.listing(spots)}"
+        error = Choices(message, self.describer.choices(spots))
         error.spots = spots
         return error
 
     def _elsewhere(self, text: str, spots: list[Spot], qualifier: str) -> QueryError:
         firsts, _ = best(spots, self.directory.places.planar)
-        return QueryError(
+        return self._offering(
             f"No place is called {quoted(text)}: the data does not show that one is in {quoted(qualifier)}. "
-            f"If you mean one of these, give its id or position:{self._list(firsts)}"
+            "If you mean one of these, give its id or position:",
+            firsts,
         )
 
     def _unknown(self, text: str) -> QueryError:
-        similar = self._list(suggestions(self.directory, text))
-        advice = f" Similar names:{similar}" if similar else ""
-        return QueryError(
+        similar = suggestions(self.directory, text)
+        advice = " Similar names:" if similar else ""
+        return self._offering(
             f"No place is called {quoted(text)}. Give a town, a street or an address that the data has, a place's "
-            f"name or id, or {self._form}.{advice}"
+            f"name or id, or {self._form}.{advice}",
+            similar,
         )

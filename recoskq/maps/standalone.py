@@ -14,6 +14,7 @@ import numpy as np
 from recoskq.geometry.metric import Metric
 from recoskq.maps.assets import STATIC, leaflet_folder
 from recoskq.maps.backdrop import Streets, backdrop
+from recoskq.maps.guide import guide
 from recoskq.results import Result
 from recoskq.routes.route import coordinates
 from recoskq.text import printable
@@ -29,7 +30,7 @@ _streets = WeakKeyDictionary[Metric, Streets]()
 def to_html(answer: Result, metric: Metric | None) -> str:
     """The answer's map as an HTML document. An unpickled answer has no metric, and so is drawn with no backdrop."""
     template, assets = _assets(leaflet_folder())
-    data: dict[str, object] = {"answer": answer.to_dict(), "planar": answer.planar}
+    data: dict[str, object] = {"answer": guide(answer), "planar": answer.planar}
     if metric:
         streets = _streets.setdefault(metric, Streets(metric))
         data["backdrop"] = backdrop(metric.places, streets, _surroundings(answer, metric))
@@ -60,7 +61,8 @@ def _assets(leaflet: Path) -> tuple[str, dict[str, str]]:
 def in_frame(document: str) -> str:
     """The document for a notebook. The sandbox keeps it apart from the notebook and from other answers."""
     return (
-        '<iframe title="Map of the answer" sandbox="allow-scripts" style="width:100%;height:520px;border:0" '
+        '<iframe title="Map of the answer" sandbox="allow-scripts allow-popups allow-popups-to-escape-sandbox" '
+        'style="width:100%;height:520px;border:0" '
         f'srcdoc="{html.escape(document)}"></iframe>'
     )
 

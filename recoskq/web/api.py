@@ -13,6 +13,7 @@ from recoskq.limits import MAX_COORDINATE, MAX_KEYWORD_LENGTH
 from recoskq.web import queries, replies
 from recoskq.web.backends import Backends
 from recoskq.web.failures import without_folders
+from recoskq.web.guiding import add_guiding
 from recoskq.web.lanes import Lanes
 from recoskq.web.searching import MEDIA_TYPES, Searcher, as_json, written
 from recoskq.web.settings import Settings
@@ -31,6 +32,8 @@ _FORMATS: dict[int | str, dict[str, Any]] = {200: {"content": {media: {} for med
 _FARTHEST = 100 * MAX_COORDINATE
 _Edge = Annotated[float, Query(ge=-_FARTHEST, le=_FARTHEST, allow_inf_nan=False, description="That edge of the box.")]
 _Typed = Annotated[str, Query(max_length=MAX_KEYWORD_LENGTH, description="What has been typed so far.")]
+_Language = Annotated[str, Query(max_length=8, description="The visitor's language, such as `fr`.")]
+_IsSentence = Annotated[bool, Query(description="Complete only the last words of the text.")]
 
 
 def add_searches(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings) -> None:
@@ -39,6 +42,8 @@ def add_searches(app: FastAPI, backends: Backends, lanes: Lanes, settings: Setti
 
     def searcher() -> Searcher:
         return searcher_of(backends.first)
+
+    add_guiding(app, backends, lanes, searcher)
 
     @app.post("/api/search", response_model=replies.Answer, responses=_FORMATS)
     async def search(query: queries.Search) -> Response:
@@ -69,17 +74,21 @@ def add_facts(app: FastAPI, backends: Backends, lanes: Lanes, settings: Settings
         return as_json({"status": "ok", "version": backends.first.version})
 
     @app.get("/api/info", response_model=replies.Info)
-    async def info() -> Response:
+    async def info(language: _Language = "") -> Response:
         """The data, the backends and the operator's limits."""
-        facts = await lanes.quick.run(backends.describe)
+        facts = await lanes.quick.run(backends.describe, language)
         tiles = {"url": settings.tiles, "credit": settings.tiles_credit}
         facts["tiles"] = tiles if settings.tiles and not facts["planar"] else None
         return as_json({**facts, "max_time": settings.max_time, "max_people": queries.MAX_PEOPLE})
 
     @app.get("/api/complete", response_model=replies.Completions)
-    async def complete(text: _Typed) -> Response:
+    async def complete(text: _Typed, language: _Language = "", sentence: _IsSentence = False) -> Response:
         """The labels of the data's terms that have a word that begins with the text, commonest first."""
-        return as_json({"completions": await lanes.quick.run(lambda: backends.completer.complete(text))})
+        completer = await lanes.quick.run(lambda: backends.completer)
+        typed, found = (
+            completer.complete_ending(text, language) if sentence else (text, completer.complete(text, language))
+        )
+        return as_json({"completions": found, "replaces": typed})
 
     @app.get("/api/locate", response_model=replies.Positions)
     async def locate(text: _Typed) -> Response:

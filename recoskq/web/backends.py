@@ -14,6 +14,7 @@ import numpy as np
 from recoskq.data.columns import Array
 from recoskq.data.container import check_target
 from recoskq.data.editions import Superseded, edition_at, locked
+from recoskq.data.hours_column import is_hours
 from recoskq.data.open_index import open_index
 from recoskq.data.places import Places
 from recoskq.engine import Engine
@@ -22,6 +23,9 @@ from recoskq.evaluation.words import Words
 from recoskq.geometry.street_change import StreetChange
 from recoskq.live.layered_places import LayeredPlaces
 from recoskq.maps.backdrop import Streets, backdrop, coverage
+from recoskq.maps.cards import wheelchair_condition
+from recoskq.maps.guide import guide
+from recoskq.maps.kinds import glossary_of
 from recoskq.text import fold, printable
 from recoskq.web.completions import Completer
 
@@ -32,6 +36,7 @@ _log = logging.getLogger("recoskq")
 # The warm-up uses enough keywords to compile every method of ordering a route, and a keyword that matches no label, so
 # that the similarity loads its model.
 _WARMING_KEYWORDS, _STRANGE_KEYWORD = 12, "somewhere snug to dawdle"
+_WARMING_SENTENCE = "two museums and then lunch"
 
 # Seconds for which a request waits for another process that is writing the index.
 _PATIENCE = 10.0
@@ -55,7 +60,7 @@ class Backends:
         self._offer(engines)
         self.planar = self.first.places.planar
         self._words = {name: Words(engine.similarity) for name, engine in engines.items()}
-        self._last_completer = Completer(self.first.places)
+        self._last_completer = Completer(self.first.places, glossary_of(self.first.similarity))
         self._save, self._remake, self._changing = save, remake, threading.Lock()
         if save is not None:
             self.first.editions.expect(save, edition_at(save))
@@ -80,7 +85,7 @@ class Backends:
         """The completer of keywords. Making one reads every place, so it is kept until a term comes or goes."""
         places = self.first.metric.places
         if self._last_completer.vocabulary is not places.vocabulary:
-            self._last_completer = Completer(places)
+            self._last_completer = Completer(places, glossary_of(self.first.similarity))
         return self._last_completer
 
     def backdrop(self, box: Sequence[float]) -> dict[str, Any]:
@@ -97,22 +102,41 @@ class Backends:
         unknown = [f"This backend does not know {quoted(word)}." for word in pair if not (score or words.knows(word))]
         return round(score, 6), list(dict.fromkeys(words.warnings + unknown))
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self, language: str = "") -> dict[str, Any]:
         places = self.first.metric.places
         positions, extent = _present(places)
+        keys = places.layers[0][1].attributes.keys.words if places.layers[0][1].attributes else ()
         return {
             "places": len(positions),
             "planar": places.planar,
             "extent": extent.tolist(),
             "start": _central(positions),
-            "examples": self.completer.examples,
+            "examples": self.completer.examples(language),
             "credit": places.credit,
             **coverage(places),
             "backends": {
                 name: {kind: os.path.split(part)[1] for kind, part in engine.part_names.items()}
                 for name, engine in self._engines.items()
             },
+            "page_backend": self._for_the_page(),
+            "comparable": self._comparable(),
+            "has_hours": any(map(is_hours, keys)),
+            "wheelchair": wheelchair_condition(keys),
         }
+
+    def _for_the_page(self) -> str:
+        """The first backend that follows streets and has the default similarity, or else the default."""
+        walking = (
+            name
+            for name, engine in self._engines.items()
+            if follows_streets(engine) and engine.specs["similarity"] == self.first.specs["similarity"]
+        )
+        return next(walking, next(iter(self._engines)))
+
+    def _comparable(self) -> dict[str, list[str]]:
+        """For each backend, those that have its similarity and its distance, and so give a group the same cost."""
+        measures = {name: (each.specs["similarity"], each.specs["distance"]) for name, each in self._engines.items()}
+        return {name: [other for other in measures if measures[other] == own] for name, own in measures.items()}
 
     def warm_up(self) -> None:
         """Compile and load now what a request would otherwise wait for."""
@@ -123,7 +147,11 @@ class Backends:
             for wanted, cost in ((keywords, "type1"), ([*keywords[:2], _STRANGE_KEYWORD], "type4:phi1=1")):
                 # A backend need not serve every kind of search.
                 with suppress(RecoskqError):
-                    engine.search(wanted, at=f"{start[0]},{start[1]}", cost=cost, time_limit=0.05).to_dict()
+                    guide(engine.search(wanted, at=f"{start[0]},{start[1]}", cost=cost, time_limit=0.05))
+        with suppress(RecoskqError):
+            engine, at = self[self._for_the_page()], f"{start[0]},{start[1]}"
+            engine.parse(_WARMING_SENTENCE)
+            engine.search(keywords[:2], at=at, end="start", depart="now", time_limit=0.05).to_ics()
 
     def change(self, steps: Sequence[dict[str, Any]]) -> dict[str, Any]:
         """Make the changes on disk, and then in every backend. If they are faulty or cannot be saved, none is made."""
@@ -161,6 +189,10 @@ class Backends:
         first.version = self.first.version
         _log.warning("Another writer has changed %s, so it was read again.", quoted(os.fspath(self._save)))
         return engines
+
+
+def follows_streets(engine: Engine) -> bool:
+    return hasattr(engine.metric.function, "annexes")
 
 
 def _follows(steps: Sequence[dict[str, Any]], name: str, engine: Engine) -> bool:

@@ -2,14 +2,15 @@
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from fastapi.exceptions import RequestValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from recoskq.data.editions import Locked, NotSaved, Superseded
-from recoskq.errors import PartError, RecoskqError
+from recoskq.errors import PartError, PositionError, QueryError, RecoskqError, listed, quoted
 from recoskq.text import printable
 from recoskq.web.validation import fault_in
 
@@ -20,8 +21,25 @@ class Overloaded(Exception):
     """There is no room for more work of this kind."""
 
 
-def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
-    return JSONResponse({"detail": message}, status, headers)
+class Gone(QueryError):
+    """Wishes are pinned to places that the data does not have, or no longer has."""
+
+    def __init__(self, ids: Sequence[str]) -> None:
+        super().__init__(f"No place has the id {listed(map(quoted, ids))}. Leave out that wish's `place`.")
+        self.ids = list(ids)
+
+
+def refusal(status: int, message: str, headers: Mapping[str, str] | None = None, **data: object) -> Response:
+    return JSONResponse({"detail": message, **data}, status, headers)
+
+
+def _data_of(error: BaseException | None) -> dict[str, Any]:
+    """What a client can act on without reading the message. An error may have been reworded on its way up."""
+    if isinstance(error, PositionError):
+        return {"choices": error.choices}
+    if isinstance(error, Gone):
+        return {"gone": error.ids}
+    return _data_of(error.__context__) if isinstance(error, QueryError) else {}
 
 
 def without_folders(message: str) -> str:
@@ -45,7 +63,7 @@ async def on_error(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return refusal(422, fault_in(dict(request.query_params), error.errors()))
     if isinstance(error, RecoskqError) and not (isinstance(error, NotSaved) or is_fault_of_server(error)):
-        return refusal(422, for_visitors(str(error)))
+        return refusal(422, for_visitors(str(error)), **_data_of(error))
     logging.getLogger("recoskq").error("%s", printable(str(error)))
     if isinstance(error, Superseded):
         return refusal(

@@ -210,6 +210,11 @@ class Group(Output, Options, _model_of(options.GroupOptions, "GroupOptions")):  
         return sum(person.words for person in self.people)
 
 
+class Sentence(Strict):
+    sentence: str = Field(max_length=MAX_SENTENCE, pattern=_NO_NUL, description="What the visitor wrote.")
+    backend: _Backend = None
+
+
 class Pair(Strict):
     keyword: Text = Field(description="What a visitor might ask for, such as `lunch`.")
     term: Text = Field(description="What a place might be, such as `restaurant`.")

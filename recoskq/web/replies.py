@@ -47,8 +47,58 @@ Answer = _as_json(
 AnsweredRow: Any = create_model("AnsweredRow", __base__=Answer, id=str | int | None)
 
 
+class Card(BaseModel):
+    address: str | None
+    floor: str | None
+    website: str | None
+    phone: str | None
+    wheelchair: Literal["yes", "limited", "no"] | None
+
+
+class DayHours(BaseModel):
+    day: str
+    open: list[list[int]] = Field(description="The first and the last minute of each span. A night goes past 1,440.")
+    state: Literal["open", "closed", "unknown"] = Field(description="At the time of the visit, or else now.")
+
+
+_GUIDED: dict[str, Any] = {
+    "hours": (list[DayHours | None], Field(description="For each stop, on the day of its visit.")),
+    "ways_there": (list[Leg], Field(description="To the first stop, for each of several people served.")),  # type: ignore[valid-type]
+    "files": (dict[str, Any], Field(description="This group as `gpx` or `geojson`, and as `ics` if it has times.")),
+}
+GuidedGroup: Any = create_model("GuidedGroup", __base__=Answer, **_GUIDED)
+Guide: Any = create_model(
+    "Guide",
+    __base__=GuidedGroup,
+    alternatives=list[GuidedGroup],
+    kinds=(dict[str, dict[str, str]], Field(description="For each term and suggestion, its name by language.")),
+    cards=(dict[str, Card], Field(description="By the place's id.")),
+    version=(int, Field(description="As in `/api/health`.")),
+    now=(str, Field(description="The local time at the first position.")),
+)
+
+
+class Parsed(BaseModel):
+    query: dict[str, Any] = Field(description="The wishes and options. Add a position to send it as a search.")
+    warnings: list[str] = Field(description="The words that were not used.")
+
+
+class Located(BaseModel):
+    position: list[float]
+    name: str | None
+    about: str | None = Field(description="Its kind, its address, and its distance from a town's centre.")
+
+
+class Position(BaseModel):
+    name: str
+    about: str = Field(description="Its kind, its address, and its distance from a town's centre.")
+    at: str = Field(description="What to give as a search's `at`: the name if that is enough, or else the position.")
+
+
 class Refusal(BaseModel):
     detail: str
+    choices: list[Position] = Field([], description="What a position that was refused may have meant.")
+    gone: list[str] = Field([], description="The ids in the wishes of a guide that no place has.")
 
 
 class FailedRow(BaseModel):
@@ -68,12 +118,7 @@ class Score(BaseModel):
 
 class Completions(BaseModel):
     completions: list[str]
-
-
-class Position(BaseModel):
-    name: str
-    about: str = Field(description="Its kind, its address, and its distance from a town's centre.")
-    at: str = Field(description="What to give as a search's `at`: the name if that is enough, or else the position.")
+    replaces: str = Field(description="The end of the text, which a completion takes the place of.")
 
 
 class Positions(BaseModel):
@@ -143,6 +188,10 @@ class Info(BaseModel):
     date: str | None = Field(description="The day that the data is from, such as `2019-04-21`, if it tells.")
     credit: str | None
     backends: dict[str, dict[str, str]] = Field(description="The names of each backend's parts.")
+    page_backend: str = Field(description="The backend that the page begins with. It follows streets if one does.")
+    comparable: dict[str, list[str]] = Field(description="For each backend, those that measure a cost as it does.")
+    has_hours: bool = Field(description="Whether any place has opening hours.")
+    wheelchair: dict[str, list[str]] | None = Field(description="The `where` for wheelchair access, if the data tells.")
     tiles: Tiles | None
     max_time: float
     max_people: int

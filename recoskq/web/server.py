@@ -6,6 +6,7 @@ import logging
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import uvicorn
@@ -14,12 +15,12 @@ from uvicorn.supervisors import Multiprocess
 
 from recoskq.data.places import Places
 from recoskq.engine import Engine
-from recoskq.errors import SpecError, quoted
+from recoskq.errors import PartError, SpecError, quoted
 from recoskq.parallel.shared_index import shared
 from recoskq.parts.registry import Registry, name_of
 from recoskq.parts.specs import parse_spec
 from recoskq.web.app import app_of
-from recoskq.web.backends import Backends
+from recoskq.web.backends import Backends, follows_streets
 from recoskq.web.settings import Settings
 
 _UVICORN: dict[str, Any] = {"log_level": "warning", "access_log": False, "server_header": False, "ws": "none"}
@@ -46,8 +47,22 @@ class Recipe(NamedTuple):
         return engines
 
     def engines_over(self, places: Places) -> dict[str, Engine]:
+        return self._over(places).engines_to_serve()
+
+    def _over(self, places: Places) -> "Recipe":
         kept: dict[str, Any] = {name: self.source[name] for name in ("planar", "plugins") if name in self.source}
-        return self._replace(source={"data": places, **kept}).engines()
+        return self._replace(source={"data": places, **kept})
+
+    def engines_to_serve(self) -> dict[str, Engine]:
+        """Unless a distance was chosen, the page gets one more backend, which walks along the data's own streets."""
+        engines, default = self.engines(), next(iter(self.backends.values()))
+        if "distance" in default or "streets" in engines or any(map(follows_streets, engines.values())):
+            return engines
+        walking = self._replace(backends={"streets": default | {"distance": "network"}})
+        # Data that has no streets refuses that distance.
+        with suppress(PartError):
+            engines |= walking._over(next(iter(engines.values())).places).engines()
+        return engines
 
     @property
     def has_own_streets(self) -> bool:
@@ -89,7 +104,7 @@ def _application(recipe: Recipe) -> FastAPI:
 
 
 def _backends(recipe: Recipe, settings: Settings) -> Backends:
-    engines = recipe.engines()
+    engines = recipe.engines_to_serve()
     if settings.save is not None:
         # Unless the index was also the data, it was missing or empty at the start. If there is one now, another writer
         # made it.
@@ -102,7 +117,7 @@ def _tried(recipe: Recipe) -> Places:
 
     A fault then shows once and not in every worker, and the kernels are compiled before the workers need them.
     """
-    backends = Backends(recipe.engines())
+    backends = Backends(recipe.engines_to_serve())
     backends.warm_up()
     return backends.first.places
 

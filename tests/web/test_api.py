@@ -381,7 +381,7 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_reply():
     with client_of(recoskq.Engine(town(), similarity="exact"), token=TOKEN) as client:
         schema = schemathesis.openapi.from_url(f"{client.base_url}/openapi.json")
         operations = [result.ok() for result in schema.get_all_operations()]
-        assert len(operations) == 10
+        assert len(operations) == 13
         for operation in operations:
             for mode in schemathesis.GenerationMode if operation.body or operation.query else ():
 

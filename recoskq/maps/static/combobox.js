@@ -2,15 +2,18 @@
 
 import { latestOnly } from "./api.js";
 import { element, fill } from "./dom.js";
+import { t } from "./language.js";
 
 let fields = 0;
 
 export class Combobox {
   /** `choicesFor(text, signal)` gives objects with a `label` to show, perhaps a line `about` it, and the field's new `text`. */
-  constructor(name, attributes, choicesFor, onChoice) {
+  constructor(attributes, choicesFor, onChoice) {
     const id = `completions-${fields++}`;
     Object.assign(this, { choicesFor, onChoice, choices: [], active: -1 });
-    this.list = element("ul", { id, role: "listbox", "aria-label": "Completions", hidden: true });
+    // The field keeps the focus during a click on a choice, since losing it closes the list.
+    const keepFocus = (event) => event.preventDefault();
+    this.list = element("ul", { id, role: "listbox", "aria-label": t("Completions"), hidden: true, mousedown: keepFocus });
     this.input = element("input", {
       ...attributes,
       role: "combobox",
@@ -23,10 +26,16 @@ export class Combobox {
       keydown: (event) => this.onKey(event),
       blur: () => this.close(),
     });
-    this.node = element("div", { class: `combobox ${name}` }, this.input, this.list);
+    this.node = element("div", { class: "combobox" }, this.input, this.list);
   }
 
-  complete = latestOnly(async (signal, text) => this.offer(text.trim() ? await this.choicesFor(text, signal) : []));
+  complete = latestOnly(
+    async (signal, text) => {
+      const choices = text.trim() ? await this.choicesFor(text, signal) : [];
+      if (!signal.aborted) this.offer(choices);
+    },
+    () => this.offer([]),
+  );
 
   close() {
     this.complete("");
@@ -36,20 +45,20 @@ export class Combobox {
     Object.assign(this, { choices, active });
     const options = choices.map((choice, index) => {
       const attributes = { id: `${this.list.id}-${index}`, role: "option", "aria-selected": String(index === active) };
-      const about = choice.about ? [element("small", {}, choice.about)] : [];
-      // On mousedown, since a click comes only after the field has lost the focus and closed the list.
-      return element("li", { ...attributes, mousedown: (event) => this.choose(choice, event) }, choice.label, ...about);
+      const about = choice.about && element("small", {}, choice.about);
+      return element("li", { ...attributes, click: (event) => this.choose(choice, event) }, choice.label, about);
     });
     fill(this.list, options).hidden = choices.length === 0;
     this.input.setAttribute("aria-expanded", String(choices.length > 0));
     this.input.setAttribute("aria-activedescendant", options[active]?.id ?? "");
+    options[active]?.scrollIntoView({ block: "nearest" });
   }
 
   choose(choice, event) {
     event.preventDefault();
     this.input.value = choice.text;
     this.close();
-    this.onChoice();
+    this.onChoice(choice);
   }
 
   onKey(event) {
@@ -62,6 +71,8 @@ export class Combobox {
     } else if (event.key === "Enter" && this.active >= 0) {
       this.choose(this.choices[this.active], event);
     } else if (event.key === "Enter" || event.key === "Escape") {
+      // The first Escape closes only the list, and not a dialog around it.
+      if (count && event.key === "Escape") event.preventDefault();
       this.close();
     }
   }

@@ -2,28 +2,26 @@
 
 import { get } from "./api.js";
 import { Combobox } from "./combobox.js";
+import { LANGUAGE } from "./language.js";
 
-/** Completes the text after the last comma, or failing that its last word. */
+const [LONGEST_SENTENCE, LONGEST_TEXT] = [1000, 200];
+
 async function wishesFor(text, signal) {
-  for (const tail of new Set([text.split(/[,;]/).at(-1).trimStart(), text.split(/[,;\s]/).at(-1)])) {
-    const { completions } = tail ? await get("complete", { text: tail.slice(0, 200) }, signal) : { completions: [] };
-    const head = text.slice(0, text.length - tail.length);
-    if (completions.length) return completions.map((label) => ({ label, text: `${head}${label}, ` }));
-  }
-  return [];
+  const asked = { text: text.slice(-LONGEST_TEXT), language: LANGUAGE, sentence: true };
+  const { completions, replaces } = await get("complete", asked, signal);
+  return completions.map((label) => ({ label, text: text.slice(0, text.length - replaces.length) + label }));
 }
 
 async function positionsFor(text, signal) {
   const { positions } = await get("locate", { text }, signal);
-  return positions.map(({ name, about, at }) => ({ label: name, about, text: at }));
+  return positions.map(({ name, about, at }) => ({ label: name, about, text: name, at }));
 }
 
-export function wishField(value, onChoice) {
-  const attributes = { value, placeholder: "What do you wish for?", maxlength: 1000, autocapitalize: "none" };
-  return new Combobox("wishes", attributes, wishesFor, onChoice);
+export function wishField(attributes, onChoice) {
+  return new Combobox({ maxlength: LONGEST_SENTENCE, autocapitalize: "none", ...attributes }, wishesFor, onChoice);
 }
 
-export function positionField(value, planar, onChoice) {
-  const placeholder = planar ? "A place, or x, y" : "Town, street, address, place or coordinates";
-  return new Combobox("where", { value, placeholder, maxlength: 200 }, positionsFor, onChoice);
+/** A choice's `at` means just that one, also if others share its name. */
+export function positionField(attributes, onChoice) {
+  return new Combobox({ maxlength: LONGEST_TEXT, ...attributes }, positionsFor, onChoice);
 }

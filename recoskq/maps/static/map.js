@@ -2,18 +2,23 @@
 
 import { Backdrop } from "./backdrop.js";
 import { element } from "./dom.js";
-import { positionOf, stopsOf } from "./stops.js";
-import { endTitle, matchText, personLetter, placeTitle, timesTexts } from "./words.js";
+import { icon } from "./icons.js";
+import { t } from "./language.js";
+import { friendsOf, kindsOf, positionOf, stopTitle, stopsOf } from "./stops.js";
+import { endTitle, personLetter, timesTexts } from "./words.js";
 
-const PIN = 28;
+// In pixels: the room that a pin takes, and the square in which a finger hits it.
+const PIN = 34;
+const TOUCH = 44;
+const COLOURS = 6;
 
 export class AnswerMap {
   constructor(container, { planar, credit, centre }) {
     Object.assign(this, { planar, meridian: centre[1], pins: new Map() });
-    const zooms = planar ? { crs: L.CRS.Simple, minZoom: -50, maxZoom: 50 } : { minZoom: 1, maxZoom: 20 };
+    const zooms = planar ? { crs: L.CRS.Simple, minZoom: -50, maxZoom: 50 } : { minZoom: 0, maxZoom: 20 };
     this.leaflet = L.map(container, { ...zooms, zoomSnap: 0.25, zoomControl: false, attributionControl: false });
     this.leaflet.setView(this.toLatLng(centre), planar ? 0 : 16);
-    L.control.zoom({ position: "topright" }).addTo(this.leaflet);
+    L.control.zoom({ position: "topright", zoomInTitle: t("Zoom in"), zoomOutTitle: t("Zoom out") }).addTo(this.leaflet);
     if (!planar) L.control.scale({ imperial: false }).addTo(this.leaflet);
     const credits = L.control.attribution({ prefix: "Leaflet" }).addTo(this.leaflet);
     if (credit) credits.addAttribution(creditMarkup(credit));
@@ -35,30 +40,35 @@ export class AnswerMap {
     positions.forEach((position, index) => {
       if (!position) return;
       const letter = positions.length > 1 ? personLetter(index) : "";
-      const title = letter ? `Position of person ${letter}` : "Your position";
+      const title = letter ? t("Position of {name}", { name: letter }) : t("Your position");
       const options = { title, draggable: Boolean(onMove), keyboard: false, zIndexOffset: -500 };
-      L.marker(this.toLatLng(position), { ...options, icon: pinIcon("person", letter) })
+      L.marker(this.toLatLng(position), { ...options, icon: pinIcon(`person ${personColour(index)}`, letter) })
         .on("dragend", ({ target }) => onMove(index, this.toPosition(target.getLatLng())))
         .addTo(this.people);
     });
     this.separatePins();
   }
 
-  showGroups(groups) {
+  /** `kinds` has the terms' names. `onStop(side, number)` hears of a tap on a stop. The list serves the keyboard. */
+  showGroups(groups, { kinds, onStop } = {}) {
     this.groups.clearLayers();
     this.pins.clear();
     groups.forEach((group, side) => {
+      const add = (number, position, look, title, ...lines) => {
+        const popup = element("div", {}, element("strong", {}, title), lines.map((line) => element("div", {}, line)));
+        const pin = L.marker(this.toLatLng(position), { icon: look, title, keyboard: false });
+        pin.bindPopup(popup, { closeButton: false }).on("click", () => onStop?.(side, number));
+        this.pins.set(`${side} ${number}`, pin.addTo(this.groups));
+      };
       this.drawRoute(group, side);
       for (const stop of stopsOf(group)) {
-        const icon = pinIcon(`stop side-${side}`, String(stop.number));
-        const pin = L.marker(this.toLatLng(positionOf(stop.place)), { icon, title: placeTitle(stop.place) });
-        this.pins.set(`${side} ${stop.number}`, pin.bindPopup(stopPopup(stop, group.route)).addTo(this.groups));
+        const [look, title] = [pinIcon(`stop side-${side}`, String(stop.number)), stopTitle(stop, kinds)];
+        const about = kindsOf(stop, kinds).filter((kind) => kind !== title);
+        const times = stop.times ? timesTexts(group.route, stop.times) : [];
+        add(stop.number, positionOf(stop.place), look, title, about.join(" · "), times.join(" "));
       }
-      if (group.route?.end) {
-        const [icon, title] = [pinIcon("end", "End"), endTitle(group.route.end)];
-        const pin = L.marker(this.toLatLng(group.route.end.position), { icon, title });
-        this.pins.set(`${side} end`, pin.bindPopup(element("strong", {}, title)).addTo(this.groups));
-      }
+      const end = group.route?.end;
+      if (end) add("end", end.position, pinIcon("end", icon("end")), endTitle(end));
     });
     this.separatePins();
   }
@@ -82,32 +92,37 @@ export class AnswerMap {
 
   drawRoute(group, side) {
     const draw = (ways, className) => {
-      const points = ways.map((way) => way.map(this.toLatLng));
+      const points = ways.filter((way) => way?.geometry.length).map((way) => way.geometry.map(this.toLatLng));
       if (points.length) L.polyline(points, { className, interactive: false }).addTo(this.groups);
     };
     if (!group.route) return;
-    const meeting = positionOf(stopsOf(group)[0].place);
-    const served = group.people.filter((person) => person.served);
-    const legs = group.route.legs.map((leg) => leg.geometry).filter((way) => way.length);
-    if (served.length > 1) draw(served.map(({ position }) => [positionOf(position), meeting]), `approach side-${side}`);
-    if (side === 0) draw(legs, "route-edge");
-    draw(legs, `route side-${side}`);
+    for (const { there, home, index } of friendsOf(group)) draw([there, home], `approach ${personColour(index)}`);
+    if (side === 0) draw(group.route.legs, "route-edge");
+    draw(group.route.legs, `route side-${side}`);
   }
 
   openStop(side, number) {
     const pin = this.pins.get(`${side} ${number}`);
-    this.leaflet.panInside(pin.getLatLng(), { padding: [PIN, PIN], animate: false });
+    this.leaflet.panInside(pin.getLatLng(), { padding: [TOUCH, TOUCH], animate: false });
     pin.openPopup();
   }
 
   /** Brings everything into view. With `gently`, the map stays where it is if everything is in view already. */
   frame(gently = false) {
     const bounds = L.latLngBounds([]).extend(this.groups.getBounds()).extend(this.people.getBounds());
-    if (!bounds.isValid() || (gently && this.leaflet.getBounds().pad(-0.03).contains(bounds))) return;
-    const isPoint = bounds.getNorthEast().equals(bounds.getSouthWest(), 0);
-    const closest = this.planar ? (isPoint ? this.leaflet.getZoom() : 50) : 17.5;
-    this.leaflet.fitBounds(bounds, { padding: [48, 48], maxZoom: closest, animate: false });
+    if (bounds.isValid() && !(gently && this.leaflet.getBounds().pad(-0.05).contains(bounds))) this.fit(bounds);
   }
+
+  /** The margins leave room for the buttons that lie over the map. */
+  fit(bounds) {
+    const isPoint = bounds.getNorthEast().equals(bounds.getSouthWest(), 0);
+    const maxZoom = this.planar ? (isPoint ? this.leaflet.getZoom() : 50) : 17.5;
+    this.leaflet.fitBounds(bounds, { paddingTopLeft: [32, 68], paddingBottomRight: [72, 36], maxZoom, animate: false });
+  }
+}
+
+export function personColour(index) {
+  return `colour-${index % COLOURS}`;
 }
 
 /** Leaflet takes a credit as markup. */
@@ -115,21 +130,11 @@ export function creditMarkup(credit) {
   return element("span", {}, credit).innerHTML;
 }
 
-function pinIcon(kind, text) {
+function pinIcon(kind, content) {
   return L.divIcon({
-    html: element("span", { class: `pin ${kind}` }, text),
-    className: "",
-    iconSize: [PIN, PIN],
+    html: element("span", { class: `pin ${kind}` }, content),
+    className: "pin-area",
+    iconSize: [TOUCH, TOUCH],
     popupAnchor: [0, -PIN / 3],
   });
-}
-
-function stopPopup({ place, matches, times }, route) {
-  return element(
-    "div",
-    {},
-    element("strong", {}, placeTitle(place)),
-    times && element("div", {}, timesTexts(route, times).join(" · ")),
-    matches.map((match) => element("div", {}, `${match.keyword}: ${matchText(match, times)}`)),
-  );
 }

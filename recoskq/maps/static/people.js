@@ -1,90 +1,124 @@
-// The form's people, each with wishes and a position. A click on the map moves the one last edited.
+// The form's people, each with a field for wishes, the chips of those understood, and a position.
 
-import { button, element, fill } from "./dom.js";
+import { remover, wishChip } from "./chips.js";
+import { button, element, fill, redrawIfChanged } from "./dom.js";
 import { positionField, wishField } from "./fields.js";
+import { icon } from "./icons.js";
+import { t } from "./language.js";
+import { personColour } from "./map.js";
+import { rename } from "./plan.js";
 import { personLetter } from "./words.js";
 
+export function nameOf(plan, index) {
+  return plan.people[index].name || personLetter(index);
+}
+
 export class People {
-  constructor(container, planar, onChange) {
-    Object.assign(this, { container, planar, onChange, rows: [], current: null });
+  /** The `page` has `change`, `ask`, `editWish` and `useLocation`. */
+  constructor(container, page, planar) {
+    Object.assign(this, { container, page, planar, rows: [] });
   }
 
-  get values() {
-    return this.rows.map((row) => ({ keywords: row.wishes.input.value.trim(), at: row.where.input.value.trim() }));
+  /** `missing` has the keywords that got no place. */
+  show(plan, missing) {
+    while (this.rows.length > plan.people.length) this.rows.pop().node.remove();
+    while (this.rows.length < plan.people.length) this.rows.push(new PersonRow(this));
+    this.rows.forEach((row, index) => row.show(plan, index, missing));
   }
 
-  set values(people) {
-    this.rows = people.map((person) => this.makeRow(person));
-    this.arrange(this.rows[0]);
+  /** Takes positions and names that were typed but not yet entered. */
+  commit() {
+    for (const row of this.rows) row.commit();
   }
 
-  add(at) {
-    this.rows.push(this.makeRow({ keywords: "", at }));
-    this.arrange(this.rows.at(-1));
-    this.current.wishes.input.focus();
-    this.onChange();
+  remove(index) {
+    this.rows.splice(index, 1)[0].node.remove();
+    this.page.change((plan) => plan.people.splice(index, 1));
+    this.rows[Math.max(0, index - 1)].node.focus();
   }
+}
 
-  remove(row) {
-    this.rows = this.rows.filter((other) => other !== row);
-    this.arrange(this.rows.at(-1));
-    this.current.wishes.input.focus();
-    this.onChange();
-  }
-
-  move(at, index = this.rows.indexOf(this.current)) {
-    this.rows[index].where.input.value = at;
-    this.select(this.rows[index]);
-    this.onChange();
-  }
-
-  /** Gives a position to whoever typed the name that a message quotes. */
-  place(message, at) {
-    const index = this.rows.findIndex(({ where }) => message.includes(`'${where.input.value.trim()}'`));
-    this.move(at, index < 0 ? undefined : index);
-  }
-
-  /** Puts a wish in place of a keyword, for everyone who has it. If nobody has, it is added. */
-  wish(wish, keyword = null) {
-    const literal = keyword?.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-    const pattern = keyword && new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "giu");
-    const having = this.rows.filter(({ wishes }) => pattern && wishes.input.value.search(pattern) >= 0);
-    for (const { input } of having.map((row) => row.wishes)) input.value = input.value.replace(pattern, () => wish);
-    const { input } = this.current.wishes;
-    if (!having.length) input.value = [input.value.replace(/[,\s]+$/, ""), wish].filter(Boolean).join(", ");
-    input.focus({ preventScroll: true });
-    this.onChange();
-  }
-
-  makeRow({ keywords, at }) {
-    const row = {
-      pin: element("span", { class: "pin person", "aria-hidden": "true" }),
-      wishes: wishField(keywords, this.onChange),
-      where: positionField(at, this.planar, this.onChange),
-      remover: button({ class: "quiet remove", click: () => this.remove(row) }, "×"),
+class PersonRow {
+  constructor(people) {
+    const { page, planar } = people;
+    Object.assign(this, { page, shown: {} });
+    const submitting = (action) => (event) => {
+      event.preventDefault();
+      action();
     };
-    const attributes = { class: "asker", focusin: () => this.select(row), click: () => this.select(row) };
-    row.node = element("div", attributes, row.wishes.node, row.remover, row.pin, row.where.node);
-    return row;
+    this.wishes = wishField({}, () => this.ask());
+    const placeholder = planar ? t("A place, or x, y") : t("Where are you? A place or an address");
+    const whereAttributes = { placeholder, focusout: () => this.commit(), focus: ({ target }) => target.select() };
+    this.where = positionField(whereAttributes, ({ at, label }) => this.move(at, label));
+    this.name = element("input", { class: "name", maxlength: 40, placeholder: t("Name"), change: () => this.commit() });
+    this.pin = element("span", { "aria-hidden": "true" });
+    this.remover = remover("", null, () => people.remove(this.index));
+    this.heading = element("div", { class: "row heading" }, this.name, this.remover);
+    this.chips = element("ul", { class: "chips" });
+    this.found = element("div", { class: "found", "aria-live": "polite" });
+    const locating = { class: "quiet square", title: t("Use my location"), "aria-label": t("Use my location") };
+    const locator = !planar && button({ ...locating, click: () => page.useLocation(this.index) }, icon("locate"));
+    this.node = element(
+      "div",
+      { class: "asker", role: "group", tabindex: -1 },
+      this.heading,
+      element("form", { class: "row wishes", submit: submitting(() => this.ask()) }, this.wishes.node, element("button", { class: "primary" }, t("Search"))),
+      this.chips,
+      element("form", { class: "row where", submit: submitting(() => this.commit()) }, this.pin, this.where.node, locator),
+      this.found,
+    );
+    people.container.append(this.node);
   }
 
-  arrange(current) {
-    const several = this.rows.length > 1;
-    this.rows.forEach((row, index) => {
-      const whose = several ? ` of person ${personLetter(index)}` : "";
-      row.pin.textContent = several ? personLetter(index) : "";
-      row.wishes.input.setAttribute("aria-label", `Wishes${whose}`);
-      row.where.input.setAttribute("aria-label", `Position${whose}`);
-      row.remover.setAttribute("aria-label", `Remove person ${personLetter(index)}`);
-      row.remover.hidden = !several;
-    });
-    fill(this.container, this.rows.map((row) => row.node));
-    this.select(current);
+  async ask() {
+    const { input } = this.wishes;
+    const sentence = input.value;
+    this.wishes.close();
+    this.commit();
+    if (!sentence.trim()) return input.focus();
+    if (!(await this.page.ask(this, sentence))) return;
+    if (input.value === sentence) input.value = "";
+    // A phone's keyboard would cover the answer.
+    if (matchMedia("(pointer: coarse)").matches) input.blur();
   }
 
-  select(current) {
-    if (!this.rows.includes(current)) return;
-    this.current = current;
-    for (const row of this.rows) row.node.classList.toggle("current", row === current && this.rows.length > 1);
+  commit() {
+    const [where, name] = [this.where.input.value.trim(), this.name.value.trim()];
+    if (!this.node.isConnected) return;
+    if (name !== this.shown.name) this.page.change((plan) => (plan.people[this.index].name = name), { isSameAnswer: true });
+    if (where !== this.shown.where) this.move(where);
+  }
+
+  move(at, label = "") {
+    this.page.move(this.index, at, label === at ? "" : label);
+  }
+
+  show(plan, index, missing) {
+    const [person, several, name] = [plan.people[index], plan.people.length > 1, nameOf(plan, index)];
+    const values = { where: person.label || person.at, name: person.name };
+    // What the visitor is typing stays, unless the plan has changed that very field.
+    if (values.where !== this.shown.where) this.where.input.value = values.where;
+    if (values.name !== this.shown.name) this.name.value = values.name;
+    Object.assign(this, { index, shown: values });
+    const label = (node, text) => node.setAttribute("aria-label", text);
+    label(this.node, several ? name : t("You"));
+    label(this.wishes.input, several ? t("Wishes of {name}", { name }) : t("Wishes"));
+    label(this.where.input, several ? t("Position of {name}", { name }) : t("Position"));
+    label(this.name, t("Name of {name}", { name: personLetter(index) }));
+    label(this.remover, t("Remove {what}", { what: name }));
+    this.wishes.input.placeholder = person.wishes.length ? t("Add a wish") : t("What do you wish for?");
+    this.node.classList.toggle("several", several);
+    this.heading.hidden = !several;
+    this.pin.className = `pin person ${personColour(index)}`;
+    fill(this.pin, several && personLetter(index));
+    const chips = person.wishes.map((wish, number) =>
+      wishChip(wish, {
+        key: number,
+        isMissing: missing.includes(wish.keyword),
+        onEdit: () => this.page.editWish(this.index, number),
+        onRemove: () => this.page.change(({ people }) => rename(people[this.index], people[this.index].wishes[number])),
+      }),
+    );
+    redrawIfChanged(this.chips, chips);
   }
 }

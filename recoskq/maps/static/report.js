@@ -1,134 +1,123 @@
-// One answer in words: the stops and why each matched, what went unmatched, the people, and the cost.
+// One answer in words: what is missing, the stops with the ways between them, the people, and the figures.
 
+import { cardTitle, stopCard } from "./card.js";
 import { button, element } from "./dom.js";
-import { stopsOf } from "./stops.js";
-import {
-  clockText, durationText, endTitle, lengthText, matchText, personLetter, placeTitle, reasonText, rounded, spanText,
-  timesTexts,
-} from "./words.js";
+import { figures } from "./figures.js";
+import { friendList, wishedFor } from "./friends.js";
+import { icon } from "./icons.js";
+import { LANGUAGE, t } from "./language.js";
+import { friendsOf, stopTitle, stopsOf } from "./stops.js";
+import { clockText, endTitle, spanText, wayText } from "./words.js";
 
-/** `shown` is which of the answer's groups to tell of. Without `onSuggestion`, suggestions are plain text. */
-export function report({ title, answer, shown }, { side, planar, onFlip, onStop, onSuggestion, actions }) {
-  const groups = [answer, ...answer.alternatives];
-  const group = groups[shown];
-  const { route } = group;
-  const heading = route ? routeSummary(route, planar) : "No group of places was found";
+const REASONS = {
+  unknown: (values) => t("“{wish}” was not understood.", values),
+  absent: (values) => t("This map has no place for “{wish}”.", values),
+  filtered: (values) => t("No place for “{wish}” meets your conditions.", values),
+  unreachable: (values) => t("No place for “{wish}” can be reached from here.", values),
+  too_few: (values) => t("There are too few places for “{wish}”.", values),
+  no_time: (values) => t("“{wish}” does not fit into the time.", values),
+};
+
+export function groupOf({ answer, shown }) {
+  return [answer, ...answer.alternatives][shown];
+}
+
+/** `shown` is which of the answer's groups to tell of. Only a served page has `hooks`, which `Viewer` describes. */
+export function report(result, { side, planar, differing, onFlip, onStop, hooks }) {
+  const { title, answer, shown } = result;
+  const [group, count] = [groupOf(result), answer.alternatives.length + 1];
+  const [{ route }, stops, friends] = [group, stopsOf(group), friendsOf(group)];
+  const stopItem = (stop) => {
+    const card = stopCard(stop, {
+      answer,
+      route,
+      friends: friends.filter((friend) => wishedFor(friend, stop)),
+      differs: stop.matches.some((match) => differing.includes(match.keyword)),
+      controls: hooks?.controlsFor(stop, group, side),
+      onShow: () => onStop(stop.number),
+    });
+    return wayItem(stop.number, stop.leg ? wayText(stop.leg, planar) : t("Meet here"), card);
+  };
   return element(
     "section",
     { class: `report side-${side}` },
     title && element("p", { class: "backend" }, title),
-    answer.understood && element("p", { class: "understood" }, element("b", {}, "Understood: "), answer.understood),
-    element("header", {}, element("h2", {}, heading), groups.length > 1 && flipper(shown, groups.length, onFlip)),
-    route?.depart && element("p", { class: "span" }, spanText(route)),
+    answer.understood && element("p", { class: "understood" }, t("Understood: {query}", { query: answer.understood })),
+    group.unmatched.map((unmatched) => missingNote(unmatched, hooks?.stepsFor(unmatched, answer))),
     element(
-      "ol",
-      { class: "stops" },
-      stopsOf(group).map((stop) => stopItem(stop, route, planar, onStop)),
-      (route?.end || route?.ways_home?.length > 0) && endItem(route, planar, onStop),
+      "header",
+      {},
+      element("div", {}, element("h2", {}, routeSummary(route, planar)), route && remarks(route, planar)),
+      count > 1 && flipper(shown, count, side, onFlip),
     ),
-    group.unmatched.map((unmatched) => unmatchedNote(unmatched, onSuggestion)),
-    answer.warnings.map((warning) => element("p", { class: "note" }, warning)),
-    group.people.length > 0 && peopleList(group.people, planar),
-    group.parts && [
-      costParts(group, planar),
-      element("footer", {}, verdict(group, shown), actions && element("span", { class: "actions" }, actions)),
+    route && [
+      friends.length > 0 && friendList(friends, route, stops, (stop) => stopTitle(stop, answer.kinds), planar),
+      element("ol", { class: "stops" }, stops.map(stopItem), endItem(route, planar, onStop)),
+      hooks && element("div", { class: "actions" }, hooks.actionsFor(group, side)),
+      // Warnings are for whoever chose the data and the parts, as the maker of a file did and a visitor did not.
+      figures(group, { answer, shown, side, planar, warnings: hooks ? [] : answer.warnings }),
     ],
   );
 }
 
-function routeSummary({ stops, length, seconds }, planar) {
-  const count = stops.length === 1 ? "1 stop" : `${stops.length} stops`;
-  const way = length === 0 ? [] : [lengthText(length, planar), seconds && durationText(seconds)];
-  return [count, ...way].filter(Boolean).join(" · ");
+export function routeSummary(route, planar) {
+  if (!route) return t("No plan was found");
+  const count = route.stops.length === 1 ? t("1 stop") : t("{count} stops", { count: route.stops.length });
+  return route.length === 0 ? count : `${count} · ${wayText(route, planar)}`;
 }
 
-function flipper(shown, count, onFlip) {
-  const step = (by, label, arrow) =>
-    button({ "aria-label": label, "data-key": label, click: () => onFlip((shown + by + count) % count) }, arrow);
+function remarks(route, planar) {
+  const isStraight = !planar && route.length > 0 && route.legs.every((leg) => leg.geometry.length <= 2);
+  return [
+    route.depart && element("p", { class: "span" }, spanText(route)),
+    isStraight && element("p", { class: "straight" }, t("Not along streets: the real way is longer.")),
+  ];
+}
+
+function flipper(shown, count, side, onFlip) {
+  const step = (by, name, label) => {
+    const click = () => onFlip((shown + by + count) % count);
+    return button({ class: "quiet square", "aria-label": label, "data-key": `${name} ${side}`, click }, icon(name));
+  };
   return element(
     "div",
     { class: "flipper" },
-    step(-1, "Previous alternative", "‹"),
-    element("span", {}, `${shown + 1} of ${count}`),
-    step(1, "Next alternative", "›"),
+    step(-1, "previous", t("Previous plan")),
+    element("span", {}, t("Plan {number} of {count}", { number: shown + 1, count })),
+    step(1, "next", t("Next plan")),
   );
 }
 
-function stopItem({ number, place, matches, leg, times }, route, planar, onStop) {
-  const reasons = matches.map((match) => {
-    const why = matchText(match, times);
-    return element("span", { class: "why" }, element("mark", {}, match.keyword), " ", why !== match.keyword && why);
-  });
-  const about = [element("strong", {}, placeTitle(place)), times && timesLine(timesTexts(route, times)), reasons];
-  return item(element("span", { class: "pin stop" }, String(number)), about, leg, planar, () => onStop(number));
+function wayItem(number, way, card) {
+  return element("li", { "data-stop": number }, element("p", { class: "leg" }, way), card);
 }
 
+/** Several people go home from the last stop, each by a way of their own. */
 function endItem(route, planar, onStop) {
-  const arrival = route.finish && timesLine([`Arrive ${clockText(route, route.finish)}`]);
-  const about = [element("strong", {}, route.end ? endTitle(route.end) : "Back to each one's start"), arrival];
-  // Several people go home from the last stop, and the longest of their ways is shown.
-  const leg = route.end ? route.legs.at(-1) : { length: Math.max(...route.ways_home.map((way) => way.length)) };
-  const click = () => onStop(route.end ? "end" : route.stops.length);
-  return item(element("span", { class: "pin end" }, "End"), about, leg, planar, click);
+  const { end, finish, ways_home: waysHome } = route;
+  if (!end && !waysHome?.length) return null;
+  const pin = element("span", { class: "pin end" }, icon("end"));
+  const card = element(
+    "div",
+    { class: "card" },
+    cardTitle(pin, end ? endTitle(end) : t("Back to each one's start"), "", () => onStop(end ? "end" : route.stops.length)),
+    finish && element("p", { class: "times" }, clockText(route, finish)),
+  );
+  return wayItem("end", end && wayText(route.legs.at(-1), planar), card);
 }
 
-function timesLine(texts) {
-  const parts = texts.map((text, index) => [index > 0 && " · ", element("span", {}, text)]);
-  return element("span", { class: "times" }, parts);
-}
-
-function item(pin, about, leg, planar, click) {
-  const way = element("span", { class: "leg" }, leg ? lengthText(leg.length, planar) : "meet here");
-  return element("li", {}, button({ click }, pin, element("span", { class: "about" }, about), way));
-}
-
-function unmatchedNote(unmatched, onSuggestion) {
-  const { keyword, suggestions } = unmatched;
-  const offer = (suggestion) =>
-    onSuggestion
-      ? button({ class: "chip", click: () => onSuggestion(keyword, suggestion) }, suggestion)
-      : element("span", { class: "chip" }, suggestion);
+/** Without `steps` to take, suggestions are plain text. */
+function missingNote({ keyword, reason, detail, suggestions }, steps) {
+  const words = [
+    (REASONS[reason] ?? REASONS.absent)({ wish: keyword }),
+    // The planner words its reasons only in English.
+    detail && LANGUAGE === "en" && `(${detail})`,
+    !steps && suggestions.length > 0 && t("Try: {kinds}.", { kinds: suggestions.join(", ") }),
+  ];
   return element(
-    "p",
+    "div",
     { class: "note unmatched" },
-    element("strong", {}, keyword),
-    ` ${reasonText(unmatched)}.`,
-    suggestions.length > 0 && [" Try: ", suggestions.map(offer)],
+    element("p", {}, words.filter(Boolean).join(" ")),
+    steps && element("div", { class: "steps" }, steps),
   );
-}
-
-function peopleList(people, planar) {
-  const items = people.map((person, index) =>
-    element(
-      "li",
-      {},
-      element("span", { class: "pin person" }, personLetter(index)),
-      element("span", { class: "about" }, person.matches.map((match) => match.keyword).join(", ") || person.name),
-      element("span", { class: "leg" }, person.served ? `within ${lengthText(person.distance, planar)}` : "not served"),
-    ),
-  );
-  return element("ul", { class: "visits" }, items);
-}
-
-function costParts({ cost, parts, route }, planar) {
-  const part = (name, value, title) => element("div", { title }, element("dt", {}, name), element("dd", {}, value));
-  return element(
-    "dl",
-    { class: "parts" },
-    route.timetable
-      ? part("Length", lengthText(parts.reach, planar), "The whole way")
-      : [
-          part("Reach", lengthText(parts.reach, planar), "How far the stops are from the position"),
-          part("Spread", lengthText(parts.spread, planar), "The largest distance between two stops"),
-        ],
-    part("Meaning gap", parts.semantic.toFixed(2), "From 0, perfect matches, to 1"),
-    part("Cost", rounded(cost), "The parts, weighted"),
-  );
-}
-
-function verdict(group, shown) {
-  if (shown > 0) return element("span", {}, `Alternative ${shown}`);
-  const kind = group.route.timetable ? "trip" : "group";
-  if (group.status === "optimal") return element("span", { class: "proved" }, `Proved to be the best ${kind}`);
-  return element("span", {}, `Approximate: no ${kind} costs less than ${rounded(group.lower_bound)}`);
 }

@@ -1,40 +1,52 @@
 // Answers on a map and in words, side by side. The page, the file and the notebook all draw with this.
 
-import { fill } from "./dom.js";
+import { comparisonNote, differingWishes } from "./comparison.js";
+import { redraw } from "./dom.js";
+import { LANGUAGE } from "./language.js";
 import { AnswerMap } from "./map.js";
-import { report } from "./report.js";
+import { groupOf, report } from "./report.js";
 
 export class Viewer {
-  /** Of the `hooks`, `onSuggestion`, `onFlip` and `actionsFor` are each optional. */
-  constructor(data, hooks = {}) {
-    Object.assign(this, { planar: data.planar, hooks, results: [] });
+  /**
+   * The `hooks` let a visitor change the answer. `controlsFor(stop, group, side)`, `stepsFor(unmatched, answer)` and
+   * `actionsFor(group, side)` give buttons, and `onFlip(side, shown)` hears that another group is shown.
+   */
+  constructor(data, hooks = null) {
+    Object.assign(this, { planar: data.planar, hooks, results: [], measureAlike: true });
     this.map = new AnswerMap(document.getElementById("map"), data);
     this.panel = document.getElementById("reports");
+    document.documentElement.lang = LANGUAGE;
   }
 
   /** Each result has an `answer`, the number of the group that is `shown`, and perhaps a `title`. */
-  show(results) {
-    this.results = results;
-    this.map.showGroups(results.map(({ answer, shown }) => [answer, ...answer.alternatives][shown]));
+  show(results, measureAlike = this.measureAlike) {
+    Object.assign(this, { results, measureAlike });
+    const groups = results.map(groupOf);
+    const kinds = Object.assign({}, ...results.map(({ answer }) => answer.kinds));
+    this.map.showGroups(groups, { kinds, onStop: (side, number) => this.reveal(side, number) });
     const reports = results.map((result, side) =>
       report(result, {
         side,
         planar: this.planar,
-        actions: this.hooks.actionsFor?.(result),
+        differing: differingWishes(groups),
+        hooks: this.hooks,
         onFlip: (shown) => this.flip(side, shown),
         onStop: (number) => this.map.openStop(side, number),
-        onSuggestion: this.hooks.onSuggestion,
       }),
     );
-    fill(this.panel, reports);
+    redraw(this.panel, groups.length > 1 && comparisonNote(groups, measureAlike), reports);
   }
 
   flip(side, shown) {
-    const focused = document.activeElement.dataset.key;
     this.results[side].shown = shown;
     this.show(this.results);
     this.map.frame(true);
-    this.panel.children[side].querySelector(`[data-key="${focused}"]`)?.focus();
-    this.hooks.onFlip?.(side, shown);
+    this.hooks?.onFlip(side, shown);
+  }
+
+  /** Scrolls only the panel, since `scrollIntoView` would also move a notebook that holds the map. */
+  reveal(side, number) {
+    const [item, scroller] = [this.panel.querySelector(`.side-${side} [data-stop="${number}"]`), this.panel.closest("main")];
+    scroller.scrollTop += item.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
   }
 }

@@ -1,0 +1,262 @@
+// Holds the plan. Every change goes one way: into the plan, into the link, to the server, and onto the screen.
+
+import { CallError, get, latestOnly, post } from "./api.js";
+import { step } from "./chips.js";
+import { editTimes, editWish } from "./dialogs.js";
+import { element, fill, redraw } from "./dom.js";
+import { t } from "./language.js";
+import { readLink, writeLink } from "./link.js";
+import { failureText, isPassing, note, positionProblem } from "./messages.js";
+import { People, nameOf } from "./people.js";
+import { addQuery, allWishes, newPerson, release, requestOf, unpin } from "./plan.js";
+import { Positions } from "./positions.js";
+import { groupOf, routeSummary } from "./report.js";
+import { Settings, backendTitle } from "./settings.js";
+import { viewerHooks } from "./stop_controls.js";
+import { byId } from "./surroundings.js";
+import { Toolbar } from "./toolbar.js";
+import { Viewer } from "./viewer.js";
+import { lengthText } from "./words.js";
+
+// In milliseconds: after this long, the page says that it is still at work.
+const SLOW = 600;
+
+export class Planner {
+  constructor(info) {
+    Object.assign(this, { info, plan: readLink(info).plan, positions: new Positions(info), isAnswered: false });
+    this.viewer = new Viewer({ planar: info.planar, credit: info.credit, centre: info.start }, viewerHooks(this));
+    this.people = new People(byId("people"), this, info.planar);
+    this.toolbar = new Toolbar(byId("toolbar"), this);
+    this.settings = new Settings(byId("settings"), this);
+  }
+
+  /** The backends to search with: one, or two to compare. */
+  get backends() {
+    return [...new Set([this.plan.options.backend ?? this.info.page_backend, this.plan.compare].filter(Boolean))];
+  }
+
+  /** The date at the places, once an answer has told it. */
+  get today() {
+    return this.viewer.results[0]?.answer.now.slice(0, 10) ?? new Date().toLocaleDateString("sv");
+  }
+
+  /** Makes a new plan with an edit. Stops that were only held may then move, unless it `isSameAnswer`. */
+  change(edit, { isSameAnswer = false, ...manner } = {}) {
+    const plan = structuredClone(this.plan);
+    if (!isSameAnswer) {
+      release(plan);
+      plan.shown = 0;
+    }
+    edit(plan);
+    writeLink(plan, manner.replaces);
+    this.plan = plan;
+    if (isSameAnswer && this.isAnswered) this.present(this.viewer.results);
+    else this.refresh(manner);
+  }
+
+  /** Takes the plan from the address: at the start, and after Back or Forward. */
+  openLink = latestOnly(async (signal) => {
+    const { plan, sentences } = readLink(this.info);
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    const remarks = [];
+    for (const [index, sentence] of sentences.entries()) {
+      const read = sentence.trim() ? await this.read(sentence, plan, signal) : { remarks: [] };
+      if (read.query) addQuery(plan, index, read.query);
+      remarks.push(...read.remarks);
+    }
+    signal.throwIfAborted();
+    if (sentences.length) writeLink(plan, true);
+    this.plan = plan;
+    await this.refresh({ remarks });
+  }, (error) => this.fail(error, () => this.openLink()));
+
+  /** The sentence's `query`, if it asks for anything, and `remarks` on the words that were not used. */
+  async read(sentence, plan, signal) {
+    try {
+      const backend = plan.options.backend ?? this.info.page_backend;
+      const { query, warnings } = await this.patiently(post("parse", { sentence, backend }, signal));
+      // A warning's title is known to the translations. After it come the visitor's own words.
+      return { query, remarks: warnings.map((warning) => note(warning.replace(/^[^:{]+(?=:)/, (title) => t(title)))) };
+    } catch (error) {
+      if (error.status !== 422) throw error;
+      const example = this.info.examples[0];
+      return { remarks: [note(t("No wish was found in that. Name what you want, such as “{example}”.", { example }))] };
+    }
+  }
+
+  /** Adds a sentence's wishes to those of the person in a row of the form, and tells whether it had any. */
+  async ask(row, sentence) {
+    try {
+      const { query, remarks } = await this.read(sentence, this.plan);
+      if (!row.node.isConnected) return false;
+      if (query) this.change((plan) => addQuery(plan, row.index, query), { remarks, reframes: true });
+      else this.tell(remarks);
+      return Boolean(query);
+    } catch (error) {
+      this.tell(note(failureText(error), step(t("Try again"), () => row.ask())));
+      return false;
+    }
+  }
+
+  move(index, at, label = "") {
+    this.change(({ people }) => Object.assign(people[index], { at, label }));
+  }
+
+  addFriend() {
+    this.change(({ people }) => people.push(newPerson()), { isSameAnswer: true });
+    this.people.rows.at(-1).wishes.input.focus();
+    this.refresh();
+  }
+
+  /** Only the first person's position stays. */
+  restart() {
+    const [{ at, label }, { backend }] = [this.plan.people[0], this.plan.options];
+    this.change((plan) => Object.assign(plan, { people: [{ ...newPerson(at), label }], options: { backend }, refused: [], compare: undefined }));
+    this.people.rows[0].node.focus();
+  }
+
+  editWish(index, number) {
+    editWish(this, index, number);
+  }
+
+  editTimes() {
+    editTimes(this);
+  }
+
+  async useLocation(index) {
+    const row = this.people.rows[index];
+    const located = new Promise((resolve, reject) =>
+      navigator.geolocation.getCurrentPosition(resolve, reject, { enableHighAccuracy: true, timeout: 15_000, maximumAge: 10_000 }),
+    );
+    const coords = (await this.patiently(located, t("Finding your location…")).catch(() => null))?.coords;
+    if (!coords) return this.tell(note(t("Your location is not available. Allow it in the browser, type a place, or tap the map.")));
+    const position = [coords.latitude, coords.longitude];
+    const metres = this.positions.metresAway(position);
+    if (metres) this.tell(note(this.outsideText(metres)));
+    else if (row.node.isConnected) this.move(row.index, this.positions.text(position));
+  }
+
+  outsideText(metres) {
+    return t("That is {distance} from the area that this map covers.", { distance: lengthText(metres) });
+  }
+
+  /** Brings the screen up to date with the plan. `remarks` are notes on the change that led here. */
+  refresh = latestOnly(async (signal, { remarks = [], reframes = false } = {}) => {
+    const { plan } = this;
+    const isFirst = this.viewer.results.length === 0;
+    this.isAnswered = false;
+    byId("reports").setAttribute("aria-busy", "true");
+    this.showForms();
+    const positions = await this.locate(plan, signal);
+    const isReady = positions.every(Boolean) && allWishes(plan).length > 0;
+    const asking = (isReady ? this.backends : []).map((backend, side) => this.resultOf(plan, positions, backend, side, signal));
+    const results = await this.patiently(Promise.all(asking));
+    signal.throwIfAborted();
+    this.tell(remarks);
+    this.present(results);
+    this.viewer.map.frame(!(results.length && (reframes || isFirst)));
+    document.querySelector(".found .note, .unmatched")?.scrollIntoView({ block: "nearest" });
+  }, (error) => this.fail(error, () => this.refresh()));
+
+  /** Each person's position, or null for one that was not found. The form and the map show them at once. */
+  async locate(plan, signal) {
+    const finding = plan.people.map(({ at }) => this.positions.find(at, signal).catch((error) => (error.status === 422 ? { error } : Promise.reject(error))));
+    const spots = await this.patiently(Promise.all(finding));
+    signal.throwIfAborted();
+    spots.forEach((spot, index) => redraw(this.people.rows[index].found, this.wordsOn(plan, index, spot)));
+    const positions = spots.map((spot) => spot.position ?? null);
+    this.viewer.map.showPeople(positions, (index, position) => this.move(index, this.positions.text(position)));
+    return positions;
+  }
+
+  wordsOn({ people }, index, { error, position, name, about }) {
+    const { at, wishes } = people[index];
+    if (error) return positionProblem(at, error, (choice) => this.move(index, choice.at, choice.name));
+    const metres = this.positions.metresAway(position);
+    if (metres) return note(this.outsideText(metres), step(t("Start in the middle of the map"), () => this.move(index, "")));
+    const lines = [
+      name && t("Found: {place}", { place: about ? `${name} (${about})` : name }),
+      !at && t("Until you say, this starts in the middle of the map."),
+      !wishes.length && people.length > 1 && t("Add a wish to join the plan."),
+    ];
+    return lines.map((line) => line && element("p", {}, line));
+  }
+
+  async resultOf(plan, positions, backend, side, signal) {
+    const answer = await post("guide", requestOf(plan, positions, backend, this.info), signal);
+    if (answer.version !== this.version) this.positions.forget();
+    this.version = answer.version;
+    const indexes = [...plan.people.keys()].filter((index) => plan.people[index].wishes.length);
+    for (const { people, route } of [answer, ...answer.alternatives]) {
+      people.forEach((person, number) => (person.index = indexes[number]));
+      if (route?.end) route.end.name ??= plan.options.endName;
+    }
+    const title = this.backends.length > 1 && backendTitle(this.info, backend);
+    return { answer, title, shown: side ? 0 : Math.min(plan.shown, answer.alternatives.length) };
+  }
+
+  present(results) {
+    const [first, second] = this.backends;
+    for (const person of results.map(groupOf).flatMap((group) => group.people)) person.name = nameOf(this.plan, person.index);
+    this.isAnswered = true;
+    this.viewer.show(results, this.info.comparable[first].includes(second));
+    this.showForms();
+    byId("reports").setAttribute("aria-busy", "false");
+    byId("summary").textContent = results.length ? routeSummary(groupOf(results[0]).route, this.info.planar) : "";
+  }
+
+  showForms() {
+    const { plan, viewer } = this;
+    const unmatched = this.isAnswered && viewer.results.length ? groupOf(viewer.results[0]).unmatched : [];
+    this.people.show(plan, unmatched.map((each) => each.keyword));
+    this.toolbar.show(plan);
+    this.settings.show(plan);
+    byId("welcome").hidden = allWishes(plan).length > 0;
+    byId("restart").hidden = byId("about").hidden = !byId("welcome").hidden;
+  }
+
+  fail(error, retry) {
+    if (!(error instanceof CallError)) throw error;
+    if (error.gone?.length) {
+      const plan = structuredClone(this.plan);
+      unpin(plan, error.gone);
+      writeLink((this.plan = plan), true);
+      return this.refresh({ remarks: [note(t("A place in this plan is no longer on the map, so it was replaced."))] });
+    }
+    // Someone who has lost the connection on the street still needs the stops that they had.
+    if (isPassing(error)) {
+      this.showForms();
+      byId("reports").setAttribute("aria-busy", "false");
+      return this.tell(note(failureText(error), step(t("Try again"), retry)));
+    }
+    this.present([]);
+    // People's positions were found before the search, so these choices are for its end.
+    const endAt = ({ at, name }) => this.change(({ options }) => Object.assign(options, { end: at, endName: name }));
+    if (error.choices) this.tell(positionProblem(this.plan.options.end, error, endAt));
+    else this.tell(note(failureText(error), step(t("Undo"), () => history.back())));
+  }
+
+  /** Replaces whatever was said before. */
+  tell(...notes) {
+    redraw(byId("message"), notes);
+    byId("message").firstChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  async patiently(work, text = t("Still searching…")) {
+    const sign = element("p", {}, text);
+    const timer = setTimeout(() => fill(byId("waiting"), sign), SLOW);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+      sign.remove();
+    }
+  }
+
+  /** Offers a new answer if the places have changed. The one on the screen stays, since someone may be following it. */
+  async checkForChanges() {
+    const { version } = await get("health").catch(() => ({ version: this.version }));
+    if (!this.viewer.results.length || version === this.version) return;
+    this.tell(note(t("The places have changed since this plan was made."), step(t("Update"), () => this.refresh())));
+  }
+}

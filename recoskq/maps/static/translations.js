@@ -1,0 +1,2 @@
+export const TRANSLATED = [];
+export const TRANSLATIONS = {};
