@@ -45,6 +45,8 @@ export function conditionsOfWish(wish) {
 /** `drop` takes the plan. One that `hasSwitch` is already shown by a button of its own. */
 export function conditionsOfPlan({ options, refused }, planar) {
   const { open_at: openAt, depart, until, end, radius } = options;
+  // The day of departure need not be said twice.
+  const deadline = depart?.includes("T") ? until?.replace(depart.slice(0, 11), "") : until;
   const hiding = (text, name, hasSwitch = false) => ({ text, drop: dropping(name), hides: true, hasSwitch });
   const ofOptions = [
     options.wheelchair && hiding(t("wheelchair access"), "wheelchair", true),
@@ -53,7 +55,7 @@ export function conditionsOfPlan({ options, refused }, planar) {
     radius && hiding(t("within {distance}", { distance: lengthText(radius, planar) }), "radius"),
     ...filtersOf(options),
     depart && { text: t("leave {time}", { time: momentText(depart) }), drop: dropping("depart"), isTiming: true },
-    until && { text: t("done by {time}", { time: momentText(until) }), drop: dropping("until"), isTiming: true },
+    until && { text: t("done by {time}", { time: momentText(deadline) }), drop: dropping("until"), isTiming: true },
     end && { text: endText(options), drop: dropping("end", "endName"), isTiming: true },
     options.distinct && { text: t("a place for each wish"), drop: dropping("distinct") },
   ];

@@ -47,7 +47,7 @@ class PersonRow {
       action();
     };
     this.wishes = wishField({}, () => this.ask());
-    const placeholder = planar ? t("A place, or x, y") : t("Where are you? A place or an address");
+    const placeholder = planar ? t("A place, or x, y") : t("Where are you?");
     const whereAttributes = { placeholder, focusout: () => this.commit(), focus: ({ target }) => target.select() };
     this.where = positionField(whereAttributes, ({ at, label }) => this.move(at, label));
     this.name = element("input", { class: "name", maxlength: 40, placeholder: t("Name"), change: () => this.commit() });

@@ -155,7 +155,9 @@ export class Planner {
     this.tell(remarks);
     this.present(results);
     this.viewer.map.frame(!(results.length && (reframes || isFirst)));
-    document.querySelector(".found .note, .unmatched")?.scrollIntoView({ block: "nearest" });
+    // On a phone the form can fill the panel. A new answer is brought into view, and whatever needs attention stays in it.
+    const sights = [(reframes || isFirst) && ".stops .why", ".unmatched", "#message .note", ".found .note"];
+    for (const selector of sights.filter(Boolean)) document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
   }, (error) => this.fail(error, () => this.refresh()));
 
   /** Each person's position, or null for one that was not found. The form and the map show them at once. */
@@ -170,13 +172,13 @@ export class Planner {
   }
 
   wordsOn({ people }, index, { error, position, name, about }) {
-    const { at, wishes } = people[index];
+    const { at, label, wishes } = people[index];
     if (error) return positionProblem(at, error, (choice) => this.move(index, choice.at, choice.name));
     const metres = this.positions.metresAway(position);
     if (metres) return note(this.outsideText(metres), step(t("Start in the middle of the map"), () => this.move(index, "")));
     const lines = [
-      name && t("Found: {place}", { place: about ? `${name} (${about})` : name }),
-      !at && t("Until you say, this starts in the middle of the map."),
+      name && t("Found: {place}", { place: [name !== (label || at) && name, about].filter(Boolean).join(", ") || name }),
+      !at && t("Until you say, you start in the middle of the map."),
       !wishes.length && people.length > 1 && t("Add a wish to join the plan."),
     ];
     return lines.map((line) => line && element("p", {}, line));

@@ -16,7 +16,7 @@ export class Toolbar {
     this.wheelchair = tool("wheelchair", t("Wheelchair"), flipping("wheelchair", true), { hidden: !info.wheelchair });
     this.friend = tool("friend", t("Add a friend"), () => page.addFriend(), { "data-once": true });
     this.chips = element("ul", { class: "chips conditions" });
-    const times = tool("end", t("Times and end"), () => page.editTimes(), { "aria-haspopup": "dialog" });
+    const times = tool("end", t("Time, end"), () => page.editTimes(), { "aria-haspopup": "dialog" });
     fill(container, element("div", { class: "tools" }, this.open, this.wheelchair, times, this.friend), this.chips);
   }
 
