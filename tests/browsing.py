@@ -8,10 +8,19 @@ import pytest
 playwright = pytest.importorskip("playwright.sync_api", reason="the page's tests need: pip install playwright")
 expect = playwright.expect
 
-DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 375, "height": 720}
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 720}
 
 # Whatever a page or the browser itself may try, no name resolves.
 _FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+
+_NEXT_FRAME = "new Promise(requestAnimationFrame)"
+
+# A tick box is hit by way of its label, and a link within a sentence is as high as its line.
+_SMALL_CONTROLS = """() => [...document.querySelectorAll("button, a, input, select, summary, [role=option], .pin-area")]
+    .filter(node => node.checkVisibility() && !node.closest("p"))
+    .map(node => node.type === "checkbox" ? node.closest("label") : node)
+    .filter(node => Math.min(node.offsetWidth, node.offsetHeight) < 44)
+    .map(node => node.outerHTML)"""
 
 
 @contextmanager
@@ -40,3 +49,20 @@ def watched_page(browser, **options):
     finally:
         context.close()
     assert faults == []
+
+
+def eventually(page, script):
+    """Playwright's own waiting for a script needs `eval`, which the page's policy forbids."""
+    page.evaluate(f"async () => {{ for (let n = 0; n < 1200 && !({script})(); n++) await {_NEXT_FRAME}; }}")
+    assert page.evaluate(script), script
+
+
+def expect_accessible(page):
+    """axe finds no serious fault, light or dark, and every control is large enough for a finger."""
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="pip install axe-playwright-python").Axe()
+    for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
+        page.emulate_media(color_scheme=scheme)
+        found = axe.run(page, options={"resultTypes": ["violations"], **rules}).response["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], node["html"]) for each in serious for node in each["nodes"]] == []
+    assert page.evaluate(_SMALL_CONTROLS) == []
