@@ -59,8 +59,8 @@ def test_the_hours_of_a_tuesday(text, hour, spans, state):
 
 def test_a_kind_is_named_only_by_the_concept_that_it_is():
     assert kind_names("tourism=museum")["fr"] == kind_names("http://schema.org/Museum")["fr"] == "musée"
-    # "History" is only a search term for museums.
-    assert kind_names("History") == {"": "History"}
+    # "Excavation" is only a search term for museums.
+    assert kind_names("Excavation") == {"": "Excavation"}
     assert kind_names("https://example.org/kinds#BalloonField") == {"": "balloon field"}
 
 

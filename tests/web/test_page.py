@@ -202,7 +202,7 @@ def test_a_missing_wish_is_in_view_with_a_next_step(visitor):
     visitor.open(wishes='["Sushii"]', at=AT, backend="words")
     visitor.press("Try “sushi”")
     expect(visitor.chips).to_have_text(["sushi"])
-    visitor.open(q="a museum within 10 m", at=AT)
+    visitor.open(q="museum", at=AT, options='{"radius": 10}')
     visitor.press("Drop “within 10 m”")
     expect(visitor.stops).to_have_count(1)
     visitor.open(q="sushi", at="60.19,24.94")
@@ -413,7 +413,7 @@ def test_french_data_in_french(french):
 @both_ways
 def test_an_offered_place_moves_the_person_who_named_it(french):
     french.open(q=["musée", "château"], at=["", HERE_IN_AMBOISE])
-    french.type("Position de A", "château d'Héron\n")
+    french.type("Position de A", "château du Héronn\n")
     french.type("Envies de B", "hôtel")
     french.press(re.compile("^Château du Héron"))
     expect(french.field("Position de A")).to_have_value("Château du Héron")

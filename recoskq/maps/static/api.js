@@ -32,7 +32,11 @@ export function get(path, parameters = {}, signal = undefined) {
 }
 
 export function post(path, body, signal = undefined) {
-  return call(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) }, signal);
+  return call(
+    path,
+    { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) },
+    signal,
+  );
 }
 
 /** Wraps a task so that starting it again abandons the earlier run. The task is given a signal first. */

@@ -32,7 +32,11 @@ export function wishChip(wish, { key, isMissing, onEdit, onRemove }) {
     wish.stay >= 0 && durationText(60 * wish.stay),
     isMissing && t("missing"),
   ].filter(Boolean);
-  const words = [wish.count > 1 && `${wish.count} × `, wish.keyword, details.length > 0 && [" ", element("small", {}, details.join(" · "))]];
+  const words = [
+    wish.count > 1 && `${wish.count} × `,
+    wish.keyword,
+    details.length > 0 && [" ", element("small", {}, details.join(" · "))],
+  ];
   return element(
     "li",
     { class: isMissing ? "chip wish missing" : "chip wish" },
@@ -43,8 +47,15 @@ export function wishChip(wish, { key, isMissing, onEdit, onRemove }) {
 
 /** Without `onEdit`, there is nothing to change in it. */
 export function conditionChip(text, { key, onEdit, onRemove }) {
-  const words = onEdit ? button({ "data-key": `edit ${key}`, "aria-haspopup": "dialog", click: onEdit }, text) : element("span", {}, text);
-  return element("li", { class: "chip" }, words, remover(t("Remove {what}", { what: text }), `remove ${key}`, onRemove));
+  const words = onEdit
+    ? button({ "data-key": `edit ${key}`, "aria-haspopup": "dialog", click: onEdit }, text)
+    : element("span", {}, text);
+  return element(
+    "li",
+    { class: "chip" },
+    words,
+    remover(t("Remove {what}", { what: text }), `remove ${key}`, onRemove),
+  );
 }
 
 /** A button that takes the next step. */

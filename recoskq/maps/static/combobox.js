@@ -13,7 +13,13 @@ export class Combobox {
     Object.assign(this, { choicesFor, onChoice, choices: [], active: -1 });
     // The field keeps the focus during a click on a choice, since losing it closes the list.
     const keepFocus = (event) => event.preventDefault();
-    this.list = element("ul", { id, role: "listbox", "aria-label": t("Completions"), hidden: true, mousedown: keepFocus });
+    this.list = element("ul", {
+      id,
+      role: "listbox",
+      "aria-label": t("Completions"),
+      hidden: true,
+      mousedown: keepFocus,
+    });
     this.input = element("input", {
       ...attributes,
       role: "combobox",

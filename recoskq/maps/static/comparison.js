@@ -5,7 +5,12 @@ import { t } from "./language.js";
 
 export function differingWishes(groups) {
   const placesOf = ({ matches }, keyword) =>
-    String(matches.filter((match) => match.keyword === keyword).map((match) => match.place.id).sort());
+    String(
+      matches
+        .filter((match) => match.keyword === keyword)
+        .map((match) => match.place.id)
+        .sort(),
+    );
   const keywords = new Set(groups.flatMap(({ matches }) => matches.map((match) => match.keyword)));
   return [...keywords].filter((keyword) => new Set(groups.map((group) => placesOf(group, keyword))).size > 1);
 }
@@ -18,7 +23,8 @@ export function comparisonNote(groups, measureAlike) {
     "div",
     { class: "note comparison" },
     element("p", {}, wishes ? t("The backends differ for: {wishes}.", { wishes }) : t("Both choose the same places.")),
-    !measureAlike && element("p", {}, t("Their costs are not comparable: they measure meaning or distance differently.")),
+    !measureAlike &&
+      element("p", {}, t("Their costs are not comparable: they measure meaning or distance differently.")),
     measureAlike && served.size > 1 && element("p", {}, t("Their costs are not comparable: they serve other wishes.")),
   );
 }

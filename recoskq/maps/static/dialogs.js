@@ -17,7 +17,10 @@ function openDialog(title, fields, onDone) {
     event.preventDefault();
     onDone(close);
   };
-  const buttons = [button({ class: "quiet", click: close }, t("Cancel")), element("button", { class: "primary" }, t("Done"))];
+  const buttons = [
+    button({ class: "quiet", click: close }, t("Cancel")),
+    element("button", { class: "primary" }, t("Done")),
+  ];
   const form = element("form", { submit }, element("h2", {}, title), fields, element("footer", {}, buttons));
   const dialog = element("dialog", { "aria-label": title, close: () => dialog.remove() }, form);
   document.body.append(dialog);
@@ -35,15 +38,32 @@ function tickBox(text, checked) {
 }
 
 function menu(choices, chosen) {
-  return element("select", {}, choices.map(([value, text]) => element("option", { value, selected: value === chosen }, text)));
+  return element(
+    "select",
+    {},
+    choices.map(([value, text]) => element("option", { value, selected: value === chosen }, text)),
+  );
 }
 
 export function editWish(page, index, number) {
   const { wishes } = page.plan.people[index];
   const wish = wishes[number];
-  const keyword = element("input", { value: wish.keyword, required: true, pattern: ".*\\S.*", maxlength: 200, autocapitalize: "none" });
+  const keyword = element("input", {
+    value: wish.keyword,
+    required: true,
+    pattern: ".*\\S.*",
+    maxlength: 200,
+    autocapitalize: "none",
+  });
   const count = element("input", { type: "number", value: wish.count ?? 1, min: 1, max: 32, required: true });
-  const stay = element("input", { type: "number", value: wish.stay, min: 0, max: 1440, step: "any", placeholder: t("As usual") });
+  const stay = element("input", {
+    type: "number",
+    value: wish.stay,
+    min: 0,
+    max: 1440,
+    step: "any",
+    placeholder: t("As usual"),
+  });
   const earlier = wish.after?.join(", ") ?? "";
   const others = wishes.filter((other) => other.keyword !== wish.keyword && !isAfter(wishes, other, wish.keyword));
   const orders = [...new Set([earlier, ...others.map((other) => other.keyword)])].filter(Boolean);
@@ -120,10 +140,20 @@ function timeFields({ plan: { options }, info, today }) {
 
 function endFields({ plan: { options }, positions }) {
   const isNamed = options.end && options.end !== "start";
-  const kind = menu([["", t("At the last stop")], ["start", t("Back at the start")], ["place", t("At a place")]], isNamed ? "place" : (options.end ?? ""));
+  const kind = menu(
+    [
+      ["", t("At the last stop")],
+      ["start", t("Back at the start")],
+      ["place", t("At a place")],
+    ],
+    isNamed ? "place" : (options.end ?? ""),
+  );
   // The field shows a name, and `chosen` has what that name stands for.
   let chosen = { name: isNamed ? (options.endName ?? options.end.replace("nearest:", "")) : "", at: options.end };
-  const place = positionField({ value: chosen.name, "aria-label": t("Place to end at"), placeholder: t("Place to end at") }, ({ label, at }) => (chosen = { name: label, at }));
+  const place = positionField(
+    { value: chosen.name, "aria-label": t("Place to end at"), placeholder: t("Place to end at") },
+    ({ label, at }) => (chosen = { name: label, at }),
+  );
   const problem = element("div", { role: "alert" });
   const adapt = () => {
     place.input.required = kind.value === "place";

@@ -14,7 +14,9 @@ export function downloadButtons(files, side) {
   return Object.entries(files).map(([format, content]) => {
     const { label, picture, type } = FILES[format];
     const click = () => {
-      const href = URL.createObjectURL(new Blob([typeof content === "string" ? content : JSON.stringify(content)], { type }));
+      const href = URL.createObjectURL(
+        new Blob([typeof content === "string" ? content : JSON.stringify(content)], { type }),
+      );
       element("a", { href, download: `route.${format}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     };

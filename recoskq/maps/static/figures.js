@@ -17,7 +17,12 @@ export function figures(group, { answer, shown, side, planar, warnings }) {
 }
 
 function matchTable(matches, kinds) {
-  const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+  const row = (tag, cells) =>
+    element(
+      "tr",
+      {},
+      cells.map((cell) => element(tag, {}, cell)),
+    );
   const termText = (term) => (term.includes("://") && kinds[term] ? inLanguage(kinds[term]) : term);
   const cellsOf = ({ keyword, term, how, similarity }) => [keyword, termText(term), `${how}, ${similarity.toFixed(2)}`];
   return element(
@@ -42,7 +47,8 @@ function costParts({ cost, parts, route }, planar) {
 
 function verdict({ status, lower_bound: bound, query }, shown) {
   if (shown > 0) return t("Plan {number} is an alternative to the best one.", { number: shown + 1 });
-  if (status !== "optimal") return t("Not proved to be the best. No plan costs less than {cost}.", { cost: rounded(bound ?? 0) });
+  if (status !== "optimal")
+    return t("Not proved to be the best. No plan costs less than {cost}.", { cost: rounded(bound ?? 0) });
   const isPinned = query.keywords.some((wish) => wish.place);
   return isPinned ? t("Proved to be the best with the stops that stay.") : t("Proved to be the best.");
 }

@@ -22,7 +22,9 @@ const WISH = {
 };
 const OPTIONS = {
   ...FILTERS,
-  ...Object.fromEntries(["end", "endName", "cost", "aggregate", "backend", "unknown_hours"].map((name) => [name, isText])),
+  ...Object.fromEntries(
+    ["end", "endName", "cost", "aggregate", "backend", "unknown_hours"].map((name) => [name, isText]),
+  ),
   ...Object.fromEntries(["open_at", "depart", "until"].map((name) => [name, isTime])),
   ...Object.fromEntries(["radius", "at_least"].map((name) => [name, isNumber])),
   ...Object.fromEntries(["wheelchair", "distinct"].map((name) => [name, (value) => value === true])),
@@ -51,7 +53,9 @@ export function readLink({ backends, max_people: most }) {
   const fields = new URLSearchParams(location.hash.slice(1));
   const count = Math.min(most, Math.max(1, ...["q", "wishes", "at"].map((name) => fields.getAll(name).length)));
   const people = Array.from({ length: count }, (_, index) => {
-    const wishes = listIn(fields.getAll("wishes")[index]).map((wish) => sifted(isText(wish) ? { keyword: wish } : wish, WISH));
+    const wishes = listIn(fields.getAll("wishes")[index]).map((wish) =>
+      sifted(isText(wish) ? { keyword: wish } : wish, WISH),
+    );
     const personal = Object.fromEntries(PERSONAL.map((name) => [name, fields.getAll(name)[index] ?? ""]));
     return { ...newPerson(), ...personal, wishes: wishes.filter((wish) => wish.keyword) };
   });

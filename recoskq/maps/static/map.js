@@ -18,7 +18,9 @@ export class AnswerMap {
     const zooms = planar ? { crs: L.CRS.Simple, minZoom: -50, maxZoom: 50 } : { minZoom: 0, maxZoom: 20 };
     this.leaflet = L.map(container, { ...zooms, zoomSnap: 0.25, zoomControl: false, attributionControl: false });
     this.leaflet.setView(this.toLatLng(centre), planar ? 0 : 16);
-    L.control.zoom({ position: "topright", zoomInTitle: t("Zoom in"), zoomOutTitle: t("Zoom out") }).addTo(this.leaflet);
+    L.control
+      .zoom({ position: "topright", zoomInTitle: t("Zoom in"), zoomOutTitle: t("Zoom out") })
+      .addTo(this.leaflet);
     if (!planar) L.control.scale({ imperial: false }).addTo(this.leaflet);
     const credits = L.control.attribution({ prefix: "Leaflet" }).addTo(this.leaflet);
     if (credit) credits.addAttribution(creditMarkup(credit));
@@ -55,7 +57,12 @@ export class AnswerMap {
     this.pins.clear();
     groups.forEach((group, side) => {
       const add = (number, position, look, title, ...lines) => {
-        const popup = element("div", {}, element("strong", {}, title), lines.map((line) => element("div", {}, line)));
+        const popup = element(
+          "div",
+          {},
+          element("strong", {}, title),
+          lines.map((line) => element("div", {}, line)),
+        );
         const pin = L.marker(this.toLatLng(position), { icon: look, title, keyboard: false });
         pin.bindPopup(popup, { closeButton: false }).on("click", () => onStop?.(side, number));
         this.pins.set(`${side} ${number}`, pin.addTo(this.groups));

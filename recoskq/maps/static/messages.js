@@ -11,7 +11,12 @@ const MOST_CHOICES = 6;
 
 export function note(text, ...steps) {
   const buttons = steps.flat().filter(Boolean);
-  return element("div", { class: "note" }, element("p", {}, text), buttons.length > 0 && element("div", { class: "steps" }, buttons));
+  return element(
+    "div",
+    { class: "note" },
+    element("p", {}, text),
+    buttons.length > 0 && element("div", { class: "steps" }, buttons),
+  );
 }
 
 /** Whether asking again may help: no reply came, or the server was busy or failed. */
@@ -30,7 +35,8 @@ export function failureText(error) {
 export function positionProblem(text, error, onChoice) {
   if (isPassing(error)) return note(failureText(error));
   const choices = (error.choices ?? []).slice(0, MOST_CHOICES);
-  if (!choices.length) return note(t("“{text}” was not found. Try a street or a sight nearby, or tap the map.", { text }));
+  if (!choices.length)
+    return note(t("“{text}” was not found. Try a street or a sight nearby, or tap the map.", { text }));
   const steps = choices.map((choice) => step(choice.name, () => onChoice(choice), choice.about));
   return note(t("Which do you mean by “{text}”?", { text }), steps);
 }
@@ -39,7 +45,9 @@ export function positionProblem(text, error, onChoice) {
 export function stepsForMissing(page, { keyword, reason, suggestions, missing = 1 }, { kinds }) {
   const { plan, info } = page;
   const owned = ({ people }) =>
-    people.flatMap((person) => person.wishes.filter((wish) => wish.keyword === keyword).map((wish) => ({ person, wish })));
+    people.flatMap((person) =>
+      person.wishes.filter((wish) => wish.keyword === keyword).map((wish) => ({ person, wish })),
+    );
   const editing = (label, edit) => step(label, () => page.change((next) => owned(next).forEach(edit)));
   const without = ({ text }) => t("Drop “{condition}”", { condition: text });
   const dropping = (isCause) => [
@@ -60,8 +68,11 @@ export function stepsForMissing(page, { keyword, reason, suggestions, missing = 
     absent: instead,
     filtered: () => dropping((condition) => condition.hides),
     unreachable: () => [
-      step(t("Start in the middle of the map"), () => page.change(({ people }) => people.forEach((each) => Object.assign(each, { at: "", label: "" })))),
-      page.backends[0] !== direct && step(t("Ignore the streets"), () => page.change(({ options }) => (options.backend = direct))),
+      step(t("Start in the middle of the map"), () =>
+        page.change(({ people }) => people.forEach((each) => Object.assign(each, { at: "", label: "" }))),
+      ),
+      page.backends[0] !== direct &&
+        step(t("Ignore the streets"), () => page.change(({ options }) => (options.backend = direct))),
     ],
     too_few: () => dropping((condition) => condition.hides),
     no_time: () => [step(t("Change the times"), () => page.editTimes())],

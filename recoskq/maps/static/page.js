@@ -11,7 +11,13 @@ import { followView, offerTiles } from "./scenery.js";
 import { byId, showSurroundings } from "./surroundings.js";
 
 const info = await get("info", { language: LANGUAGE }).catch((error) => {
-  fill(byId("message"), note(failureText(error), step(t("Try again"), () => location.reload())));
+  fill(
+    byId("message"),
+    note(
+      failureText(error),
+      step(t("Try again"), () => location.reload()),
+    ),
+  );
   throw error;
 });
 

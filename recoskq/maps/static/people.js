@@ -62,9 +62,20 @@ class PersonRow {
       "div",
       { class: "asker", role: "group", tabindex: -1 },
       this.heading,
-      element("form", { class: "row wishes", submit: submitting(() => this.ask()) }, this.wishes.node, element("button", { class: "primary" }, t("Search"))),
+      element(
+        "form",
+        { class: "row wishes", submit: submitting(() => this.ask()) },
+        this.wishes.node,
+        element("button", { class: "primary" }, t("Search")),
+      ),
       this.chips,
-      element("form", { class: "row where", submit: submitting(() => this.commit()) }, this.pin, this.where.node, locator),
+      element(
+        "form",
+        { class: "row where", submit: submitting(() => this.commit()) },
+        this.pin,
+        this.where.node,
+        locator,
+      ),
       this.found,
     );
     people.container.append(this.node);
@@ -85,7 +96,8 @@ class PersonRow {
   commit() {
     const [where, name] = [this.where.input.value.trim(), this.name.value.trim()];
     if (!this.node.isConnected) return;
-    if (name !== this.shown.name) this.page.change((plan) => (plan.people[this.index].name = name), { isSameAnswer: true });
+    if (name !== this.shown.name)
+      this.page.change((plan) => (plan.people[this.index].name = name), { isSameAnswer: true });
     if (where !== this.shown.where) this.move(where);
   }
 

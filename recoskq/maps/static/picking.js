@@ -33,13 +33,21 @@ export function offerPicking(page, map) {
       const label = plan.people.length > 1 ? t("{name} starts here", { name: nameOf(plan, index) }) : t("Start here");
       return choice(label, () => page.move(index, at));
     });
-    const end = choice(t("End here"), () => page.change(({ options }) => Object.assign(options, { end: at, endName: undefined })));
-    popup.setLatLng(latLng).setContent(element("div", { class: "steps" }, starts, end)).openOn(leaflet);
+    const end = choice(t("End here"), () =>
+      page.change(({ options }) => Object.assign(options, { end: at, endName: undefined })),
+    );
+    popup
+      .setLatLng(latLng)
+      .setContent(element("div", { class: "steps" }, starts, end))
+      .openOn(leaflet);
     return starts[0];
   }
 
   // A tap that closes a popup means no more than that.
-  leaflet.on("preclick", () => (closesPopup = [popup, ...[...map.pins.values()].map((pin) => pin.getPopup())].some((each) => each.isOpen())));
+  leaflet.on(
+    "preclick",
+    () => (closesPopup = [popup, ...[...map.pins.values()].map((pin) => pin.getPopup())].some((each) => each.isOpen())),
+  );
   leaflet.on("click", ({ latlng }) => {
     clearTimeout(timer);
     if (!closesPopup) timer = setTimeout(() => offer(latlng), DOUBLE_TAP);

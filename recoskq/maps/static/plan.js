@@ -18,7 +18,11 @@ export function allWishes(plan) {
 }
 
 export function isSameWord(one, other) {
-  const plain = (text) => text.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
+  const plain = (text) =>
+    text
+      .normalize("NFD")
+      .replace(/\p{Diacritic}/gu, "")
+      .toLowerCase();
   return plain(one) === plain(other);
 }
 
@@ -29,7 +33,8 @@ export function addQuery(plan, index, { keywords, ...options }) {
   person.wishes = [...older, ...keywords];
   for (const [name, value] of Object.entries(options)) {
     const addsUp = name.startsWith("exclude");
-    if (name !== "minute_cost") plan.options[name] = addsUp ? [...new Set([...(plan.options[name] ?? []), ...value])] : value;
+    if (name !== "minute_cost")
+      plan.options[name] = addsUp ? [...new Set([...(plan.options[name] ?? []), ...value])] : value;
   }
   if (options.end) delete plan.options.endName;
 }

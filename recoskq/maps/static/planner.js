@@ -55,20 +55,23 @@ export class Planner {
   }
 
   /** Takes the plan from the address: at the start, and after Back or Forward. */
-  openLink = latestOnly(async (signal) => {
-    const { plan, sentences } = readLink(this.info);
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    const remarks = [];
-    for (const [index, sentence] of sentences.entries()) {
-      const read = sentence.trim() ? await this.read(sentence, plan, signal) : { remarks: [] };
-      if (read.query) addQuery(plan, index, read.query);
-      remarks.push(...read.remarks);
-    }
-    signal.throwIfAborted();
-    if (sentences.length) writeLink(plan, true);
-    this.plan = plan;
-    await this.refresh({ remarks });
-  }, (error) => this.fail(error, () => this.openLink()));
+  openLink = latestOnly(
+    async (signal) => {
+      const { plan, sentences } = readLink(this.info);
+      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+      const remarks = [];
+      for (const [index, sentence] of sentences.entries()) {
+        const read = sentence.trim() ? await this.read(sentence, plan, signal) : { remarks: [] };
+        if (read.query) addQuery(plan, index, read.query);
+        remarks.push(...read.remarks);
+      }
+      signal.throwIfAborted();
+      if (sentences.length) writeLink(plan, true);
+      this.plan = plan;
+      await this.refresh({ remarks });
+    },
+    (error) => this.fail(error, () => this.openLink()),
+  );
 
   /** The sentence's `query`, if it asks for anything, and `remarks` on the words that were not used. */
   async read(sentence, plan, signal) {
@@ -93,7 +96,12 @@ export class Planner {
       else this.tell(remarks);
       return Boolean(query);
     } catch (error) {
-      this.tell(note(failureText(error), step(t("Try again"), () => row.ask())));
+      this.tell(
+        note(
+          failureText(error),
+          step(t("Try again"), () => row.ask()),
+        ),
+      );
       return false;
     }
   }
@@ -111,7 +119,14 @@ export class Planner {
   /** Only the first person's position stays. */
   restart() {
     const [{ at, label }, { backend }] = [this.plan.people[0], this.plan.options];
-    this.change((plan) => Object.assign(plan, { people: [{ ...newPerson(at), label }], options: { backend }, refused: [], compare: undefined }));
+    this.change((plan) =>
+      Object.assign(plan, {
+        people: [{ ...newPerson(at), label }],
+        options: { backend },
+        refused: [],
+        compare: undefined,
+      }),
+    );
     this.people.rows[0].node.focus();
   }
 
@@ -126,10 +141,13 @@ export class Planner {
   async useLocation(index) {
     const row = this.people.rows[index];
     const located = new Promise((resolve, reject) =>
-      navigator.geolocation.getCurrentPosition(resolve, reject, { enableHighAccuracy: true, timeout: 15_000, maximumAge: 10_000 }),
+      navigator.geolocation.getCurrentPosition(resolve, reject, { enableHighAccuracy: true, timeout: 15_000 }),
     );
     const coords = (await this.patiently(located, t("Finding your location…")).catch(() => null))?.coords;
-    if (!coords) return this.tell(note(t("Your location is not available. Allow it in the browser, type a place, or tap the map.")));
+    if (!coords)
+      return this.tell(
+        note(t("Your location is not available. Allow it in the browser, type a place, or tap the map.")),
+      );
     const position = [coords.latitude, coords.longitude];
     const metres = this.positions.metresAway(position);
     if (metres) this.tell(note(this.outsideText(metres)));
@@ -141,28 +159,36 @@ export class Planner {
   }
 
   /** Brings the screen up to date with the plan. `remarks` are notes on the change that led here. */
-  refresh = latestOnly(async (signal, { remarks = [], reframes = false } = {}) => {
-    const { plan } = this;
-    const isFirst = this.viewer.results.length === 0;
-    this.isAnswered = false;
-    byId("reports").setAttribute("aria-busy", "true");
-    this.showForms();
-    const positions = await this.locate(plan, signal);
-    const isReady = positions.every(Boolean) && allWishes(plan).length > 0;
-    const asking = (isReady ? this.backends : []).map((backend, side) => this.resultOf(plan, positions, backend, side, signal));
-    const results = await this.patiently(Promise.all(asking));
-    signal.throwIfAborted();
-    this.tell(remarks);
-    this.present(results);
-    this.viewer.map.frame(!(results.length && (reframes || isFirst)));
-    // On a phone the form can fill the panel. A new answer is brought into view, and whatever needs attention stays in it.
-    const sights = [(reframes || isFirst) && ".stops .why", ".unmatched", "#message .note", ".found .note"];
-    for (const selector of sights.filter(Boolean)) document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
-  }, (error) => this.fail(error, () => this.refresh()));
+  refresh = latestOnly(
+    async (signal, { remarks = [], reframes = false } = {}) => {
+      const { plan } = this;
+      const isFirst = this.viewer.results.length === 0;
+      this.isAnswered = false;
+      byId("reports").setAttribute("aria-busy", "true");
+      this.showForms();
+      const positions = await this.locate(plan, signal);
+      const isReady = positions.every(Boolean) && allWishes(plan).length > 0;
+      const asking = (isReady ? this.backends : []).map((backend, side) =>
+        this.resultOf(plan, positions, backend, side, signal),
+      );
+      const results = await this.patiently(Promise.all(asking));
+      signal.throwIfAborted();
+      this.tell(remarks);
+      this.present(results);
+      this.viewer.map.frame(!(results.length && (reframes || isFirst)));
+      // On a phone the form can fill the panel. A new answer is brought into view, and whatever needs attention stays in it.
+      const sights = [(reframes || isFirst) && ".stops .why", ".unmatched", "#message .note", ".found .note"];
+      for (const selector of sights.filter(Boolean))
+        document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+    },
+    (error) => this.fail(error, () => this.refresh()),
+  );
 
   /** Each person's position, or null for one that was not found. The form and the map show them at once. */
   async locate(plan, signal) {
-    const finding = plan.people.map(({ at }) => this.positions.find(at, signal).catch((error) => (error.status === 422 ? { error } : Promise.reject(error))));
+    const finding = plan.people.map(({ at }) =>
+      this.positions.find(at, signal).catch((error) => (error.status === 422 ? { error } : Promise.reject(error))),
+    );
     const spots = await this.patiently(Promise.all(finding));
     signal.throwIfAborted();
     spots.forEach((spot, index) => redraw(this.people.rows[index].found, this.wordsOn(plan, index, spot)));
@@ -175,9 +201,14 @@ export class Planner {
     const { at, label, wishes } = people[index];
     if (error) return positionProblem(at, error, (choice) => this.move(index, choice.at, choice.name));
     const metres = this.positions.metresAway(position);
-    if (metres) return note(this.outsideText(metres), step(t("Start in the middle of the map"), () => this.move(index, "")));
+    if (metres)
+      return note(
+        this.outsideText(metres),
+        step(t("Start in the middle of the map"), () => this.move(index, "")),
+      );
     const lines = [
-      name && t("Found: {place}", { place: [name !== (label || at) && name, about].filter(Boolean).join(", ") || name }),
+      name &&
+        t("Found: {place}", { place: [name !== (label || at) && name, about].filter(Boolean).join(", ") || name }),
       !at && t("Until you say, you start in the middle of the map."),
       !wishes.length && people.length > 1 && t("Add a wish to join the plan."),
     ];
@@ -199,7 +230,8 @@ export class Planner {
 
   present(results) {
     const [first, second] = this.backends;
-    for (const person of results.map(groupOf).flatMap((group) => group.people)) person.name = nameOf(this.plan, person.index);
+    for (const person of results.map(groupOf).flatMap((group) => group.people))
+      person.name = nameOf(this.plan, person.index);
     this.isAnswered = true;
     this.viewer.show(results, this.info.comparable[first].includes(second));
     this.showForms();
@@ -210,7 +242,10 @@ export class Planner {
   showForms() {
     const { plan, viewer } = this;
     const unmatched = this.isAnswered && viewer.results.length ? groupOf(viewer.results[0]).unmatched : [];
-    this.people.show(plan, unmatched.map((each) => each.keyword));
+    this.people.show(
+      plan,
+      unmatched.map((each) => each.keyword),
+    );
     this.toolbar.show(plan);
     this.settings.show(plan);
     byId("welcome").hidden = allWishes(plan).length > 0;
@@ -235,7 +270,13 @@ export class Planner {
     // People's positions were found before the search, so these choices are for its end.
     const endAt = ({ at, name }) => this.change(({ options }) => Object.assign(options, { end: at, endName: name }));
     if (error.choices) this.tell(positionProblem(this.plan.options.end, error, endAt));
-    else this.tell(note(failureText(error), step(t("Undo"), () => history.back())));
+    else
+      this.tell(
+        note(
+          failureText(error),
+          step(t("Undo"), () => history.back()),
+        ),
+      );
   }
 
   /** Replaces whatever was said before. */
@@ -259,6 +300,11 @@ export class Planner {
   async checkForChanges() {
     const { version } = await get("health").catch(() => ({ version: this.version }));
     if (!this.viewer.results.length || version === this.version) return;
-    this.tell(note(t("The places have changed since this plan was made."), step(t("Update"), () => this.refresh())));
+    this.tell(
+      note(
+        t("The places have changed since this plan was made."),
+        step(t("Update"), () => this.refresh()),
+      ),
+    );
   }
 }

@@ -15,7 +15,8 @@ export class Positions {
     if (!at) return { position: this.info.start };
     const numbers = at.split(/\s*[,;\s]\s*/).map((part) => (part ? Number(part) : NaN));
     // Numbers that are far away may be swapped, which the server can tell.
-    if (numbers.length === 2 && numbers.every(Number.isFinite) && !this.metresAway(numbers)) return { position: numbers };
+    if (numbers.length === 2 && numbers.every(Number.isFinite) && !this.metresAway(numbers))
+      return { position: numbers };
     if (!this.known.has(at)) this.known.set(at, await get("position", { at }, signal));
     return this.known.get(at);
   }
@@ -27,7 +28,10 @@ export class Positions {
 
   /** How far a position is from the data's area, or 0 if it is near. */
   metresAway(position) {
-    const { planar, extent: [low, high] } = this.info;
+    const {
+      planar,
+      extent: [low, high],
+    } = this.info;
     const nearest = position.map((number, axis) => Math.min(Math.max(number, low[axis]), high[axis]));
     const metres = planar ? 0 : L.latLng(position).distanceTo(nearest);
     return metres > OUTSKIRTS ? metres : 0;

@@ -100,7 +100,9 @@ function endItem(route, planar, onStop) {
   const card = element(
     "div",
     { class: "card" },
-    cardTitle(pin, end ? endTitle(end) : t("Back to each one's start"), "", () => onStop(end ? "end" : route.stops.length)),
+    cardTitle(pin, end ? endTitle(end) : t("Back to each one's start"), "", () =>
+      onStop(end ? "end" : route.stops.length),
+    ),
     finish && element("p", { class: "times" }, clockText(route, finish)),
   );
   return wayItem("end", end && wayText(route.legs.at(-1), planar), card);

@@ -28,15 +28,28 @@ function entries(choices) {
 export class Settings {
   constructor(container, page) {
     const { info } = page;
-    const menu = (choices, edit) => element("select", { change: ({ target }) => page.change((plan) => edit(plan, target.value || undefined)) }, entries(choices));
+    const menu = (choices, edit) =>
+      element(
+        "select",
+        { change: ({ target }) => page.change((plan) => edit(plan, target.value || undefined)) },
+        entries(choices),
+      );
     const field = (text, control) => element("label", { class: "field" }, element("span", {}, text), control);
     const backends = Object.keys(info.backends).map((name) => [name, backendTitle(info, name)]);
     this.page = page;
-    this.sliders = USUAL_WEIGHTS.map(() => element("input", { type: "range", min: 0, max: 10, change: ({ target }) => this.weigh(target) }));
+    this.sliders = USUAL_WEIGHTS.map(() =>
+      element("input", { type: "range", min: 0, max: 10, change: ({ target }) => this.weigh(target) }),
+    );
     this.menus = {
       cost: menu(COSTS, ({ options }, value) => (options.cost = value)),
       serve: menu([], ({ options }, value) => (options.at_least = value && Number(value))),
-      aggregate: menu([["", t("The farthest person")], ["mean", t("The average person")]], ({ options }, value) => (options.aggregate = value)),
+      aggregate: menu(
+        [
+          ["", t("The farthest person")],
+          ["mean", t("The average person")],
+        ],
+        ({ options }, value) => (options.aggregate = value),
+      ),
       backend: menu(backends, ({ options }, value) => (options.backend = value)),
       compare: menu([["", t("Nothing")], ...backends], (plan, value) => (plan.compare = value)),
     };
@@ -64,7 +77,13 @@ export class Settings {
     this.together.hidden = people.length < 2;
     const sizes = people.map((_, count) => (count ? [count, t("Any {count} of us", { count })] : ["", t("Everyone")]));
     if (menus.serve.length !== sizes.length) fill(menus.serve, entries(sizes));
-    const values = { cost: options.cost, serve: options.at_least, aggregate: options.aggregate, backend: page.backends[0], compare };
+    const values = {
+      cost: options.cost,
+      serve: options.at_least,
+      aggregate: options.aggregate,
+      backend: page.backends[0],
+      compare,
+    };
     for (const [name, value] of Object.entries(values)) {
       menus[name].value = value ?? "";
       if (menus[name].selectedIndex < 0) menus[name].value = "";

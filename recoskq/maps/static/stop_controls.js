@@ -16,7 +16,10 @@ export function viewerHooks(page) {
     actionsFor(group, side) {
       const isHeld = allWishes(page.plan).some((wish) => wish.held?.length);
       const click = () => page.change(() => {});
-      return [downloadButtons(group.files, side), isHeld && button({ class: "quiet", click }, icon("swap"), t("Plan the rest afresh"))];
+      return [
+        downloadButtons(group.files, side),
+        isHeld && button({ class: "quiet", click }, icon("swap"), t("Plan the rest afresh")),
+      ];
     },
     onFlip(side, shown) {
       if (side === 0) page.change((plan) => (plan.shown = shown), { isSameAnswer: true });
@@ -42,6 +45,10 @@ function stopControls(page, stop, group, side) {
   const refusing = { click: holding((plan) => refuse(plan, id, name)) };
   return [
     button({ class: "quiet", "data-key": `keep ${key}`, "data-once": true, ...keeping }, icon("keep"), t("Keep")),
-    button({ class: "quiet", "data-key": `refuse ${key}`, "data-once": true, ...refusing }, icon("swap"), t("Not this one")),
+    button(
+      { class: "quiet", "data-key": `refuse ${key}`, "data-once": true, ...refusing },
+      icon("swap"),
+      t("Not this one"),
+    ),
   ];
 }

@@ -31,7 +31,9 @@ export function showSurroundings(page) {
     button({ id: "restart", class: "quiet", "data-once": true, click: () => page.restart() }, t("Start over")),
     button({ id: "share", class: "quiet", click: share }, icon("link"), sharing),
   );
-  const examples = info.examples.map((keyword) => step(keyword, () => page.change((plan) => addQuery(plan, 0, { keywords: [{ keyword }] }))));
+  const examples = info.examples.map((keyword) =>
+    step(keyword, () => page.change((plan) => addQuery(plan, 0, { keywords: [{ keyword }] }))),
+  );
   fill(
     byId("welcome"),
     element("h2", {}, t("Say what you wish for, and get a walk that covers it.")),
@@ -51,6 +53,8 @@ function offerLargerMap(map) {
     map.frame();
   };
   const attributes = { class: "quiet square enlarge", "aria-label": t("Larger map"), "aria-pressed": "false", click };
-  const control = Object.assign(L.control({ position: "topright" }), { onAdd: () => button(attributes, icon("enlarge")) });
+  const control = Object.assign(L.control({ position: "topright" }), {
+    onAdd: () => button(attributes, icon("enlarge")),
+  });
   L.DomEvent.disableClickPropagation(control.addTo(map.leaflet).getContainer());
 }

@@ -10,7 +10,8 @@ export class Toolbar {
   constructor(container, page) {
     const { info } = page;
     const tool = (name, text, click, more = {}) => button({ class: "quiet", click, ...more }, icon(name), text);
-    const flipping = (name, value) => () => page.change(({ options }) => (options[name] = options[name] === value ? undefined : value));
+    const flipping = (name, value) => () =>
+      page.change(({ options }) => (options[name] = options[name] === value ? undefined : value));
     this.page = page;
     this.open = tool("clock", t("Open now"), flipping("open_at", "now"), { hidden: !info.has_hours });
     this.wheelchair = tool("wheelchair", t("Wheelchair"), flipping("wheelchair", true), { hidden: !info.wheelchair });
@@ -27,9 +28,14 @@ export class Toolbar {
     this.friend.hidden = plan.people.length >= page.info.max_people;
     // Data that has no switch for a condition may still get it from a link or a sentence.
     const hasAllSwitches = page.info.has_hours && page.info.wheelchair;
-    const conditions = () => conditionsOfPlan(page.plan, page.info.planar).filter((each) => !(each.hasSwitch && hasAllSwitches));
+    const conditions = () =>
+      conditionsOfPlan(page.plan, page.info.planar).filter((each) => !(each.hasSwitch && hasAllSwitches));
     const chips = conditions().map(({ text, isTiming }, key) =>
-      conditionChip(text, { key, onEdit: isTiming && (() => page.editTimes()), onRemove: () => page.change(conditions()[key].drop) }),
+      conditionChip(text, {
+        key,
+        onEdit: isTiming && (() => page.editTimes()),
+        onRemove: () => page.change(conditions()[key].drop),
+      }),
     );
     redrawIfChanged(this.chips, chips);
   }

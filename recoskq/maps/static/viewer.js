@@ -46,7 +46,10 @@ export class Viewer {
 
   /** Scrolls only the panel, since `scrollIntoView` would also move a notebook that holds the map. */
   reveal(side, number) {
-    const [item, scroller] = [this.panel.querySelector(`.side-${side} [data-stop="${number}"]`), this.panel.closest("main")];
+    const [item, scroller] = [
+      this.panel.querySelector(`.side-${side} [data-stop="${number}"]`),
+      this.panel.closest("main"),
+    ];
     scroller.scrollTop += item.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
   }
 }

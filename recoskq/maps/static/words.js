@@ -86,7 +86,9 @@ export function timesTexts(route, { arrive, wait, stay, leave }) {
 export function hoursText({ day, open }, now) {
   const clock = (minute) => new Date(minute * 60_000).toISOString().slice(11, 16);
   const span = ([start, end]) =>
-    end - start === MINUTES_A_DAY ? t("open all day") : `${clock(start)}–${end === MINUTES_A_DAY ? "24:00" : clock(end)}`;
+    end - start === MINUTES_A_DAY
+      ? t("open all day")
+      : `${clock(start)}–${end === MINUTES_A_DAY ? "24:00" : clock(end)}`;
   return `${now?.startsWith(day) ? t("Today") : dayText(day)} ${open.map(span).join(", ") || t("closed")}`;
 }
 
