@@ -1,6 +1,7 @@
 // Keeps the map's backdrop in step with its view and with changes to the places, and offers background tiles.
 
 import { get } from "./api.js";
+import { t } from "./language.js";
 import { creditMarkup } from "./map.js";
 
 // In milliseconds. A request that hangs would hold up the later ones.
@@ -45,8 +46,8 @@ export function followView({ leaflet, backdrop }) {
 /** Tiles tell their server where the visitor looks, so neither a link nor the operator can turn them on. */
 export function offerTiles({ leaflet }, label, { url, credit }) {
   const layer = L.tileLayer(url, { attribution: creditMarkup(credit), maxNativeZoom: 19, maxZoom: 20 });
-  const box = label.querySelector("input");
-  label.querySelector("span").textContent = `Background map from ${url.split("/")[2].replace("{s}.", "")}`;
+  const [box, host] = [label.querySelector("input"), url.split("/")[2].replace("{s}.", "")];
+  label.querySelector("span").textContent = t("Background map from {host}", { host });
   label.hidden = box.checked = false;
   box.addEventListener("change", () => (box.checked ? layer.addTo(leaflet) : layer.remove()));
   // The data's own streets stay until there is a tile to replace them.
