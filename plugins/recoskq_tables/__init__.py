@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import recoskq
 from recoskq_tables import formats
 from recoskq_tables.choices import Choices, each_of
+from recoskq_tables.loc_doc import LocDocReader
 
 if TYPE_CHECKING:
     from recoskq_tables.databases.protocol import Database
@@ -132,6 +133,7 @@ def recoskq_readers() -> "recoskq.Factories":
     return {
         "duckdb": DuckdbReader,
         "gis": GisReader,
+        "loc-doc": LocDocReader,
         "postgis": PostgisReader,
         "sqlite": SqliteReader,
         "table": TableReader,
