@@ -2,18 +2,21 @@
 
 import functools
 import math
-from collections.abc import Callable
+import statistics
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from recoskq.answer import Answer
+from recoskq.data.places import Place
+from recoskq.errors import QueryError
 from recoskq.evaluation.queries import Query
 from recoskq.evaluation.searcher import Searcher
 from recoskq.kernels.appraise import TIE
 from recoskq.progress import progress_bar
 
 
-def measure(searcher: Searcher, queries: list[Query], proof_limit: float) -> list[dict[str, Any]]:
-    """A row for each query, with a verdict on each of its keywords."""
+def measure(searcher: Searcher, queries: list[Query], proof_limit: float, depth: int) -> list[dict[str, Any]]:
+    """A row for each query, with a verdict on each of its keywords. Rankings are `depth` places long."""
     prover = functools.cache(lambda: searcher.changed(solver="exact", index="irtree", time_limit=proof_limit))
     searcher.warm_up(queries[0])
     rows = []
@@ -26,7 +29,8 @@ def measure(searcher: Searcher, queries: list[Query], proof_limit: float) -> lis
             "irtree",
         )
         optimum = answer.cost if proved else _optimum(prover, query, answer)
-        verdicts = _verdicts(query, answer)
+        verdicts = _verdicts(query, answer, _alternatives(searcher, query, depth), depth)
+        ndcgs = [verdict["ndcg"] for verdict in verdicts if verdict["answerable"]]
         rows.append(
             {
                 "query": query.id,
@@ -35,6 +39,7 @@ def measure(searcher: Searcher, queries: list[Query], proof_limit: float) -> lis
                 "matched": len(answer.matches),
                 "answerable": sum(verdict["answerable"] for verdict in verdicts) if query.truths else None,
                 "correct": sum(bool(verdict["correct"]) for verdict in verdicts) if query.truths else None,
+                "ndcg": statistics.fmean(ndcgs) if ndcgs else None,
                 **_group(answer),
                 "optimum": optimum,
                 "ratio": _ratio(answer.cost, optimum),
@@ -44,6 +49,15 @@ def measure(searcher: Searcher, queries: list[Query], proof_limit: float) -> lis
             }
         )
     return rows
+
+
+def _alternatives(searcher: Searcher, query: Query, depth: int) -> Sequence[Answer]:
+    try:
+        return searcher.search(query, top=depth, diverse=True)[0].alternatives if depth > 1 else []
+    except QueryError as error:
+        raise QueryError(
+            f"{error} This came from ranking {depth} places for nDCG. Set depth = 1 to skip it."
+        ) from error
 
 
 def _optimum(prover: Callable[[], Searcher], query: Query, answer: Answer) -> float | None:
@@ -78,23 +92,35 @@ def _group(answer: Answer) -> dict[str, float | None]:
     }
 
 
-def _verdicts(query: Query, answer: Answer) -> list[dict[str, Any]]:
+def _verdicts(query: Query, answer: Answer, others: Sequence[Answer], depth: int) -> list[dict[str, Any]]:
     matches = {match.keyword: match for match in answer.matches}
     reasons = {unmatched.keyword: unmatched.reason for unmatched in answer.unmatched}
+    rankings: dict[str, dict[str, Place]] = {keyword: {} for keyword in query.keywords}
+    for each in (each for group in (answer, *others) for each in group.matches):
+        rankings[each.keyword].setdefault(each.place.id, each.place)
     verdicts = []
     for keyword in query.keywords:
         match, truth = matches.get(keyword), query.truths.get(keyword)
+        grades = [truth.grade(place) for place in rankings[keyword].values()] if truth else []
         verdicts.append(
             {
                 "keyword": keyword,
-                "answerable": None if truth is None else bool(truth.ways),
-                "correct": truth.holds_for(match.place.terms) if match and truth is not None else None,
+                "answerable": None if truth is None else truth.answerable,
+                "correct": grades[0] > 0 if grades else None,
+                "grade": grades[0] if grades else None,
+                "ndcg": _dcg(grades) / _dcg(truth.ideal(depth)) if truth and truth.answerable else None,
                 "place": match and match.place.id,
                 "name": match and match.place.name,
                 "term": match and match.term,
                 "score": match and match.similarity,
                 "how": match and match.how,
                 "reason": reasons.get(keyword),
+                "ranking": list(rankings[keyword]),
             }
         )
     return verdicts
+
+
+def _dcg(grades: Sequence[int]) -> float:
+    """The discounted cumulative gain, with the grade as the gain, as trec_eval has it."""
+    return sum(grade / math.log2(rank + 1) for rank, grade in enumerate(grades, 1))

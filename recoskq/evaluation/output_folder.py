@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from recoskq.cache import drafted
@@ -31,7 +31,7 @@ class Folder:
     """
 
     def __init__(self, path: str | os.PathLike[str], names: Iterable[str]) -> None:
-        self.path = Path(path).expanduser()
+        self.path, self._written = Path(path).expanduser(), set[Path]()
         has_journal = os.path.isfile(self.path / JOURNAL) and (self.path / JOURNAL).stat().st_size > 0
         if has_journal:
             with self._journal() as journal:
@@ -55,6 +55,9 @@ class Folder:
             ) from None
 
     def _check(self, name: str, has_journal: bool = True) -> None:
+        for folder in Path(name).parents[:-1]:
+            if os.path.lexists(self.path / folder) and not os.path.isdir(self.path / folder):
+                raise self._not_ours(str(folder))
         if os.path.lexists(self.path / name) and not (has_journal and self._wrote(self.path / name)):
             raise self._not_ours(name)
 
@@ -85,7 +88,17 @@ class Folder:
         self._check(name)
         (self.path / name).unlink(missing_ok=True)
 
+    def remove_outdated(self, subfolders: Iterable[str]) -> None:
+        """Remove what only earlier runs wrote there, so that nobody takes it for this run's."""
+        for path in sorted((path for name in subfolders for path in (self.path / name).rglob("*")), reverse=True):
+            if path.is_file() and path not in self._written and self._wrote(path):
+                path.unlink()
+                with suppress(OSError):
+                    path.parent.rmdir()
+
     def write(self, name: str, writer: Callable[[Path], object]) -> None:
+        self._written.add(self.path / name)
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         with drafted(self.path / name) as draft:
             writer(draft)
             self._check(name)

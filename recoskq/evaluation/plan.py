@@ -19,6 +19,9 @@ from recoskq.evaluation.units import Unit
 
 MAX_CONFIGURATIONS = 10_000
 
+# How many places of each keyword are ranked, if there is a ground truth to judge them by.
+_DEPTH = 5
+
 
 class Configuration(NamedTuple):
     """One value of each factor. Its `name` tells it from the others of its section.
@@ -33,12 +36,19 @@ class Configuration(NamedTuple):
 
 
 class Section(NamedTuple):
-    """The configurations of one experiment that answer the same queries on the same data, and so can be paired."""
+    """The configurations of one experiment that answer the same queries on the same data, and so can be paired.
+
+    `caveats` are those that the authors of the study and of the queries declare. A configuration with a value whose
+    label is `optional` may fail.
+    """
 
     experiment: str
     data: str
     queries: str
     configurations: list[Configuration]
+    best_by: str | None
+    caveats: list[str]
+    optional: list[str]
 
 
 class Planner:
@@ -89,10 +99,15 @@ class Planner:
                         f"The data {quoted(name)} needs the path of a table of queries, not a {type(table).__name__}. "
                         'Add queries = "queries.csv".'
                     )
-                queries = self._queries(bundled(table, ".csv", folder) or path_in(folder, table), places)
-                key = fingerprints.of_values(self._common, content, queries)
+                own = bundled(table, ".csv", folder)
+                queries = self._queries(own or path_in(folder, table), places)
+                caveats = own.with_suffix(".txt").read_text("utf-8").splitlines() if own else []
+                depth = settings["depth"] or (_DEPTH if any(query.truths for query in queries) else 1)
+                key = fingerprints.of_values(self._common, content, queries, depth)
                 blank = Unit(key, places, queries, {}, self._plugins, self._study.seed, self._study.proof_limit)
-                yield Section(experiment, name, os.fspath(table), list(self._cross(blank, levels, settings["scaling"])))
+                crossed = list(self._cross(blank._replace(depth=depth), levels, settings["scaling"]))
+                declared = settings["best_by"], caveats + settings["caveats"], settings["optional"]
+                yield Section(experiment, name, os.fspath(table), crossed, *declared)
 
     def _load(self, source: Any, reading: dict[str, Any]) -> tuple[recoskq.Places, str]:
         """The places, and their fingerprint."""

@@ -3,32 +3,17 @@
 import functools
 import logging
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from recoskq.data.places import Places
 from recoskq.data.table import Row, Table
 from recoskq.errors import DataError, QueryError, listed, quoted
+from recoskq.evaluation.truths import EITHER, NOTHING, PLACE, Truth, read_truth
 from recoskq.query.query import distinct_wishes
 from recoskq.space import arguments_of
 from recoskq.text import fold
-
-NOTHING, EITHER, BOTH = "-", "|", " + "
-
-
-class Truth(NamedTuple):
-    """Which places are right for a keyword. It has no `ways` if the data has no such place.
-
-    A place is right if, for one of the ways, it has a term of each of that way's sets.
-    """
-
-    ways: tuple[tuple[tuple[str, ...], ...], ...]
-
-    def holds_for(self, terms: Collection[str]) -> bool:
-        return any(all(any(term in terms for term in needed) for needed in way) for way in self.ways)
 
 
 class Query(NamedTuple):
@@ -43,8 +28,7 @@ class Query(NamedTuple):
 def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
     table = Table(path, places.planar)
     axes = arguments_of(places.planar, table.planar)
-    lacking: list[str] = []
-    truth = functools.cache(functools.partial(_truth, places, lacking))
+    truth = functools.cache(functools.partial(read_truth, places))
     queries: dict[str, Query] = {}
     ignored: dict[str, None] = {}
     for row in table:
@@ -62,18 +46,24 @@ def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
     if not queries:
         raise DataError(f"{table.shown} has no queries. Add a row for each below the header.")
     log = logging.getLogger("recoskq")
-    if lacking:
-        terms = listed(map(quoted, dict.fromkeys(lacking)), 8)
+    if lacking := lacking_in(queries.values()):
         log.warning(
-            "%s: these relevant terms are not in the data, so no place is right by them: %s.",
+            "%s: these relevant terms or places are not in the data, so no place is right by them: %s. "
+            "A place's id or name needs %s before it.",
             quoted(Path(path).name),
-            terms,
+            listed(map(quoted, lacking), 8),
+            PLACE,
         )
     if ignored and not any(query.truths for query in queries.values()):
         log.warning(
             "%s has no column relevant. Its other columns are ignored: %s.", table.shown, listed(map(quoted, ignored))
         )
     return list(queries.values())
+
+
+def lacking_in(queries: Iterable[Query]) -> list[str]:
+    """The terms and places of the ground truth that the data does not have."""
+    return list(dict.fromkeys(each for query in queries for truth in query.truths.values() for each in truth.lacking))
 
 
 def _truths(row: Row, keywords: dict[str, str], truth: Callable[[str], Truth]) -> dict[str, Truth]:
@@ -93,26 +83,3 @@ def _truths(row: Row, keywords: dict[str, str], truth: Callable[[str], Truth]) -
         keyword: truth(EITHER.join(terms for other, terms in pairs if other == folded))
         for folded, keyword in keywords.items()
     }
-
-
-def _truth(places: Places, lacking: list[str], text: str) -> Truth:
-    """Parse one keyword's ground truth. Terms that the data does not have are added to `lacking`."""
-    ways = []
-    for way in map(str.strip, text.split(EITHER)):
-        terms = [way] if _numbers(places, way) else [term.strip() for term in way.split(BOTH.strip())]
-        sets = [_numbers(places, term) for term in terms]
-        lacking += [term for term, numbers in zip(terms, sets, strict=True) if not numbers and way != NOTHING]
-        if way != NOTHING and all(sets) and (len(sets) == 1 or _on_one_place(places, sets)):
-            ways.append(tuple(tuple(places.vocabulary.terms[number] for number in numbers) for numbers in sets))
-    return Truth(tuple(ways))
-
-
-def _numbers(places: Places, term: str) -> list[int]:
-    """The number of the term that the data spells so, or else the numbers of all terms that have this label."""
-    numbers = list(places.vocabulary.spelled(term))
-    return [number for number in numbers if places.vocabulary.terms[number] == term.strip()] or numbers
-
-
-def _on_one_place(places: Places, sets: list[list[int]]) -> bool:
-    rows = [np.concatenate([places.having(number) for number in numbers]) for numbers in sets]
-    return len(functools.reduce(np.intersect1d, rows)) > 0

@@ -1,15 +1,18 @@
-"""The report: one HTML page with its plots inline, and no script."""
+"""The report: one HTML page with its figures inline, and no script."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 import jinja2
 
-from recoskq.evaluation import charts
+from recoskq.evaluation.figures import MOST_DRAWN
 from recoskq.evaluation.findings import Findings, Row
-from recoskq.evaluation.terminal import failure_line, number
+from recoskq.evaluation.tables import tables_of
+from recoskq.evaluation.terminal import best_line, failure_line, number
 
 
-def as_html(findings: Sequence[Findings], failures: Sequence[Row], record: Row) -> str:
+def as_html(findings: Sequence[Findings], record: Row, svgs: Mapping[tuple[str, str], bytes]) -> str:
+    """`svgs` has each figure by its section's stem and its kind."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("recoskq.evaluation"),
         autoescape=True,
@@ -17,6 +20,12 @@ def as_html(findings: Sequence[Findings], failures: Sequence[Row], record: Row) 
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.globals["charts"] = charts
-    templates.filters |= {"number": number, "failure_line": failure_line}
-    return templates.get_template("report.html").render(sections=findings, failures=failures, record=record)
+    templates.filters |= {"number": number, "failure_line": failure_line, "best_line": best_line, "tables": tables_of}
+    figures = {key: _inline(svg) for key, svg in svgs.items()}
+    page = templates.get_template("report.html")
+    return page.render(sections=findings, record=record, figures=figures, most_drawn=MOST_DRAWN)
+
+
+def _inline(svg: bytes) -> str:
+    """Within a page, an SVG needs no prologue or namespaces, and takes its size from the style sheet."""
+    return re.sub(r'\A.*?<svg [^>]*(viewBox="[^"]*")[^>]*>', r"<svg \1>", svg.decode(), count=1, flags=re.DOTALL)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from recoskq.evaluation.files import FILES, write_files
+from recoskq.evaluation.files import possible_files, write_files
 from recoskq.evaluation.output_folder import Folder
 from recoskq.evaluation.plan import Planner
 from recoskq.evaluation.results import Results
@@ -33,7 +33,7 @@ def evaluate(
 ) -> Results:
     """Run a study: a TOML file's path, `"helsinki"` or a dictionary. `settings` add keys to it, or replace them.
 
-    With `output`, the tables and the report go to that folder, and a run takes up where the last one stopped,
+    With `output`, the report, tables and figures go to that folder, and a run takes up where the last one stopped,
     unless `fresh`. `only` names the experiments to run. The work is spread over `workers` processes, by default one for
     each core, or over the Dask cluster at `scheduler`. A configuration that fails is in `failures`.
     """
@@ -43,7 +43,7 @@ def evaluate(
     sections = planner.sections()
     configurations = [configuration for section in sections for configuration in section.configurations]
     units = {unit.key: unit for each in configurations for unit in (each.unit, *each.scaling)}
-    folder = None if output is None else Folder(output, FILES)
+    folder = None if output is None else Folder(output, possible_files(sections))
     if folder and fresh:
         folder.forget(units)
     outcomes = folder.recall(key for key, unit in units.items() if unit.resumable) if folder else {}
@@ -72,7 +72,7 @@ def evaluate(
     }
     results = Results(sections, outcomes, record)
     if folder:
-        write_files(results, folder)
+        write_files(results, sections, outcomes, folder)
     return results
 
 

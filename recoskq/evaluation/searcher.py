@@ -26,11 +26,11 @@ class Searcher:
         with suppress(RecoskqError):
             self.search(query._replace(keywords=list(self._places.vocabulary.terms[:2])))
 
-    def search(self, query: Query) -> tuple[Answer, float]:
+    def search(self, query: Query, **options: Any) -> tuple[Answer, float]:
         """The answer, and the milliseconds that it took."""
         start = time.perf_counter()
         try:
-            answer = self._engine.search(query.keywords, **query.position, **self._options)
+            answer = self._engine.search(query.keywords, **query.position, **self._options, **options)
         except RecoskqError as error:
             raise QueryError(f"At the query {quoted(query.id)}: {error}") from error
         return answer, (time.perf_counter() - start) * 1000

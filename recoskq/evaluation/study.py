@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recoskq.errors import DataError, SpecError, listed, quoted
+from recoskq.evaluation.best import CRITERIA
 from recoskq.evaluation.factors import FACTORS, several
-from recoskq.limits import MAX_KEYWORDS
+from recoskq.limits import MAX_KEYWORDS, MAX_TOP
 
 BUNDLED = Path(__file__).with_name("studies")
 
 # The most that each axis of scaling takes.
 _AXES = {"keywords": MAX_KEYWORDS, "places": 2**31, "users": 256}
-_SHARED = ("data", "queries", "planar", *FACTORS, "scaling")
+_SHARED = ("data", "queries", "planar", *FACTORS, "scaling", "depth", "best_by", "caveats", "optional")
 _KEYS = ("title", "seed", "plugins", "proof_limit", "experiments", *_SHARED)
 
 
@@ -48,6 +49,13 @@ def read_study(source: object, overrides: Mapping[str, Any], only: Sequence[str]
         own = _table(f"The experiment {quoted(title)}", tables[title], _SHARED)
         experiments[title] = settings = {**top, **own, **overrides}
         settings["scaling"] = _scaling(settings.get("scaling", {}))
+        if settings.setdefault("depth", None) is not None:
+            whole("depth", settings["depth"], 1, MAX_TOP)
+        settings |= {key: _texts(key, settings.get(key, [])) for key in ("caveats", "optional")}
+        if settings.setdefault("best_by", None) not in (None, *CRITERIA):
+            raise SpecError(
+                f"best_by = {quoted(settings['best_by'])} must be one of: {listed(CRITERIA, len(CRITERIA))}."
+            )
         if settings.get("data") is None:
             raise SpecError('The study names no data. Add data = "helsinki", or the path of a file of places.')
     plugins, limit = top.get("plugins", []), top.get("proof_limit", 10)
@@ -89,6 +97,13 @@ def _table(title: str, table: object, keys: Collection[str] | None) -> dict[str,
         if keys is not None and key not in keys:
             raise SpecError(f"{title} has the unknown key {quoted(key)}. The keys are: {listed(keys, len(keys))}.")
     return dict(table)
+
+
+def _texts(key: str, given: object) -> list[str]:
+    texts: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(text, str) for text in texts):
+        raise SpecError(f"{key} = {quoted(given)} must be a text in quotes, or a list of them.")
+    return texts
 
 
 def _scaling(table: object) -> dict[str, list[int]]:

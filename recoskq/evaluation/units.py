@@ -22,6 +22,7 @@ class Unit(NamedTuple):
     resumable: bool = True
     axis: str = ""
     size: int = 0
+    depth: int = 1
 
 
 class Outcome(NamedTuple):
@@ -38,6 +39,6 @@ def run_unit(unit: Unit) -> Outcome:
         searcher = Searcher(places, unit.settings, unit.plugins)
         if unit.axis:
             return Outcome(unit.key, [scaling.measure(searcher, unit.queries, unit.axis, unit.size, unit.seed)])
-        return Outcome(unit.key, judging.measure(searcher, unit.queries, unit.proof_limit))
+        return Outcome(unit.key, judging.measure(searcher, unit.queries, unit.proof_limit, unit.depth))
     except (Exception, SystemExit) as error:
         return Outcome(unit.key, [], str(error) if isinstance(error, RecoskqError) else cause(error))

@@ -134,8 +134,8 @@ def _study(given: dict[str, Any], folder: Path, distinct: int) -> str:
     # A study draws its longer queries from the keywords of those that there are.
     keywords = [count for count in (1, 2, 4, 8) if 4 * count <= min(distinct, given["queries"])] or [1]
     return f"""# Made by recoskq {recoskq.__version__} with {made_with}
-# The queries' words come from the ontology, which favours the similarities that read it.
 title = "Synthetic places ({given["layout"]}, seed {given["seed"]})"
+caveats = "The places and queries are synthetic. Their words come from the ontology, which favours its readers."
 data = "places.csv"
 queries = "queries.csv"
 planar = {json.dumps(bool(given["planar"]))}

@@ -4,7 +4,7 @@ import os
 import re
 
 from recoskq.errors import DataError, quoted
-from recoskq.evaluation.queries import BOTH, EITHER
+from recoskq.evaluation.truths import BOTH, EITHER
 from recoskq.limits import MAX_KEYWORD_LENGTH
 from recoskq.parts.registry import Registry
 from recoskq.text import Label, fold, inert

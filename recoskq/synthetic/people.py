@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from recoskq.evaluation.queries import EITHER
+from recoskq.evaluation.truths import EITHER
 from recoskq.synthetic.lexicon import Lexicon
 from recoskq.synthetic.town import Town, scatter
 from recoskq.text import Label, fold

@@ -46,6 +46,12 @@ def study(tmp_path):
     return tmp_path / "study.toml"
 
 
+@pytest.fixture
+def no_figures(monkeypatch):
+    """Drawing takes far longer than these small studies do."""
+    monkeypatch.setattr("recoskq.evaluation.results.figures_of", lambda findings: {})
+
+
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
@@ -149,6 +155,7 @@ def test_the_files_are_tidy_and_keep_text_as_text(study, cli, tmp_path):
     assert not re.search(r"<script|<b>|https?:|src=|\bnan\b|None", page)
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_an_interrupted_study_resumes(study, tmp_path, monkeypatch):
     def interrupted(function, units, *where):
         yield function(units[0])
@@ -184,6 +191,7 @@ def test_no_stale_result_is_resumed(study, tmp_path, name, old, new):
     assert run(output=tmp_path / "out") == run() != (0, before)
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_an_edited_ontology_and_a_python_function_are_run_again(study, tmp_path):
     (tmp_path / "tree.csv").write_text("category,parent\ncoffee,\ncafe,coffee\n")
     settings = {"output": tmp_path / "out", "similarity": ["exact", "ontology:file=tree.csv", initial]}
@@ -234,7 +242,7 @@ def test_scaling(study):
     assert few["coverage"] == many["coverage"] == 1
     assert small["coverage"] < large["coverage"] == 4 / 7
     assert (crowd["axis"], crowd["size"], crowd["searches"] >= 4) == ("users", 3, True)
-    assert results.html().count("<polyline") == 9
+    assert [len(panel.lines[0].get_xdata()) for panel in results.figures()["study-scaling"].axes[::3]] == [2, 2, 1]
 
 
 @pytest.mark.parametrize(
@@ -248,6 +256,9 @@ def test_scaling(study):
         ("cost = []", "cost no value"),
         ("scale = [1, 1.0]", "twice"),
         ("seed = -1", "whole number"),
+        ("depth = 0", "from 1 to"),
+        ('best_by = "beauty"', "one of: f1, ndcg"),
+        ("caveats = 3", "must be a text"),
         ("cost = type1", "not TOML"),
         ('plugins = ["gone.py"]', "gone.py"),
         (f"scale = {list(range(200))}\ntime_limit = {list(range(200))}", "40,000 configurations"),
@@ -266,9 +277,7 @@ def test_relevant_terms(tmp_path):
     def right(keywords, relevant):
         (tmp_path / "q.csv").write_text(f"x,y,keywords,Relevant\n0,0,{keywords},{relevant}\n")
         truths = read_queries(tmp_path / "q.csv", places)[0].truths.values()
-        return [
-            [place.id for place in places if truth.holds_for(place.terms)] if truth.ways else None for truth in truths
-        ]
+        return [[place.id for place in places if truth.grade(place)] if truth.answerable else None for truth in truths]
 
     assert right("a;b;c;d", "Cafe; shop=cafe | park; cafe + wifi; park + wifi") == [["1", "2"], ["2", "3"], ["1"], None]
     assert right("a", "wifi;park") == right("a;A", "wifi;park") == [["1", "3"]]
@@ -281,8 +290,8 @@ def test_the_bundled_study():
     queries = read_queries(BUNDLED / "helsinki.csv", recoskq.load("helsinki"))
     assert len(queries) >= 100
     assert all(list(query.truths) == query.keywords for query in queries)
-    results = recoskq.evaluate("helsinki", similarity="exact", distance="default", scaling={})
-    assert (results.failures, len(results.findings)) == ([], 10)
+    results = recoskq.evaluate("helsinki", similarity="exact", distance="default", scaling={}, depth=1)
+    assert (results.failures, len(results.findings)) == ([], 11)
 
 
 @pytest.mark.usefixtures("model")

@@ -55,7 +55,7 @@ def test_queries_avoid_the_datas_words_and_all_have_a_right_place(tmp_path, othe
     places = made(tmp_path, places=500, keywords=4, other_words=other_words)
     queries, users = (read_queries(tmp_path / name, places) for name in ("queries.csv", "users.csv"))
     assert (len(queries), len(users), {len(query.keywords) for query in queries}) == (100, 20, {4})
-    assert all(query.truths[keyword].ways for query in queries + users for keyword in query.keywords)
+    assert all(query.truths[keyword].answerable for query in queries + users for keyword in query.keywords)
     results = recoskq.evaluate(tmp_path / "study.toml", only="similarities", similarity="exact")
     assert results.summary[0]["coverage"] == coverage
 

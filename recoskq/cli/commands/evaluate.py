@@ -9,7 +9,7 @@ from recoskq.cli import BAD_INPUT
 from recoskq.cli.options import add_workers, given
 from recoskq.text import printable
 
-SUMMARY = "Run a study that compares configurations, and write its tables and report."
+SUMMARY = "Run a study that compares configurations, and write its report, tables and figures."
 USAGE = "recoskq evaluate STUDY [--output FOLDER] [options]"
 
 
@@ -35,6 +35,6 @@ def run(arguments: Namespace) -> int:
     )
     print(as_text(results.findings))
     for failure in results.failures:
-        print("recoskq: Failed:", printable(failure_line(failure)), file=sys.stderr)
-    print(printable(f"The tables and report.html are in {output}"), file=sys.stderr)
-    return BAD_INPUT if results.failures else 0
+        print("recoskq:", printable(failure_line(failure)), file=sys.stderr)
+    print(printable(f"report.html, the tables and the figures are in {output}"), file=sys.stderr)
+    return BAD_INPUT if any(not failure["optional"] for failure in results.failures) else 0
