@@ -1,8 +1,7 @@
 """An answer as an assistant needs it: the stops in order, how to find them, and what to do about a missing wish."""
 
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from recoskq.answer import Answer
@@ -14,17 +13,16 @@ from recoskq.exports.render import why_unmatched
 from recoskq.exports.stops import Stop, tours
 from recoskq.exports.timetable import HOME, clock_text, end_title
 from recoskq.exports.understood import understood
-from recoskq.hours import CLOSED, changes_of
-from recoskq.hours_syntax.states import HOUR, state_at
-from recoskq.results import Result, Visit
+from recoskq.maps.cards import hours_at
+from recoskq.maps.guide import ways_there
+from recoskq.results import Result
 from recoskq.routes.route import Leg, Route
 from recoskq.text import fold
 from recoskq.web.queries import Output
 from recoskq.web.searching import chosen, written
 
-_ALWAYS_SHOWN = re.compile(r"wheelchair|level|addr:floor|(contact:)?website|homepage|url")
 _MEASURED_ALONG = {"haversine": "straight lines", "euclidean": "straight lines", "network": "streets"}
-_MOST_KINDS, _LONGEST_VALUE = 4, 200
+_MOST_KINDS = 4
 
 
 def short_answer(output: Output, engine: Engine, coverage: Coverage, answer: Answer) -> replies.Answer:
@@ -61,7 +59,7 @@ def _group(answer: Result, stops: Sequence[Stop]) -> replies.Group:
         depart=facts.day_and_time(route.depart) if route.depart else None,
         stops=[_stop(answer, route, stop, asked) for stop in stops],
         end=_end(answer, route),
-        people=[_person(answer, stops, visit) for visit in answer.people],
+        people=list(_people(answer, route, stops)),
         **_way(answer, route),
     )
 
@@ -71,19 +69,18 @@ def _stop(answer: Result, route: Route, stop: Stop, asked: set[str]) -> replies.
     fit = round(min(match.similarity for match in matches), 2)
     quotes = dict.fromkeys(match.quote for match in matches if match.quote)
     reply = replies.Stop(
-        name=place.name and facts.cut(place.name, _LONGEST_VALUE),
+        **facts.card(place),
         serves=list(dict.fromkeys(match.keyword for match in matches)),
         kinds=facts.labels_of([*(match.term for match in matches), *place.terms], _MOST_KINDS),
         fit=fit if fit < 1 else None,
-        quote=facts.cut(" ".join(quotes), 2 * _LONGEST_VALUE) or None,
+        quote=facts.cut(" ".join(quotes), 2 * facts.LONGEST_VALUE) or None,
         unconfirmed=[text for match in matches for text in match.unconfirmed],
-        address=facts.address(place),
         from_start=_rounded(answer, matches[0].distance) if stop.number > 1 and not answer.people else None,
         **_hours(answer, stop),
         attributes={
-            key: facts.cut(value, _LONGEST_VALUE)
+            key: facts.cut(value, facts.LONGEST_VALUE)
             for key, value in place.attributes.items()
-            if _ALWAYS_SHOWN.fullmatch(key.lower()) or fold(key) in asked
+            if fold(key) in asked - {"wheelchair"}
         },
         id=place.id,
         position=facts.position(place),
@@ -97,12 +94,13 @@ def _stop(answer: Result, route: Route, stop: Stop, asked: set[str]) -> replies.
 
 def _hours(answer: Result, stop: Stop) -> dict[str, Any]:
     """Those of the day of the visit. That there are none is said only if a time was asked for."""
-    when = (stop.times and stop.times.leave) or answer.query.options.open_at
+    when = (stop.times and stop.times.arrive) or answer.query.options.open_at
     if not facts.has_hours(stop.place):
         return {"hours": "unknown"} if when else {}
     time = facts.time_at(stop.place, when)
-    state = state_at(changes_of(stop.place, time.date()), time.hour * HOUR + time.minute)
-    return {"hours": f"{time:%a} {facts.hours_on(stop.place, time.date())}", "closed_now": state == CLOSED and not when}
+    hours = hours_at(stop.place, time)
+    is_closed = hours is not None and hours["state"] == "closed"
+    return {"hours": f"{time:%a} {facts.hours_text(hours)}", "closed_now": is_closed and not when}
 
 
 def _attributes_asked_about(answer: Result) -> set[str]:
@@ -119,15 +117,18 @@ def _end(answer: Result, route: Route) -> replies.End | None:
     return replies.End(name=name, arrive=clock_text(route, route.finish) or None, **_way(answer, leg))
 
 
-def _person(answer: Result, stops: Sequence[Stop], visit: Visit) -> replies.Person:
-    own = {match.place.id for match in visit.matches}
-    return replies.Person(
-        name=visit.name,
-        served=visit.served,
-        distance=_rounded(answer, visit.distance),
-        stops=[stop.number for stop in stops if stop.place.id in own],
-        unmatched=[each.keyword for each in visit.unmatched],
-    )
+def _people(answer: Result, route: Route, stops: Sequence[Stop]) -> Iterator[replies.Person]:
+    ways = iter(ways_there(answer, route, answer.planner.metric))
+    for visit in answer.people:
+        own = {match.place.id for match in visit.matches}
+        yield replies.Person(
+            name=visit.name,
+            served=visit.served,
+            stops=[stop.number for stop in stops if stop.place.id in own],
+            unmatched=[each.keyword for each in visit.unmatched],
+            # If only one is served, the route itself begins at their position.
+            **_way(answer, next(ways, stops[0].leg) if visit.served else None),
+        )
 
 
 def _way(answer: Result, way: Leg | Route | None) -> dict[str, Any]:

@@ -1,16 +1,18 @@
 """What is told of any place, in few words: its kinds, its address, its position and its hours."""
 
 import datetime
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from recoskq.data.address_columns import address_of
 from recoskq.data.hours_column import is_hours
 from recoskq.data.places import Place
-from recoskq.hours import CLOSED, OPEN, UNKNOWN, changes_of, local_time
-from recoskq.hours_syntax.states import DAY, HOUR, NOT_KNOWN
+from recoskq.hours import local_time
+from recoskq.hours_syntax.states import DAY, HOUR
+from recoskq.maps.cards import card_of
 from recoskq.routes.route import coordinates
 from recoskq.text import Label
+
+LONGEST_VALUE = 200
 
 
 def cut(text: str, most: int) -> str:
@@ -21,9 +23,10 @@ def labels_of(terms: Iterable[str], most: int) -> list[str]:
     return list(dict.fromkeys(cut(str(Label.of(term)), 80) for term in terms))[:most]
 
 
-def address(place: Place) -> str | None:
-    street, town = address_of(place.attributes)
-    return cut(", ".join(filter(None, (street, "" if town in street else town))), 200) or None
+def card(place: Place) -> dict[str, Any]:
+    """The fields of `replies.Card`."""
+    told = {"name": place.name, **card_of(place)}
+    return {name: text and cut(text, LONGEST_VALUE) for name, text in told.items()}
 
 
 def position(place: Place) -> str:
@@ -44,18 +47,12 @@ def has_hours(place: Place) -> bool:
     return any(map(is_hours, place.attributes))
 
 
-def hours_on(place: Place, day: datetime.date) -> str:
-    """Such as "10:00-14:00, 17:00-24:00", "closed" or "unknown"."""
-    if (changes := changes_of(place, day)) == NOT_KNOWN:
+def hours_text(hours: Mapping[str, Any] | None) -> str:
+    """What `hours_at` found, such as "11:00-14:00, 17:00-02:00", "closed" or "unknown"."""
+    if hours is None:
         return "unknown"
-    doubt = {OPEN: "", UNKNOWN: "perhaps "}
-    spans = [
-        f"{doubt[state]}{_clock(start)}-{_clock(end)}"
-        for (start, state), (end, _) in pairwise([*changes, (DAY, CLOSED)])
-        if state != CLOSED
-    ]
-    return ", ".join(spans) or "closed"
+    return ", ".join(f"{_clock(start)}-{_clock(end)}" for start, end in hours["open"]) or "closed"
 
 
 def _clock(minute: int) -> str:
-    return "{:02}:{:02}".format(*divmod(minute, HOUR))
+    return "{:02}:{:02}".format(*divmod(minute - DAY if minute > DAY else minute, HOUR))

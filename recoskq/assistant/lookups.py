@@ -10,6 +10,7 @@ from recoskq.locating.describing import written
 from recoskq.locating.finder import Choices
 from recoskq.locating.spot import Spot, spot_of_place
 from recoskq.locating.suggestions import suggestions
+from recoskq.maps.cards import hours_at
 
 _MOST_POSITIONS, _MOST_KINDS, _MOST_ATTRIBUTES, _LONGEST_VALUE, _DAYS = 12, 30, 60, 1_500, 7
 
@@ -55,16 +56,16 @@ def describe_place(engine: Engine, call: DescribePlace) -> replies.Place:
         )
     place = places[places.rows_of([id_])[id_]]
     now = facts.time_at(place)
-    first = now.date() if call.day is None else _day(call.day)
+    # By noon the night before is over, so each night is told with the day on which it begins.
+    first = datetime.datetime.combine(now.date() if call.day is None else _day(call.day), datetime.time(12))
     days = [first + datetime.timedelta(days=later) for later in range(_DAYS)] if facts.has_hours(place) else []
     # A well-known place has its name in dozens of languages.
     keys = sorted(place.attributes, key=lambda key: key.startswith("name:"))[:_MOST_ATTRIBUTES]
     return replies.Place(
-        name=place.name,
+        **facts.card(place),
         kinds=facts.labels_of(place.terms, _MOST_KINDS),
-        address=facts.address(place),
         where=None if places.planar else locator.finder.describer.where(_spot_of(engine, id_)),
-        hours=[f"{day:%a %Y-%m-%d} {facts.hours_on(place, day)}" for day in days],
+        hours=[f"{day:%a %Y-%m-%d} {facts.hours_text(hours_at(place, day))}" for day in days],
         local_time=facts.day_and_time(now) if days else None,
         attributes={key: facts.cut(place.attributes[key], _LONGEST_VALUE) for key in keys},
         id=place.id,

@@ -6,10 +6,7 @@ from pydantic import BaseModel, Field
 
 from recoskq.results import Status
 
-_Name = Annotated[str | None, Field(description="Its name, if it has one.")]
 _Id = Annotated[str, Field(description="For `describe_place`, for `at` and `end`, and a wish's `place` or `exclude`.")]
-_Kinds = Annotated[list[str], Field(description="What kind of place it is.")]
-_Address = Annotated[str | None, Field(description="Its street address and town.")]
 _Position = Annotated[str, Field(description="LAT,LON, or X,Y on planar data.")]
 _Distance = Annotated[int | float | None, Field(description="The way there, in metres or the planar unit.")]
 _Minutes = Annotated[int | None, Field(description="The minutes on the way.")]
@@ -18,14 +15,21 @@ _Credit = Annotated[str | None, Field(description="Whom to credit for the data."
 _LocalTime = Annotated[str | None, Field(description="The present day and time there.")]
 
 
-class Stop(BaseModel):
-    name: _Name = None
+class Card(BaseModel):
+    name: str | None = Field(default=None, description="Its name, if it has one.")
+    kinds: list[str] = Field(description="What kind of place it is.")
+    address: str | None = Field(default=None, description="Its street address and town.")
+    floor: str | None = Field(default=None, description="The floor that it is on.")
+    wheelchair: str | None = Field(default=None, description="Whether a wheelchair can enter: yes, limited or no.")
+    website: str | None = Field(default=None, description="Its web address.")
+    phone: str | None = Field(default=None, description="Its telephone number.")
+
+
+class Stop(Card):
     serves: list[str] = Field(description="The keywords that it is visited for.")
-    kinds: _Kinds
     fit: float | None = Field(default=None, description="How well it matches, from 0 to 1, if not fully.")
     quote: str | None = Field(default=None, description="The words of its description that show what was asked for.")
     unconfirmed: list[str] = Field(default=[], description="What was asked for, and the data does not show.")
-    address: _Address = None
     distance: _Distance = None
     minutes: _Minutes = None
     from_start: int | float | None = Field(
@@ -39,7 +43,7 @@ class Stop(BaseModel):
     closed_now: bool = Field(
         default=False, description="Whether it is closed at this moment, if no time was asked for."
     )
-    attributes: dict[str, str] = Field(default={}, description="Its access, floor and website, and those asked about.")
+    attributes: dict[str, str] = Field(default={}, description="Those that `where` and `prefer` named.")
     id: _Id
     position: _Position
 
@@ -60,9 +64,8 @@ class Unmatched(BaseModel):
 class Person(BaseModel):
     name: str = Field(description="Who it is.")
     served: bool = Field(description="False for one who was left out under `at_least`.")
-    distance: int | float | None = Field(
-        default=None, description="From their position to the farthest of their own stops."
-    )
+    distance: int | float | None = Field(default=None, description="Their own way to the first stop, where all meet.")
+    minutes: _Minutes = None
     stops: list[int] = Field(default=[], description="The numbers of the stops that serve their wishes, from 1.")
     unmatched: list[str] = Field(default=[], description="Their keywords that got no place, or too few.")
 
@@ -75,7 +78,9 @@ class Group(BaseModel):
         default=[], description="The places in visiting order, each with the way from the one before."
     )
     end: End | None = Field(default=None, description="The last leg of a trip that has an end.")
-    distance: int | float | None = Field(default=None, description="The whole way, in metres or the planar unit.")
+    distance: int | float | None = Field(
+        default=None, description="The whole way, in metres or the planar unit. For several people, their way together."
+    )
     minutes: _Minutes = None
     people: list[Person] = Field(default=[], description="What each person gets.")
 
@@ -118,10 +123,7 @@ class Kinds(BaseModel):
     warnings: _Warnings = []
 
 
-class Place(BaseModel):
-    name: _Name = None
-    kinds: _Kinds
-    address: _Address = None
+class Place(Card):
     where: str | None = Field(default=None, description="Its kind and its surroundings.")
     hours: list[str] = Field(default=[], description="Its opening hours on seven days, if the data has them.")
     local_time: _LocalTime = None

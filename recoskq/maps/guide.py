@@ -23,7 +23,7 @@ def guide(answer: Result, similarity: object = None) -> dict[str, Any]:
     for group, entry in zip(groups, [described, *described["alternatives"]], strict=True):
         route, metric = group.route, group.planner.metric if group.planner else None
         entry["hours"] = _hours(route, group.query.options.open_at or now) if route else []
-        entry["ways_there"] = [way.to_dict() for way in _ways_there(group, route, metric)] if route else []
+        entry["ways_there"] = [way.to_dict() for way in ways_there(group, route, metric)] if route else []
     matches = [match for group in groups for match in group.matches]
     terms = dict.fromkeys(term for match in matches for term in (match.term, *match.place.terms[:1]))
     described["kinds"] = {term: kind_names(term, similarity) for term in terms}
@@ -40,7 +40,7 @@ def _hours(route: Route, usual: datetime.datetime) -> list[dict[str, Any] | None
     ]
 
 
-def _ways_there(group: Result, route: Route, metric: Metric | None) -> list[Leg]:
+def ways_there(group: Result, route: Route, metric: Metric | None) -> list[Leg]:
     """The way of each person to the first stop. An unpickled answer has no metric, and so knows only the direction."""
     if len(group.origins) < 2:
         return []

@@ -99,6 +99,20 @@ def test_a_stop_shows_the_attributes_that_were_asked_about(assistant):
     assert stop["attributes"] == {"rating": "4.5"}
 
 
+def test_a_stop_has_its_access_and_its_website(assistant):
+    (stop,) = assistant.call("search", keywords=["cafe"], where={"wheelchair": "yes"}, **HERE)["stops"]
+    assert (stop["wheelchair"], stop["website"], stop.get("attributes")) == ("yes", "https://example.org/bean", None)
+
+
+def test_a_night_is_told_with_the_day_on_which_it_begins(assistant):
+    (stop,) = assistant.call("search", keywords=[{"keyword": "bar", "stay": 180}], depart="2027-01-08T22:00", **HERE)[
+        "stops"
+    ]
+    assert stop["hours"] == "Fri 20:00-02:00"
+    week = assistant.call("describe_place", place="b1", day="2027-01-08")["hours"]
+    assert week[:2] == ["Fri 2027-01-08 20:00-02:00", "Sat 2027-01-09 closed"]
+
+
 def test_a_closed_stop_says_so_and_its_name_stays_text(assistant):
     (stop,) = assistant.call("search", keywords=["kiosk"], **HERE)["stops"]
     assert (stop["name"], stop["closed_now"], stop["hours"][4:]) == (FORGED, True, "closed")
@@ -149,6 +163,9 @@ def test_several_people_each_learn_their_stops(assistant):
     assert stops(reply) == ["b1", "k1"]
     told = [(person["name"], person["stops"], person.get("unmatched")) for person in reply["people"]]
     assert told == [("Ana", [1], ["zoo"]), ("Ben", [2], None)]
+    assert [(person["distance"], person["minutes"]) for person in reply["people"]] == [(334, 5), (222, 3)]
+    one = assistant.call("search_group", people=people, at_least=1)["people"]
+    assert [(person["served"], person.get("distance")) for person in one] == [(False, None), (True, 111)]
 
 
 def test_arguments_are_taken_as_clients_send_them(assistant):
