@@ -7,7 +7,7 @@ import numpy as np
 from recoskq import Accepted, fold, is_filler
 from recoskq_hybrid.concept_coverage import Coverage
 from recoskq_hybrid.data_knowledge import Knowledge
-from recoskq_hybrid.match_scores import LIKELY
+from recoskq_hybrid.match_scores import ALIKE, LIKELY
 from recoskq_hybrid.reading import Reading
 from recoskq_hybrid.word_forms import forms
 
@@ -27,8 +27,8 @@ _ALSO = 0.6
 # closest kind wins unless a looser one is much nearer.
 _FALL = 0.7
 
-# A team's concept or a free-form term matches from this likeness on, and within the window of the best.
-_ALIKE, _WINDOW = 0.75, 0.04
+# A team's concept or a free-form term matches only if it is within this of the best.
+_WINDOW = 0.04
 
 # A free-form term counts as a kind if the model gives that this probability.
 _LINKED = 0.6
@@ -102,7 +102,10 @@ class ByGuess:
             return []
         scores = self._likeness.team.scores(text.lower())
         return sorted(
-            (Guess(self._knowledge.team, concept, float(scores[concept])) for concept in _closest(scores)),
+            (
+                Guess(self._knowledge.team, concept, float(scores[concept]))
+                for concept in _closest(scores, self._likeness.team.least)
+            ),
             key=lambda guess: -guess.score,
         )
 
@@ -158,6 +161,6 @@ def _is_loose(accepted: Accepted) -> bool:
     return accepted.score < 1.0 and accepted.how != "theme"
 
 
-def _closest(scores: np.ndarray) -> list[int]:
-    rows: list[int] = np.flatnonzero(scores >= max(_ALIKE, scores.max(initial=0.0) - _WINDOW)).tolist()
+def _closest(scores: np.ndarray, least: float = ALIKE) -> list[int]:
+    rows: list[int] = np.flatnonzero(scores >= max(least, scores.max(initial=0.0) - _WINDOW)).tolist()
     return rows

@@ -3,7 +3,7 @@
 import copy
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -24,8 +24,15 @@ class Coverage:
     """
 
     def __init__(
-        self, ontology: Ontology, concepts_of: Sequence[Sequence[int]], places: Places, wordnet: WordNet
+        self,
+        ontology: Ontology,
+        concepts_of: Sequence[Sequence[int]],
+        places: Places,
+        wordnet: WordNet,
+        examples: Mapping[str, list[int]] | None = None,
     ) -> None:
+        """`examples` holds the concepts of a team's folded example phrases, which count as labels."""
+        self._examples = examples or {}
         self.ontology, self._places, self._wordnet = ontology, places, wordnet
         self.concepts_of, self.terms_of = concepts_of, _inverted(concepts_of)
         self.accepted = functools.lru_cache(maxsize=1 << 12)(self._accepted)
@@ -39,6 +46,8 @@ class Coverage:
     def named(self, phrase: str) -> list[int]:
         """The concepts that have a form of the folded phrase as a label."""
         for form in forms(phrase, self._wordnet):
+            if self._examples.get(form):
+                return self._examples[form]
             if labels := self.ontology.labelled(form):
                 best = min(rank for _, _, rank in labels)
                 return list(dict.fromkeys(concept for concept, _, rank in labels if rank == best))

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 import recoskq_embeddings
 from recoskq import Vocabulary, fold
+from recoskq_hybrid.adapting.adaptation import LEAST_PROBABILITY, Adaptation
 from recoskq_hybrid.free_terms import FreeTerms
+from recoskq_hybrid.match_scores import ALIKE
 from recoskq_hybrid.ngrams import NGrams
 from recoskq_taxonomies import HIDDEN, Ontology, local_name
 from recoskq_understanding import VisitorModel
@@ -134,28 +136,38 @@ class Texts:
 
 
 class TeamConcepts:
-    """Scores a phrase against a team's ontology, with no training: a concept is as close as its closest label."""
+    """Scores a phrase against a team's ontology. With no adaptation, a concept is as close as its closest label.
 
-    def __init__(self, ontology: Ontology, models: Models) -> None:
-        self.ontology, self._models = ontology, models
+    A concept matches from the score `least` on.
+    """
+
+    def __init__(self, ontology: Ontology, models: Models, adaptation: Adaptation | None) -> None:
+        self.ontology, self._models, self._adaptation = ontology, models, adaptation
+        self.least = LEAST_PROBABILITY if adaptation else ALIKE
 
     def scores(self, phrase: str) -> Scores:
+        if self._adaptation:
+            return self._adaptation.probabilities(phrase)
         (owners, labels), scores = self._labels, np.zeros(len(self.ontology.iris))
         np.maximum.at(scores, owners, labels.likeness(phrase))
         return scores
 
     @cached_property
     def _labels(self) -> tuple[NDArray[np.intp], Texts]:
-        labelled = ((concept, self.ontology.labels(concept)) for concept in range(len(self.ontology.iris)))
-        pairs = [
-            (concept, text)
-            for concept, labels in labelled
-            for text, _, rank in labels
-            if rank != HIDDEN or len(labels) == 1
-        ]
-        return np.array([concept for concept, _ in pairs], np.intp), Texts(
-            [text for _, text in pairs], "the ontology", self._models
-        )
+        pairs = visible_labels(self.ontology)
+        owners = np.array([concept for concept, _ in pairs], np.intp)
+        return owners, Texts([text for _, text in pairs], "the ontology", self._models)
+
+
+def visible_labels(ontology: Ontology) -> list[tuple[int, str]]:
+    """Each concept with each of its labels. A hidden one counts only if there is no other."""
+    labelled = ((concept, ontology.labels(concept)) for concept in range(len(ontology.iris)))
+    return [
+        (concept, text)
+        for concept, labels in labelled
+        for text, _, rank in labels
+        if rank != HIDDEN or len(labels) == 1
+    ]
 
 
 class Likeness:

@@ -1,10 +1,12 @@
 """The `hybrid` similarity, which loads the ontologies and the model once, and prepares them for each data set."""
 
 import functools
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recoskq import Annex, Places
+from recoskq import Annex, Places, SpecError
+from recoskq_hybrid.adapting.adaptation import load_adaptation
 from recoskq_hybrid.concept_coverage import Coverage, TourismCoverage
 from recoskq_hybrid.corrections import Corrections
 from recoskq_hybrid.data_knowledge import Knowledge
@@ -15,24 +17,33 @@ from recoskq_hybrid.scorer import HybridScorer
 from recoskq_hybrid.term_linker import Linker
 from recoskq_hybrid.tourism_lexicon import Lexicon
 from recoskq_ontologies import TOURISM
-from recoskq_taxonomies import load_ontology, load_wordnet
+from recoskq_taxonomies import Ontology, load_ontology, load_wordnet
 from recoskq_understanding import visitor_model
 
 if TYPE_CHECKING:
     from recoskq_embeddings import Encoder
+    from recoskq_hybrid.adapting.report import Report
 
 
 class Hybrid:
-    """The `hybrid` similarity. `ontology` and `corrections` are the user's own files.
+    """The `hybrid` similarity. `ontology`, `corrections` and `adapted` are the user's own files.
 
     `encoder` compares phrases with that ontology and with free-form terms. With none, no model is used at all.
     """
 
     def __init__(
-        self, ontology: str | None, encoder: "Encoder | None", corrections: str | None = None, bundled: Path = TOURISM
+        self,
+        ontology: str | None,
+        encoder: "Encoder | None",
+        corrections: str | None = None,
+        bundled: Path = TOURISM,
+        *,
+        adapted: str | None = None,
     ) -> None:
         self._team, self._corrections = load_ontology(ontology) if ontology else None, Corrections(corrections)
         self._encoder, self._bundled = encoder, bundled
+        self._adaptation = load_adaptation(adapted, self._adaptable(), visitor_model()) if adapted else None
+        self.warnings = self._team.warnings if self._team else ()
         self._team_links: dict[str, list[int]] = {}
         self._latest: Knowledge | None = None
         self._library = Library(visitor_model()) if encoder else None
@@ -44,7 +55,7 @@ class Hybrid:
         else:
             self._latest = knowledge = self._knowledge(places)
         library = self._library if places.has_descriptions else None
-        return HybridScorer(knowledge, self._corrections, self._team.warnings if self._team else (), library)
+        return HybridScorer(knowledge, self._corrections, self.warnings, library)
 
     def annexes(self, places: Places) -> list[Annex]:
         """The vectors of the descriptions, for a saved index."""
@@ -53,6 +64,20 @@ class Hybrid:
     def names_of(self, term: str) -> dict[str, str]:
         """What the term is called in each language. The user's own ontology has the first word."""
         return self._lexicon.ontology.names_of(term) | (self._team.names_of(term) if self._team else {})
+
+    def adapt(self, output: str | os.PathLike[str], examples: str | os.PathLike[str] | None = None) -> "Report":
+        """Learn from the ontology's labels and a CSV file of example phrases, and write the file for `adapted=`."""
+        from recoskq_hybrid.adapting.learning import adapt
+
+        return adapt(self._adaptable(), self._models[0], examples, output)
+
+    def _adaptable(self) -> Ontology:
+        if not self._team or self._encoder is not visitor_model():
+            raise SpecError(
+                "Adapting needs your ontology and the bundled model. Write hybrid:ontology=FILE,adapted=FILE, "
+                "with no model=."
+            )
+        return self._team
 
     def _knowledge(self, places: Places) -> Knowledge:
         vocabulary, wordnet = places.vocabulary, self._lexicon.wordnet
@@ -63,7 +88,13 @@ class Hybrid:
             self._team_links = links = {
                 term: known[term] if term in known else self._team.of_term(term) for term in vocabulary.terms
             }
-            team = Coverage(self._team, list(links.values()), places, wordnet)
+            team = Coverage(
+                self._team,
+                list(links.values()),
+                places,
+                wordnet,
+                self._adaptation.examples if self._adaptation else None,
+            )
         free = FreeTerms(vocabulary, *tourism.unlinked(), wordnet)
         return Knowledge(places, tourism, team, free, Likeness(vocabulary, free, *self._models), wordnet)
 
@@ -80,4 +111,4 @@ class Hybrid:
         # Nobody should be sent to an adult venue on a guess.
         never = self._lexicon.catch_alls | self._lexicon.below("AdultVenue")
         models = Models(visitor_model() if self._encoder else None, self._encoder, self._lexicon.ontology, never)
-        return models, TeamConcepts(self._team, models) if self._team else None
+        return models, TeamConcepts(self._team, models, self._adaptation) if self._team else None

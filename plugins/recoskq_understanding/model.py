@@ -9,6 +9,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from recoskq_models.probabilities import calibrated, evidence, log_probabilities
 from recoskq_models.visitor_text import FOLDER, HEADS, SHARPNESS, WORD, letter_runs, lowered
 
 Floats = NDArray[np.float32]
@@ -99,11 +100,7 @@ class VisitorModel:
 
         Several kinds may serve, or none, so a row need not sum to 1.
         """
-        logs = _log_probabilities(vectors @ self._kind_vectors)[:, :-1]
-        own, behind, level = self._facts["calibration"]
-        odds = own * logs + behind * (logs - logs.max(axis=1, keepdims=True)) + level
-        probabilities: Floats = 1.0 / (1.0 + np.exp(-odds.clip(-60, 60)))
-        return probabilities
+        return calibrated(evidence(vectors @ self._kind_vectors), self._facts["calibration"])
 
     def words(self, sentence: str) -> list[Word]:
         """Each word and sign of the sentence, with the mean of its tokens' scores."""
@@ -116,15 +113,9 @@ class VisitorModel:
             overlaps = (starts < bounds[:, 1:]) & (stops > bounds[:, :1])
             means = overlaps @ marks / overlaps.sum(axis=1, keepdims=True).clip(min=1)
             heads = np.split(means, np.cumsum([len(choices) for choices in HEADS.values()])[:-1], axis=1)
-            rows = zip(*map(_log_probabilities, heads), strict=True)
+            rows = zip(*map(log_probabilities, heads), strict=True)
             words += [Word(*span, dict(zip(HEADS, row, strict=True))) for span, row in zip(some, rows, strict=True)]
         return words
-
-
-def _log_probabilities(scores: Floats) -> Floats:
-    shifted = scores - scores.max(axis=1, keepdims=True)
-    logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-    return logs
 
 
 @functools.cache

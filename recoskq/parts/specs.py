@@ -48,7 +48,9 @@ def anchored_spec(spec: Any) -> Any:
     if not isinstance(spec, str):
         return spec
     name, options = parse_spec(spec)
-    files = {key: anchored(options[key]) for key in ("file", "model", "ontology", "corrections") if key in options}
+    files = {
+        key: anchored(options[key]) for key in ("file", "model", "ontology", "corrections", "adapted") if key in options
+    }
     functions = {key: _anchored_function(value) for key, value in options.items() if ".py:" in value}
     return _written(_anchored_function(name), options | functions | files)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from recoskq_models.training.kinds import Kinds
 from recoskq_models.training.markup import NAME, Phrase, Piece, Sentence, read_phrases, read_qualities, read_sentences
-from recoskq_models.training.nonsense import Nonsense
+from recoskq_models.training.nonsense import Nonsense, mashed
 from recoskq_models.training.open_lists import BRANDS, read_open_lists
 
 LANGUAGES = ("en", "es", "fr", "de", "it", "pt", "nl", "ca", "fi", "pl", "ru", "sv")
@@ -121,11 +121,7 @@ class Corpus:
 
     def _noun(self, language: str) -> Piece:
         """Now and then it is no word at all, since a team's own terms may be new to the model."""
-        return (
-            Piece(self._nonsense.mashed(), "w")
-            if self._rng.random() < 0.03
-            else self._rng.choice(self._nouns[language])
-        )
+        return Piece(mashed(self._rng), "w") if self._rng.random() < 0.03 else self._rng.choice(self._nouns[language])
 
     def _joined(self, first: Sentence) -> Sentence:
         second = self._rng.choice(self._by_language[first.language])

@@ -1,4 +1,4 @@
-"""Writes a trained network as the files that the package ships, with its probabilities calibrated."""
+"""Writes a trained network as the files that the package ships."""
 
 import json
 import tempfile
@@ -10,41 +10,10 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
 from tokenizers import Tokenizer
-from torch import Tensor
 from torch.nn import functional
 
-from recoskq_models.training.batches import Batch
 from recoskq_models.training.fused_attention import FusedAttention
 from recoskq_models.training.network import ByteRows, Network, Outputs
-
-# Only this many of a phrase's likeliest kinds take part in the calibration.
-_CALIBRATED = 6
-
-
-def calibration(network: Network, held_out: Sequence[Batch]) -> list[float]:
-    """The weights of a logistic model of whether a kind serves a phrase that training never showed.
-
-    Several kinds may serve, and then they split the network's probability. So the model's inputs are a kind's log
-    probability, the same less that of the likeliest kind, and 1.
-    """
-    inputs, serves = [], []
-    with torch.no_grad():
-        for batch in held_out:
-            logs = functional.log_softmax(network.scores(network(*batch[:3]).vectors), dim=1)[:, :-1]
-            best, kinds = logs.topk(_CALIBRATED, dim=1)
-            inputs.append(torch.stack([best, best - best[:, :1], torch.ones_like(best)], dim=2).flatten(0, 1))
-            serves.append((batch.targets.gather(1, kinds) > 0).float().flatten())
-    weights = torch.zeros(3, requires_grad=True)
-    optimiser = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")
-
-    def loss() -> Tensor:
-        optimiser.zero_grad()
-        value = functional.binary_cross_entropy_with_logits(torch.cat(inputs) @ weights, torch.cat(serves))
-        value.backward()  # type: ignore[no-untyped-call]
-        return value
-
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
-    return [round(weight, 4) for weight in weights.tolist()]
 
 
 def export(network: Network, tokenizer: Tokenizer, kinds: Sequence[str], weights: list[float], folder: Path) -> None:

@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from recoskq_models.training.batches import IGNORED, Batch
 from recoskq_models.training.network import Network
+from recoskq_models.training.precision import fastest_precision
 from recoskq_models.visitor_text import HEADS
 
 # How much each of HEADS counts in a sentence's loss.
@@ -22,7 +23,7 @@ _KEEPING = 3.0
 
 def loss_of(network: Network, batch: Batch, base: Network | None) -> Tensor:
     """With `base`, the meanings are also held near that network's, which knows far more subjects than our data has."""
-    with torch.autocast("cpu", torch.bfloat16):
+    with fastest_precision():
         vectors, marks, meanings = network(*batch[:3])
     if batch.task == "phrases":
         loss = functional.cross_entropy(network.scores(vectors), batch.targets)
@@ -34,7 +35,7 @@ def loss_of(network: Network, batch: Batch, base: Network | None) -> Tensor:
         return loss
     # The base model takes a denial for what it denies, so only the wishes and the sentences that show them are held.
     held = len(meanings) // 2 if batch.task == "qualities" else len(meanings)
-    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+    with torch.no_grad(), fastest_precision():
         wanted: Tensor = base(*(each[:held] for each in batch[:3])).meanings
     return loss + _KEEPING * (1 - torch.sum(meanings[:held] * wanted, dim=1)).mean()
 

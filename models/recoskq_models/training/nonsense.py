@@ -41,21 +41,25 @@ class Nonsense:
 
     def text(self) -> str:
         rng = self._rng
-        make, language = rng.choice((self.mashed, self._made_up, self._idle_word)), rng.choice(self._languages)
+        make, language = rng.choice((self._mashed, self._made_up, self._idle_word)), rng.choice(self._languages)
         return " ".join(make(language) for _ in range(rng.choice((1, 1, 2))))
 
-    def mashed(self, language: str = "") -> str:
-        rows = self._rng.choice(_KEYBOARDS)
-        return "".join(self._rng.choice(rows[at % len(rows)]) for at in range(self._rng.randint(4, 9)))
+    def _mashed(self, language: str) -> str:
+        return mashed(self._rng)
 
     def _made_up(self, language: str) -> str:
         word = ""
         for _ in range(self._rng.randint(6, 10)):
             word += self._rng.choice(self._next_letters.get((language, word[-2:])) or self._next_letters[language, ""])
-        return self.mashed() if word in self._known else word
+        return mashed(self._rng) if word in self._known else word
 
     def _idle_word(self, language: str) -> str:
         return self._rng.choice(self._idle[language])
+
+
+def mashed(rng: random.Random) -> str:
+    rows = rng.choice(_KEYBOARDS)
+    return "".join(rng.choice(rows[at % len(rows)]) for at in range(rng.randint(4, 9)))
 
 
 def _words(text: str) -> list[str]:

@@ -17,12 +17,14 @@ from torch.nn import functional
 from transformers import AutoModel
 
 from recoskq_models.training.batches import Batch, phrase_batches, quality_batches, sentence_batches
+from recoskq_models.training.calibration import calibration, likeliest
 from recoskq_models.training.corpus import Corpus
-from recoskq_models.training.export import calibration, export
+from recoskq_models.training.export import export
 from recoskq_models.training.kinds import Kinds
 from recoskq_models.training.losses import loss_of
 from recoskq_models.training.markup import Phrase
 from recoskq_models.training.network import Network
+from recoskq_models.training.precision import fastest_precision
 from recoskq_models.training.vocabulary import smaller_tokenizer
 from recoskq_taxonomies import load_wordnet
 
@@ -48,7 +50,7 @@ def _texts(corpus: Corpus) -> Iterator[tuple[str, float]]:
 
 def _start_from_centres(network: Network, batches: Iterator[Batch]) -> None:
     """Begin each kind's vector at the mean of its phrases, so that the first steps do not undo what the base knows."""
-    with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
+    with torch.no_grad(), fastest_precision():
         sums = sum(batch.targets.T @ network(*batch[:3]).vectors for batch in batches)
         network.kinds.copy_(functional.normalize(0.01 * network.kinds + sums, dim=1))
 
@@ -91,6 +93,13 @@ def _fit(
     network.eval()
 
 
+def _calibration(network: Network, held_out: Sequence[Batch]) -> list[float]:
+    with torch.no_grad():
+        scores = torch.cat([network.scores(network(*batch[:3]).vectors) for batch in held_out])
+    serves = torch.cat([batch.targets for batch in held_out]) > 0
+    return calibration(*likeliest(scores.numpy(), serves.numpy()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -109,7 +118,7 @@ def main() -> None:
     named: list[Phrase] = [*kinds.labels(), *(each for each in corpus.phrases if not each.kinds)]
     _start_from_centres(network, phrase_batches(named, tokenizer, kinds.names, rng))
     _fit(network, corpus, tokenizer, kinds.names, given.passes, rng)
-    weights = calibration(network, list(phrase_batches(corpus.held_out, tokenizer, kinds.names, rng)))
+    weights = _calibration(network, list(phrase_batches(corpus.held_out, tokenizer, kinds.names, rng)))
     export(network, tokenizer, kinds.names, weights, given.output)
 
 
