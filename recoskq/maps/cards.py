@@ -13,7 +13,7 @@ from recoskq.hours_syntax.states import DAY, HOUR, state_at
 # Each attribute's titles, in lower case and with only their letters. The earlier one is preferred.
 _TITLES = {
     "floor": ("addrfloor", "floor", "level", "etage", "planta"),
-    "website": ("website", "contactwebsite", "url", "homepage", "web", "siteweb", "websites"),
+    "website": ("website", "contactwebsite", "url", "homepage", "web", "weburl", "siteweb", "websites"),
     "phone": ("phone", "contactphone", "telephone", "tel", "telefono", "telefon", "phones"),
     "wheelchair": ("wheelchair", "wheelchairaccessible", "accessible"),
 }
