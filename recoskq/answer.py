@@ -5,7 +5,6 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from recoskq.costs.preparing import PreparedCost
 from recoskq.data.places import Places
 from recoskq.errors import PartError
 from recoskq.exports.understood import understood
@@ -19,7 +18,7 @@ from recoskq.routes.planning import RoutePlanner
 from recoskq.routes.trips import TripRouter
 from recoskq.search.distance_warnings import plain_distance_warnings
 from recoskq.search.filter import Servable
-from recoskq.search.plain import Found
+from recoskq.search.plain import Found, PlainSearch
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.solve import Group, Outcome
@@ -135,7 +134,7 @@ def plain_answer(
     snapshot: Snapshot,
     query: Query,
     origin: Origin,
-    cost: PreparedCost,
+    plain: PlainSearch,
     asked: Sequence[MatchedWish],
     warnings: list[str],
     found: Found,
@@ -156,8 +155,8 @@ def plain_answer(
         else:
             wish, meaning = matched.wish, matched.meaning
             unmatched.append(Unmatched(wish.keyword, meaning.reason, list(meaning.suggestions), wish.count))
-    warnings += snapshot.mask_for(options).warnings + cost.warnings
-    warnings += origin.notes if places.planar else plain_distance_warnings(snapshot, origin, options, cost, found)
+    warnings += plain.warnings
+    warnings += origin.notes if places.planar else plain_distance_warnings(snapshot, origin, options, plain.cost, found)
     planner = RoutePlanner(snapshot, snapshot.time_limit_for(options), False)
     status: Any = "optimal" if is_optimal else "approximate"
     parts, origins = Parts(reach, spread, semantic), origin.coordinates

@@ -37,7 +37,6 @@ from recoskq.search.collect import collect
 from recoskq.search.distance_warnings import distance_warnings
 from recoskq.search.diverse import diversify
 from recoskq.search.filter import filter_wishes
-from recoskq.search.plain import is_plain, solve_plain
 from recoskq.search.plan_trips import plan_trips
 from recoskq.search.protocol import Solver
 from recoskq.search.snapshot import Snapshot
@@ -176,13 +175,13 @@ class Engine:
         snapshot, statistics = self._snapshot, Statistics()
         origin = snapshot.locator.origin(lat, lon, x, y, at)
         query, cost = self._parse(snapshot, keywords, options)
-        if is_plain(snapshot, query.options, cost.cost):
+        if plain := snapshot.plain(query.options, cost):
             wishes, warnings = snapshot.match(query)
             statistics.matching = statistics.lap()
-            found = solve_plain(snapshot, origin.point, query.options, cost.cost, wishes)
+            found = plain.solve(origin.point, wishes)
             statistics.solving = statistics.lap()
             if found:
-                return plain_answer(snapshot, query, origin, cost, wishes, warnings, found, statistics)
+                return plain_answer(snapshot, query, origin, plain, wishes, warnings, found, statistics)
         return self._step_by_step(snapshot, origin, query, cost, statistics)
 
     @staticmethod

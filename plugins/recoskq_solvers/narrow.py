@@ -8,7 +8,7 @@ import math
 
 from recoskq.kernels import LARGEST, LEAF_SIZE, Record, View, apart, has_rival, inlined, is_rival, split, step
 from recoskq_solvers.bounds import anchor_is_open, bound_with, is_open, semantic_with
-from recoskq_solvers.heap import heapify, pop, precedes, push
+from recoskq_solvers.heap import heapify, pop, precedes, push, sink
 from recoskq_solvers.state import ANCHOR, SEVERAL, Workspace
 
 
@@ -84,11 +84,16 @@ def surface(view: View, workspace: Workspace, level: Record, slot: int) -> bool:
         if pieces[entries[begin].piece].place >= 0:
             found = True
             break
-        # The new entries wait one slot past the end, clear of the heap's scratch.
-        waiting = end + 1
+        # The new entries wait past the end, clear of the heap's scratch.
+        waiting = end + 2
         last = unfold(view, workspace, level, slot, begin, waiting)
-        end = pop(entries, pieces, begin, end)
-        for index in range(waiting, last):
+        if last == waiting:
+            end = pop(entries, pieces, begin, end)
+            continue
+        # The nearer half comes last. It takes its parent's place at the top, and mostly stays there.
+        entries[end] = entries[last - 1]
+        sink(entries, pieces, begin, end, begin)
+        for index in range(waiting, last - 1):
             entries[end] = entries[index]
             push(entries, pieces, begin, end)
             end += 1

@@ -2,7 +2,7 @@
 
 import math
 
-from recoskq.kernels.formula import add_gap, add_reach, combine, parts
+from recoskq.kernels.formula import add_gap, add_reach, combine, parts, reach_and_semantic, spread_of
 from recoskq.kernels.jit import inlined, small_kernel, step
 from recoskq.kernels.layout import NODE, Array, Record, View, record
 from recoskq.kernels.pieces import apart, gap_of, open_point, open_run, place_at, split
@@ -46,19 +46,18 @@ def appraise_group(
         return NO_MATCH, 0.0, 0.0, 0.0, 0.0, 0.0
     if has_clash(view, group):
         return CLASH, math.inf, math.inf, 0.0, 0.0, 0.0
-    outcome, least, moved = PRICED, math.inf, True
-    reach = spread = semantic = cost = 0.0
-    first = -1.0
-    while moved:
-        reach, spread, semantic = parts(view, group, count)
-        cost = combine(query, reach, spread, semantic)
-        least, first, moved = min(least, cost), cost if first < 0.0 else first, False
-        for keyword in range(count if settle and outcome == PRICED else 0):
-            if _move(view, group, keyword, floor, least * (1.0 + TIE), unnamed, stack):
-                moved = True
-                if query.lazy:
-                    outcome = MOVED
-                    break
+    reach, spread, semantic = parts(view, group, count)
+    first = cost = least = combine(query, reach, spread, semantic)
+    # The keywords take turns, until each has had one since the last move.
+    outcome, keyword, waiting = PRICED, 0, count if settle else 0
+    while waiting and outcome == PRICED:
+        waiting -= 1
+        if _move(view, group, keyword, spread, floor, least * (1.0 + TIE), unnamed, stack):
+            reach, spread, semantic = parts(view, group, count)
+            cost, waiting = combine(query, reach, spread, semantic), count - 1
+            outcome = MOVED if query.lazy else PRICED
+        keyword = (keyword + 1) % count
+        least = min(least, cost) if keyword == 0 else least
     for keyword in range(count):
         stop, piece = stops[keyword], group[keyword]
         stop.place, stop.run, stop.distance, stop.gap = piece.place, piece.run, piece.reach, gap_of(view, piece)
@@ -93,7 +92,7 @@ def _find_place(view: View, run: int, place: int, stack: Array) -> bool:
     while depth > 0:
         depth -= 1
         node = record_at(view.runs[run].nodes, stack[depth].node, NODE)
-        if not (node.x0 <= x <= node.x1 and node.y0 <= y <= node.y1 and node.z0 <= z <= node.z1):
+        if not _holds(node, x, y, z):
             continue
         if node.child >= 0:
             stack[depth].node, stack[depth + 1].node = node.child, node.child + 1
@@ -103,6 +102,11 @@ def _find_place(view: View, run: int, place: int, stack: Array) -> bool:
             if place_at(view, run, index) == place:
                 return open_point(view, run, view.runs[run].keyword, index, stack[0])
     return False
+
+
+@inlined
+def _holds(box: Record, x: float, y: float, z: float) -> bool:
+    return bool(box.x0 <= x <= box.x1 and box.y0 <= y <= box.y1 and box.z0 <= z <= box.z1)
 
 
 @inlined
@@ -119,10 +123,20 @@ def _may_be_better(view: View, unnamed: Array, piece: Record, current: Record) -
 
 
 @step
-def _move(view: View, group: Array, keyword: int, floor: float, ceiling: float, unnamed: Array, stack: Array) -> bool:
-    """Give the keyword the best place by the tie rule that keeps the cost between the floor and the ceiling."""
+def _move(
+    view: View, group: Array, keyword: int, spread: float, floor: float, ceiling: float, unnamed: Array, stack: Array
+) -> bool:
+    """Give the keyword the best place by the tie rule that keeps the cost between the floor and the ceiling.
+
+    `spread` is that of the whole group.
+    """
     query, current = view.query[0], group[keyword]
-    reach, spread, semantic = parts(view, group, keyword)
+    reach, semantic = reach_and_semantic(query, group, keyword)
+    # The other keywords alone have the same spread, unless this one is in the widest pair.
+    for other in range(query.keywords):
+        if other != keyword and apart(query, view.row_of, view.rows, group[other], current) >= spread:
+            spread = spread_of(view, group, keyword)
+            break
     moved = False
     for run in range(len(view.runs)):
         if not serves(view.runs[run], keyword) or view.runs[run].gap > gap_of(view, current):
@@ -134,15 +148,10 @@ def _move(view: View, group: Array, keyword: int, floor: float, ceiling: float, 
             piece = stack[depth]
             if not _may_be_better(view, unnamed, piece, current):
                 continue
-            far, joined = spread, False
-            for other in range(query.keywords):
-                if other != keyword:
-                    distance = apart(query, view.row_of, view.rows, group[other], piece)
-                    far = max(far, distance)
-                    # A subtree around a place of the group may hold that very place.
-                    joined |= piece.place == group[other].place or (piece.place < 0 and distance == 0.0)
-            new_reach = add_reach(query, reach, piece.reach, joined)
-            cost = combine(query, new_reach, far, add_gap(query, semantic, piece.charge))
+            cost, joined = -math.inf, False
+            # No bound can rule out a subtree around the keyword's own place.
+            if piece.place >= 0 or not _holds(piece, current.x0, current.y0, current.z0):
+                cost, joined = _cost_with(view, group, piece, reach, spread, semantic, ceiling)
             if cost > ceiling:
                 continue
             if piece.place < 0:
@@ -151,3 +160,24 @@ def _move(view: View, group: Array, keyword: int, floor: float, ceiling: float, 
                 group[keyword] = piece
                 moved = True
     return moved
+
+
+@inlined
+def _cost_with(
+    view: View, group: Array, piece: Record, reach: float, spread: float, semantic: float, ceiling: float
+) -> tuple[float, bool]:
+    """The least cost if the piece's keyword takes it, and whether it may be a place of the group already.
+
+    The parts are those of the other keywords. It stops measuring once the cost is past the ceiling.
+    """
+    query, joined = view.query[0], False
+    semantic, least_reach = add_gap(query, semantic, piece.charge), add_reach(query, reach, piece.reach, True)
+    for other in range(query.keywords):
+        if other != piece.keyword:
+            distance = apart(query, view.row_of, view.rows, group[other], piece)
+            spread = max(spread, distance)
+            # A subtree around a place of the group may hold that very place.
+            joined |= piece.place == group[other].place or (piece.place < 0 and distance == 0.0)
+            if combine(query, least_reach, spread, semantic) > ceiling:
+                return math.inf, joined
+    return combine(query, add_reach(query, reach, piece.reach, joined), spread, semantic), joined

@@ -34,17 +34,29 @@ def add_gap(query: Record, semantic: float, gap: float) -> float:
 @step
 def parts(view: View, group: Array, without: int) -> tuple[float, float, float]:
     """The reach, spread and semantic part of `group`, a piece for each keyword, less keyword `without`."""
-    query = view.query[0]
-    reach = math.inf if query.phi1 == SMALLEST else 0.0
-    spread = semantic = 0.0
+    reach, semantic = reach_and_semantic(view.query[0], group, without)
+    return reach, spread_of(view, group, without), semantic
+
+
+@step
+def reach_and_semantic(query: Record, group: Array, without: int) -> tuple[float, float]:
+    reach, semantic = math.inf if query.phi1 == SMALLEST else 0.0, 0.0
     for keyword in range(query.keywords):
         if keyword == without:
             continue
         piece, joined = group[keyword], False
-        for earlier in range(keyword):
-            if earlier != without:
-                joined |= group[earlier].place == piece.place
-                spread = max(spread, apart(query, view.row_of, view.rows, group[earlier], piece))
+        for earlier in range(keyword if query.phi1 == TOTAL else 0):
+            joined |= earlier != without and group[earlier].place == piece.place
         reach = add_reach(query, reach, piece.reach, joined)
         semantic = add_gap(query, semantic, piece.charge)
-    return reach, spread, semantic
+    return reach, semantic
+
+
+@step
+def spread_of(view: View, group: Array, without: int) -> float:
+    query, spread = view.query[0], 0.0
+    for keyword in range(query.keywords):
+        for earlier in range(0 if keyword == without else keyword):
+            if earlier != without:
+                spread = max(spread, apart(query, view.row_of, view.rows, group[earlier], group[keyword]))
+    return spread

@@ -99,15 +99,20 @@ QUERY = record(
 )
 
 
-def _packer(kind: np.dtype[np.void], part: slice = slice(None)) -> struct.Struct:
-    codes = ["q" if kind[name] == np.int64 else kind[name].char for name in kind.names or ()]
-    codes[-1] += "x" * (kind.itemsize - struct.calcsize("=" + "".join(codes)))
+def packer(kind: np.dtype[np.void], part: slice = slice(None)) -> struct.Struct:
+    """Packs or unpacks some of a record's fields, each with the padding that follows it."""
+    names = kind.names or ()
+    starts = [(kind.fields or {})[name][1] for name in names]
+    codes = [
+        ("q" if kind[name] == np.int64 else kind[name].char) + "x" * (stop - start - kind[name].itemsize)
+        for name, start, stop in zip(names, starts, [*starts[1:], kind.itemsize], strict=True)
+    ]
     return struct.Struct("=" + "".join(codes[part]))
 
 
 # Each of these packs fields of a record into their bytes, several times faster than NumPy would. A RUN's head is the
 # same in every query, so it is packed once. Its tail is its keyword and its count.
-query_bytes, run_head, run_tail = _packer(QUERY).pack, _packer(RUN, slice(-2)).pack, _packer(RUN, slice(-2, None)).pack
+query_bytes, run_head, run_tail = packer(QUERY).pack, packer(RUN, slice(-2)).pack, packer(RUN, slice(-2, None)).pack
 
 
 class Block(NamedTuple):

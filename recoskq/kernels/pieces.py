@@ -60,25 +60,25 @@ def _from_people(query: Record, people: Array, piece: Record) -> float:
 
 
 @inlined
-def _locate(view: View, piece: Record) -> None:
-    """Set the piece's distance from the query."""
+def _line_to(view: View, box: Record) -> float:
+    """A lower bound on the distance from the query to a piece or a node. A straight line to a place is exact."""
     query = view.query[0]
-    if len(view.people):
-        piece.line = piece.reach = query.factor * _from_people(query, view.people, piece)
-    else:
-        piece.line = piece.reach = query.factor * straight(query, query.x, query.y, query.z, piece)
+    line = (
+        _from_people(query, view.people, box) if len(view.people) else straight(query, query.x, query.y, query.z, box)
+    )
+    bound: float = query.factor * line
+    return bound
 
 
 @inlined
-def _subtree(view: View, run_index: int, keyword: int, node_index: int, piece: Record) -> None:
+def _subtree(view: View, run_index: int, keyword: int, node_index: int, line: float, piece: Record) -> None:
     run = view.runs[run_index]
     node = record_at(run.nodes, node_index, NODE)
     piece.x0, piece.y0, piece.z0 = node.x0, node.y0, node.z0
     piece.x1, piece.y1, piece.z1 = node.x1, node.y1, node.z1
     piece.place, piece.node, piece.size = -1, node_index, node.stop - node.start
-    piece.run, piece.keyword = run_index, keyword
+    piece.run, piece.keyword, piece.line, piece.reach = run_index, keyword, line, line
     piece.charge = record_at(run.scores, middle_of(node), SCORE).least_below if run.scores else run.charge
-    _locate(view, piece)
 
 
 @inlined
@@ -90,7 +90,8 @@ def middle_of(node: Record) -> int:
 @step
 def open_run(view: View, run_index: int, piece: Record) -> None:
     """Make `piece` the whole of a run, for the first keyword of its wish."""
-    _subtree(view, run_index, view.runs[run_index].keyword, view.runs[run_index].root, piece)
+    run = view.runs[run_index]
+    _subtree(view, run_index, run.keyword, run.root, _line_to(view, record_at(run.nodes, run.root, NODE)), piece)
 
 
 @inlined
@@ -105,10 +106,11 @@ def split(view: View, piece: Record, pieces: Array, end: int) -> int:
     run = view.runs[run_index]
     node = record_at(run.nodes, piece.node, NODE)
     if node.child >= 0:
-        left = straight(query, query.x, query.y, query.z, record_at(run.nodes, node.child, NODE))
-        right = straight(query, query.x, query.y, query.z, record_at(run.nodes, node.child + 1, NODE))
+        left = _line_to(view, record_at(run.nodes, node.child, NODE))
+        right = _line_to(view, record_at(run.nodes, node.child + 1, NODE))
         for half in range(2):
-            _subtree(view, run_index, keyword, node.child + (1 - half if left < right else half), pieces[end])
+            side = 1 - half if left < right else half
+            _subtree(view, run_index, keyword, node.child + side, right if side else left, pieces[end])
             end += pieces[end].charge < math.inf
         return end
     for index in range(node.start, node.stop):
@@ -143,7 +145,7 @@ def open_point(view: View, run_index: int, keyword: int, index: int, piece: Reco
     piece.place, piece.site, piece.size = point.place, point.site, 1
     piece.run, piece.keyword = run_index, keyword
     piece.charge = record_at(run.scores, index, SCORE).gap if run.scores else run.charge
-    _locate(view, piece)
+    piece.line = piece.reach = _line_to(view, piece)
     if query.lazy:
         piece.reach = view.reaches[point.site]
     return bool(piece.reach <= query.radius and piece.charge < math.inf)

@@ -1,6 +1,7 @@
 """The places of a snapshot, as layers: the ones that the index was built on, then a few of those added since."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +41,12 @@ class Layer:
 
     def size(self, term: int) -> int:
         """How many of its places have the term."""
-        offsets = self.places.by_term[1]
-        size: int = offsets.item(term + 1) - offsets.item(term)
-        return size
+        return self._term_offsets[term + 1] - self._term_offsets[term]
+
+    @cached_property
+    def _term_offsets(self) -> memoryview:
+        """A memory view, which gives one cell faster than an array does."""
+        return self.places.by_term[1].data
 
 
 class Stack(NamedTuple):

@@ -12,13 +12,13 @@ from recoskq.costs.preparing import PreparedCost
 from recoskq.data.places import Places
 from recoskq.errors import QueryError
 from recoskq.geometry.origin import Origin
-from recoskq.kernels.batch import RESULT, Batch
+from recoskq.kernels.batch import RESULT
 from recoskq.kernels.layout import Array
 from recoskq.matching.wishes import MatchedWish
 from recoskq.query.query import Query
 from recoskq.results import Parts
 from recoskq.routes.route import coordinates
-from recoskq.search.plain import Found
+from recoskq.search.plain import Filled, PlainSearch
 from recoskq.search.snapshot import Snapshot
 from recoskq.space import arguments_of
 from recoskq.statistics import Statistics
@@ -44,7 +44,7 @@ class Batched(NamedTuple):
     origins: list[Origin]
     asked: list[Asked]
     first_stops: list[int]  # where each one's stops begin, and where the last one's end
-    batch: Batch
+    filled: Filled
 
 
 class Answers(Sequence[Answer]):
@@ -58,13 +58,14 @@ class Answers(Sequence[Answer]):
     def __init__(
         self,
         snapshot: Snapshot,
+        plain: PlainSearch | None,
         ids: list[Any],
         batches: list[Batched],
         others: dict[int, Answer],
         errors: dict[int, QueryError],
     ) -> None:
         self._snapshot, self._ids, self._batches, self._others = snapshot, ids, batches, others
-        self.errors = dict(sorted(errors.items()))
+        self._plain, self.errors = plain, dict(sorted(errors.items()))
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -88,12 +89,13 @@ class Answers(Sequence[Answer]):
             raise self.errors[number]
         if number in self._others:
             return self._others[number]
-        (_, origins, wanted, first_stops, batch), index = self._homes[number]
-        query, cost, wishes, warnings, served, _ = wanted[index]
-        found = Found(
-            served, batch.results.item(index), batch.stops[first_stops[index] : first_stops[index + 1]].tolist()
+        (_, origins, wanted, first_stops, filled), index = self._homes[number]
+        query, _, wishes, warnings, served, _ = wanted[index]
+        found = filled.found(served, index, first_stops[index])
+        assert self._plain and found
+        return plain_answer(
+            self._snapshot, query, origins[index], self._plain, wishes, [*warnings], found, Statistics()
         )
-        return plain_answer(self._snapshot, query, origins[index], cost, wishes, [*warnings], found, Statistics())
 
     @functools.cached_property
     def _homes(self) -> dict[int, tuple[Batched, int]]:
@@ -109,7 +111,7 @@ class Answers(Sequence[Answer]):
         results, numbers = np.zeros(len(self), RESULT), ("cost", "lower_bound", *Parts._fields)
         unmatched = np.full(len(self), "", object)
         for batched in self._batches:
-            results[batched.numbers] = batched.batch.results
+            results[batched.numbers] = batched.filled.batch.results
             for number, asked in zip(batched.numbers, batched.asked, strict=True):
                 if len(asked.served) < len(asked.wishes):
                     unmatched[number] = ";".join([each.wish.keyword for each in asked.wishes if not each.sources])
@@ -143,8 +145,8 @@ class Answers(Sequence[Answer]):
     def _plain_matches(self) -> Iterator[tuple[Array, ...]]:
         """The columns of each batch's matches."""
         places = self._snapshot.places
-        for numbers, _, wanted, first_stops, batch in self._batches:
-            keywords, ranks = list[str](), list[int]()
+        for numbers, _, wanted, first_stops, filled in self._batches:
+            batch, keywords, ranks = filled.batch, list[str](), list[int]()
             for asked in wanted:
                 given = list(filter(_sources, asked.wishes))
                 keywords += map(_keyword, given)

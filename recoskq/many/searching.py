@@ -15,11 +15,11 @@ from recoskq.geometry.locator import FAR
 from recoskq.geometry.origin import Origin
 from recoskq.kernels.appraise import STOP
 from recoskq.kernels.batch import RESULT, Batch
-from recoskq.kernels.layout import QUERY, RUN
+from recoskq.kernels.layout import RUN
 from recoskq.many.answers import Answers, Asked, Batched
 from recoskq.many.query_columns import QueryColumns, keywords_in
 from recoskq.query.query import Query, make_query
-from recoskq.search.plain import is_plain, plain_query, plain_runs, plain_wishes, run_batch
+from recoskq.search.plain import Filled, plain_runs, plain_wishes
 from recoskq.search.snapshot import Snapshot
 from recoskq.statistics import Statistics
 from recoskq.workers import check_workers, cores
@@ -44,7 +44,7 @@ class ManySearch:
         self._snapshot, self._checker, self._search_one, self._keep_errors = snapshot, checker, search_one, keep_errors
         self._given = {name: list(value) if isinstance(value, Iterator) else value for name, value in given.items()}
         self._options, self._cost = checker.check((), self._given)
-        self._formula: Any = self._cost.cost if is_plain(snapshot, self._options, self._cost.cost) else None
+        self._plain = snapshot.plain(self._options, self._cost)
         self._by_words: dict[object, Asked] = {}
         self._ids: list[Any] = []
         self._others: dict[int, Answer] = {}
@@ -59,7 +59,7 @@ class ManySearch:
         for batched in map(self._solve, batches) if threads < 2 else self._on_threads(batches, threads):
             self._finish(batched)
             solved.append(batched)
-        return Answers(self._snapshot, self._ids, solved, self._others, self._errors)
+        return Answers(self._snapshot, self._plain, self._ids, solved, self._others, self._errors)
 
     def _batch(self, rows: Iterable[tuple[int, tuple[Any, ...]]]) -> Batched | None:
         """The plain queries among these rows, laid out for the solver. The others are answered at once."""
@@ -81,7 +81,7 @@ class ManySearch:
         offsets = np.cumsum([0, *[len(asked.runs) for asked in wanted]], dtype=np.int64) // RUN.itemsize
         first_stops = [0, *itertools.accumulate([len(asked.served) for asked in wanted])]
         batch = Batch.of(offsets, np.zeros(len(numbers), RESULT), np.zeros(first_stops[-1], STOP))
-        return Batched(numbers, origins, wanted, first_stops, batch)
+        return Batched(numbers, origins, wanted, first_stops, Filled(batch))
 
     def _asked(self, cell: Any) -> Asked:
         """Many rows may have the same words, which are then read once."""
@@ -104,22 +104,18 @@ class ManySearch:
             options, cost = self._checker.check(keywords, self._given)
         query = make_query(keywords, options)
         cost = self._checker.suited(cost, options, query.wishes)
-        if not (
-            self._formula and cost.cost is self._formula and (options is self._options or options == self._options)
-        ):
+        is_usual = cost.cost is self._cost.cost and (options is self._options or options == self._options)
+        if not (self._plain and is_usual):
             return Asked(query, cost, [], [], [], b"")
         wishes, warnings = self._snapshot.match(query)
         served = plain_wishes(wishes)
         return Asked(query, cost, wishes, warnings, served, plain_runs(served))
 
     def _solve(self, batched: Batched) -> Batched:
-        snapshot, options, formula = self._snapshot, self._options, self._formula
-        queries = [
-            plain_query(snapshot, origin.point, options, formula, len(asked.served))
-            for origin, asked in zip(batched.origins, batched.asked, strict=True)
-        ]
-        runs = np.frombuffer(b"".join([asked.runs for asked in batched.asked]), RUN)
-        run_batch(snapshot, options, formula, np.frombuffer(b"".join(queries), QUERY), runs, batched.batch)
+        assert self._plain
+        points, sizes = [origin.point for origin in batched.origins], [len(asked.served) for asked in batched.asked]
+        queries, runs = b"".join(map(self._plain.query, points, sizes)), b"".join([each.runs for each in batched.asked])
+        self._plain.fill(queries, runs, batched.filled.batch)
         return batched
 
     def _on_threads(self, batches: Iterable[Batched], threads: int) -> Iterator[Batched]:
@@ -137,9 +133,9 @@ class ManySearch:
 
     def _finish(self, batched: Batched) -> None:
         """Answer the queries that the solver left, and those whose position is so remote that it may be swapped."""
-        is_solved = batched.batch.results["is_solved"]
+        is_solved = batched.filled.batch.results["is_solved"]
         if not (self._snapshot.places.planar or self._options.allow_far):
-            is_solved &= batched.batch.stops["distance"][batched.first_stops[:-1]] <= FAR
+            is_solved &= batched.filled.batch.stops["distance"][batched.first_stops[:-1]] <= FAR
         for index in np.flatnonzero(~is_solved).tolist():
             self._answer_alone(batched.numbers[index], batched.origins[index], batched.asked[index])
 

@@ -43,12 +43,13 @@ class MatchedWish:
     ) -> None:
         self.relevance, self.is_single = relevance, wish.count == 1
         self.wish, self.key, self.meaning, self.sources = wish, wish.key, meaning, sources
-        # The last head is empty, so that joining them with a tail gives whole runs.
-        self.size, self.run_heads = 0, [b""]
-        for accepted, tree, _, size, scores in sources:
-            gap = 1.0 - accepted.score
-            self.run_heads.insert(-1, run_head(gap, gap, scores.address if scores else 0, *tree))
-            self.size += size
+        self.size, self.run_heads = 0, []
+        for source in sources:
+            gap, tree, scores = 1.0 - source.accepted.score, source.tree, source.scores.address if source.scores else 0
+            self.run_heads.append(run_head(gap, gap, scores, tree.points, tree.nodes, tree.root))
+            self.size += source.size
+        # Joining the heads with a tail then gives whole runs.
+        self.run_heads.append(b"")
 
     def runs(self, keyword: int, count: int) -> bytes:
         """The bytes of a RUN for each source, where the wish is the `count` keywords from the one with that number."""

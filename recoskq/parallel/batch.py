@@ -1,10 +1,13 @@
 """Answers a table of queries as lines of JSON, some rows at a time, in any process."""
 
+import codecs
 import json
 import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, nullcontext
 from typing import Any, NamedTuple
+
+import orjson
 
 from recoskq.addresses import is_address
 from recoskq.answer import Answer
@@ -22,7 +25,9 @@ from recoskq.space import arguments_of
 _TASK_SECONDS, _CLUSTER_TASK_SECONDS = 0.03, 0.3
 _MOST_ROWS = 4_096
 
-_encode = json.JSONEncoder(check_circular=False).encode
+# The lines are ASCII, so that no terminal acts on the data's text and no encoding can spoil it.
+_AS_JSON = "recoskq.json_escapes"
+codecs.register_error(_AS_JSON, lambda error: (json.dumps(error.object[error.start : error.end])[1:-1], error.end))  # type: ignore[attr-defined]
 
 
 class _Query(NamedTuple):
@@ -134,6 +139,15 @@ def answer_table(
             yield lines
     if fault:
         raise fault
+
+
+def _encode(described: dict[str, Any]) -> str:
+    try:
+        line = orjson.dumps(described).decode()
+    except TypeError:
+        # It is six times as fast, but refuses a few values, such as half a surrogate pair.
+        return json.dumps(described, separators=(",", ":"))
+    return line if line.isascii() else line.encode("ascii", _AS_JSON).decode()
 
 
 def _queries(table: Table) -> Iterator[_Query]:

@@ -19,7 +19,7 @@ _ONE_WORD = ("count", "prefer", "meal")
 
 def read_wishes(texts: Iterable[str]) -> list[str | Wish]:
     """Each text's wish. A text with no fields stays the keyword that it is."""
-    return [wish for text in texts for wish in _wishes_in(text) or [text]]
+    return [wish for text in texts for wish in (not text.isalnum() and _wishes_in(text)) or (text,)]
 
 
 def read_cell(keywords: list[str]) -> list[str | Wish]:

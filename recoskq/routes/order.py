@@ -1,9 +1,9 @@
 """The shortest open path from node 0 through all others. The solver of the cost `route` finds it."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,9 +34,15 @@ def shortest_order(parts: Registry, lengths: Array, seconds: float = math.inf) -
         passable = lengths < np.inf
         lengths = np.where(passable, lengths, (stops + 1) * lengths.max(where=passable, initial=0.0) or 1.0)
     if stops > _FEW:
-        return Order(*parts.create("cost", "route").order(lengths, seconds))
+        return Order(*_route_cost(parts).order(lengths, seconds))
     orders, cells = _all_orders(stops)
     return Order(orders[lengths.take(cells).sum(axis=0).argmin()].tolist())
+
+
+@lru_cache(maxsize=8)
+def _route_cost(parts: Registry) -> Any:
+    """Making it takes as long as ordering a dozen stops."""
+    return parts.create("cost", "route")
 
 
 @cache

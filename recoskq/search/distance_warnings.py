@@ -54,13 +54,14 @@ def plain_distance_warnings(
     snapshot: Snapshot, origin: Origin, options: Options, cost: PreparedCost, found: Found
 ) -> Sequence[str]:
     """The same for a group that the short way found. Nearly all are so near that there is nothing to look into."""
-    if max(map(_distance, found.stops)) <= min(FAR, _REMOTE * cost.scale):
+    wishes, _, stops = found
+    if max(map(_distance, stops)) <= min(FAR, _REMOTE * cost.scale):
         return origin.notes
     request, _ = snapshot.request(origin, options, cost, Statistics())
     # Only the stops are read.
-    group = Group(Priced(0.0, (0.0, 0.0, 0.0), found.stops, 0.0), (), True, 0.0)
-    counts = [1] * len(found.wishes)
-    servable = Servable(found.wishes, found.wishes, over_own_trees(snapshot.metric, request, found.wishes, counts), {})
+    group = Group(Priced(0.0, (0.0, 0.0, 0.0), stops, 0.0), (), True, 0.0)
+    counts = [1] * len(wishes)
+    servable = Servable(wishes, wishes, over_own_trees(snapshot.metric, request, wishes, counts), {})
     return distance_warnings(snapshot, request, servable, Outcome([group]), cost.scale, options.allow_far)
 
 

@@ -23,6 +23,7 @@ from recoskq.parts.registry import Registry
 from recoskq.query.options import Filters, Options
 from recoskq.search.index_lookup import IndexLookup
 from recoskq.search.outing import outing_of
+from recoskq.search.plain import PlainSearch, allows_plain
 from recoskq.search.protocol import Solver, solves_batches
 from recoskq.search.request import Request
 from recoskq.statistics import Statistics
@@ -50,7 +51,8 @@ class Snapshot:
         self.match = WishMatcher(stack, matcher, self.mask).match
         self.read_sentence = SentenceReader(parts["parser"], names["parser"], stack, matcher).read
         self._time_limit: float = getattr(solver, "time_limit", math.inf)
-        self.solves_batches = solves_batches(solver) and self.lookup.has_block and not metric.lazy
+        self._solves_batches = solves_batches(solver) and self.lookup.has_block and not metric.lazy
+        self._last_plain: tuple[Options | None, PreparedCost | None, PlainSearch | None] = None, None, None
 
     def current(self, with_streets: bool) -> Places:
         """The places less the removed rows, and if asked, with the distance's own annexes."""
@@ -58,18 +60,29 @@ class Snapshot:
         annexes = getattr(self.metric.function, "annexes", ()) if with_streets else ()
         return places.with_annexes(annexes) if annexes else places
 
-    def mask_for(self, options: Options) -> Mask:
+    def _mask_for(self, options: Options) -> Mask:
         return self._unfiltered if options.filters is None else self.mask(options.filters)
 
     def time_limit_for(self, options: Options) -> float:
         return self._time_limit if options.time_limit is None else options.time_limit
+
+    def plain(self, options: Options, cost: PreparedCost) -> PlainSearch | None:
+        """The short way, if the parts and the options allow it. Searches mostly repeat their options."""
+        last_options, last_cost, plain = self._last_plain
+        if options is not last_options or cost is not last_cost:
+            plain = None
+            if self._solves_batches and allows_plain(options, cost.cost, self.time_limit_for(options)):
+                mask = self._mask_for(options)
+                plain = PlainSearch(self.stack, self.solver, self.solver_blame, self.metric.arc, options, cost, mask)
+            self._last_plain = options, cost, plain
+        return plain
 
     def request(
         self, origin: Origin, options: Options, cost: PreparedCost, statistics: Statistics
     ) -> tuple[Request, tuple[str, ...]]:
         """The request, whose clock starts now, and warnings about its filters and its cost."""
         filters, radius = options.filters, math.inf if options.radius is None else options.radius
-        mask = self.mask_for(options)
+        mask = self._mask_for(options)
         clock = Clock(self.time_limit_for(options))
         top, is_filtered = 1 if options.diverse else options.top, filters is not None or radius < math.inf
         request = Request(origin, cost.cost, top, options.distinct, clock, statistics, mask.hidden, is_filtered, radius)

@@ -139,3 +139,12 @@ def test_a_scheduler_that_stops_between_two_tasks_is_named(monkeypatch):
 def test_bad_workers_are_named(cli, flags, message):
     status, _, err = cli("batch", EXAMPLES / "queries.csv", "--data", "helsinki", *flags)
     assert (status, message in err) == (2, True)
+
+
+def test_the_lines_of_a_batch_are_ascii_whatever_the_data_holds(cli, tmp_path):
+    name = "Kahvila \u00c4 \u2028 \x9b \U0001f600"
+    recoskq.Places([(60.0, 25.0)], [["cafe"]], names=[name]).save(data := tmp_path / "places.recoskq")
+    (queries := tmp_path / "queries.csv").write_text("lat,lon,keywords\n60,25,cafe\n")
+    status, out, _ = cli("batch", queries, "--data", data, "--similarity", "exact")
+    assert (status, out.isascii()) == (0, True)
+    assert json.loads(out)["matches"][0]["place"]["name"] == name
