@@ -56,7 +56,7 @@ class LocDocReader:
         places = self._places(pair[0], keywords, placed, intake.report, planar)
         while batch := list(itertools.islice(places, _BATCH)):
             lines, ids, positions = zip(*batch, strict=True)
-            terms = [[word for word in keywords[id_].split("\0") if word] for id_ in ids]
+            terms = [keywords[id_].strip("\0").split("\0") for id_ in ids]
             intake.add(positions, terms, ids=ids, lines=lines)
         unplaced = [f"id {id_}" for id_ in keywords if id_ not in placed]
         intake.report.skip(f"only in {quoted(pair[1].name)}", *unplaced)
@@ -67,16 +67,12 @@ class LocDocReader:
 
     def _places(
         self, file: Path, keywords: dict[str, str], placed: set[str], report: "recoskq.Report", planar: bool
-    ) -> Iterator[tuple[int, str, list[float]]]:
+    ) -> Iterator[tuple[int, str, tuple[float, ...]]]:
         """Each usable line's number, id and position. Every id in the file is added to `placed`."""
         order = -1 if self.axis_order == "lon,lat" and not planar else 1
         for line, (id_, *numbers) in self._rows(file):
             placed.add(id_)
-            try:
-                position = [float(number.replace(",", ".")) for number in numbers]
-            except ValueError:
-                position = []
-            if len(position) != 2 or not math.isfinite(sum(position)):
+            if not (position := _position(numbers, planar)):
                 report.skip("not an id and two coordinates", line)
             elif not keywords.get(id_):
                 report.skip("no keywords", line)
@@ -92,10 +88,23 @@ class LocDocReader:
         rows = csv.reader(text.lines(), delimiter=max(marks, key=marks.count, default=","), strict=True)
         try:
             for row in rows:
-                if cells := [cell for cell in map(str.strip, row) if cell]:
+                if cells := list(filter(None, map(str.strip, row))):
                     yield rows.line_num, cells
         except csv.Error as error:
             raise recoskq.DataError(f"{text.shown}, line {rows.line_num}: {error}. Correct the line.") from None
+
+
+def _position(cells: list[str], planar: bool) -> tuple[float, float] | None:
+    if len(cells) != 2:
+        return None
+    try:
+        first, second = float(cells[0]), float(cells[1])
+    except ValueError:
+        from recoskq.toolkit import read_coordinate
+
+        numbers = (read_coordinate(cell, degrees=not planar, among="\n".join(cells)) for cell in cells)
+        first, second = (math.nan if number is None else number for number in numbers)
+    return (first, second) if math.isfinite(first + second) else None
 
 
 def _pair(source: object) -> tuple[Path, Path] | None:

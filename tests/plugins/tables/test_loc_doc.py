@@ -39,7 +39,7 @@ def test_planar_positions_stay_as_written(tmp_path, cli):
 
 
 def test_the_longitude_may_come_first(tmp_path):
-    assert read(pair(tmp_path, "7,-155.2,19.4\n", "7,a\n")[0], axis_order="lon,lat") == [("7", 19.4, -155.2, ["a"])]
+    assert read(pair(tmp_path, "7;−155,2;19,4\n", "7,a\n")[0], axis_order="lon,lat") == [("7", 19.4, -155.2, ["a"])]
 
 
 def test_no_line_is_lost_in_silence(tmp_path):
