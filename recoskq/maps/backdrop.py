@@ -91,15 +91,13 @@ def backdrop(places: Places, streets: Streets, box: Sequence[float]) -> dict[str
     named = [] if lines and len(rows) > MOST_NAMES else _thinned(np.arange(len(rows)), MOST_NAMES).tolist()
     names = [{"name": name, "position": dots[each]} for each in named if (name := places[rows.item(each)].name)]
     sheets = [] if places.planar else _shapes_of(places)
-    towns, credit = _towns_of(places).within(view, MOST_TOWNS)
     return {
         "shapes": [shape for sheet in sheets for shape in sheet.within(view, MOST_SHAPE_POINTS // len(sheets))],
         "streets": lines,
         "places": dots,
         "names": names,
         "landmarks": _landmarks_within(places, view),
-        "towns": towns,
-        "credit": credit,
+        "towns": _towns_of(places).within(view, MOST_TOWNS),
     }
 
 

@@ -14,8 +14,11 @@ KINDS = ("sight", "park", "water", "station")
 # has a kind and a weight.
 _TERMS = {
     ("sight", 4): "cathedral castle palace chateau",
-    ("sight", 3): "museum abbey monastery basilica stadium zoo themepark lighthouse townhall cityhall square",
-    ("sight", 2): "attraction touristattraction church mosque synagogue temple placeofworship theatre theater "
+    ("sight", 3): "museum abbey monastery basilica stadium zoo lighthouse townhall cityhall square",
+    (
+        "sight",
+        2,
+    ): "attraction touristattraction themepark church mosque synagogue temple placeofworship theatre theater "
     "university marketplace monument fort bridge tower peak hospital",
     ("park", 3): "park nationalpark parkandgarden",
     ("park", 2): "garden cemetery naturereserve forest wood beach island",

@@ -95,8 +95,8 @@ class Towns:
             world = world.only(np.delete(np.arange(len(world.reaches)), rows))
         return world
 
-    def within(self, view: View, most: int) -> tuple[list[dict[str, Any]], str | None]:
-        """The largest towns in view, largest first, and the credit that they need besides the data's."""
+    def within(self, view: View, most: int) -> list[dict[str, Any]]:
+        """The largest towns in view, largest first, each with the credit that it needs besides the data's."""
         # Opening the world's list takes longer than the rest of a small map.
         corners = np.array([view.low, view.high])
         is_own = view.planar or any(
@@ -105,16 +105,15 @@ class Towns:
         lists = self._own if is_own else [*self._own, self._elsewhere]
         found = [(towns, row) for towns in lists for row in view.rows_of(towns.positions)[:most].tolist()]
         found = sorted(found, key=lambda each: -each[0].reaches[each[1]])[:most]
-        listed = [
+        return [
             {
                 "name": towns.name(row),
                 "position": view.listed(towns.positions[[row]])[0],
                 "reach": towns.reaches.item(row),
+                "credit": None if any(towns is own for own in self._own) else WORLD_CREDIT,
             }
             for towns, row in found
         ]
-        is_credited = not is_own and any(towns is self._elsewhere for towns, _ in found)
-        return listed, WORLD_CREDIT if is_credited else None
 
     def holding(self, positions: Array, most: int) -> list[str]:
         """The towns that have the most of these positions. Each is in the town whose reach it is deepest within."""

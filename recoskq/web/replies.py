@@ -150,6 +150,7 @@ class Landmark(Name):
 
 class Town(Name):
     reach: float = Field(description="Roughly how far it stretches from its centre, in metres.")
+    credit: str | None = Field(description="To show with it, if it is not the data's own.")
 
 
 class Backdrop(BaseModel):
@@ -160,7 +161,6 @@ class Backdrop(BaseModel):
     names: list[Name] = Field(description="Of some of the places, if they are few or there are no streets.")
     landmarks: list[Landmark] = Field(description="The best known first.")
     towns: list[Town] = Field(description="The largest first.")
-    credit: str | None = Field(description="To show with the towns, if some are not the data's own.")
 
 
 class Health(BaseModel):

@@ -34,7 +34,7 @@ def test_helsinki_has_bearings(helsinki):
     # The Senate Square is neither built on nor under water.
     assert painted(found["shapes"], 60.1693, 24.9518) == set()
     assert {"Helsingin tuomiokirkko", "Helsingin päärautatieasema"} <= set(names(found["landmarks"][:10]))
-    assert (found["towns"][0]["name"], names(found["towns"]).count("Helsinki"), found["credit"]) == (
+    assert (found["towns"][0]["name"], names(found["towns"]).count("Helsinki"), found["towns"][0]["credit"]) == (
         "Helsinki",
         1,
         None,
@@ -100,7 +100,7 @@ def test_many_landmarks_are_spread_over_the_view():
 
 def test_data_with_no_towns_gets_the_worlds():
     found = backdrop_of(places_at(TOURS), 47.2, 0.5, 47.7, 1.5)
-    assert (names(found["towns"][:2]), found["credit"]) == (["Tours", "Blois"], "Towns © GeoNames")
+    assert (names(found["towns"][:2]), found["towns"][0]["credit"]) == (["Tours", "Blois"], "Towns © GeoNames")
     assert found["towns"][0]["position"] == pytest.approx(TOURS, abs=0.02)
     assert backdrop_of(places_at(TOURS, planar=True), 47.2, 0.5, 47.7, 1.5)["towns"] == []
 

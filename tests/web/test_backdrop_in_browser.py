@@ -61,7 +61,7 @@ def overlap(one, other):
 
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_a_saved_file_has_bearings_in_light_and_dark(browser, helsinki, tmp_path, viewport):
-    answer = helsinki.search(["cinema"], lat=60.1775, lon=24.9495)
+    answer = helsinki.search(["cinema"], lat=60.1745, lon=24.9500)
     (tmp_path / "answer.html").write_text(answer.to_html(), encoding="utf-8")
     with watched_page(browser, viewport=viewport, color_scheme="light") as page:
         page.goto((tmp_path / "answer.html").as_uri())

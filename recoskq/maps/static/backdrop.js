@@ -23,7 +23,7 @@ const BACKDROP_LAYERS = [
 
 export class Backdrop {
   constructor(leaflet, toLatLng, planar) {
-    Object.assign(this, { leaflet, toLatLng, planar, drawn: [], dots: [], credit: null });
+    Object.assign(this, { leaflet, toLatLng, planar, drawn: [], dots: [] });
     leaflet.createPane("backdrop").style.zIndex = 250;
     this.renderer = L.canvas({ pane: "backdrop", padding: 0.5 });
     this.layers = L.layerGroup().addTo(leaflet);
@@ -33,7 +33,7 @@ export class Backdrop {
   }
 
   /** Takes what `api/backdrop` gives. */
-  show({ shapes, streets, places, names, landmarks, towns, credit }) {
+  show({ shapes, streets, places, names, landmarks, towns }) {
     const common = { pane: "backdrop", renderer: this.renderer, interactive: false, smoothFactor: 0.5 };
     const lines = [...shapes, ...streets].map((line) => ({ ...line, points: line.points.map(this.toLatLng) }));
     this.drawn = BACKDROP_LAYERS.flatMap((layer) => {
@@ -52,8 +52,6 @@ export class Backdrop {
     const placed = (spots) => spots.map((spot) => ({ ...spot, point: this.toLatLng(spot.position) }));
     const spots = { towns: placed(towns), landmarks: placed(landmarks), names: placed(names) };
     this.captions.show({ ...spots, lines, hasStreets: this.hasStreets });
-    this.leaflet.attributionControl?.removeAttribution(this.credit).addAttribution(credit);
-    this.credit = credit;
   }
 
   /** Keeps the names clear of pins of this width. New pins may mean a new answer, of which `pins` tells listeners. */
@@ -73,7 +71,7 @@ export class Backdrop {
       else path.setStyle({ ...outline, fillColor: colourOf(colour), fillOpacity: 1 });
     }
     // Where there are no streets, the places are all that gives the map its shape.
-    const [radius, fillOpacity] = this.hasStreets ? [Math.min(2.2, 0.7 + factor), 0.35] : [2.6, 0.5];
+    const [radius, fillOpacity] = this.hasStreets ? [Math.min(2.2, 0.7 + factor), 0.35] : [zoom < 8 ? 1.5 : 2.6, 0.5];
     const dot = { radius, fillOpacity, fillColor: colourOf("place") };
     for (const marker of this.dots) marker.setStyle(dot);
   }

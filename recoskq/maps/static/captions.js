@@ -50,6 +50,8 @@ export class Captions {
     this.taken = [...this.pinBoxes, ...this.controlBoxes()];
     this.routeBoxes = this.boxesOfRoutes();
     this.written = new Set();
+    leaflet.attributionControl?.removeAttribution(this.credit);
+    this.credit = null;
     this.markers.clearLayers();
     const inView = (spots) =>
       spots
@@ -63,16 +65,17 @@ export class Captions {
     writeTowns("city");
     writeTowns("town");
     // In a wide view the towns say more, and the landmarks would crowd them.
-    this.writeEach("landmark", inView(this.landmarks), this.beside, zoom < 12 ? 0.4 : 1);
+    this.writeEach("landmark", inView(this.landmarks), this.beside, zoom < 8 ? 0 : zoom < 12 ? 0.4 : 1);
     writeTowns("district");
     this.writeEach("line", this.stretches(), this.along);
     if (this.hasStreets ? zoom >= 18 : zoom >= 13 || names.length <= 30) this.writeEach("place", names, this.beside);
   }
 
+  /** On a phone, the page's bar lies over the map too. */
   controlBoxes() {
     const container = this.leaflet.getContainer();
     const corner = container.getBoundingClientRect();
-    return [...container.querySelectorAll(".leaflet-control")].map((control) => {
+    return [...document.querySelectorAll(".leaflet-control, #bar")].map((control) => {
       const { x, y, width, height } = control.getBoundingClientRect();
       return boxAround(this.view.min.add([x - corner.x + width / 2, y - corner.y + height / 2]), width, height);
     });
@@ -120,21 +123,26 @@ export class Captions {
       const free = layouts
         .call(this, spot, width, size + 2)
         .filter(({ boxes }) => boxes.every((box) => this.view.contains(box)) && isClear(boxes, this.taken));
-      const layout = free.find(({ boxes }) => isClear(boxes, this.routeBoxes));
+      // A city is better named under the route than not at all.
+      const layout = free.find(({ boxes }) => isClear(boxes, this.routeBoxes)) ?? (sort === "city" && free[0]);
       if (!layout) continue;
       const room = L.point(margin, margin);
       this.taken.push(...layout.boxes.map(({ min, max }) => L.bounds(min.subtract(room), max.add(room))));
       this.written.add(spot.name);
+      if (spot.credit && !this.credit) this.leaflet.attributionControl?.addAttribution((this.credit = spot.credit));
       this.addMarker(`map-name map-${sort} map-${spot.kind ?? sort}`, text, spot.pixel, layout);
       left--;
     }
   }
 
   /** On its spot. It steps aside only for the answer, since elsewhere it would mislead. */
-  centred({ pixel }, width, height) {
+  centred({ pixel, reach }, width, height) {
     const box = boxAround(pixel, width, height);
     const isCovered = [...this.pinBoxes, ...this.routeBoxes].some((other) => other.overlaps(box));
-    const shifts = (isCovered ? [-1, 1, -2, 2] : [0]).map((lines) => L.point(0, lines * height));
+    const pastPin = reach >= CITY_REACH || this.pinBoxes.some((pin) => pin.contains(pixel)) ? [-2, 2] : [];
+    const sideways = [-0.5, 0.5].map((share) => L.point(share * width, 0));
+    const upOrDown = [-1, 1, ...pastPin].map((lines) => L.point(0, lines * height));
+    const shifts = isCovered ? [...sideways, ...upOrDown] : [L.point(0, 0)];
     return shifts.map((shift) => ({ shift, boxes: [boxAround(pixel.add(shift), width, height)] }));
   }
 
