@@ -32,7 +32,7 @@ def recovery(comparison: Comparison, seeds: int) -> None:
     """Each seed draws the true weights evenly from all that sum to 1, and 15 participants make 20 choices each."""
     print("| Noise | Diversity | Aim | Held-out choices predicted | Within 0.05 | Median error | Intervals that hold |")
     for (noise, diversity), aim in itertools.product(CROWDS, AIMS):
-        errors, accuracies, held = [], [], []
+        errors, accuracies, held = [], [], list[bool]()
         for seed in range(seeds):
             truth = np.random.default_rng([seed, 1]).dirichlet([1, 1, 1])
             crowd = Crowd(truth.tolist(), noise=noise, diversity=diversity, aim=aim, seed=seed)
@@ -40,9 +40,9 @@ def recovery(comparison: Comparison, seeds: int) -> None:
             values, lows, highs = np.array(found.weights if found else [[None] * 3] * 3, float).T
             errors.append(np.nan_to_num(np.abs(values - truth), nan=1.0).max())
             accuracies += [found.accuracy.value or 0.0] if found else []
-            held += ((lows <= truth) & (truth <= highs)).tolist()
+            held += [] if np.isnan(values).any() else ((lows <= truth) & (truth <= highs)).tolist()
         within = np.mean(np.array(errors) <= TOLERANCE)
-        figures = f"{np.mean(accuracies):.0%} | {within:.0%} | {np.median(errors):.3f} | {np.mean(held):.0%}"
+        figures = f"{np.mean(accuracies):.0%} | {within:.0%} | {np.median(errors):.3f} | {np.mean(held or np.nan):.0%}"
         print(f"| {noise} | {diversity} | `{aim}` | {figures} |", flush=True)
 
 

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 from typing import Any
 
-from recoskq.errors import PartError, listed
+from recoskq.errors import PartError, SpecError, listed, quoted
 from recoskq.judgments.analysis import Analysis
 from recoskq.judgments.experiment import StudySource, read_experiment
+from recoskq.judgments.files import write_report
 from recoskq.judgments.preparing import prepare
 from recoskq.judgments.simulation import Crowd
 from recoskq.judgments.sittings import AIMS, EACH, Sittings, check_sittings, open_store
@@ -47,12 +48,30 @@ def serve(
         serve_application(make, host, port)
 
 
-def analyse(judgments: FilePath) -> Analysis:
-    """What the judgments in a file show. It may be in use by a server."""
+def analyse(judgments: FilePath, *, output: FilePath | None = None) -> Analysis:
+    """What the judgments in a file show, even while a server adds to them. The report goes to the folder `output`."""
     with Store(judgments) as store:
-        return Analysis(store.comparison, *store.judgments())
+        return _reported(Analysis(store.comparison, *store.judgments()), output)
 
 
-def simulate(study: StudySource, weights: Sequence[float], *, only: str | None = None, **crowd: Any) -> Analysis:
-    """The same for simulated participants of these weights. `crowd` holds the other fields of `Crowd`."""
-    return Crowd(weights, **crowd).checked().judge(prepare(read_experiment(study, only)))
+def simulate(
+    study: StudySource,
+    weights: Sequence[float],
+    *,
+    only: str | None = None,
+    output: FilePath | None = None,
+    **crowd: Any,
+) -> Analysis:
+    """The same for simulated participants who choose by these weights.
+
+    `crowd` may hold `participants`, `each`, `noise`, `diversity`, `aim` and `seed`.
+    """
+    for name in crowd.keys() - Crowd._fields:
+        raise SpecError(f"There is no option {quoted(name)}. Choose from: {listed(Crowd._fields[1:])}.")
+    return _reported(Crowd(weights, **crowd).checked().judge(prepare(read_experiment(study, only))), output)
+
+
+def _reported(analysis: Analysis, output: FilePath | None) -> Analysis:
+    if output is not None:
+        write_report(analysis, output)
+    return analysis

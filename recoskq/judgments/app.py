@@ -57,7 +57,7 @@ class Verdict(Participant):
 def app_of(sittings: Sittings, places: Places, settings: Settings) -> FastAPI:
     backends, lanes = Backends({"default": Engine(places, similarity="exact")}), Lanes()
     store, (about, queries, _, _) = sittings.store, sittings.store.comparison
-    handlers = dict.fromkeys((RecoskqError, RequestValidationError, Overloaded), on_error)
+    handlers: dict[Any, Any] = dict.fromkeys((RecoskqError, RequestValidationError, Overloaded), on_error)
     app = FastAPI(
         openapi_url=None,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},

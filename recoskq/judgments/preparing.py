@@ -69,7 +69,7 @@ def prepare(experiment: Experiment) -> Comparison:
 
 
 def _answer(configuration: Configuration, engines: Engines, answers: _Answers, yardstick: Yardstick) -> None:
-    unit, scores = configuration.unit, {}
+    unit, scores = configuration.unit, dict[tuple[str, str], float]()
     for query in unit.queries:
         matches = engines.search(unit.settings, query).matches
         ids = {match.keyword: match.place.id for match in matches}

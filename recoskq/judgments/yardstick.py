@@ -52,10 +52,10 @@ class Yardstick:
         self._registry = Registry(first.unit.plugins)
         self._scores: dict[tuple[str, str], float] = {}
         self._pricers = dict(self._pricers_of(experiment))
-        scale = self._settings["scale"]
+        scale, straight = self._settings["scale"], "euclidean" if self._planar else "haversine"
         self.about = {
-            "similarity": first.labels["similarity"],
-            "distance": walker.labels["distance"],
+            "similarity": experiment.settings[first.name]["similarity"],
+            "distance": experiment.settings[walker.name]["distance"] if self._settings["distance"] else straight,
             "scale": prepare_cost(self._registry, self._planar, DEFAULT_COST, _EQUAL, scale, "mean").scale,
         }
 
@@ -104,7 +104,7 @@ class Yardstick:
         rows = places.rows_of([id_ for ids in answers for id_ in ids if id_ is not None])
         for ids, configurations in answers.items():
             served = {wish: places[rows[id_]] for wish, id_ in zip(query.keywords, ids, strict=True) if id_ is not None}
-            shown = {
+            shown: dict[str, Any] = {
                 "stops": [],
                 "ways": [],
                 "length": None,

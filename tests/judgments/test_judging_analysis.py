@@ -171,8 +171,13 @@ def test_choices_made_at_random_recommend_nothing(comparison):
 
 
 def test_a_part_that_never_differs_gets_no_weight(comparison):
-    groups = [each._replace(parts={"type1": [*each.parts["type1"][:2], 0.0]}) for each in comparison.groups]
-    found = fit("type1", Crowd((3, 1, 1)).judge(comparison._replace(groups=groups)).priced, 0)
+    groups = [
+        each._replace(parts={cost: [*parts[:2], 0.0] for cost, parts in each.parts.items()})
+        for each in comparison.groups
+    ]
+    analysis = Crowd((3, 1, 1)).judge(comparison._replace(groups=groups))
+    found = analysis.fits[0]
+    assert "hardly differ in their semantic part" in as_text(analysis)
     assert [weight.value for weight in found.weights] == [
         pytest.approx(0.75, abs=0.05),
         pytest.approx(0.25, abs=0.05),

@@ -35,7 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--port", type=int, help="default: 8000; 0 takes any free one")
     add("--allow-host", action="append", metavar="NAME", help="a name that leads here; repeatable")
     report.add_argument("judgments", metavar="JUDGMENTS", help="the .sqlite file that the server wrote")
+    report.add_argument("--output", "-o", metavar="FOLDER", help="default: beside that file, its name with -report")
     add = simulate.add_argument
+    add("--output", "-o", metavar="FOLDER", help="also write the report there")
     add("--weights", required=True, metavar="A,B,W", help="their weights of reach, spread and meaning")
     add("--participants", type=int, metavar="N", help="default: 15")
     add("--noise", type=float, help="how far they misjudge a difference of costs; default: 0.01")
@@ -45,7 +47,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from recoskq import judgments
-    from recoskq.judgments.terminal import as_text
     from recoskq.query.values import Weights
 
     if arguments.action == "serve":
@@ -53,13 +54,18 @@ def run(arguments: Namespace) -> int:
         print(printable(f"Judgments go to {file}"), file=sys.stderr)
         judgments.serve(arguments.study, file, **given(arguments, (*_SITTINGS, "host", "port", "allow_host")))
         return 0
+    output = getattr(arguments, "output", None)
     if arguments.action == "report":
-        analysis = judgments.analyse(arguments.judgments)
+        file = Path(arguments.judgments)
+        output = output or file.parent / f"{file.stem}-report"
+        analysis = judgments.analyse(file, output=output)
     else:
         weights = Weights().from_text(arguments.weights)
         crowd = given(arguments, (*_SITTINGS, "participants", "noise", "diversity", "seed"))
-        analysis = judgments.simulate(arguments.study, weights, **crowd)
-    print(as_text(analysis))
+        analysis = judgments.simulate(arguments.study, weights, output=output, **crowd)
+    print(judgments.as_text(analysis))
+    if output:
+        print(printable(f"The tables and report.html are in {output}"), file=sys.stderr)
     return 0
 
 
