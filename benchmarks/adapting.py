@@ -39,9 +39,9 @@ def main(file: str, language: str) -> None:
             engine, outcomes = recoskq.Engine(places, similarity=f"hybrid:ontology={smaller}{option}"), Counter[str]()
             engine.search(["a first unknown phrase"], x=0, y=0)
             start = time.process_time()
-            for label, iri in cut.items():
+            for keyword, iri in cut.items():
                 right = ontology.taxonomy.descendants(*ontology.of_term(iri)).tolist()
-                found = [ontology.of_term(match.term)[0] for match in engine.search([label], x=0, y=0).matches]
+                found = [ontology.of_term(match.term)[0] for match in engine.search([keyword], x=0, y=0).matches]
                 outcomes["unmatched" if not found else "right" if found[0] in right else "wrong"] += 1
             shares = ", ".join(f"{outcomes[each] / len(cut):.1%} {each}" for each in ("right", "wrong", "unmatched"))
             print(

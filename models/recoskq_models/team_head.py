@@ -26,7 +26,7 @@ class TeamHead(NamedTuple):
         """Each phrase's score for each class. The last stands for none."""
         mapped = self.mapped(vectors)
         none = (mapped @ self.refusals.T).max(axis=1, keepdims=True, initial=_NO_CLASS)
-        return SHARPNESS * np.hstack([mapped @ self.classes.T, none])
+        return np.float32(SHARPNESS) * np.hstack([mapped @ self.classes.T, none])
 
 
 def normalised(vectors: Floats) -> Floats:

@@ -86,7 +86,7 @@ def pipeline_of(folder: Path) -> Pipeline:
     )
 
 
-def _read(file: Path, shape: type) -> Any:
+def _read(file: Path, shape: type[list[Any]] | type[dict[str, Any]]) -> Any:
     """The JSON in a file, which is empty if the file is missing."""
     if not os.path.isfile(file):
         return shape()

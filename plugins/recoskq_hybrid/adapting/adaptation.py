@@ -83,7 +83,7 @@ def load_adaptation(path: str, ontology: Ontology, model: VisitorModel) -> Adapt
     if not os.path.isfile(file):
         raise DataError(f"There is no file {shown}. Give one that `recoskq adapt` wrote.")
     try:
-        with np.lib.npyio.NpzFile(file) as arrays:
+        with Path(file).open("rb") as stream, np.lib.npyio.NpzFile(stream) as arrays:
             facts = json.loads(arrays[_FACTS].tobytes())
             if facts["format"] != _FORMAT or facts["model"] != BothVectors(model).fingerprint:
                 raise DataError(f"{shown} was made for another version of recoskq's model. {_AGAIN}.")
