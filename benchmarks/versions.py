@@ -52,7 +52,7 @@ def cases(folder: Path) -> Iterator[Case]:
 
 
 def measure(folder: Path) -> dict[str, list[float]]:
-    """For each case, the median milliseconds of a query the first time, and then when it is repeated."""
+    """For each case, the median CPU milliseconds of a query the first time, and then when it is repeated."""
     medians = {}
     for name, search, (warming, *queries) in cases(folder):
         search(**warming)
@@ -62,9 +62,9 @@ def measure(folder: Path) -> dict[str, list[float]]:
 
 
 def _milliseconds(search: Callable[..., object], query: Query) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     search(**query)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (time.process_time() - start)
 
 
 def measure_in(checkout: Path, folder: Path) -> dict[str, list[float]]:

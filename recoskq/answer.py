@@ -157,7 +157,7 @@ def plain_answer(
             unmatched.append(Unmatched(wish.keyword, meaning.reason, list(meaning.suggestions), wish.count))
     warnings += plain.warnings
     warnings += origin.notes if places.planar else plain_distance_warnings(snapshot, origin, options, plain.cost, found)
-    planner = RoutePlanner(snapshot, snapshot.time_limit_for(options), False)
+    planner = RoutePlanner(snapshot, plain.time_limit, False)
     status: Any = "optimal" if is_optimal else "approximate"
     parts, origins = Parts(reach, spread, semantic), origin.coordinates
     statistics.lap()

@@ -16,8 +16,9 @@ from recoskq_solvers.state import allocate
 # The work between two looks at the clock and at Ctrl-C: about a millisecond.
 _BUDGET = 100_000
 
-# How many budgets a query of a batch gets. One that needs more is searched again, against the clock.
-_BATCH_SLICES = 5
+# A batch does not look at the clock. Each query gets this many budgets, or half of one if its time limit is below these
+# seconds. A query that needs more is searched again, against the clock.
+_BATCH_SLICES, _HURRIED = 5, 0.1
 
 # Entries that a thread keeps room for. A search that needs more gets it for its own duration.
 _ROOM = 1 << 18
@@ -53,8 +54,9 @@ class Exact:
             found = self._refine(problem) if problem.is_lazy else self._search(problem, problem.cutoff)
         return found if found.optimal or not found.groups else _improved(problem, found)
 
-    def solve_batch(self, view: View, batch: Batch, unnamed: Array, cost: Formula) -> None:
-        (workspace, tables, steps), sums, budget = _memory.arrays, _adds_distances(cost), _BATCH_SLICES * _BUDGET
+    def solve_batch(self, view: View, batch: Batch, unnamed: Array, cost: Formula, time_limit: float) -> None:
+        (workspace, tables, steps), sums = _memory.arrays, _adds_distances(cost)
+        budget = _BUDGET // 2 if time_limit < _HURRIED else _BATCH_SLICES * _BUDGET
         for_sums, for_others = (tables, None) if sums else (None, steps)
         _advance[sums].call(
             view, batch, unnamed, workspace, for_sums, for_others, False, 1, math.inf, True, self._greedy, budget

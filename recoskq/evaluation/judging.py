@@ -1,9 +1,8 @@
 """Runs the queries under one configuration, and judges each answer."""
 
-import functools
 import math
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from recoskq.answer import Answer
@@ -17,9 +16,9 @@ from recoskq.progress import progress_bar
 
 def measure(searcher: Searcher, queries: list[Query], proof_limit: float, depth: int) -> list[dict[str, Any]]:
     """A row for each query, with a verdict on each of its keywords. Rankings are `depth` places long."""
-    prover = functools.cache(lambda: searcher.changed(solver="exact", index="irtree", time_limit=proof_limit))
     searcher.warm_up(queries[0])
-    rows = []
+    rows: list[dict[str, Any]] = []
+    unproved: list[tuple[Query, set[str], dict[str, Any]]] = []
     for query in progress_bar("Queries", iterable=queries, delay=3, unit_scale=False):
         answer, first_ms = searcher.search(query)
         ms = searcher.search(query)[1]
@@ -28,7 +27,7 @@ def measure(searcher: Searcher, queries: list[Query], proof_limit: float, depth:
             "exact",
             "irtree",
         )
-        optimum = answer.cost if proved else _optimum(prover, query, answer)
+        optimum = answer.cost if proved else None
         verdicts = _verdicts(query, answer, _alternatives(searcher, query, depth), depth)
         ndcgs = [verdict["ndcg"] for verdict in verdicts if verdict["answerable"]]
         rows.append(
@@ -48,6 +47,10 @@ def measure(searcher: Searcher, queries: list[Query], proof_limit: float, depth:
                 "verdicts": verdicts,
             }
         )
+        if answer.matches and not proved:
+            unproved.append((query, {match.keyword for match in answer.matches}, rows[-1]))
+    if unproved:
+        _add_optima(searcher.changed(solver="exact", index="irtree", time_limit=proof_limit), unproved)
     return rows
 
 
@@ -60,13 +63,11 @@ def _alternatives(searcher: Searcher, query: Query, depth: int) -> Sequence[Answ
         ) from error
 
 
-def _optimum(prover: Callable[[], Searcher], query: Query, answer: Answer) -> float | None:
-    """The least cost of the same keywords, if the exact solver proves it in time."""
-    if not answer.matches:
-        return None
-    best = prover().search(query)[0]
-    is_same = {match.keyword for match in best.matches} == {match.keyword for match in answer.matches}
-    return best.cost if best.status == "optimal" and is_same else None
+def _add_optima(prover: Searcher, unproved: list[tuple[Query, set[str], dict[str, Any]]]) -> None:
+    """Give each query's row the least cost of its matched keywords, if the exact solver proves it in time."""
+    for (_, keywords, row), best in zip(unproved, prover.search_many([each[0] for each in unproved]), strict=True):
+        if best.status == "optimal" and {match.keyword for match in best.matches} == keywords:
+            row.update(optimum=best.cost, ratio=_ratio(row["cost"], best.cost))
 
 
 def _ratio(cost: float | None, optimum: float | None) -> float | None:

@@ -37,7 +37,7 @@ def measure(searcher: Searcher, queries: list[Query], axis: str, size: int, seed
     if axis == "keywords":
         queries = _with_keywords(searcher, queries, size, random)
     # This first pass also matches every keyword, so that the second times the search alone.
-    answers = [searcher.search(query)[0] for query in queries]
+    answers = list(searcher.search_many(queries))
     times, seconds = _load(searcher, queries, size) if axis == "users" else _one_pass(searcher, queries)
     statuses = [answer.status for answer in answers if answer.matches]
     return {
@@ -51,7 +51,7 @@ def measure(searcher: Searcher, queries: list[Query], axis: str, size: int, seed
 
 def _with_keywords(searcher: Searcher, queries: list[Query], size: int, random: np.random.Generator) -> list[Query]:
     """The same positions, each with that many keywords. All have matches, since an unmatched one takes no time."""
-    matched = {fold(match.keyword): match.keyword for query in queries for match in searcher.search(query)[0].matches}
+    matched = {fold(keyword): keyword for keyword in searcher.search_many(queries).match_columns["keyword"]}
     pool = sorted(matched.values())
     if len(pool) < size:
         raise SpecError(f"Only {len(pool)} of the queries' keywords have a match. Ask for fewer, or add queries.")

@@ -1,6 +1,7 @@
 """An engine with a configuration's options, whose searches are timed."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +11,7 @@ from recoskq.engine import Engine
 from recoskq.errors import QueryError, RecoskqError, quoted
 from recoskq.evaluation.factors import OPTIONS, PARTS
 from recoskq.evaluation.queries import Query
+from recoskq.many.answers import Answers
 
 
 class Searcher:
@@ -34,3 +36,11 @@ class Searcher:
         except RecoskqError as error:
             raise QueryError(f"At the query {quoted(query.id)}: {error}") from error
         return answer, (time.perf_counter() - start) * 1000
+
+    def search_many(self, queries: Sequence[Query]) -> Answers:
+        """The answers, with no time for each. A study has a process for each core already."""
+        rows = [{"id": query.id, "keywords": query.keywords, **query.position} for query in queries]
+        answers = self._engine.search_many(rows, workers=1, keep_errors=True, **self._options)
+        for number, error in answers.errors.items():
+            raise QueryError(f"At the query {quoted(queries[number].id)}: {error}") from error
+        return answers

@@ -25,9 +25,6 @@ from recoskq.parts.blame import Blame
 from recoskq.query.options import Options
 from recoskq.space import Point
 
-# The short way does not look at the clock, so it takes no query with a time limit below this many seconds.
-_LEAST_TIME = 0.1
-
 _RUN_TAILS = [run_tail(keyword, 1) for keyword in range(MAX_KEYWORDS)]
 
 _point_bytes, _rest_of_query = packer(QUERY, slice(3)).pack, packer(QUERY, slice(3, None)).pack
@@ -59,20 +56,27 @@ class _Scratch(threading.local):
 _scratch = _Scratch()
 
 
-def allows_plain(options: Options, cost: object, time_limit: float) -> bool:
-    is_one_group = options.top == 1 and not options.distinct
-    return isinstance(cost, Formula) and cost.reads_trees and is_one_group and time_limit >= _LEAST_TIME
+def allows_plain(options: Options, cost: object) -> bool:
+    return isinstance(cost, Formula) and cost.reads_trees and options.top == 1 and not options.distinct
 
 
 class PlainSearch:
     """All that plain queries with the same options share in one snapshot. The solver has `solve_batch`."""
 
     def __init__(
-        self, stack: Stack, solver: Any, blame: Blame, arc: bool, options: Options, cost: PreparedCost, mask: Mask
+        self,
+        stack: Stack,
+        solver: Any,
+        blame: Blame,
+        arc: bool,
+        options: Options,
+        cost: PreparedCost,
+        mask: Mask,
+        time_limit: float,
     ) -> None:
         assert isinstance(cost.cost, Formula)
         self.cost, self.warnings, self._formula = cost, mask.warnings + cost.warnings, cost.cost
-        self._solver, self._blame, self._unnamed = solver, blame, stack.unnamed
+        self._solver, self._blame, self._unnamed, self.time_limit = solver, blame, stack.unnamed, time_limit
         self._arc, self._radius = arc, math.inf if options.radius is None else options.radius
         self._rest_of_view = stack.places.space, NOWHERE, mask.hidden, *NO_ROWS
         self._by_keywords: dict[int, bytes] = {}
@@ -95,7 +99,7 @@ class PlainSearch:
     def fill(self, queries: bytes, runs: bytes, batch: Batch) -> None:
         view = View(np.frombuffer(queries, QUERY), np.frombuffer(runs, RUN), *self._rest_of_view)
         with self._blame:
-            self._solver.solve_batch(view, batch, self._unnamed, self._formula)
+            self._solver.solve_batch(view, batch, self._unnamed, self._formula, self.time_limit)
 
 
 def plain_wishes(asked: Sequence[MatchedWish]) -> list[MatchedWish]:

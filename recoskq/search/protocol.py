@@ -13,8 +13,8 @@ class Solver(Protocol):
     - `time_limit`: the seconds after which `problem.is_late()` is true unless the user says otherwise.
     - `is_quick`: once late, it returns a good group within about a millisecond, however many candidates there are.
       Under a slow distance the engine then asks it first with the straight line, to narrow the search.
-    - `solve_batch(view, batch, unnamed, cost)`: answers plain queries in one compiled call, as `kernels/batch.py` lays
-      them out. It is tried first, and `solve` gets the queries that it leaves unsolved.
+    - `solve_batch(view, batch, unnamed, cost, time_limit)`: answers plain queries in one compiled call, as
+      `kernels/batch.py` lays them out. It is tried first, and `solve` gets the queries that it leaves.
     """
 
     def solve(self, problem: Problem) -> Solution:

@@ -63,7 +63,7 @@ class Snapshot:
     def _mask_for(self, options: Options) -> Mask:
         return self._unfiltered if options.filters is None else self.mask(options.filters)
 
-    def time_limit_for(self, options: Options) -> float:
+    def _time_limit_for(self, options: Options) -> float:
         return self._time_limit if options.time_limit is None else options.time_limit
 
     def plain(self, options: Options, cost: PreparedCost) -> PlainSearch | None:
@@ -71,9 +71,9 @@ class Snapshot:
         last_options, last_cost, plain = self._last_plain
         if options is not last_options or cost is not last_cost:
             plain = None
-            if self._solves_batches and allows_plain(options, cost.cost, self.time_limit_for(options)):
-                mask = self._mask_for(options)
-                plain = PlainSearch(self.stack, self.solver, self.solver_blame, self.metric.arc, options, cost, mask)
+            if self._solves_batches and allows_plain(options, cost.cost):
+                arc, mask, limit = self.metric.arc, self._mask_for(options), self._time_limit_for(options)
+                plain = PlainSearch(self.stack, self.solver, self.solver_blame, arc, options, cost, mask, limit)
             self._last_plain = options, cost, plain
         return plain
 
@@ -83,7 +83,7 @@ class Snapshot:
         """The request, whose clock starts now, and warnings about its filters and its cost."""
         filters, radius = options.filters, math.inf if options.radius is None else options.radius
         mask = self._mask_for(options)
-        clock = Clock(self.time_limit_for(options))
+        clock = Clock(self._time_limit_for(options))
         top, is_filtered = 1 if options.diverse else options.top, filters is not None or radius < math.inf
         request = Request(origin, cost.cost, top, options.distinct, clock, statistics, mask.hidden, is_filtered, radius)
         warnings = mask.warnings + cost.warnings

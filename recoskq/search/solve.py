@@ -40,7 +40,7 @@ class Group(NamedTuple):
 
     @property
     def places(self) -> frozenset[int]:
-        return frozenset(stop[0] for stop in self.priced.stops)
+        return frozenset([stop[0] for stop in self.priced.stops])
 
 
 class Outcome(NamedTuple):
@@ -109,7 +109,8 @@ def _priced(problem: Problem, solution: Solution) -> list[Group]:
     if not others:
         return [best] if best.priced.cost < problem.cutoff else []
     # The tie rule may have turned the best group into one of the others.
-    groups = [best, *(group for group in others if group.places != best.places)]
+    places = best.places
+    groups = [best, *[group for group in others if group.places != places]]
     return [group for group in groups[: problem.top] if group.priced.cost < problem.cutoff]
 
 
