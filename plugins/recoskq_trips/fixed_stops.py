@@ -29,11 +29,12 @@ class _ShortestPath:
     """The search goes by the shortest ways through any of the stops, since a detour may be a short cut."""
 
     def __init__(self, lengths: Array) -> None:
-        self._lengths = lengths = lengths.copy()
+        lengths = lengths.copy()
         self.visits, self.version, self.cutoff, self.order = len(lengths) - 1, 0, math.inf, list[int]()
         # A long way to the first stop is the same for every path, and would hide their differences in rounding.
         lengths[0] -= lengths[0, 1:].min()
         lengths[:, 0] = math.inf
+        self._lengths: list[list[float]] = lengths[:, 1:].tolist()
         rules, wishes, stops = np.zeros(1, RULES), np.zeros(self.visits, WISH), np.zeros(self.visits, CANDIDATE)
         shortest = shortest_ways(lengths)
         rules["per_metre"], rules["is_tabled"], wishes["count"], stops["first"] = 1.0, True, 1, shortest[0, 1:]
@@ -41,8 +42,10 @@ class _ShortestPath:
         self.field = Field(rules, wishes, stops, NO_SPANS, numbers, cells_of(shortest[1:, 1:], 0.0))
 
     def keep(self, cost: float, order: list[int]) -> int:
-        path = np.array([-1, *order]) + 1
-        if (length := float(self._lengths[path[:-1], path[1:]].sum())) < self.cutoff:
+        length, onward = 0.0, self._lengths[0]
+        for stop in order:
+            length, onward = length + onward[stop], self._lengths[stop + 1]
+        if length < self.cutoff:
             self.order, self.cutoff = order, length * (1.0 - GAIN)
         return LEAF_WORK
 

@@ -66,5 +66,6 @@ def lengths_between(metric: Metric, starts: Sequence[Coordinates], ends: Sequenc
         return metric.there_and_back(
             Spots(np.array(starts), np.array(sources)), Spots(np.array(ends), np.array(targets))
         )
-    lines = straight_lines(np.array(sources), np.array(targets), metric.arc)
+    points = np.array(targets)
+    lines = straight_lines(points if starts is ends else np.array(sources), points, metric.arc)
     return lines, lines

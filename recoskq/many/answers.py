@@ -52,7 +52,8 @@ class Answers(Sequence[Answer]):
 
     `columns` has a row for each query, and `match_columns` one for each match. Both are dictionaries of NumPy arrays,
     which `pandas.DataFrame` and `polars.DataFrame` take. `answers[i]` makes a whole `Answer`, or raises the query's
-    error. `errors` holds those by the query's number.
+    error. `errors` holds those by the query's number. Plain queries are not timed one by one, so the `statistics` of
+    their answers tell only the candidates and the nodes.
     """
 
     def __init__(
@@ -70,6 +71,9 @@ class Answers(Sequence[Answer]):
     def __len__(self) -> int:
         return len(self._ids)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("Answers hold all the places, so they do not pickle. Send answers.columns, or list(answers).")
+
     def __repr__(self) -> str:
         statuses, counts = np.unique(self.columns["status"], return_counts=True)
         shown = "".join(f", {count:,} {status}" for status, count in zip(statuses, counts, strict=True))
@@ -84,7 +88,9 @@ class Answers(Sequence[Answer]):
     def __getitem__(self, number: int | slice) -> Answer | list[Answer]:
         if isinstance(number, slice):
             return [self[each] for each in range(len(self))[number]]
-        number = range(len(self))[number]
+        if not -len(self) <= number < len(self):
+            raise IndexError(f"There is no query {number}. There are {len(self):,}, numbered from 0.")
+        number = operator.index(number) % len(self)
         if number in self.errors:
             raise self.errors[number]
         if number in self._others:

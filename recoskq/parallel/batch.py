@@ -27,7 +27,7 @@ _MOST_ROWS = 4_096
 
 # The lines are ASCII, so that no terminal acts on the data's text and no encoding can spoil it.
 _AS_JSON = "recoskq.json_escapes"
-codecs.register_error(_AS_JSON, lambda error: (json.dumps(error.object[error.start : error.end])[1:-1], error.end))  # type: ignore[attr-defined]
+codecs.register_error(_AS_JSON, lambda error: (json.dumps(error.object[error.start : error.end])[1:-1], error.end))
 
 
 class _Query(NamedTuple):

@@ -30,13 +30,13 @@ def shortest_order(parts: Registry, lengths: Array, seconds: float = math.inf) -
     stops = len(lengths) - 1
     if stops == 1:
         return Order([1])
-    if lengths.max() == np.inf:
+    if lengths.item(lengths.argmax()) == math.inf:
         passable = lengths < np.inf
         lengths = np.where(passable, lengths, (stops + 1) * lengths.max(where=passable, initial=0.0) or 1.0)
     if stops > _FEW:
         return Order(*_route_cost(parts).order(lengths, seconds))
     orders, cells = _all_orders(stops)
-    return Order(orders[lengths.take(cells).sum(axis=0).argmin()].tolist())
+    return Order(orders[np.add.reduce(lengths.take(cells)).argmin()].tolist())
 
 
 @lru_cache(maxsize=8)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise, product
+from operator import attrgetter
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from recoskq.search.snapshot import Snapshot
 # Ordering gets this many seconds even if the search used all its time, so that the best group's route is nearly always
 # the shortest.
 _LEAST_SECONDS = 0.2
+
+_id = attrgetter("id")
 
 
 class RoutePlanner:
@@ -35,7 +38,7 @@ class RoutePlanner:
 
     def route(self, origins: Sequence[Coordinates], stops: Sequence[Place]) -> Route:
         # Sorted, so that the order of the keywords cannot choose among equally short routes.
-        stops = sorted(stops, key=lambda stop: stop.id)
+        stops = sorted(stops, key=_id)
         positions = [origins[0], *map(coordinates, stops)]
         # Several people meet at any stop, so their path begins at a node that is at no distance from each.
         lengths = self._among(positions) if len(origins) == 1 else np.pad(self._among(positions[1:]), (1, 0))
