@@ -4,6 +4,7 @@ import functools
 import re
 
 from recoskq.hours_syntax.days import HOLIDAYS, WEEKDAY
+from recoskq.hours_syntax.languages import in_english
 from recoskq.hours_syntax.states import DAY, HOUR, NOON
 
 _DAY_NAME = re.compile(r"(?i)\b(?=(..))(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b")
@@ -23,7 +24,7 @@ _LATE_TIME = re.compile(r"\b(?:1[3-9]|[2-4]\d):\d\d")
 
 def meanings(typed: str) -> list[str]:
     """Most texts have one meaning. Of several, only what all of them say is known."""
-    text = _DAY_NAME.sub(r"\1", " ".join(_DASH.sub("-", typed).split())).strip("; ")
+    text = _DAY_NAME.sub(r"\1", in_english(" ".join(_DASH.sub("-", typed).split()))).strip("; ")
     texts, lower = [text], text.lower()
     if ("ph" in lower or "sh" in lower) and _DAYS_THEN_HOLIDAYS.search(text):
         texts = [_DAYS_THEN_HOLIDAYS.sub(meaning, text) for meaning in (r"\1,\2", r"\2 \1")]
