@@ -65,7 +65,9 @@ def _attach_negative_values(argv: Sequence[str]) -> list[str]:
         after_flag = bool(joined) and re.fullmatch(r"--[\w-]+", joined[-1])
         if after_flag and re.match(r"-(\.?\d|inf\b|nan\b)", word):
             joined[-1] += f"={word}"
-        elif re.fullmatch(r"(.* )?--at[= ][-+]?(\d*\.\d+,?|\d+,) [-+.\d]+", " ".join([*joined[-2:], word])):
+        elif " " not in word and re.fullmatch(
+            r"(.* )?--at[= ][-+]?(\d*\.\d+,?|\d+,) [-+.\d]+", " ".join([*joined[-2:], word])
+        ):
             # The shell has split a position at its space.
             joined[-1] += f" {word}"
         else:

@@ -180,3 +180,16 @@ def test_a_batch_reads_standard_input_and_names_the_columns_that_are_no_options_
     done = subprocess.run([*command, "--workers", "1"], input=table, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["status"] == "optimal"
     assert "ignored the columns Open at of" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "at",
+    [
+        ["--at", "60.1699, 24.9384"],
+        ["--at=60.1699, 24.9384"],
+        ["--at", "60.1699 24.9384"],
+        ["--at", "60.1699,", "24.9384"],
+    ],
+)
+def test_coordinates_may_have_a_space(cli, at):
+    assert cli("search", "cafe", *at, *HELSINKI) == cli("search", "cafe", "--at=60.1699,24.9384", *HELSINKI)
