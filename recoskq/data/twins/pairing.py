@@ -145,7 +145,10 @@ def _weigh(comparer: Comparer, pairs: Evidence) -> tuple[Array, Array]:
     has_names, is_of_kind = ~np.isnan(likeness), np.isin(relation, _OF_KIND)
     # Only the position tells a place with no name, or a branch of a chain, from the next one.
     close = float(np.clip(1.5 * scatter.most, 10, NEAR))
-    usual = np.where(kinds.is_wide[pairs.earlier] & kinds.is_wide[pairs.later], FAR, max(_LEAST_REACH, 2 * close))
+    are_wide = kinds.is_wide[pairs.earlier] & kinds.is_wide[pairs.later]
+    # Two shops of one kind often stand side by side, but two cathedrals or parks seldom do.
+    beside = np.where(are_wide, NEAR / 2, close / 4)
+    usual = np.where(are_wide, FAR, max(_LEAST_REACH, 2 * close))
     reach = np.interp(np.nan_to_num(likeness), (_ALIKE, 0.85, 1), (0.25, 0.6, 1)) * usual
     reach = np.where(pairs.is_chain | ~has_names, close, np.maximum(reach, close)) * _REACH_SHARES[relation]
     reach = np.select([pairs.same_house > 0, pairs.same_house < 0], [2 * reach, np.minimum(reach, close)], reach)
@@ -164,7 +167,7 @@ def _weigh(comparer: Comparer, pairs: Evidence) -> tuple[Array, Array]:
             is_alike & ~is_other & (distances <= reach),
             is_alike & ~is_other & has_names & (distances <= 3 * reach),
             is_alike & has_names & (distances <= close) & ~_are_neighbours(kinds, pairs.earlier, pairs.later),
-            ~is_other & has_names & (distances <= np.where(likeness >= _DOUBTFUL, close, is_of_kind * close / 4)),
+            ~is_other & has_names & (distances <= np.where(likeness >= _DOUBTFUL, close, is_of_kind * beside)),
         ],
         [Verdict.ALIKE, Verdict.TOO_FAR, Verdict.OTHER_KIND, Verdict.OTHER_NAME],
         -1,

@@ -43,7 +43,7 @@ def notes_on(records: Records, pairs: Pairs, labels: Sequence[str]) -> Iterator[
             apart = f"{metres} m, " if metres else ""
             yield f"  {_called(id_, name)} and {_called(later_id, later_name)}: {apart}{reason}"
         if count > _SHOWN:
-            yield f"  and {count - _SHOWN:,} more. To list them all, build with --join-report FILE.csv."
+            yield f"  and {count - _SHOWN:,} more. A build's --join-report FILE.csv lists them all."
 
 
 def _called(id_: str, name: str) -> str:
