@@ -32,8 +32,8 @@ _LIKELY_FIT, _HINTED = SHOWN - 0.05, SHOWN - 0.15
 # implies a kind, as goods do, a place of another kind needs the second, and some of its words.
 _SHOWN_ANYWHERE, _SHOWN_ELSEWHERE = SHOWN + 0.05, SHOWN + 0.2
 
-# With a smaller share of places described, only a description that shows or denies a wish counts.
-_MOSTLY = 0.5
+# With a smaller share of places described, a description counts only if it denies a wish or has the second fit.
+_MOSTLY, _NEARLY = 0.5, SHOWN - 0.08
 
 _HOW = "description"
 
@@ -74,13 +74,14 @@ class ByDescription:
         fits = [self._search.fits(question)[rows] for question in questions.values()]
         # Among places that mostly have none, a description that is silent on the wish is no reason to go further.
         if share < _MOSTLY:
-            fits = [np.where((each >= SHOWN) | (each < 0), each, np.nan) for each in fits]
+            fits = [np.where((each >= _NEARLY) | (each < 0), each, np.nan) for each in fits]
             if all(np.isnan(each).all() for each in fits):
                 return None
         scores = sum(map(_relevance, fits)) / len(fits)
         for each in fits:
             scores = np.where(each <= DENIED, 0.0, scores)
-        return Relevance(rows, np.asarray(scores), functools.partial(self._quotes, questions))
+        is_shown = np.logical_and.reduce([each >= SHOWN for each in fits])
+        return Relevance(rows, np.asarray(scores), functools.partial(self._quotes, questions), is_shown)
 
     def _quotes(self, questions: dict[str, Question], row: int) -> dict[str, str]:
         sentences = {text: self._search.sentence_showing(question, row) for text, question in questions.items()}

@@ -19,7 +19,7 @@ from recoskq_understanding import VisitorModel
 ANNEX = "descriptions"
 
 # Raise this with any change to `sentences_of`, `Subjects`, `prints_of` or `as_bytes`. Saved vectors are then made anew.
-_VERSION = 4
+_VERSION = 5
 
 # This many descriptions are embedded and cached at a time, so that an interrupted build loses little.
 _AT_ONCE = 512

@@ -16,7 +16,7 @@ from recoskq_hybrid.subjects import without
 from recoskq_hybrid.word_prints import Word, is_denial, marked_words_in, negates, shares_of, words_in
 
 # These suit the bundled model's weights, as `benchmarks/descriptions.py fit` shows. A sentence shows a wish from the
-# first fit on, and says nothing of it at the second. A denial that has some of its words gets the third.
+# first fit on, and says nothing of it at the second. A denial of it gets the third.
 SHOWN, NEUTRAL, DENIED = 0.45, 0.15, -0.1
 
 # The fit of a sentence that is against a wish by its words alone or by its vector alone. That hides no place, since
@@ -29,8 +29,8 @@ _FOR_WORDS = 0.25
 # A sentence that has all the words of a wish has at least the first fit, if its cosine reaches the second.
 _LITERAL, _RELATED = SHOWN + 0.05, 0.05
 
-# A denial with this cosine is about the wish, even if it has none of its words.
-_SAME_SUBJECT = 0.3
+# With none of the wish's words, a denial may be about it from the first cosine on, and surely is from the second.
+_LIKE_SUBJECT, _SAME_SUBJECT = 0.36, 0.48
 
 # A wish that is this close to its kind asks for nothing more.
 _ONLY_THE_KIND = 0.95
@@ -85,8 +85,8 @@ def fits_of(question: Question, cosines: Fits, prints: Prints) -> tuple[Fits, Fi
     is_literal = has_all & ((cosines >= _RELATED) | negates_another)
     fits[is_literal & (fits < _LITERAL)] = _LITERAL
     if question.refuses:
-        # Only words can confirm a lack. A sentence in another language that negates something may be one, too.
-        lacking = np.where(denies, shares, opposite * (same == 0))
+        # A sentence in another language that negates something may be a denial that the model overlooks.
+        lacking = np.where(denies, np.maximum(shares, cosines >= _SAME_SUBJECT), opposite * (same == 0))
         is_plain = ~negates(prints)
         is_there = (fits >= SHOWN) & (opposite == 0) & ~denies & (is_plain | (same > 0))
         fits = lacking * np.float32(_LITERAL - NEUTRAL) + np.float32(NEUTRAL)
@@ -94,6 +94,6 @@ def fits_of(question: Question, cosines: Fits, prints: Prints) -> tuple[Fits, Fi
         fits[is_there & is_plain & is_literal & (cosines >= SHOWN)] = DENIED
         return fits, shares
     fits[denies] = 0
-    fits[(opposite > 0) | (denies & (cosines >= _SAME_SUBJECT))] = DOUBTED
-    fits[denies & (shares > 0)] = DENIED
+    fits[(opposite > 0) | (denies & (cosines >= _LIKE_SUBJECT))] = DOUBTED
+    fits[denies & ((shares > 0) | (cosines >= _SAME_SUBJECT))] = DENIED
     return fits, shares

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
+from recoskq import is_filler
+from recoskq_hybrid.negation import marked_words
 from recoskq_understanding import VisitorModel
 
 Floats = NDArray[np.float32]
@@ -42,9 +44,15 @@ class Subjects:
         # Asking for this first loads the network once, and not in each thread.
         size = self._denial.shape[1]
         with ThreadPoolExecutor(cpu_count()) as pool:
-            read = list(pool.map(self._read, sentences))
+            read = list(pool.map(self._of_sentence, sentences))
         subjects = np.array([subject for subject, _ in read], np.float32).reshape(-1, size)
         return subjects, np.array([denies for _, denies in read], bool)
+
+    def _of_sentence(self, sentence: str) -> tuple[Floats, bool]:
+        """Little of the subject is left in a denial's vector, so that is read from a bare list of its words."""
+        subject, denies = self._read(sentence)
+        words = [word for word, _ in marked_words(sentence) if len(word) > 2 and not is_filler(word)] if denies else []
+        return self._read(", ".join(words))[0] if words else subject, denies
 
     def _read(self, text: str) -> tuple[Floats, bool]:
         meaning, kinds = self.model.both_vectors(text)
@@ -61,4 +69,4 @@ def without(vector: Floats, *directions: Floats) -> Floats:
     """The vector less its part along each of the directions, scaled to length 1."""
     for direction in directions:
         vector = vector - (vector @ direction) * direction
-    return vector / np.float32(max(np.linalg.norm(vector), 1e-6))
+    return vector / np.float32(max(float(np.linalg.norm(vector)), 1e-6))

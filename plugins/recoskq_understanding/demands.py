@@ -1,5 +1,6 @@
 """Turns counts, conditions and preferences into the fields of wishes, as far as the data can check them."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -9,6 +10,8 @@ from recoskq import Places, fold
 from recoskq.toolkit import MAX_KEYWORD_LENGTH, MAX_KEYWORDS, MAX_QUALITIES
 from recoskq_understanding.draft import Draft, Stop
 from recoskq_understanding.spans import Span
+
+DECIMAL = re.compile(r"\d[.,]\d")
 
 _YES = ["yes", "only"]
 
@@ -30,8 +33,8 @@ _CONDITIONS = {
 
 # For each preference: the numeric attributes that may tell, with a minus if less is better.
 _PREFERENCES = {
-    "cheap": ("-price", "-price_level", "-price_range", "-average_price", "-cost"),
-    "best": ("rating", "average_rating", "score", "stars"),
+    "cheap": ("-price", "-price_level", "-price_range", "-average_price", "-cost", "-prix", "-precio", "-preis"),
+    "best": ("rating", "average_rating", "score", "note", "valoracion", "puntuacion", "bewertung", "stars"),
     "famous": ("popularity",),
 }
 _SIGNS_OF_FAME = ("fame", "wikipedia", "wikidata", "heritage")
@@ -52,6 +55,8 @@ def apply_condition(draft: Draft, span: Span) -> None:
         counts = {key: _count_having(draft.context.places, key, rows) for key in keys}
         if is_checked := any(counts.values()):
             stop.fields.setdefault("where", {})[max(counts, key=counts.__getitem__)] = values
+            if _is_askable(stop, span, "or_described") and draft.context.places.has_descriptions:
+                stop.fields.setdefault("or_described", []).append(span.text)
         return is_checked
 
     _for_each_stop(draft, span, require)
@@ -80,11 +85,16 @@ def _for_each_stop(draft: Draft, span: Span, apply: Callable[[Stop, NDArray[np.i
 
 def _ask_descriptions(draft: Draft, span: Span, stop: Stop, rows: NDArray[np.int32]) -> bool:
     """Make the demand a quality of the wish, if descriptions tell. They all praise their place, so none is the best."""
-    qualities = [*stop.fields.get("qualities", ()), span.text]
-    is_askable = span.role != "p:best" and len(qualities) <= MAX_QUALITIES and len(span.text) <= MAX_KEYWORD_LENGTH
+    is_askable = span.role != "p:best" and _is_askable(stop, span, "qualities")
     if is_told := is_askable and draft.context.relevance([span.text], rows) is not None:
-        stop.fields["qualities"] = qualities
+        stop.fields["qualities"] = [*stop.fields.get("qualities", ()), span.text]
     return is_told
+
+
+def _is_askable(stop: Stop, span: Span, field: str) -> bool:
+    """A vector cannot compare numbers, so descriptions are not asked about "at least 4.5"."""
+    has_room = len(stop.fields.get(field, ())) < MAX_QUALITIES and len(span.text) <= MAX_KEYWORD_LENGTH
+    return has_room and not DECIMAL.search(span.text)
 
 
 def _count_having(places: Places, key: str, rows: NDArray[np.int32], numeric: bool = False) -> int:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from recoskq import is_filler
 from recoskq.toolkit import MAX_KEYWORD_LENGTH
+from recoskq_understanding.demands import DECIMAL
 from recoskq_understanding.draft import Draft, Stop
 from recoskq_understanding.spans import Span
 
@@ -55,7 +56,7 @@ def _clauses(stops: list[Stop], sentence: str, spans: list[Span]) -> Iterator[tu
 def _joined(draft: Draft, stops: list[Stop], clause: Span) -> Stop | None:
     """The clause as one of its kinds with the other words as a quality, or else as one keyword."""
     context, text = draft.context, clause.text
-    if len(text) > MAX_KEYWORD_LENGTH or text in [stop.span.text for stop in stops]:
+    if len(text) > MAX_KEYWORD_LENGTH or DECIMAL.search(text) or text in [stop.span.text for stop in stops]:
         return None
     kinds = [stop for stop in stops if context.is_phrase(stop.keyword) and _has_own_places(draft, stop)]
     if len(kinds) > _MOST_KINDS:

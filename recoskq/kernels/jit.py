@@ -69,7 +69,11 @@ def small_kernel(is_small: Callable[..., bool]) -> Callable[[Function], Function
 
     `is_small` gets a call's arguments. It says that the call is little work, and could be begun again after a failure.
     """
-    return lambda function: cast(Function, Kernel(function, is_small))
+
+    def declared(function: Function) -> Function:
+        return cast(Function, Kernel(function, is_small))
+
+    return declared
 
 
 class Direct:

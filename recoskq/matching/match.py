@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from recoskq.filters.masks import Mask
 from recoskq.live.layers import Stack
+from recoskq.matching.described import with_described
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.merit import Ranking, ranking_of
 from recoskq.matching.own_gaps import with_own_gaps
@@ -52,4 +53,5 @@ def _match_fields(
     if not (wish.prefer or wish.filters or wish.place or wish.qualities or matched.meaning.is_particular):
         return MatchedWish(wish, matched.meaning, matched.sources)
     ranks = ranking(wish.prefer) if wish.prefer else None
-    return with_own_gaps(stack, matcher, matched, wish, ranks, mask(wish.filters))
+    own_mask, quoting = with_described(stack, matcher, matched, wish, mask)
+    return with_own_gaps(stack, matcher, matched, wish, ranks, own_mask, quoting)

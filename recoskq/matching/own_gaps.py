@@ -12,6 +12,7 @@ from recoskq.live.layers import Stack
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.meaning import Accepted, Meaning
 from recoskq.matching.merit import Ranking
+from recoskq.matching.relevance import Relevance
 from recoskq.matching.wishes import MatchedWish, Source, asked_of_descriptions, sources_of
 from recoskq.query.wish import Wish
 
@@ -20,9 +21,18 @@ PINNED = "pinned"
 
 
 def with_own_gaps(
-    stack: Stack, matcher: Matcher, matched: MatchedWish, wish: Wish, ranking: Ranking | None, mask: Mask
+    stack: Stack,
+    matcher: Matcher,
+    matched: MatchedWish,
+    wish: Wish,
+    ranking: Ranking | None,
+    mask: Mask,
+    quoting: Relevance | None,
 ) -> MatchedWish:
-    """`matched` is the wish's keyword alone. `ranking` is for its `prefer`, and `mask` for its filters."""
+    """`matched` is the wish's keyword alone. `ranking` is for its `prefer`, and `mask` for its filters.
+
+    `quoting` has the sentences that stood in for attributes.
+    """
     meaning, sources = matched.meaning, _with_trees(stack, matched)
     rows = [places_in(source.block, source.tree.root) for source in sources if source.block]
     matches = _distinct(stack, rows) if ranking else None
@@ -50,7 +60,7 @@ def with_own_gaps(
     if relevance and not relevance.scores.any():
         warnings += (f"The description of every match for {quoted(wish.keyword)} denies what was asked.",)
     meaning = meaning._replace(reason="filtered" if sources else meaning.reason, warnings=warnings)
-    return MatchedWish(wish, meaning, kept, relevance)
+    return MatchedWish(wish, meaning, kept, relevance or quoting)
 
 
 def _with_trees(stack: Stack, matched: MatchedWish) -> list[Source]:

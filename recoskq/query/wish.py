@@ -31,6 +31,9 @@ class Wish(PlaceFilters):
     qualities: Any = option(
         None, Texts(), "What the place should be like, such as quiet. Places whose descriptions show it are preferred."
     )
+    or_described: Any = option(
+        None, Texts(), "Words for `where`. A place that lacks its attributes passes if its description shows them."
+    )
     place: str | None = option(None, Text("a place's id"), "The id of the place that must serve this wish.")
     after: Any = option(None, Texts(), "The keyword, or the keywords, of wishes that come first.")
     stay: float | None = option(
@@ -61,11 +64,12 @@ class Wish(PlaceFilters):
                 f"The wish {quoted(self.keyword)} has count={self.count}, but place={quoted(self.place)} is one place. "
                 "Ask for the others in a second wish, which excludes this place."
             )
-        if self.qualities and (len(self.qualities) > MAX_QUALITIES or not all(map(_folded, self.qualities))):
-            raise QueryError(
-                f"The wish {quoted(self.keyword)} has qualities={quoted(self.qualities)}. "
-                f"Give at most {MAX_QUALITIES}, and none that is blank."
-            )
+        for name, texts in (("qualities", self.qualities), ("or_described", self.or_described)):
+            if texts and (len(texts) > MAX_QUALITIES or not all(map(_folded, texts))):
+                raise QueryError(
+                    f"The wish {quoted(self.keyword)} has {name}={quoted(texts)}. "
+                    f"Give at most {MAX_QUALITIES}, and none that is blank."
+                )
         fields = self.chosen()
         vars(self).update(key=f"{folded}\0{fields}" if fields else folded, is_plain=not fields)
         vars(self)["for_trips"] = tuple(name for name in ("after", "stay") if name in fields)

@@ -16,7 +16,7 @@ const FILTERS = { where: isObject, exclude: listOf(isText), exclude_terms: listO
 const WISH = {
   ...FILTERS,
   ...Object.fromEntries(["keyword", "prefer", "meal"].map((name) => [name, isText])),
-  ...Object.fromEntries(["after", "qualities", "kept", "held"].map((name) => [name, listOf(isText)])),
+  ...Object.fromEntries(["after", "qualities", "or_described", "kept", "held"].map((name) => [name, listOf(isText)])),
   count: (value) => Number.isInteger(value) && value > 0 && value < 100,
   stay: isNumber,
 };

@@ -128,6 +128,26 @@ def test_a_place_that_denies_the_wish_is_never_the_answer():
     assert not answer.matches and answer.unmatched[0].reason == "filtered" and "denies" in answer.warnings[0]
 
 
+@pytest.mark.parametrize("denial", ["Hunde sind leider nicht erlaubt.", "Les chiens sont interdits."])
+def test_a_denial_in_another_language_hides_the_place(denial):
+    engine = recoskq.Engine(records([("no", "cafe", denial), ("other", "cafe", "Kein WLAN.")]))
+    assert found(engine, Wish("cafe", qualities="dog friendly", count=2)) == ["other"]
+
+
+def test_a_description_stands_in_for_an_attribute_that_a_place_lacks():
+    rows = records([(id_, "cafe", "Free wifi." if id_ in "ac" else "") for id_ in "abcd"])
+    rows[0]["wifi"], rows[3]["wifi"] = "no", "yes"
+    engine = recoskq.Engine(rows)
+    matches = engine.search("three cafes with wifi", **HERE).matches
+    assert [(match.place.id, match.quote) for match in matches] == [("c", "Free wifi."), ("d", None)]
+    assert found(engine, Wish("cafe", where={"wifi": "yes"})) == ["d"]
+    assert found(engine, Wish("cafe", where={"wifi": "yes"}, or_described="wifi", exclude="c")) == ["d"]
+
+
+def test_descriptions_are_not_asked_to_compare_numbers(town):
+    assert not any(wish.qualities for wish in town.parse("restaurant rated at least 4.5").wishes)
+
+
 def test_a_denial_counts_beside_other_sentences():
     engine = recoskq.Engine(records([("no", "cafe", "A cosy cafe. Dogs are not allowed."), ("maybe", "cafe", "")]))
     assert found(engine, DOGS) == found(engine, "dog friendly cafe") == ["maybe"]
