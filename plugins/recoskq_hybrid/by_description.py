@@ -53,6 +53,9 @@ class ByDescription:
     def widened(self, keyword: str, reading: Reading) -> tuple[list[Accepted], bool]:
         """The reading's matches and those that descriptions add, and whether descriptions should rank them."""
         accepted, guessed = reading.accepted, self._interpreter.knowledge.likeness.how
+        if accepted and reading.parts:
+            # A feature such as wifi is as good in a description as in a tag, so neither ranks the other down.
+            return accepted + self._showing(keyword, reading.parts[-1].accepted, SHOWN), False
         if accepted and (all(each.how != guessed for each in accepted) or self._is_plain(keyword, reading)):
             return accepted, False
         taken = {each.term for each in accepted if each.only is None}

@@ -144,6 +144,12 @@ def test_a_description_stands_in_for_an_attribute_that_a_place_lacks():
     assert found(engine, Wish("cafe", where={"wifi": "yes"}, or_described="wifi", exclude="c")) == ["d"]
 
 
+def test_a_description_adds_to_the_places_that_have_a_features_tag():
+    rows = records([("bare", "amenity=cafe", ""), ("says", "amenity=cafe", "Free wifi."), ("tagged", "", "")])
+    rows[2]["category"] = ["amenity=cafe", "internet_access=wlan"]
+    assert sorted(found(recoskq.Engine(rows), Wish("cafe with wifi", count=3))) == ["says", "tagged"]
+
+
 def test_descriptions_are_not_asked_to_compare_numbers(town):
     assert not any(wish.qualities for wish in town.parse("restaurant rated at least 4.5").wishes)
 
