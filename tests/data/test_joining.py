@@ -311,3 +311,11 @@ def test_towns_and_addresses_pass_through_a_join(tmp_path):
     engine = recoskq.Engine(reopened(recoskq.load(tmp_path / "region.osm", sheet), tmp_path), similarity="exact")
     distances = [engine.search(["museum"], at=at).matches[0].distance for at in ("Ordino", "Mill Lane 4", "b")]
     assert distances == pytest.approx([2221, 0, 0], abs=4)
+
+
+def test_two_churches_side_by_side_under_other_names_are_doubtful(tmp_path):
+    mapped = {"id": "a", "name": "Notre-Dame-Immaculée", "category": ["amenity=place_of_worship", "religion=christian"]}
+    listed = {"id": "b", "name": "Cathédrale de Monaco", "category": "Église"}
+    sources = [mapped | {"lat": 43.73035, "lon": 7.4227}], [listed | {"lat": 43.73055, "lon": 7.4227}]
+    assert len(recoskq.load(*sources, join_report=tmp_path / "joins.csv")) == 2
+    assert "Cathédrale de Monaco" in (tmp_path / "joins.csv").read_text("utf-8")

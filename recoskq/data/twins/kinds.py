@@ -44,7 +44,7 @@ _COMPATIBLE = (
 _NAMED_AFTER = ("Transport", "Facility")
 
 # Sources may put these hundreds of metres apart, at a gate or in the middle.
-_WIDE = ("GreenSpace", "NaturalFeature", "Sight", "Sport", "Entertainment", "BuiltStructure")
+_WIDE = ("GreenSpace", "NaturalFeature", "Sight", "Sport", "Entertainment", "BuiltStructure", "Religion")
 
 # A record's first few terms tell its kind.
 _MOST_TERMS = 6
@@ -132,8 +132,9 @@ class Kinds:
         self.is_wide = union_of_each(is_known & known.is_wide[concepts], self._offsets)
         is_own = is_known & ~known.is_named_after[concepts]
         self.is_named_after = self.is_known & ~union_of_each(is_own, self._offsets)
-        # Records of the same kind share a bit.
+        # Records of the same kind share a bit. So do all wide ones, since a church may be filed as a place of worship.
         self.bits = union_of_each(np.uint64(1) << (self._numbers % 64).astype(np.uint64), self._offsets)
+        self.bits |= self.is_wide.astype(np.uint64)
 
     def relations(self, first: Array, second: Array) -> Array:
         """The relation between the records of each pair of rows."""

@@ -147,7 +147,7 @@ def _weigh(comparer: Comparer, pairs: Evidence) -> tuple[Array, Array]:
     close = float(np.clip(1.5 * scatter.most, 10, NEAR))
     are_wide = kinds.is_wide[pairs.earlier] & kinds.is_wide[pairs.later]
     # Two shops of one kind often stand side by side, but two cathedrals or parks seldom do.
-    beside = np.where(are_wide, NEAR / 2, close / 4)
+    beside = np.where(are_wide, NEAR / 4, close / 4)
     usual = np.where(are_wide, FAR, max(_LEAST_REACH, 2 * close))
     reach = np.interp(np.nan_to_num(likeness), (_ALIKE, 0.85, 1), (0.25, 0.6, 1)) * usual
     reach = np.where(pairs.is_chain | ~has_names, close, np.maximum(reach, close)) * _REACH_SHARES[relation]
