@@ -4,7 +4,6 @@ import base64
 import hashlib
 import html
 import json
-import re
 from functools import cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -12,14 +11,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from recoskq.geometry.metric import Metric
-from recoskq.maps.assets import STATIC, leaflet_folder
+from recoskq.maps.assets import STATIC, joined_modules, leaflet_folder
 from recoskq.maps.backdrop import Streets, backdrop
 from recoskq.maps.guide import guide
 from recoskq.results import Result
 from recoskq.routes.route import coordinates
 from recoskq.text import printable
-
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
 
 # The backdrop reaches this many times the answer's size beyond it, and at least this many degrees of latitude.
 _MARGIN, _LEAST_MARGIN = 1.0, 0.005
@@ -46,7 +43,7 @@ def to_html(answer: Result, metric: Metric | None) -> str:
 def _assets(leaflet: Path) -> tuple[str, dict[str, str]]:
     """The document's template, and what fills it for every answer."""
     library = (leaflet / "leaflet.js").read_text("utf-8").partition("//# sourceMappingURL")[0]
-    program = "".join(_modules("standalone.js", {}).values())
+    program = joined_modules("standalone.js")
     return (STATIC / "standalone.html").read_text("utf-8"), {
         "hashes": " ".join(map(_hash, (library, program))),
         "style": "".join(
@@ -65,16 +62,6 @@ def in_frame(document: str) -> str:
         'style="width:100%;height:520px;border:0" '
         f'srcdoc="{html.escape(document)}"></iframe>'
     )
-
-
-def _modules(name: str, sources: dict[str, str]) -> dict[str, str]:
-    """A module's source after those of its imports. Joined, they are one module, since no two share a name."""
-    if name not in sources:
-        source = (STATIC / name).read_text("utf-8")
-        for imported in _IMPORT.findall(source):
-            _modules(imported, sources)
-        sources[name] = _IMPORT.sub("", source)
-    return sources
 
 
 def _hash(script: str) -> str:

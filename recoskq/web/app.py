@@ -1,18 +1,19 @@
 """The page and the API as one ASGI application."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.middleware.cors import CORSMiddleware
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from recoskq import __version__
 from recoskq.engine import Engine
 from recoskq.errors import RecoskqError
-from recoskq.maps.assets import STATIC, leaflet_folder
+from recoskq.maps.assets import STATIC, joined_modules, leaflet_folder
 from recoskq.web.api import REFUSALS, add_changes, add_facts, add_searches
 from recoskq.web.backends import Backends
 from recoskq.web.bodies import BodyRoute
@@ -52,6 +53,16 @@ def app_of(backends: Backends, settings: Settings) -> FastAPI:
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page() -> FileResponse:
         return FileResponse(STATIC / "index.html")
+
+    # Fetched one by one, the page's modules would take several round trips.
+    program = joined_modules("page.js").encode()
+    tag = {"ETag": f'"{hashlib.sha256(program).hexdigest()[:16]}"'}
+
+    @app.get("/page.js", include_in_schema=False)
+    async def script(request: Request) -> Response:
+        if request.headers.get("if-none-match") == tag["ETag"]:
+            return Response(status_code=304, headers=tag)
+        return Response(program, media_type="text/javascript", headers=tag)
 
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/leaflet", StaticFiles(directory=leaflet))

@@ -64,7 +64,9 @@ class Completer:
         for label, names, _ in named:
             by_label.setdefault(fold(label), (str(label), names))
         inviting = [label for label in _INVITING if label in by_label]
-        self._examples = [by_label[label] for label in dict.fromkeys([*inviting, *list(by_label)[:_MOST]])][:6]
+        # A class that most places have, such as "point of interest", is no wish.
+        telling = [fold(label) for label, _, count in named if 2 * count <= len(places)] or list(by_label)
+        self._examples = [by_label[label] for label in dict.fromkeys([*inviting, *telling[:_MOST]])][:6]
 
     def examples(self, language: str = "") -> list[str]:
         return list(dict.fromkeys(names.get(language, label) for label, names in self._examples))

@@ -15,6 +15,9 @@ from recoskq.query.where import Where, conditions_in
 
 MAX_SENTENCE, MAX_TOP, MAX_PEOPLE, MAX_BATCH, MAX_FILTERS, MAX_CHANGES = 1_000, 20, 12, 100, 100, 1_000
 
+# In all of a request. A sentence's "no chains" names every chain of a city, and its query must be able to come back.
+MAX_EXCLUDED = 3_000
+
 _TIGHTER = {"top": MAX_TOP, "at_least": MAX_PEOPLE}
 _REMARKS = {
     "time_limit": " The server's operator sets the largest.",
@@ -96,6 +99,8 @@ def _type_of(option: Option) -> Any:
                 | Annotated[list[Coordinate], Field(min_length=2, max_length=2), Tag("pair")],
                 Discriminator(lambda value: "pair" if isinstance(value, list) else "text"),
             ]
+        case values.Texts() if option.name == "exclude":
+            return Annotated[list[Text], Field(max_length=MAX_EXCLUDED), _ONE_OR_SEVERAL]
         case values.Texts():
             return Annotated[Texts, _ONE_OR_SEVERAL]
         case Where():
@@ -162,6 +167,11 @@ class Options(_model_of(options.Options, "SearchOptions")):  # type: ignore[misc
         given: dict[str, Any] = self.model_dump(exclude_none=True, exclude={"backend", "format", "alternative", "id"})
         if self.area is not None and not isinstance(self.area, list):
             _check_polygon(given["area"])
+        wishes = [
+            wish for asker in given.get("people", [given]) for wish in asker["keywords"] if isinstance(wish, dict)
+        ]
+        if (count := sum(len(each.get("exclude", ())) for each in (given, *wishes))) > MAX_EXCLUDED:
+            raise QueryError(f"The request excludes {count:,} places, past the limit of {MAX_EXCLUDED:,}. Drop some.")
         return given
 
 

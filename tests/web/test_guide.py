@@ -105,6 +105,17 @@ def test_a_parsed_sentence_is_the_query_that_a_search_answers(helsinki):
         assert client.post("/api/search", json=query | HERE).status_code == 200
 
 
+def test_a_query_that_names_hundreds_of_chains_can_be_sent_back():
+    names = [f"Chain {number // 3}" for number in range(600)] + ["Own"]
+    places = recoskq.Places([(60.17 + number / 1e5, 24.94) for number in range(601)], [["cafe"]] * 601, names=names)
+    with client_of(recoskq.Engine(places, similarity="exact")) as client:
+        wishes = client.post("/api/parse", json={"sentence": "a cafe, but no chains"}).json()["query"]["keywords"]
+        answer = client.post("/api/guide", json={"people": [{"keywords": wishes, **HERE}]}).json()
+        assert [match["place"]["name"] for match in answer["matches"]] == ["Own"]
+        refusal = client.post("/api/search", json={"keywords": wishes * 16, **HERE}).json()
+        assert "excludes 3,200 places" in refusal["detail"]
+
+
 @pytest.mark.slow
 def test_the_command_gives_the_page_the_datas_streets_and_leaves_the_api_its_default():
     with served("--data", "helsinki", "--similarity", "exact") as (_, client):

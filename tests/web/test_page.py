@@ -319,7 +319,8 @@ def test_weights_other_plans_and_their_files(visitor, streets):
     answer = streets.search(keywords, **HERE, weights=(5, 0, 5), top=5, diverse=True)
     assert answer.places != streets.search(keywords, **HERE).places
     expect_stops(page, answer)
-    visitor.press("Next plan")
+    visitor.press("Other plans")
+    expect_stops(page, answer.alternatives[0])
     page.keyboard.press("Enter")
     page.reload()
     expect_stops(page, answer.alternatives[1])

@@ -1,5 +1,9 @@
 // Makes elements. Strings always become text, so no name or keyword is ever read as markup.
 
+export function byId(id) {
+  return document.getElementById(id);
+}
+
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {

@@ -82,7 +82,7 @@ function spelledOut(fields) {
 }
 
 /** Back returns to the plan before, unless this one `replaces` it. */
-export function writeLink({ people, options, refused, compare, shown }, replaces) {
+export function writeLink({ people, options, refused, compare, shown }, replaces = false) {
   const packed = (value) => JSON.stringify(value, (_, each) => (each?.length === 0 ? undefined : each));
   const short = (wish) => (packed(wish) === packed({ keyword: wish.keyword }) ? wish.keyword : wish);
   const used = PERSONAL.filter((name) => people.some((person) => person[name]));
@@ -93,7 +93,13 @@ export function writeLink({ people, options, refused, compare, shown }, replaces
   const general = Object.entries({ options: packed(options), not: packed(refused), compare, shown });
   const fields = new URLSearchParams([...personal, ...general.filter(([, value]) => value && value !== "{}")]);
   const hash = `#${String(fields).replaceAll("%2C", ",").replaceAll("%3A", ":")}`;
-  if (hash !== location.hash) history[replaces ? "replaceState" : "pushState"](null, "", hash);
+  if (replaces) history.replaceState(history.state, "", hash);
+  else if (hash !== location.hash) history.pushState("changed", "", hash);
+}
+
+/** Whether Back leads to an earlier plan, and not away from the page. */
+export function canUndo() {
+  return history.state === "changed";
 }
 
 /** Whether the link is now on the clipboard. */

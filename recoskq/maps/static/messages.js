@@ -1,13 +1,13 @@
-// What the page says when something is wrong, each time with a next step.
+// What the page says while it waits, and when something is wrong.
 
 import { step } from "./chips.js";
-import { conditionsOfPlan, conditionsOfWish } from "./conditions.js";
-import { element } from "./dom.js";
+import { byId, element, fill, redraw } from "./dom.js";
 import { t } from "./language.js";
-import { rename } from "./plan.js";
-import { inLanguage } from "./words.js";
 
 const MOST_CHOICES = 6;
+
+// In milliseconds: after this long, the page says that it is still at work.
+const SLOW = 600;
 
 export function note(text, ...steps) {
   const buttons = steps.flat().filter(Boolean);
@@ -41,44 +41,19 @@ export function positionProblem(text, error, onChoice) {
   return note(t("Which do you mean by “{text}”?", { text }), steps);
 }
 
-/** The steps that could get a place for a wish that has none, or too few. */
-export function stepsForMissing(page, { keyword, reason, suggestions, missing = 1 }, { kinds }) {
-  const { plan, info } = page;
-  const owned = ({ people }) =>
-    people.flatMap((person) =>
-      person.wishes.filter((wish) => wish.keyword === keyword).map((wish) => ({ person, wish })),
-    );
-  const editing = (label, edit) => step(label, () => page.change((next) => owned(next).forEach(edit)));
-  const without = ({ text }) => t("Drop “{condition}”", { condition: text });
-  const dropping = (isCause) => [
-    ...(owned(plan)[0] ? conditionsOfWish(owned(plan)[0].wish) : [])
-      .filter(isCause)
-      .map((condition) => editing(without(condition), ({ wish }) => condition.drop(wish))),
-    ...conditionsOfPlan(plan, info.planar)
-      .filter(isCause)
-      .map((condition) => step(without(condition), () => page.change(condition.drop))),
-  ];
-  const instead = () =>
-    suggestions
-      .map((label) => (kinds[label] ? inLanguage(kinds[label]) : label))
-      .map((label) => editing(t("Try “{wish}”", { wish: label }), ({ person, wish }) => rename(person, wish, label)));
-  const [direct] = Object.keys(info.backends);
-  const steps = {
-    unknown: instead,
-    absent: instead,
-    filtered: () => dropping((condition) => condition.hides),
-    unreachable: () => [
-      step(t("Start in the middle of the map"), () =>
-        page.change(({ people }) => people.forEach((each) => Object.assign(each, { at: "", label: "" }))),
-      ),
-      page.backends[0] !== direct &&
-        step(t("Ignore the streets"), () => page.change(({ options }) => (options.backend = direct))),
-    ],
-    too_few: () => dropping((condition) => condition.hides),
-    no_time: () => [step(t("Change the times"), () => page.editTimes())],
-  };
-  // A wish for several places may have got some of them.
-  const settle = ({ person, wish }) => (wish.count > missing ? (wish.count -= missing) : rename(person, wish));
-  const hasSome = owned(plan).some(({ wish }) => wish.count > missing);
-  return [steps[reason]?.(), editing(hasSome ? t("Make do with fewer") : t("Remove this wish"), settle)];
+/** Replaces whatever was said before. */
+export function tell(...notes) {
+  redraw(byId("message"), notes);
+  byId("message").firstChild?.scrollIntoView({ block: "nearest" });
+}
+
+export async function patiently(work, text = t("Still searching…")) {
+  const sign = element("p", {}, text);
+  const timer = setTimeout(() => fill(byId("waiting"), sign), SLOW);
+  try {
+    return await work;
+  } finally {
+    clearTimeout(timer);
+    sign.remove();
+  }
 }

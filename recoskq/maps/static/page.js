@@ -2,17 +2,16 @@
 
 import { get } from "./api.js";
 import { ignoreSecondClicks, step } from "./chips.js";
-import { fill } from "./dom.js";
+import { byId } from "./dom.js";
 import { LANGUAGE, t } from "./language.js";
-import { failureText, note } from "./messages.js";
+import { failureText, note, tell } from "./messages.js";
 import { offerPicking } from "./picking.js";
 import { Planner } from "./planner.js";
 import { followView, offerTiles } from "./scenery.js";
-import { byId, showSurroundings } from "./surroundings.js";
+import { showSurroundings } from "./surroundings.js";
 
 const info = await get("info", { language: LANGUAGE }).catch((error) => {
-  fill(
-    byId("message"),
+  tell(
     note(
       failureText(error),
       step(t("Try again"), () => location.reload()),
@@ -33,6 +32,6 @@ ignoreSecondClicks();
 addEventListener("popstate", () => page.openLink());
 document.addEventListener("visibilitychange", () => document.hidden || page.checkForChanges());
 
-// A link's answer moves the view, and the backdrop of the first one would only delay it.
-await page.openLink();
+// A link's answer moves the view, and the backdrop of the first one would only delay it. A slow one is not awaited.
+await Promise.race([page.openLink(), new Promise((resolve) => setTimeout(resolve, 500))]);
 followView(map);

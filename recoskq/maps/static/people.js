@@ -1,12 +1,14 @@
 // The form's people, each with a field for wishes, the chips of those understood, and a position.
 
 import { remover, wishChip } from "./chips.js";
+import { editWish } from "./dialogs.js";
 import { button, element, fill, redrawIfChanged } from "./dom.js";
 import { positionField, wishField } from "./fields.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
 import { personColour } from "./map.js";
 import { rename } from "./plan.js";
+import { useLocation } from "./whereabouts.js";
 import { personLetter } from "./words.js";
 
 export function nameOf(plan, index) {
@@ -14,7 +16,6 @@ export function nameOf(plan, index) {
 }
 
 export class People {
-  /** The `page` has `change`, `ask`, `editWish` and `useLocation`. */
   constructor(container, page, planar) {
     Object.assign(this, { container, page, planar, rows: [] });
   }
@@ -57,7 +58,7 @@ class PersonRow {
     this.chips = element("ul", { class: "chips" });
     this.found = element("div", { class: "found", "aria-live": "polite" });
     const locating = { class: "quiet square", title: t("Use my location"), "aria-label": t("Use my location") };
-    const locator = !planar && button({ ...locating, click: () => page.useLocation(this.index) }, icon("locate"));
+    const locator = !planar && button({ ...locating, click: () => useLocation(page, this) }, icon("locate"));
     this.node = element(
       "div",
       { class: "asker", role: "group", tabindex: -1 },
@@ -127,7 +128,7 @@ class PersonRow {
       wishChip(wish, {
         key: number,
         isMissing: missing.includes(wish.keyword),
-        onEdit: () => this.page.editWish(this.index, number),
+        onEdit: () => editWish(this.page, this.index, number),
         onRemove: () => this.page.change(({ people }) => rename(people[this.index], people[this.index].wishes[number])),
       }),
     );

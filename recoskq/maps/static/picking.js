@@ -11,7 +11,12 @@ const DOUBLE_TAP = 280;
 export function offerPicking(page, map) {
   const { leaflet } = map;
   const container = leaflet.getContainer();
-  const popup = L.popup({ closeButton: false, autoPanPaddingTopLeft: [8, 60], autoPanPaddingBottomRight: [60, 8] });
+  const popup = L.popup({
+    closeButton: false,
+    minWidth: 180,
+    autoPanPaddingTopLeft: [8, 60],
+    autoPanPaddingBottomRight: [60, 8],
+  });
   let [timer, closesPopup] = [null, false];
 
   function dismiss() {

@@ -108,8 +108,8 @@ export function requestOf(plan, positions, backend, info) {
     ...options,
     people,
     backend,
-    top: ALTERNATIVES,
-    diverse: true,
+    // Alternatives take most of a search's time, so they are sought only once the visitor asks for one.
+    ...(plan.shown > 0 && { top: ALTERNATIVES, diverse: true }),
     exclude: [...(options.exclude ?? []), ...plan.refused.map((place) => place.id)],
     where: wheelchair ? { ...options.where, ...info.wheelchair } : options.where,
     // Only the cost of a trip, which is then the default, keeps to an end and to times.
@@ -124,5 +124,5 @@ export function requestOf(plan, positions, backend, info) {
 function pinnedWishes({ kept = [], held = [], count = 1, ...fields }) {
   const pins = [...kept, ...held].slice(0, count);
   const rest = { ...fields, count: count - pins.length, exclude: [...(fields.exclude ?? []), ...pins] };
-  return [...pins.map((place) => ({ ...fields, place })), ...(rest.count ? [rest] : [])];
+  return [...pins.map((place) => ({ ...fields, exclude: null, place })), ...(rest.count ? [rest] : [])];
 }

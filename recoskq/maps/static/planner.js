@@ -2,24 +2,20 @@
 
 import { CallError, get, latestOnly, post } from "./api.js";
 import { step } from "./chips.js";
-import { editTimes, editWish } from "./dialogs.js";
-import { element, fill, redraw } from "./dom.js";
+import { byId } from "./dom.js";
 import { t } from "./language.js";
-import { readLink, writeLink } from "./link.js";
-import { failureText, isPassing, note, positionProblem } from "./messages.js";
+import { canUndo, readLink, writeLink } from "./link.js";
+import { failureText, isPassing, note, patiently, positionProblem, tell } from "./messages.js";
 import { People, nameOf } from "./people.js";
 import { addQuery, allWishes, newPerson, release, requestOf, unpin } from "./plan.js";
 import { Positions } from "./positions.js";
 import { groupOf, routeSummary } from "./report.js";
+import { readSentence } from "./sentences.js";
 import { Settings, backendTitle } from "./settings.js";
 import { viewerHooks } from "./stop_controls.js";
-import { byId } from "./surroundings.js";
 import { Toolbar } from "./toolbar.js";
 import { Viewer } from "./viewer.js";
-import { lengthText } from "./words.js";
-
-// In milliseconds: after this long, the page says that it is still at work.
-const SLOW = 600;
+import { locatePeople } from "./whereabouts.js";
 
 export class Planner {
   constructor(info) {
@@ -48,7 +44,7 @@ export class Planner {
       plan.shown = 0;
     }
     edit(plan);
-    writeLink(plan, manner.replaces);
+    writeLink(plan);
     this.plan = plan;
     if (isSameAnswer && this.isAnswered) this.present(this.viewer.results);
     else this.refresh(manner);
@@ -59,9 +55,10 @@ export class Planner {
     async (signal) => {
       const { plan, sentences } = readLink(this.info);
       for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+      byId("reports").setAttribute("aria-busy", "true");
       const remarks = [];
       for (const [index, sentence] of sentences.entries()) {
-        const read = sentence.trim() ? await this.read(sentence, plan, signal) : { remarks: [] };
+        const read = sentence.trim() ? await readSentence(sentence, plan, this.info, signal) : { remarks: [] };
         if (read.query) addQuery(plan, index, read.query);
         remarks.push(...read.remarks);
       }
@@ -73,30 +70,16 @@ export class Planner {
     (error) => this.fail(error, () => this.openLink()),
   );
 
-  /** The sentence's `query`, if it asks for anything, and `remarks` on the words that were not used. */
-  async read(sentence, plan, signal) {
-    try {
-      const backend = plan.options.backend ?? this.info.page_backend;
-      const { query, warnings } = await this.patiently(post("parse", { sentence, backend }, signal));
-      // A warning's title is known to the translations. After it come the visitor's own words.
-      return { query, remarks: warnings.map((warning) => note(warning.replace(/^[^:{]+(?=:)/, (title) => t(title)))) };
-    } catch (error) {
-      if (error.status !== 422) throw error;
-      const example = this.info.examples[0];
-      return { remarks: [note(t("No wish was found in that. Name what you want, such as “{example}”.", { example }))] };
-    }
-  }
-
   /** Adds a sentence's wishes to those of the person in a row of the form, and tells whether it had any. */
   async ask(row, sentence) {
     try {
-      const { query, remarks } = await this.read(sentence, this.plan);
+      const { query, remarks } = await readSentence(sentence, this.plan, this.info);
       if (!row.node.isConnected) return false;
       if (query) this.change((plan) => addQuery(plan, row.index, query), { remarks, reframes: true });
-      else this.tell(remarks);
+      else tell(remarks);
       return Boolean(query);
     } catch (error) {
-      this.tell(
+      tell(
         note(
           failureText(error),
           step(t("Try again"), () => row.ask()),
@@ -130,34 +113,6 @@ export class Planner {
     this.people.rows[0].node.focus();
   }
 
-  editWish(index, number) {
-    editWish(this, index, number);
-  }
-
-  editTimes() {
-    editTimes(this);
-  }
-
-  async useLocation(index) {
-    const row = this.people.rows[index];
-    const located = new Promise((resolve, reject) =>
-      navigator.geolocation.getCurrentPosition(resolve, reject, { enableHighAccuracy: true, timeout: 15_000 }),
-    );
-    const coords = (await this.patiently(located, t("Finding your location…")).catch(() => null))?.coords;
-    if (!coords)
-      return this.tell(
-        note(t("Your location is not available. Allow it in the browser, type a place, or tap the map.")),
-      );
-    const position = [coords.latitude, coords.longitude];
-    const metres = this.positions.metresAway(position);
-    if (metres) this.tell(note(this.outsideText(metres)));
-    else if (row.node.isConnected) this.move(row.index, this.positions.text(position));
-  }
-
-  outsideText(metres) {
-    return t("That is {distance} from the area that this map covers.", { distance: lengthText(metres) });
-  }
-
   /** Brings the screen up to date with the plan. `remarks` are notes on the change that led here. */
   refresh = latestOnly(
     async (signal, { remarks = [], reframes = false } = {}) => {
@@ -166,54 +121,23 @@ export class Planner {
       this.isAnswered = false;
       byId("reports").setAttribute("aria-busy", "true");
       this.showForms();
-      const positions = await this.locate(plan, signal);
+      const positions = await locatePeople(this, signal);
       const isReady = positions.every(Boolean) && allWishes(plan).length > 0;
       const asking = (isReady ? this.backends : []).map((backend, side) =>
         this.resultOf(plan, positions, backend, side, signal),
       );
-      const results = await this.patiently(Promise.all(asking));
+      const results = await patiently(Promise.all(asking));
       signal.throwIfAborted();
-      this.tell(remarks);
+      tell(remarks);
       this.present(results);
       this.viewer.map.frame(!(results.length && (reframes || isFirst)));
-      // On a phone the form can fill the panel. A new answer is brought into view, and whatever needs attention stays in it.
+      // On a phone the form can fill the panel. Of these, each later one matters more.
       const sights = [(reframes || isFirst) && ".stops .why", ".unmatched", "#message .note", ".found .note"];
       for (const selector of sights.filter(Boolean))
         document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
     },
     (error) => this.fail(error, () => this.refresh()),
   );
-
-  /** Each person's position, or null for one that was not found. The form and the map show them at once. */
-  async locate(plan, signal) {
-    const finding = plan.people.map(({ at }) =>
-      this.positions.find(at, signal).catch((error) => (error.status === 422 ? { error } : Promise.reject(error))),
-    );
-    const spots = await this.patiently(Promise.all(finding));
-    signal.throwIfAborted();
-    spots.forEach((spot, index) => redraw(this.people.rows[index].found, this.wordsOn(plan, index, spot)));
-    const positions = spots.map((spot) => spot.position ?? null);
-    this.viewer.map.showPeople(positions, (index, position) => this.move(index, this.positions.text(position)));
-    return positions;
-  }
-
-  wordsOn({ people }, index, { error, position, name, about }) {
-    const { at, label, wishes } = people[index];
-    if (error) return positionProblem(at, error, (choice) => this.move(index, choice.at, choice.name));
-    const metres = this.positions.metresAway(position);
-    if (metres)
-      return note(
-        this.outsideText(metres),
-        step(t("Start in the middle of the map"), () => this.move(index, "")),
-      );
-    const lines = [
-      name &&
-        t("Found: {place}", { place: [name !== (label || at) && name, about].filter(Boolean).join(", ") || name }),
-      !at && t("Until you say, you start in the middle of the map."),
-      !wishes.length && people.length > 1 && t("Add a wish to join the plan."),
-    ];
-    return lines.map((line) => line && element("p", {}, line));
-  }
 
   async resultOf(plan, positions, backend, side, signal) {
     const answer = await post("guide", requestOf(plan, positions, backend, this.info), signal);
@@ -264,43 +188,20 @@ export class Planner {
     if (isPassing(error)) {
       this.showForms();
       byId("reports").setAttribute("aria-busy", "false");
-      return this.tell(note(failureText(error), step(t("Try again"), retry)));
+      return tell(note(failureText(error), step(t("Try again"), retry)));
     }
     this.present([]);
     // People's positions were found before the search, so these choices are for its end.
     const endAt = ({ at, name }) => this.change(({ options }) => Object.assign(options, { end: at, endName: name }));
-    if (error.choices) this.tell(positionProblem(this.plan.options.end, error, endAt));
-    else
-      this.tell(
-        note(
-          failureText(error),
-          step(t("Undo"), () => history.back()),
-        ),
-      );
-  }
-
-  /** Replaces whatever was said before. */
-  tell(...notes) {
-    redraw(byId("message"), notes);
-    byId("message").firstChild?.scrollIntoView({ block: "nearest" });
-  }
-
-  async patiently(work, text = t("Still searching…")) {
-    const sign = element("p", {}, text);
-    const timer = setTimeout(() => fill(byId("waiting"), sign), SLOW);
-    try {
-      return await work;
-    } finally {
-      clearTimeout(timer);
-      sign.remove();
-    }
+    if (error.choices) tell(positionProblem(this.plan.options.end, error, endAt));
+    else tell(note(failureText(error), canUndo() && step(t("Undo"), () => history.back())));
   }
 
   /** Offers a new answer if the places have changed. The one on the screen stays, since someone may be following it. */
   async checkForChanges() {
     const { version } = await get("health").catch(() => ({ version: this.version }));
     if (!this.viewer.results.length || version === this.version) return;
-    this.tell(
+    tell(
       note(
         t("The places have changed since this plan was made."),
         step(t("Update"), () => this.refresh()),

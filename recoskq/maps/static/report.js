@@ -48,7 +48,7 @@ export function report(result, { side, planar, differing, onFlip, onStop, hooks 
       "header",
       {},
       element("div", {}, element("h2", {}, routeSummary(route, planar)), route && remarks(route, planar)),
-      count > 1 && flipper(shown, count, side, onFlip),
+      count > 1 ? flipper(shown, count, side, onFlip) : route && side === 0 && hooks?.otherPlans(answer),
     ),
     route && [
       friends.length > 0 && friendList(friends, route, stops, (stop) => stopTitle(stop, answer.kinds), planar),

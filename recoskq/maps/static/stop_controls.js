@@ -1,10 +1,10 @@
 // The buttons with which a visitor changes an answer: keep a stop, refuse one, or let them all move again.
 
-import { button } from "./dom.js";
+import { button, element } from "./dom.js";
 import { downloadButtons } from "./download.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
-import { stepsForMissing } from "./messages.js";
+import { stepsForMissing } from "./next_steps.js";
 import { allWishes, hold, isKept, refuse, toggleKept } from "./plan.js";
 import { stopTitle } from "./stops.js";
 
@@ -20,6 +20,14 @@ export function viewerHooks(page) {
         downloadButtons(group.files, side),
         isHeld && button({ class: "quiet", click }, icon("swap"), t("Plan the rest afresh")),
       ];
+    },
+    otherPlans({ query }) {
+      const click = () => {
+        page.change((plan) => (plan.shown = 1), { isSameAnswer: true });
+        page.refresh();
+      };
+      if (query.top > 1) return element("span", { class: "only" }, t("The only plan"));
+      return button({ class: "quiet more", "data-key": "next 0", click }, t("Other plans"), icon("next"));
     },
     onFlip(side, shown) {
       if (side === 0) page.change((plan) => (plan.shown = shown), { isSameAnswer: true });

@@ -1,16 +1,12 @@
 // The parts of the page around the plan: its title bar, the welcome, the footer and the map's own button.
 
 import { step } from "./chips.js";
-import { button, element, fill } from "./dom.js";
+import { button, byId, element, fill } from "./dom.js";
 import { icon } from "./icons.js";
 import { LOCALE, t } from "./language.js";
 import { copyLink } from "./link.js";
 import { addQuery } from "./plan.js";
 import { dayText } from "./words.js";
-
-export function byId(id) {
-  return document.getElementById(id);
-}
 
 function coverageText({ area, places, date }) {
   const day = date && t("data from {date}", { date: dayText(date, { dateStyle: "long" }) });

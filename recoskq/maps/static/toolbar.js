@@ -2,6 +2,7 @@
 
 import { conditionChip } from "./chips.js";
 import { conditionsOfPlan } from "./conditions.js";
+import { editTimes } from "./dialogs.js";
 import { button, element, fill, redrawIfChanged } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
@@ -17,7 +18,7 @@ export class Toolbar {
     this.wheelchair = tool("wheelchair", t("Wheelchair"), flipping("wheelchair", true), { hidden: !info.wheelchair });
     this.friend = tool("friend", t("Add a friend"), () => page.addFriend(), { "data-once": true });
     this.chips = element("ul", { class: "chips conditions" });
-    const times = tool("end", t("Time, end"), () => page.editTimes(), { "aria-haspopup": "dialog" });
+    const times = tool("end", t("Time, end"), () => editTimes(page), { "aria-haspopup": "dialog" });
     fill(container, element("div", { class: "tools" }, this.open, this.wheelchair, times, this.friend), this.chips);
   }
 
@@ -33,7 +34,7 @@ export class Toolbar {
     const chips = conditions().map(({ text, isTiming }, key) =>
       conditionChip(text, {
         key,
-        onEdit: isTiming && (() => page.editTimes()),
+        onEdit: isTiming && (() => editTimes(page)),
         onRemove: () => page.change(conditions()[key].drop),
       }),
     );

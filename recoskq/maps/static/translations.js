@@ -173,6 +173,7 @@ export const TRANSLATIONS = {
   "open all day": ["ouvert toute la journée", "abierto todo el día", "ganztags geöffnet"],
   "Open now": ["Ouvert", "Abierto", "Jetzt offen"],
   "open {time}": ["ouvert {time}", "abierto {time}", "offen {time}"],
+  "Other plans": ["Variantes", "Otros planes", "Andere Pläne"],
   "Own stops: {stops}": ["Ses arrêts : {stops}", "Sus paradas: {stops}", "Eigene Stopps: {stops}"],
   "Place to end at": ["Lieu d’arrivée", "Lugar de llegada", "Zielort"],
   "Plan the rest afresh": ["Recalculer le reste", "Replanear el resto", "Den Rest neu planen"],
@@ -235,6 +236,7 @@ export const TRANSLATIONS = {
   "The farthest person": ["La personne la plus éloignée", "La persona más lejana", "Die fernste Person"],
   "The farthest stop": ["L’arrêt le plus éloigné", "La parada más lejana", "Der fernste Stopp"],
   "The nearest stop": ["L’arrêt le plus proche", "La parada más cercana", "Der nächste Stopp"],
+  "The only plan": ["Seul parcours", "Único plan", "Einziger Plan"],
   "The places have changed since this plan was made.": [
     "Les lieux ont changé depuis le calcul de ce parcours.",
     "Los lugares han cambiado desde que se hizo este plan.",

@@ -8,8 +8,8 @@ import { groupOf, report } from "./report.js";
 
 export class Viewer {
   /**
-   * The `hooks` let a visitor change the answer. `controlsFor(stop, group, side)`, `stepsFor(unmatched, answer)` and
-   * `actionsFor(group, side)` give buttons, and `onFlip(side, shown)` hears that another group is shown.
+   * The `hooks` let a visitor change the answer. `controlsFor(stop, group, side)`, `stepsFor(unmatched, answer)`,
+   * `actionsFor(group, side)` and `otherPlans(answer)` give buttons. `onFlip(side, shown)` hears of another group shown.
    */
   constructor(data, hooks = null) {
     Object.assign(this, { planar: data.planar, hooks, results: [], measureAlike: true });
