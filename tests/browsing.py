@@ -13,8 +13,6 @@ DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 720}
 # Whatever a page or the browser itself may try, no name resolves.
 _FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
-_NEXT_FRAME = "new Promise(requestAnimationFrame)"
-
 # A tick box is hit by way of its label, and a link within a sentence is as high as its line.
 _SMALL_CONTROLS = """() => [...document.querySelectorAll("button, a, input, select, summary, [role=option], .pin-area")]
     .filter(node => node.checkVisibility() && !node.closest("p"))
@@ -49,12 +47,6 @@ def watched_page(browser, **options):
     finally:
         context.close()
     assert faults == []
-
-
-def eventually(page, script):
-    """Playwright's own waiting for a script needs `eval`, which the page's policy forbids."""
-    page.evaluate(f"async () => {{ for (let n = 0; n < 1200 && !({script})(); n++) await {_NEXT_FRAME}; }}")
-    assert page.evaluate(script), script
 
 
 def expect_accessible(page):

@@ -23,6 +23,13 @@ class Visitor:
     def __init__(self, page, site, by_touch):
         self.page, self.site, self.by_touch = page, site, by_touch
         self.stops, self.chips = page.locator(".stops strong"), page.locator(".chip > :first-child")
+        # Painting the backdrop takes longer than all else, and it has tests of its own.
+        self._browser = page.context.new_cdp_session(page)
+        self._browser.send("Network.enable")
+        self._browser.send("Network.setBlockedURLs", {"urls": ["*/api/backdrop*"]})
+
+    def draw_backdrop(self):
+        self._browser.send("Network.setBlockedURLs", {"urls": []})
 
     def open(self, **fields):
         self.page.goto(f"{self.site}/#{urlencode(fields, doseq=True)}")

@@ -77,14 +77,14 @@ class Describer:
         """Its kind and surroundings: "cafe, Kaivokatu 8, Helsinki, 350 m west of Kluuvi"."""
         parts = [spot.kind, spot.street, "" if spot.town == spot.name else spot.town]
         if not self._directory.places.planar:
-            parts[1] = spot.street or self._landmark(spot)
+            parts[1] = spot.street or ((beside := self.address_beside(spot)) and f"near {beside}")
             parts.append(self._bearing(spot))
         return printable(" ".join(", ".join(filter(None, map(str.strip, parts))).split()))
 
-    def _landmark(self, spot: Spot) -> str:
+    def address_beside(self, spot: Spot) -> str:
         """An address or a street beside a place that has none."""
         near = spot.id and _nearest(self._nearby(ADDRESSES, "address", "street"), spot, 0, _STREET_WITHIN)
-        return f"near {near.name} {near.number}" if near and near.name != spot.name else ""
+        return f"{near.name} {near.number}".strip() if near and near.name != spot.name else ""
 
     def _bearing(self, spot: Spot) -> str:
         if spot.rank == Rank.CITY:

@@ -2,7 +2,7 @@
 
 import copy
 import datetime
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 from fastapi import FastAPI, Query
@@ -13,6 +13,7 @@ from recoskq.engine import Engine
 from recoskq.errors import QueryError
 from recoskq.hours import local_time
 from recoskq.limits import MAX_KEYWORD_LENGTH
+from recoskq.locating.spot import spot_of_place
 from recoskq.maps.guide import guide
 from recoskq.maps.kinds import glossary_of
 from recoskq.web import queries, replies
@@ -52,12 +53,23 @@ def guide_of(engine: Engine, answer: Answer, version: int) -> dict[str, Any]:
     described = guide(answer, engine.similarity)
     for group, entry in zip([answer, *answer.alternatives], [described, *described["alternatives"]], strict=True):
         entry["files"] = _files(group) if group.route else {}
+    for id_, address in _addresses_beside(engine, answer):
+        described["cards"][id_]["near"] = address
     vocabulary, glossary = engine.metric.places.vocabulary, glossary_of(engine.similarity)
     for label in (label for unmatched in answer.unmatched for label in unmatched.suggestions):
         if terms := vocabulary.spelled(label):
             described["kinds"].setdefault(label, {"": label, **glossary(vocabulary.terms[terms[0]])})
     now = _on_the_clock(datetime.datetime.now(datetime.UTC), None if answer.planar else answer.origins[0])
     return described | {"version": version, "now": now}
+
+
+def _addresses_beside(engine: Engine, answer: Answer) -> Iterator[tuple[str, str]]:
+    """For the ids of the places that have no street of their own, the nearest address that the data has."""
+    finder, ids = engine.locator.finder, [place.id for each in (answer, *answer.alternatives) for place in each.places]
+    places = finder.directory.places
+    for id_, row in () if answer.planar else places.rows_of(ids).items():
+        if not (spot := spot_of_place(places, row)).street and (address := finder.describer.address_beside(spot)):
+            yield id_, address
 
 
 def _files(group: Answer) -> dict[str, object]:

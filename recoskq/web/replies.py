@@ -49,6 +49,7 @@ AnsweredRow: Any = create_model("AnsweredRow", __base__=Answer, id=str | int | N
 
 class Card(BaseModel):
     address: str | None
+    near: str | None = Field(None, description="An address beside it, if it has no street of its own.")
     floor: str | None
     website: str | None
     phone: str | None

@@ -102,7 +102,7 @@ def test_a_stop_tells_its_kind_address_floor_hours_access_and_website(browser):
         )
         links = visitor.page.locator(".card a").evaluate_all("links => links.map(link => link.href)")
         assert links == ["https://example.org/sushi", "tel:+35891"]
-        expect(visitor.card("Playground")).to_contain_text("Today closed")
+        expect(visitor.card("Playground").locator(".fact")).to_have_text(["near Kaivokatu 8", "Today closed"])
         expect(visitor.page.locator(".straight")).to_contain_text("Not along streets")
 
 
@@ -373,6 +373,7 @@ def test_a_file_holds_the_route_on_the_screen_also_after_its_place_is_removed(br
         client_of(recoskq.Engine(places, similarity="exact"), token=TOKEN) as client,
         visit(browser, client.base_url) as visitor,
     ):
+        visitor.draw_backdrop()
         visitor.open(q="cafe", at="60.169,24.94")
         visitor.press("Keep")
         changes = {"changes": [{"action": "remove", "id": "a"}]}
@@ -425,6 +426,7 @@ def test_an_offered_place_moves_the_person_who_named_it(french):
 
 @both_ways
 def test_every_screen_is_accessible(visitor):
+    visitor.draw_backdrop()
     page = visitor.page
     visitor.open()
     visitor.type("Wishes", "mus")
@@ -444,6 +446,7 @@ def test_every_word_of_the_page_is_translated():
     from recoskq.maps.assets import STATIC
 
     table = (STATIC / "translations.js").read_text("utf-8").partition("TRANSLATIONS = ")[2]
+    table = re.sub(r"(?m)^  (\w+):", r'"\1":', table)
     translations = json.loads(re.sub(r",(\s*[]}])", r"\1", table).rstrip(";\n"))
     used = {text for file in STATIC.glob("*.js") for text in re.findall(r'\bt\(\s*"([^"]+)"', file.read_text("utf-8"))}
     assert len(used) > 100 and used <= translations.keys()

@@ -20,16 +20,17 @@ export function stopCard(stop, { answer, route, friends, differs, controls, onSh
   // The local name is the one on the door.
   const about = [place.name, ...kindsOf(stop, answer.kinds)].filter((text) => text && !isSameText(text, title));
   const wishes = [...new Set(matches.map((match) => match.keyword))].map((keyword) => element("mark", {}, keyword));
+  const when = times && element("span", { class: "times" }, timesTexts(route, times).join(" "));
+  const near = card.near && t("near {address}", { address: card.near });
   const whose = friends.length > 0 && t("for {names}", { names: friends.map((friend) => friend.name).join(", ") });
   return element(
     "div",
     { class: differs ? "card differs" : "card" },
     cardTitle(element("span", { class: "pin stop" }, String(stop.number)), title, about.join(" · "), onShow),
-    times && element("p", { class: "times" }, timesTexts(route, times).join(" ")),
-    element("p", { class: "why" }, wishes, whose, differs && element("span", { class: "badge" }, t("differs"))),
+    element("p", { class: "why" }, when, wishes, whose, differs && element("span", { class: "badge" }, t("differs"))),
     doubtsOf(matches).map((doubt) => element("p", { class: "doubt" }, doubt)),
     matches.map(({ quote }) => quote && element("blockquote", {}, quote)),
-    fact("address", [card.address, floorText(card.floor)].filter(Boolean).join(" · ")),
+    fact("address", [near || card.address, floorText(card.floor)].filter(Boolean).join(" · ")),
     hoursFact(stop, answer),
     fact("wheelchair", ACCESS[card.wheelchair]),
     element("div", { class: "controls" }, controls, links(card, title)),

@@ -58,6 +58,8 @@ export function offerPicking(page, map) {
     if (!closesPopup) timer = setTimeout(() => offer(latlng), DOUBLE_TAP);
   });
   leaflet.on("dblclick zoomstart", dismiss);
+  container.addEventListener("keyup", () => container.classList.add("keyed"));
+  container.addEventListener("pointerdown", () => container.classList.remove("keyed"));
   container.addEventListener("keydown", (event) => {
     if (event.key === "Escape") dismiss();
     if (event.key !== "Enter" || event.target !== container) return;

@@ -47,6 +47,7 @@ function offerLargerMap(map) {
     currentTarget.setAttribute("aria-pressed", String(document.body.classList.toggle("walking")));
     map.leaflet.invalidateSize();
     map.frame();
+    document.querySelector(".stops")?.scrollIntoView();
   };
   const attributes = { class: "quiet square enlarge", "aria-label": t("Larger map"), "aria-pressed": "false", click };
   const control = Object.assign(L.control({ position: "topright" }), {

@@ -110,6 +110,7 @@ export const TRANSLATIONS = {
   missing: ["introuvable", "falta", "fehlt"],
   "Name of {name}": ["Nom de {name}", "Nombre de {name}", "Name von {name}"],
   Name: ["Nom", "Nombre", "Name"],
+  "near {address}": ["près de {address}", "cerca de {address}", "bei {address}"],
   "Near me": ["Près de moi", "Cerca de mí", "Nah bei mir"],
   "Next plan": ["Parcours suivant", "Plan siguiente", "Nächster Plan"],
   "No place for “{wish}” can be reached from here.": [
