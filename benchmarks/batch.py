@@ -1,6 +1,6 @@
 """Times many new queries through `Engine.search_many` and through `recoskq batch`, with one worker and with several.
 
-    python benchmarks/batch.py PLACES [--queries 12000] [--workers 2] [--seed 1]
+    python benchmarks/batch.py PLACES [--queries 24000] [--workers 2] [--seed 1]
 
 PLACES is planar data. The queries are drawn as for first_time.py, with 3 to 15 keywords, and each is asked once.
 """
@@ -49,7 +49,7 @@ def write_table(path: Path, queries: list[Query]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("places", type=Path)
-    parser.add_argument("--queries", type=int, default=12_000)
+    parser.add_argument("--queries", type=int, default=24_000)
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--seed", type=int, default=fresh_seed())
     given = parser.parse_args()

@@ -35,7 +35,7 @@ def cost_options(name: str, omega: float = 0) -> Query:
 
 
 def timed(engine: recoskq.Engine, queries: Sequence[Query], repeats: int, **options: Any) -> list[Timed]:
-    """Each query's median time. A first pass, not counted, loads the kernels and scores the keywords."""
+    """Each query's median CPU time. A first pass, not counted, loads the kernels and scores the keywords."""
     calls = [{**query, **options} for query in queries]
     answers = [engine.search(**call) for call in calls[:1] + calls][1:]
     times: list[list[float]] = [[] for _ in calls]
@@ -43,9 +43,9 @@ def timed(engine: recoskq.Engine, queries: Sequence[Query], repeats: int, **opti
     for _ in range(repeats):
         for call, measured in zip(calls, times, strict=True):
             if not measured or measured[0] < _SLOW:
-                start = time.perf_counter()
+                start = time.process_time()
                 engine.search(**call)
-                measured.append(1000 * (time.perf_counter() - start))
+                measured.append(1000 * (time.process_time() - start))
     return [
         Timed(statistics.median(measured), answer.cost or 0.0, answer.status == "optimal")
         for measured, answer in zip(times, answers, strict=True)

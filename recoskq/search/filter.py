@@ -35,8 +35,10 @@ class Servable(NamedTuple):
 
     def missing(self, wish: MatchedWish) -> int:
         """How many places that wish asks for and does not get. It may be another person's equal wish."""
-        served = (count for each, count in zip(self.wishes, self.layout.counts, strict=True) if each.key == wish.key)
-        return wish.wish.count - next(served, 0)
+        for number, each in enumerate(self.wishes):
+            if each.key == wish.key:
+                return wish.wish.count - self.layout.counts[number]
+        return wish.wish.count
 
 
 def filter_wishes(snapshot: Snapshot, request: Request, asked: Sequence[MatchedWish]) -> Servable:
