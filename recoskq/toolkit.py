@@ -12,6 +12,7 @@ from recoskq.parts.lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
     from recoskq.cache import cache_folder, drafted
+    from recoskq.data.annexes_ahead import annexes_ahead
     from recoskq.data.columns import numbered, offsets_of, spans
     from recoskq.data.container import is_index
     from recoskq.data.descriptions import is_description
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "cache": ("cache_folder", "drafted"),
+    "data.annexes_ahead": ("annexes_ahead",),
     "data.columns": ("numbered", "offsets_of", "spans"),
     "data.container": ("is_index",),
     "data.gazetteer": ("Gazetteer",),
@@ -64,6 +66,7 @@ __all__ = [
     "Scenery",
     "Table",
     "TextFile",
+    "annexes_ahead",
     "cache_folder",
     "drafted",
     "in_space",

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -74,18 +75,19 @@ def merged(places: Sequence[Description]) -> Description:
 
 def _alike_inside(found: Mapping[str, Drawn]) -> dict[str, list[str]]:
     """The nodes in or at each outline that share a kind with it."""
-    nodes: dict[str, list[str]] = defaultdict(list)
-    outlines: dict[str, list[str]] = defaultdict(list)
-    for id_, (place, _, area) in found.items():
+    nodes: dict[str, list[int]] = defaultdict(list)
+    outlines: dict[str, list[int]] = defaultdict(list)
+    for row, (id_, (place, _, area)) in enumerate(found.items()):
         if area is not None or id_.startswith("node/"):
             for kind in _kinds(place):
-                (nodes if area is None else outlines)[kind].append(id_)
+                (nodes if area is None else outlines)[kind].append(row)
+    ids, areas = list(found), np.fromiter((drawn.area for drawn in found.values()), object)
+    points = np.fromiter(chain.from_iterable(drawn.point for drawn in found.values()), float).reshape(-1, 2)
     inside: dict[str, dict[str, None]] = defaultdict(dict)
     for kind in sorted(nodes.keys() & outlines.keys()):
-        tree = shapely.STRtree(shapely.points([found[node].point for node in nodes[kind]]))
-        areas = np.array([found[outline].area for outline in outlines[kind]])
-        for outline, node in sorted(tree.query(areas, "dwithin", _AT).T.tolist()):
-            inside[outlines[kind][outline]][nodes[kind][node]] = None
+        tree = shapely.STRtree(shapely.points(points[nodes[kind]]))
+        for outline, node in sorted(tree.query(areas[outlines[kind]], "dwithin", _AT).T.tolist()):
+            inside[ids[outlines[kind][outline]]][ids[nodes[kind][node]]] = None
     return {outline: list(nodes) for outline, nodes in inside.items()}
 
 

@@ -1,19 +1,20 @@
 """Places from an OpenStreetMap file."""
 
 import itertools
+import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from osmium.filter import EmptyTagFilter, KeyFilter
 from osmium.osm import NODE, RELATION, WAY
 
 from recoskq import Annex, DataError, Intake, Places, Report
-from recoskq.toolkit import Gazetteer, Scenery
-from recoskq_osm import kinds
+from recoskq.toolkit import Gazetteer, Scenery, annexes_ahead
+from recoskq_osm import kinds, opl
 from recoskq_osm.doubles import Drawn, bridge_parts, doubles, merged
-from recoskq_osm.file import OsmFile, any_of, having, opened, tags_of
+from recoskq_osm.file import OsmFile, any_of, having, opened
 from recoskq_osm.gazetteers import read_addresses, read_towns
 from recoskq_osm.locating import located
 from recoskq_osm.scenery import read_scenery
@@ -23,13 +24,21 @@ from recoskq_osm.tags import CREDIT, Description, describe
 from recoskq_osm.unnamed import PERHAPS_PRIVATE, perhaps_private
 from recoskq_streets import ANNEX, Array, Network
 
-_TYPES = {"n": "node", "w": "way", "r": "relation"}
+_Read = Callable[[OsmFile], Network | Gazetteer | Scenery]
+
+# In bytes. The annexes of a smaller file are made sooner than a second process is of use.
+_LARGE = 1 << 19
 
 
 def read_osm(path: str, file_format: str) -> Places:
     """`file_format` is an ending that osmium knows, such as `pbf` or `osm.gz`."""
     intake = Intake(path, unit="object")
-    with opened(path, Path(path).expanduser().absolute(), file_format) as file:
+    absolute = Path(path).expanduser().absolute()
+    readers: dict[str, _Read] = {ANNEX: read_streets, "addresses": read_addresses, "scenery": read_scenery}
+    makers = {kind: partial(_read_again, read, path, absolute, file_format) for kind, read in readers.items()}
+    is_large = os.path.isfile(absolute) and absolute.stat().st_size > _LARGE
+    streets, addresses, scenery = annexes_ahead(makers) if is_large else itertools.starmap(Annex, makers.items())
+    with opened(path, absolute, file_format) as file:
         found, towns = _drawn(file, intake.report), read_towns(file)
     for outline, nodes in doubles(found).items():
         _merge(found, [*nodes, outline], intake.report)
@@ -49,32 +58,20 @@ def read_osm(path: str, file_format: str) -> Places:
         names=[place.name for place in places],
         attributes=[place.attributes for place in places],
     )
-    annexes = [
-        street_annex(path, file_format),
-        Annex("towns", towns.to_arrays()),
-        _when_needed("addresses", read_addresses, path, file_format),
-        _when_needed("scenery", read_scenery, path, file_format),
-    ]
+    annexes = [streets, Annex("towns", towns.to_arrays()), addresses, scenery]
     if file.date:
         annexes.append(Annex("date", {"day": np.array([file.date], "datetime64[D]").astype(np.int64)}))
     return intake.finish(credit=CREDIT, annexes=annexes)
 
 
 def street_annex(path: str, file_format: str) -> Annex:
-    return _when_needed(ANNEX, read_streets, path, file_format)
+    return Annex(ANNEX, partial(_read_again, read_streets, path, Path(path).expanduser().absolute(), file_format))
 
 
-def _when_needed(
-    kind: str, read: Callable[[OsmFile], Network | Gazetteer | Scenery], path: str, file_format: str
-) -> Annex:
-    """An annex for which the file is read again, if its arrays are ever asked for."""
-    absolute = Path(path).expanduser().absolute()
-
-    def arrays() -> dict[str, Array]:
-        with opened(path, absolute, file_format) as file:
-            return read(file).to_arrays()
-
-    return Annex(kind, arrays)
+def _read_again(read: _Read, shown: str, path: Path, file_format: str) -> dict[str, Array]:
+    """An annex's arrays. They are made only if they are asked for."""
+    with opened(shown, path, file_format) as file:
+        return read(file).to_arrays()
 
 
 def _merge(found: dict[str, Drawn], ids: list[str], report: Report) -> None:
@@ -96,8 +93,8 @@ def _drawn(file: OsmFile, report: Report) -> dict[str, Drawn]:
     return found
 
 
-def _described(file: OsmFile, report: Report) -> Iterator[tuple[str, Any, Description]]:
-    """Each place with its id and its object. Houses, roads, and trees and woods with no name never reach Python."""
+def _described(file: OsmFile, report: Report) -> Iterator[tuple[str, str, Description]]:
+    """Each place with its id and its shape. Houses, roads, and trees and woods with no name never reach Python."""
     candidates = any_of(
         [KeyFilter(*kinds.ANY_VALUE, *FORMER_KEYS)],
         [having(kinds.SIGNS)],
@@ -105,17 +102,13 @@ def _described(file: OsmFile, report: Report) -> Iterator[tuple[str, Any, Descri
     )
     # The pass over the nodes indexes them all, before the ways need their positions.
     items = itertools.chain(
-        file.read(NODE | RELATION, file.locations, EmptyTagFilter(), candidates),
-        file.read(WAY, candidates, file.locations),
+        opl.items(file, NODE | RELATION, file.locations, EmptyTagFilter(), candidates),
+        opl.items(file, WAY, candidates, file.locations),
     )
-    seen = set()
-    for item in items:
-        id_ = f"{_TYPES[item.type_str()]}/{item.id}"
-        if id_ not in seen:
-            seen.add(id_)
-            file.note_edit(item)
-            outcome = describe(tags_of(item))
-            if isinstance(outcome, Description):
-                yield id_, item, outcome
-            elif outcome:
-                report.skip(outcome, id_)
+    for id_, tags, time, shape in items:
+        file.note_edit(time)
+        outcome = describe(tags)
+        if isinstance(outcome, Description):
+            yield id_, shape, outcome
+        elif outcome:
+            report.skip(outcome, id_)

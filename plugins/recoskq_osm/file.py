@@ -30,8 +30,8 @@ _XML = re.compile(r"(osm|xml|osm\.xml)(\.gz|\.bz2)?")
 _COPY = "osh.pbf,pbf_compression=none,add_metadata=timestamp,locations_on_ways=true"
 _DELETED = re.compile(rb"""<([nwr])(?=[^<>]*\saction=["']delete["'])[^<>]*?\sid=["'](-?\d+)""")
 
-# An object with no time of its own has one in 1970.
-_EARLIEST = datetime.datetime(2004, 1, 1, tzinfo=datetime.UTC)
+# No real edit is older than this.
+_EARLIEST = "2004-01-01T00:00:00Z"
 
 
 class OsmFile:
@@ -61,15 +61,17 @@ class OsmFile:
         low, high = box.bottom_left, box.top_right
         return (low.lon, low.lat, high.lon, high.lat) if box.valid() and box.size() > 0 else None
 
-    def note_edit(self, item: Any) -> None:
-        self._last_edit = max(self._last_edit, item.timestamp)
+    def note_edit(self, time: str) -> None:
+        """`time` is in ISO 8601, or empty."""
+        if time > self._last_edit:
+            self._last_edit = time
 
     @property
     def date(self) -> datetime.date | None:
         """The day on which the extract was made, or if it does not tell, the day of the last edit that was noted."""
         with suppress(ValueError):
             return datetime.date.fromisoformat(self._stamp[:10])
-        return self._last_edit.date() if self._last_edit > _EARLIEST else None
+        return datetime.date.fromisoformat(self._last_edit[:10]) if self._last_edit > _EARLIEST else None
 
     def read(self, entities: Any, *filters: Any) -> Iterator[Any]:
         processor: Any = osmium.FileProcessor(self.file, entities)

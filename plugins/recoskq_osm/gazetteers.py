@@ -2,9 +2,7 @@
 
 import functools
 import itertools
-import re
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from osmium.filter import KeyFilter, TagFilter
@@ -12,7 +10,7 @@ from osmium.osm import NODE, RELATION, WAY
 
 from recoskq.toolkit import Gazetteer, in_space
 from recoskq_osm import opl
-from recoskq_osm.file import OsmFile, tags_of
+from recoskq_osm.file import OsmFile
 from recoskq_osm.kinds import Tags
 from recoskq_osm.locating import located
 from recoskq_osm.tags import is_name
@@ -37,8 +35,6 @@ _NO_STREETS = {"proposed", "abandoned", "razed", "platform", "bus_stop", "elevat
 # A street has an entry at least this often, in metres, which is near enough for its entries to be seen as one street.
 _STEP = 300
 
-_WANTED = re.compile(r",((?:[a-z]+_)?name[^=]*|highway|building|addr:(?:street|place|city|housenumber))=([^,]*)")
-
 # A kind, a name, a house number and a town.
 _Entry = tuple[str, str, str, str]
 
@@ -48,19 +44,19 @@ def read_towns(file: OsmFile) -> Gazetteer:
     named, settled = KeyFilter("name"), TagFilter(*(("place", value) for value in _KIND_OF_PLACE))
     marked: set[str] = set()
 
-    def objects() -> Iterator[tuple[str, Any, tuple[str, str, bool]]]:
+    def objects() -> Iterator[tuple[str, str, tuple[str, str, bool]]]:
         items = itertools.chain(
-            file.read(NODE, KeyFilter("place"), named, settled),
-            file.read(WAY | RELATION, KeyFilter("place", "admin_level"), named, file.locations),
+            opl.items(file, NODE, KeyFilter("place"), named, settled),
+            opl.items(file, WAY | RELATION, KeyFilter("place", "admin_level"), named, file.locations),
         )
-        for item in items:
-            tags = tags_of(item)
-            is_boundary = item.is_relation() and tags.get("boundary") == "administrative"
+        for id_, tags, _, shape in items:
+            is_node = id_.startswith("node/")
+            is_boundary = id_.startswith("relation/") and tags.get("boundary") == "administrative"
             kind = _KIND_OF_PLACE.get(tags.get("place", ""))
             kind = kind or (_KIND_OF_LEVEL.get(tags.get("admin_level", "")) if is_boundary else None)
-            if kind and (item.is_node() or tags["name"] not in marked):
-                marked.update([tags["name"]] if item.is_node() and kind != "locality" else [])
-                yield f"{item.type_str()}{item.id}", item, (kind, _spellings(tags), item.is_node())
+            if kind and (is_node or tags["name"] not in marked):
+                marked.update([tags["name"]] if is_node and kind != "locality" else [])
+                yield id_, shape, (kind, _spellings(tags), is_node)
 
     # The piece of a boundary that a clipped extract holds may be far from its town.
     found = [(*about, point) for _, about, point, area in located(file, objects()) if point and (about[2] or area)]
@@ -70,12 +66,15 @@ def read_towns(file: OsmFile) -> Gazetteer:
 def read_addresses(file: OsmFile) -> Gazetteer:
     entries: list[_Entry] = []
     positions, weights = [np.empty((0, 2))], [np.empty(0)]
-    for batch in _batches(file):
-        for is_street, place in ((True, _along), (False, _centres)):
-            if chosen := [(entry, nodes) for entry, nodes in batch if (entry[0] == "street") == is_street]:
-                of_point = np.repeat(np.arange(len(chosen)), [nodes.count(",") + 1 for _, nodes in chosen])
-                owners, points, metres = place(of_point, opl.points_of(nodes for _, nodes in chosen)[:, :0:-1])
-                entries += [chosen[owner][0] for owner in owners.tolist()]
+    for of_object, nodes in _batches(file):
+        batch = list(itertools.chain.from_iterable(of_object))
+        objects = np.arange(len(of_object)).repeat(list(map(len, of_object)))
+        is_street = np.array([entry[0] == "street" for entry in batch], bool)
+        for chosen, place in ((np.flatnonzero(is_street), _along), (np.flatnonzero(~is_street), _centres)):
+            if len(chosen):
+                own = nodes.take(objects[chosen])
+                owners, points, metres = place(own.owners(), own.points[:, ::-1])
+                entries += map(batch.__getitem__, chosen[owners].tolist())
                 positions.append(points.round(7))
                 weights.append(metres)
     kinds, names, numbers, towns = ([entry[part] for entry in entries] for part in range(4))
@@ -84,30 +83,23 @@ def read_addresses(file: OsmFile) -> Gazetteer:
     )
 
 
-def _batches(file: OsmFile) -> Iterator[list[tuple[_Entry, str]]]:
-    """Each entry with its object's nodes, as OPL writes a way's."""
+def _batches(file: OsmFile) -> Iterator[tuple[list[list[_Entry]], opl.Nodes]]:
+    """The entries of each of some objects, and those objects' nodes."""
     numbered, named = [KeyFilter("addr:housenumber")], [KeyFilter("name"), KeyFilter("highway", "building")]
-    unescaped = functools.lru_cache(1 << 16)(opl.unescaped)
-
-    def entries_in(tags: str, is_shape: bool) -> list[_Entry]:
-        return _entries({key: unescaped(value) for key, value in _WANTED.findall(tags)}, is_shape)
-
-    for lines in opl.lines(file, NODE, numbered):
-        yield [
-            (entry, f"n0{lon}{lat}")
-            for id_, tags, lon, lat in (line.rstrip("\n").split(" ") for line in lines)
-            if ("n", int(id_[1:])) not in file.deleted
-            for entry in entries_in("," + tags[1:], False)
-        ]
+    for lines in opl.lines(file, NODE, [file.locations, *numbered]):
+        houses = [line[:-1].split(" ") for line in lines]
+        houses = [house for house in houses if ("n", int(house[0][1:])) not in file.deleted]
+        entries = [_entries(opl.tags_in(tags), False) for _, tags, _, _ in houses]
+        yield entries, opl.Nodes.of([f"n0{lon}{lat}" for _, _, lon, lat in houses])
+    # The ways of one street often have the same tags.
+    entries_in = functools.lru_cache(1 << 14)(lambda tags: _entries(opl.tags_in(tags), True))
     for ways in opl.ways(file, numbered, named):
-        yield [(entry, way.nodes) for way in ways for entry in entries_in(way.tags, True)]
-    relations = file.read(RELATION, KeyFilter("addr:housenumber", "building", "highway"))
-    outlines = ((str(item.id), item, own) for item in relations if (own := _entries(tags_of(item), True)))
-    yield [
-        (("building" if entry[0] == "street" else entry[0], *entry[1:]), opl.written([(0, point)]))
-        for _, entries, point, _ in located(file, outlines)
-        for entry in entries
-    ]
+        yield list(map(entries_in, ways.tags)), ways.nodes
+    relations = opl.items(file, RELATION, KeyFilter("addr:housenumber", "building", "highway"))
+    outlines = ((id_, shape, own) for id_, tags, _, shape in relations if (own := _entries(tags, True)))
+    found = [(own, point) for _, own, point, _ in located(file, outlines)]
+    entries = [[("building" if entry[0] == "street" else entry[0], *entry[1:]) for entry in own] for own, _ in found]
+    yield entries, opl.Nodes.of([opl.written([(0, point)]) for _, point in found])
 
 
 def _entries(tags: Tags, is_shape: bool) -> list[_Entry]:
@@ -120,7 +112,9 @@ def _entries(tags: Tags, is_shape: bool) -> list[_Entry]:
 
 
 def _spellings(tags: Tags) -> str:
-    others = [part.strip() for key in sorted(filter(is_name, tags)) for part in tags[key].split(";")]
+    if not (keys := sorted(filter(is_name, tags))):
+        return tags["name"]
+    others = [part.strip() for key in keys for part in tags[key].split(";")]
     return "\n".join(dict.fromkeys(filter(None, [tags["name"], *others])))
 
 

@@ -120,7 +120,7 @@ def is_kind(term: str) -> bool:
 @lru_cache(1 << 14)
 def terms_of(key: str, text: str) -> list[str]:
     # Lists are meant to use semicolons, but mappers also type commas.
-    values = (value.strip() for value in re.split("[;,]", text))
+    values = map(str.strip, text.replace(",", ";").split(";"))
     return [f"{key}={value}" for value in values if value.lower() not in _ABSENT]
 
 

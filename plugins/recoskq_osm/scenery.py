@@ -36,7 +36,7 @@ _KIND_OF_TAG = {tag: kind for kind, tags in _TAGS.items() for tag in tags.split(
 _LINES = {"coast", "river", "stream", "rail"}
 
 _KEYS = "|".join(sorted({tag.partition("=")[0] for tag in _KIND_OF_TAG} | {"building", "tunnel", "location", "layer"}))
-_TELLING, _NAME = re.compile(rf",(?:{_KEYS})=[^,]*"), re.compile(r",name=([^,]*)")
+_TELLING = re.compile(rf",(?:{_KEYS})=[^,]*")
 
 
 class _Shapes(NamedTuple):
@@ -95,35 +95,34 @@ def _kind(tags: Tags) -> str | None:
 
 
 @functools.lru_cache(1 << 12)
-def _kind_of_text(telling: str) -> str | None:
-    return _kind(opl.tags_in(telling))
+def _kind_of_telling(tags: str) -> str | None:
+    return _kind(opl.tags_in(tags))
 
 
-def _of_ways(batch: list[opl.TextWay]) -> _Shapes:
-    kinds, names, texts = [], [], []
-    for _, tags, nodes in batch:
-        kind = _kind_of_text("".join(_TELLING.findall(tags)))
-        # An open way with an area's tag is a part of a multipolygon, or a pier that is drawn as a line.
-        if kind and (kind in _LINES or nodes.partition("x")[0] == nodes.rpartition(",")[2].partition("x")[0]):
-            # Any other name would be a place's, and would stay on the map when the place is removed.
-            named = kind == "river" and _NAME.search(tags)
-            kinds.append(kind)
-            names.append(opl.unescaped(named[1]) if named else "")
-            texts.append(nodes)
-    owners, counts, points = _pieces(texts, np.array([kind in _LINES for kind in kinds], bool))
-    rows = owners.tolist()
-    return _Shapes(
-        [kinds[row] for row in rows], [names[row] for row in rows], counts, points, np.zeros(len(rows), bool)
-    )
+@functools.lru_cache(1 << 12)
+def _kind_in(tags: str) -> str:
+    """Many buildings have just the same tags, and nearly all have the same telling ones."""
+    return _kind_of_telling("".join(_TELLING.findall(tags))) or ""
 
 
-def _pieces(ways: list[str], is_line: Array) -> tuple[Array, Array, Array]:
+def _of_ways(ways: opl.Ways) -> _Shapes:
+    kinds = list(map(_kind_in, ways.tags))
+    is_line = np.array([kind in _LINES for kind in kinds], bool)
+    # An open way with an area's tag is a part of a multipolygon, or a pier that is drawn as a line.
+    drawn = np.flatnonzero(is_line | (np.fromiter(map(bool, kinds), bool) & ways.nodes.are_rings()))
+    owners, counts, points = _pieces(ways.nodes.take(drawn), is_line[drawn])
+    rows = drawn[owners].tolist()
+    # Any other name would be a place's, and would stay on the map when the place is removed.
+    names = [opl.tags_in(ways.tags[row]).get("name", "") if kinds[row] == "river" else "" for row in rows]
+    return _Shapes([kinds[row] for row in rows], names, counts, points, np.zeros(len(rows), bool))
+
+
+def _pieces(nodes: opl.Nodes, is_line: Array) -> tuple[Array, Array, Array]:
     """Each piece's way and its count of points, and those points. Where the file lacks a node, a line is cut.
 
     A ring takes the short cut instead, which runs along the edge of a clipped extract.
     """
-    points = opl.points_of(ways)[:, 1:]
-    of_point = np.arange(len(ways)).repeat([nodes.count(",") + 1 for nodes in ways])
+    points, of_point = nodes.points, nodes.owners()
     is_placed = np.isfinite(points[:, 0])
     begins = (np.diff(of_point, prepend=-1) > 0) | (~is_placed & is_line[of_point])
     pieces, owners = begins.cumsum() - 1, of_point[begins]
@@ -138,9 +137,9 @@ def _multipolygons(
     """Each one's kind and area, and whether the file has all of its outline."""
     lines = defaultdict(list)
     for batch in opl.ways_by_id(file, {way for _, ways in relations for way in ways}):
-        owners, counts, points = _pieces([way.nodes for way in batch], np.ones(len(batch), bool))
+        owners, counts, points = _pieces(batch.nodes, np.ones(len(batch.ids), bool))
         for owner, line in zip(owners.tolist(), _lines(counts, points), strict=True):
-            lines[batch[owner].id].append(line)
+            lines[batch.ids[owner]].append(line)
     for kind, ways in relations:
         if outline := [line for way in dict.fromkeys(ways) for line in lines.get(way, ())]:
             yield kind, *area_within(outline)

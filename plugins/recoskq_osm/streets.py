@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -19,37 +20,38 @@ _NAMED = re.compile(r",name(?::[a-z]{2,3})?=([^,]+)")
 
 
 class _Street(NamedTuple):
-    way: int
     passes: int
     speeds: tuple[int, int, int]
     names: list[str]
-    nodes: str  # as OPL writes them: n1x24.9y60.1,n2xy
 
 
 def read_streets(file: OsmFile) -> Network:
     gates = file.read(NODE, file.locations, KeyFilter("barrier", "entrance"))
     barriers = {node.id: access.barred(tags_of(node)) for node in gates}
     streets: list[_Street] = []
-    counts, points = [], [np.empty((0, 3))]
-    for batch in _batches(file):
-        batch = [street for street in batch if street.passes and "," in street.nodes]
-        counts += [street.nodes.count(",") + 1 for street in batch]
-        points.append(opl.points_of(street.nodes for street in batch))
-        streets += [_Street(*street[:-1], "") for street in batch]
-    ids, lon, lat = np.concatenate(points).T
+    way_ids: list[int] = []
+    parts = []
+    for ways, own in _batches(file):
+        is_used = np.array([street.passes for street in own], bool) & (np.diff(ways.nodes.offsets) > 1)
+        ways = ways.only(is_used)
+        parts.append((ways.nodes.owners() + len(streets), ways.nodes.ids, *ways.nodes.points.T))
+        streets += compress(own, is_used.tolist())
+        way_ids += ways.ids
+    of_point, ids, lon, lat = map(np.concatenate, zip(*parts, strict=True))
     # A way is cut where the file lacks a node. A straight line over the gap might cross anything.
-    of_point, is_placed = np.repeat(np.arange(len(streets)), counts), np.isfinite(lat)
+    is_placed = np.isfinite(lat)
     goes_on = np.append(is_placed[:-1] & is_placed[1:] & (of_point[:-1] == of_point[1:]), False)[: len(ids)]
     came = np.roll(goes_on, 1)
     starts, kept = np.flatnonzero(goes_on & ~came), np.flatnonzero(goes_on | came)
-    lines = [streets[number] for number in of_point[starts].tolist()]
-    node_ids, first, nodes = np.unique(ids[kept].astype(np.int64), return_index=True, return_inverse=True)
+    numbers = of_point[starts].tolist()
+    lines = [streets[number] for number in numbers]
+    node_ids, first, nodes = np.unique(ids[kept], return_index=True, return_inverse=True)
     network = plain_network(
         np.stack([lat[kept[first]], lon[kept[first]]], axis=1),
         offsets_of(np.flatnonzero(came & ~goes_on) - starts + 1),
         nodes,
         np.array([line.passes for line in lines]),
-        [[f"way/{line.way}", *line.names] for line in lines],
+        [(f"way/{way_ids[number]}", *streets[number].names) for number in numbers],
         planar=False,
     )
     speeds = np.array([line.speeds for line in lines]).reshape(-1, len(MODES))
@@ -65,19 +67,23 @@ def _by_node(barriers: dict[int, int], node_ids: Array) -> Array:
     return bits
 
 
-def _batches(file: OsmFile) -> Iterator[list[_Street]]:
+def _batches(file: OsmFile) -> Iterator[tuple[opl.Ways, list[_Street]]]:
     rules = functools.cache(_rules)
-    seen: set[int] = set()
+
+    # The ways of one street often have the same tags.
+    @functools.lru_cache(1 << 14)
+    def street_of(tags: str) -> _Street:
+        names = list(dict.fromkeys(map(opl.unescaped, _NAMED.findall(tags))))
+        return _Street(*rules("".join(_RULED.findall(tags))), names)
+
+    outlines = dict(_outlines(file))
     for ways in opl.ways(file, [KeyFilter("highway")], [TagFilter(*access.OTHER_STREETS)]):
-        batch = []
-        for way, tags, nodes in ways:
-            names = list(dict.fromkeys(map(opl.unescaped, _NAMED.findall(tags))))
-            batch.append(_Street(way, *rules("".join(_RULED.findall(tags))), names, nodes))
-        seen.update(street.way for street in batch if street.passes)
-        yield batch
-    outlines = {way: street for way, street in _outlines(file) if way not in seen}
+        streets = list(map(street_of, ways.tags))
+        for way in outlines.keys() & (way for way, street in zip(ways.ids, streets, strict=True) if street.passes):
+            del outlines[way]
+        yield ways, streets
     for ways in opl.ways_by_id(file, set(outlines)):
-        yield [outlines[way.id]._replace(nodes=way.nodes) for way in ways]
+        yield ways, [outlines[way] for way in ways.ids]
 
 
 def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
@@ -87,7 +93,7 @@ def _outlines(file: OsmFile) -> Iterator[tuple[int, _Street]]:
         if tags.get("type") == "multipolygon":
             names = [f"relation/{relation.id}", *filter(None, [tags.get("name")])]
             for way in (member.ref for member in relation.members if member.type == "w"):
-                yield way, _Street(way, access.passes(tags), access.speeds(tags), names, "")
+                yield way, _Street(access.passes(tags), access.speeds(tags), names)
 
 
 def _rules(ruled: str) -> tuple[int, tuple[int, int, int]]:

@@ -69,5 +69,6 @@ def _is_for_all(facility: str, tags: Tags) -> bool:
     return is_public(tags[facility]) and tags.get("tourism") not in _LODGINGS
 
 
+@lru_cache(1 << 12)
 def is_name(key: str) -> bool:
     return bool(_NAMES.fullmatch(key))

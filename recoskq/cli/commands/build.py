@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from recoskq.data.annexes_ahead import needing_annexes
     from recoskq.data.container import check_target
     from recoskq.data.editions import Editions, edition_at
     from recoskq.matching.matcher import with_annexes_of
@@ -34,17 +35,18 @@ def run(arguments: Namespace) -> int:
     # Reading the sources may take minutes, and what another writer saves meanwhile must not be erased.
     editions.note(arguments.output, edition_at(target))
     logging.getLogger("recoskq").setLevel(logging.DEBUG)
-    places = recoskq.load(
-        *arguments.words,
-        prefix_ids="prefix_ids" in arguments,
-        join="no_join" not in arguments,
-        join_report=getattr(arguments, "join_report", None),
-        **reading_options(arguments),
-    )
-    if places.has_descriptions:
-        similarity = recoskq.Registry(plugin_files(arguments)).create("similarity", arguments.similarity)
-        places = with_annexes_of(similarity, arguments.similarity, places)
-    toolkit.save_index(places, arguments.output, editions=editions)
+    with needing_annexes():
+        places = recoskq.load(
+            *arguments.words,
+            prefix_ids="prefix_ids" in arguments,
+            join="no_join" not in arguments,
+            join_report=getattr(arguments, "join_report", None),
+            **reading_options(arguments),
+        )
+        if places.has_descriptions:
+            similarity = recoskq.Registry(plugin_files(arguments)).create("similarity", arguments.similarity)
+            places = with_annexes_of(similarity, arguments.similarity, places)
+        toolkit.save_index(places, arguments.output, editions=editions)
     size = f"{len(places):,} places, {len(places.vocabulary):,} terms, {target.stat().st_size / 1e6:,.1f} MB"
     print(printable(f"{arguments.output}: {size}"))
     return 0
