@@ -3,6 +3,7 @@
 Nodes are read before ways, in a pass of their own, because Overpass writes ways first.
 """
 
+import ctypes
 import datetime
 import itertools
 import re
@@ -11,11 +12,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import osmium
 from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
-from osmium.osm import NODE, NOTHING, WAY
+from osmium.osm import ALL, NODE, NOTHING, WAY
 
 from recoskq import DataError
 from recoskq.toolkit import TextFile, quoted
@@ -42,7 +44,8 @@ class OsmFile:
 
     def __init__(self, path: Path, file_format: str, folder: Path) -> None:
         self.file, self.folder = osmium.io.File(str(path), file_format), folder
-        self.locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
+        self._positions = osmium.index.create_map("flex_mem")
+        self.locations = osmium.NodeLocationsForWays(self._positions)
         self.locations.ignore_errors()
         # Read first, since this pass also refuses a compressed file that is past the limit on unpacked size.
         self.deleted = _deleted(path) if _XML.fullmatch(file_format) or file_format.startswith("opl.") else set()
@@ -51,9 +54,9 @@ class OsmFile:
         self._stamp, self._last_edit = self._header.get("osmosis_replication_timestamp"), _EARLIEST
         if _XML.fullmatch(file_format):
             # A pass over XML takes ten times as long as one over this copy.
-            original, self.file = self.file, osmium.io.File(str(folder / "copy.pbf"), _COPY)
-            with osmium.io.Reader(original) as reader, osmium.SimpleWriter(self.file) as writer:
-                osmium.apply(reader, writer)
+            copy = osmium.io.File(str(folder / "copy.pbf"), _COPY)
+            self.write(copy, ALL, [])
+            self.file = copy
 
     def box(self) -> tuple[float, float, float, float] | None:
         """The west, south, east and north of the extract, if it tells them."""
@@ -80,6 +83,25 @@ class OsmFile:
         items = (item for item in processor if not item.deleted)
         return (item for item in items if (item.type_str(), item.id) not in self.deleted) if self.deleted else items
 
+    def write(self, target: Any, entities: Any, *chains: list[Any]) -> None:
+        """Writes the objects that pass the first chain of filters, then those that pass the second, and so on."""
+        writer = osmium.SimpleWriter(target, overwrite=True)
+        try:
+            for chain in chains:
+                with osmium.io.Reader(self.file, entities) as reader:
+                    osmium.apply(reader, *chain, writer)
+            writer.close()
+        except BaseException:
+            _abandon(writer)
+            raise
+
+    def forget_nodes_off_earth(self) -> None:
+        """Makes `locations` treat a node with an impossible position as one that the file lacks. This is slow."""
+        self._positions.clear()
+        on_earth = SimpleNamespace(node=lambda node: not node.location.valid())
+        with osmium.io.Reader(self.file, NODE) as reader:
+            osmium.apply(reader, on_earth, self.locations)
+
     def ways(self, ids: set[int], *handlers: Any) -> Iterator[Any]:
         return (way for way in (self.read(WAY, *by_id(ids), *handlers) if ids else ()) if way.id in ids)
 
@@ -94,6 +116,14 @@ class OsmFile:
             return ways
         late = {node.id: position_of(node) for node in self.read(NODE) if node.id in new}
         return {way: [(node, point or late.get(node)) for node, point in nodes] for way, nodes in ways.items()}
+
+
+def _abandon(writer: Any) -> None:
+    try:
+        writer.close()
+    except Exception:
+        # Freeing a writer that cannot be closed would abort the whole process, so it is never freed.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(writer))
 
 
 def _deleted(path: Path) -> set[tuple[str, int]]:

@@ -141,7 +141,7 @@ def _has(tags: Tags, term: str) -> bool:
 
 
 def _is_paired(kind: str, tags: Tags) -> bool:
-    return any(first == kind and _has(tags, second) for first, second in _PAIRS)
+    return kind in _KIND_TERMS and any(first == kind and _has(tags, second) for first, second in _PAIRS)
 
 
 def _counts(term: str, tags: Tags) -> bool:

@@ -17,6 +17,9 @@ from recoskq_osm.shapes import LonLat, shapes_of
 
 About = TypeVar("About")
 
+# Shapes are put together this many at a time, which bounds the memory.
+_AT_ONCE = 1 << 10
+
 
 def located(
     file: OsmFile, objects: Iterable[tuple[str, str, About]]
@@ -38,7 +41,10 @@ def located(
     own = opl.Ways(list(ways), [""] * len(ways), opl.Nodes.of(list(ways.values())))
     batches = chain(opl.completed(file, [own]), opl.ways_by_id(file, members - ways.keys()))
     lines = {way: line for batch in batches for way, line in zip(batch.ids, _lines(batch.nodes), strict=True)}
-    drawings = shapes_of([[lines[way] for way in of_shape if way in lines] for _, of_shape in shapes.values()])
+    objects_lines = [[lines[way] for way in of_shape if way in lines] for _, of_shape in shapes.values()]
+    drawings = chain.from_iterable(
+        shapes_of(objects_lines[first : first + _AT_ONCE]) for first in range(0, len(shapes), _AT_ONCE)
+    )
     for (id_, (about, _)), (point, area) in zip(shapes.items(), drawings, strict=True):
         yield id_, about, point, area
 

@@ -79,10 +79,12 @@ def lines(file: OsmFile, entities: Any, *chains: list[Any], metadata: str = "fal
     """Batches of lines: those of the objects that pass the first chain of filters, then the second, and so on."""
     path = file.folder / "objects.opl"
     text_file = osmium.io.File(str(path), f"opl,add_metadata={metadata},locations_on_ways=true")
-    with osmium.SimpleWriter(text_file, overwrite=True) as writer:
-        for chain in chains:
-            with osmium.io.Reader(file.file, entities) as reader:
-                osmium.apply(reader, *chain, writer)
+    try:
+        file.write(text_file, entities, *chains)
+    except osmium.InvalidLocationError:
+        # Osmium refuses to write a way with such a node.
+        file.forget_nodes_off_earth()
+        file.write(text_file, entities, *chains)
     with path.open(encoding="utf-8", errors="replace", newline="\n") as text:
         while batch := text.readlines(_BATCH):
             yield batch

@@ -33,13 +33,14 @@ _STATUSES = {
     **dict.fromkeys("construction under_construction proposed planned".split(), UNBUILT),
 }
 
-# Most objects have none of these keys, and so need none of the rules.
+# Most objects have none of these keys and are no such building, and so need none of the rules.
 _KEYS = {
     *_STAGES,
     *_STATUS_KEYS,
-    *"end_date opening_date start_date building landuse ruins ruined drinking_water drinkable".split(),
+    *"end_date opening_date start_date landuse ruins ruined drinking_water drinkable".split(),
     *_ACCESS_KEYS,
 }
+_BUILDING_STATES = "ruins", "construction", "proposed"
 
 _YES, _NO = {"yes", "true", "1"}, {"no", "false", "0"}
 _NEVER_OPEN = re.compile(r'((24/7|Mo-Su)\s+)?(closed|off)\s*("[^"]*")?\s*;?', re.IGNORECASE)
@@ -76,7 +77,7 @@ def usable(kinds: list[str], tags: Tags) -> tuple[list[str], str | None]:
     if _NEVER_OPEN.fullmatch(tags.get("opening_hours", "")):
         return [], DISUSED
     reason = None
-    if _KEYS.isdisjoint(tags):
+    if _KEYS.isdisjoint(tags) and tags.get("building") not in _BUILDING_STATES:
         return kinds, reason
     kinds = _with_ruins(kinds, tags)
     for why, left in _limits(kinds, tags):

@@ -2,11 +2,13 @@ import bz2
 import gzip
 import re
 
+import numpy as np
 import osmium
 import pytest
 
 import recoskq
-from conftest import EXAMPLES
+from conftest import EXAMPLES, python
+from recoskq.data import annexes_ahead
 from recoskq_cities.make import make
 
 TOWN = EXAMPLES / "town.osm"
@@ -109,3 +111,43 @@ def test_a_city_made_by_the_script_holds_its_extract(tmp_path, monkeypatch):
     content = (tmp_path / "town.recoskq").read_bytes()
     assert content == (tmp_path / "again.recoskq").read_bytes()
     assert TOWN.parent.name.encode() not in content
+
+
+def test_any_character_in_a_tag_is_kept(tmp_path):
+    name = "第20号 a=b,c%20% @😀\n\x85end"
+    with osmium.SimpleWriter(tmp_path / "town.osm.pbf") as writer:
+        writer.add_node(osmium.osm.mutable.Node(id=1, location=(0, 0), tags={"amenity": "pub", "name": name}))
+    assert read(tmp_path / "town.osm.pbf")["node/1"].name == name
+
+
+def test_a_node_off_the_earth_is_as_one_that_the_file_lacks(tmp_path):
+    park = "n1 x0 y0\nn2 x0.01 y0\nn3 x0.01 y0.01\n{}w1 Tleisure=park,highway=path Nn1,n2,n4,n3,n1\n"
+    (tmp_path / "lacking.opl").write_text(park.format(""))
+    with osmium.SimpleWriter(tmp_path / "off.osm.pbf") as writer:
+        osmium.apply(tmp_path / "lacking.opl", writer)
+        writer.add_node(osmium.osm.mutable.Node(id=4, location=(0, 95)))
+    lacking, off = (recoskq.load(tmp_path / name) for name in ("lacking.opl", "off.osm.pbf"))
+    assert off.positions.tolist() == lacking.positions.tolist()
+    np.testing.assert_equal(*([annex.arrays for annex in places.annexes] for places in (off, lacking)))
+
+
+def test_a_tag_that_is_not_utf8_is_an_error_and_no_crash(tmp_path):
+    path = tmp_path / "town.osm.pbf"
+    with osmium.SimpleWriter(osmium.io.File(str(path), "pbf,pbf_compression=none")) as writer:
+        writer.add_node(osmium.osm.mutable.Node(id=1, location=(0, 0), tags={"amenity": "pub", "name": "Crown"}))
+    path.write_bytes(path.read_bytes().replace(b"Crown", b"Cr\xffwn"))
+    result = python("-m", "recoskq", "build", path, "--output", tmp_path / "town.recoskq")
+    assert result.returncode > 0
+    assert "cannot be read as OpenStreetMap data" in result.stderr
+
+
+def test_an_index_is_the_same_when_a_second_process_makes_annexes(tmp_path, monkeypatch):
+    recoskq.load(TOWN).save(tmp_path / "alone.recoskq")
+    monkeypatch.setattr("recoskq_osm.extract._LARGE", 0)
+    monkeypatch.setattr(annexes_ahead, "_cores", lambda: 2)
+    with annexes_ahead.needing_annexes():
+        places = recoskq.load(TOWN)
+        (helper,) = annexes_ahead._helpers.get()
+        assert helper._process.wait() == 0
+        places.save(tmp_path / "helped.recoskq")
+    assert (tmp_path / "helped.recoskq").read_bytes() == (tmp_path / "alone.recoskq").read_bytes()
