@@ -13,7 +13,7 @@ Glossary = Callable[[str], Names]
 
 def glossary_of(similarity: object) -> Glossary:
     """The similarity's names for a term, which it also understands as keywords. It may have none."""
-    names_of = getattr(similarity, "names_of", lambda term: {})
+    names_of: Glossary = getattr(similarity, "names_of", lambda term: {})
 
     def glossary(term: str) -> Names:
         with Blame(f"The similarity failed to name the term {term!r}"):

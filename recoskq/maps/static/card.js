@@ -59,7 +59,8 @@ function hoursFact({ hours, times, matches }, { now, query }) {
   if (!hours) return matches.some((match) => match.hours === "unknown") && fact("clock", t("Hours unknown"));
   const isClosed = now && hours.state === "closed" && !times?.arrive && !query.open_at;
   const badge = isClosed && hours.open.length > 0 && element("span", { class: "badge" }, t("Closed now"));
-  return fact("clock", hoursText(hours, now), badge);
+  const text = hoursText(hours, now);
+  return fact("clock", hours.open.length ? text : element("span", { class: "badge" }, text), badge);
 }
 
 function doubtsOf(matches) {

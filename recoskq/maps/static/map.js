@@ -124,7 +124,7 @@ export class AnswerMap {
   fit(bounds) {
     const isPoint = bounds.getNorthEast().equals(bounds.getSouthWest(), 0);
     const maxZoom = this.planar ? (isPoint ? this.leaflet.getZoom() : 50) : 17.5;
-    this.leaflet.fitBounds(bounds, { paddingTopLeft: [32, 68], paddingBottomRight: [72, 36], maxZoom, animate: false });
+    this.leaflet.fitBounds(bounds, { paddingTopLeft: [32, 76], paddingBottomRight: [72, 36], maxZoom, animate: false });
   }
 }
 
