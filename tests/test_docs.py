@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import ROOT
+from conftest import ROOT, python
 from manual import blocks
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -70,6 +70,11 @@ def test_a_tutorial_can_be_followed_in_an_empty_folder(page, cli, tmp_path, monk
         for words in block.commands():
             status, output, errors = cli(*words)
             assert (status, output) == (0, block.shown or output), errors
+
+
+def test_the_charts_show_the_figures_of_their_tables():
+    result = python(ROOT / "benchmarks" / "charts.py", "--check")
+    assert (result.returncode, result.stderr) == (0, "")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
