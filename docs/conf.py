@@ -17,6 +17,7 @@ root_doc = "README"
 include_patterns = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs/**", "models/**.md"]
 exclude_patterns = [".*", "build", "models/data"]
 
+myst_enable_extensions = ["html_image"]
 myst_heading_anchors = 4
 smartquotes = False
 
