@@ -32,10 +32,21 @@ class ByLabel:
         return self.labelled(phrase) or self._feature_and_kind(phrase)
 
     def _labelled(self, phrase: str) -> Reading | None:
-        """The phrase as a label or a term. The user's ontology wins, unless only the bundled one finds places."""
+        """The phrase as a label or a term. A team's example is read as its classes' labels, whatever its own words."""
+        if not ((team := self._knowledge.team) and (taught := team.taught(phrase))):
+            return self._as_written(phrase)
+        labels = tuple(map(team.ontology.name, taught))
+        found = [self._as_written(fold(label), [concept]) for label, concept in zip(labels, taught, strict=True)]
+        readings = [reading for reading in found if reading]
+        accepted = [each for reading in readings for each in reading.accepted]
+        concepts = tuple(each for reading in readings for each in reading.concepts)
+        return Reading(accepted, concepts, phrase=fold(labels[0]), labels=labels)
+
+    def _as_written(self, phrase: str, team_concepts: list[int] | None = None) -> Reading | None:
+        """The user's ontology wins, unless only the bundled one finds places."""
         readings = []
         for coverage in self._knowledge.coverages:
-            if concepts := coverage.named(phrase):
+            if concepts := (coverage is self._knowledge.team and team_concepts) or coverage.named(phrase):
                 accepted = [each for concept in concepts for each in coverage.accepted(concept)]
                 if coverage is self._tourism:
                     accepted += self._free_terms(phrase, concepts, bool(accepted))

@@ -31,7 +31,7 @@ class Coverage:
         wordnet: WordNet,
         examples: Mapping[str, list[int]] | None = None,
     ) -> None:
-        """`examples` holds the concepts of a team's folded example phrases, which count as labels."""
+        """`examples` holds the concepts of a team's folded example phrases."""
         self._examples = examples or {}
         self.ontology, self._places, self._wordnet = ontology, places, wordnet
         self.concepts_of, self.terms_of = concepts_of, _inverted(concepts_of)
@@ -43,11 +43,16 @@ class Coverage:
         other._places, other.accepted = places, functools.lru_cache(maxsize=1 << 12)(other._accepted)
         return other
 
+    def taught(self, phrase: str) -> list[int]:
+        """The concepts that have a form of the folded phrase as an example, unless a closer form is a label."""
+        for form in forms(phrase, self._wordnet) if self._examples else ():
+            if self._examples.get(form) or self.ontology.labelled(form):
+                return self._examples.get(form, [])
+        return []
+
     def named(self, phrase: str) -> list[int]:
         """The concepts that have a form of the folded phrase as a label."""
         for form in forms(phrase, self._wordnet):
-            if self._examples.get(form):
-                return self._examples[form]
             if labels := self.ontology.labelled(form):
                 best = min(rank for _, _, rank in labels)
                 return list(dict.fromkeys(concept for concept, _, rank in labels if rank == best))

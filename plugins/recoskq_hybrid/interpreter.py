@@ -23,11 +23,12 @@ class Interpreter:
         """The reading of a whole keyword, or None if no step understands it."""
         reading = self.exact(text)
         if reading and reading.concepts and not reading.accepted:
-            reading = reading._replace(accepted=self.guesses.instead(text, reading))
+            instead = [each for label in reading.labels or [text] for each in self.guesses.instead(label, reading)]
+            reading = reading._replace(accepted=instead)
         reading = reading or self._names.partial_with_kind(text) or self._inexact(text)
         if reading and not reading.concepts:
             reading = reading._replace(accepted=self._names.in_closest_spelling(text, reading.accepted))
-        return reading and reading._replace(phrase=fold(text))
+        return reading and reading._replace(phrase=reading.phrase if reading.labels else fold(text))
 
     def exact(self, text: str) -> Reading | None:
         """The text as a label, a term, a feature with a kind, or a whole name."""

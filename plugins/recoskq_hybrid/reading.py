@@ -17,6 +17,7 @@ class Reading(NamedTuple):
     concepts: tuple[tuple[Coverage, int], ...] = ()
     parts: tuple["Reading", ...] = ()  # the feature and the kind, if one place must be both
     phrase: str = ""
+    labels: tuple[str, ...] = ()  # for a team's example phrase, the labels of its classes, which are read in its place
 
     def through(self, how: str, factor: float) -> "Reading":
         """The same reading, reached by a less certain step."""

@@ -88,7 +88,9 @@ class HybridScorer:
         reading = understood or Reading([], phrase=fold(keyword))
         accepted, is_particular = reading.accepted, False
         if self._descriptions and reading.phrase and not self._is_settled(keyword):
-            accepted, is_particular = self._descriptions.widened(keyword, reading)
+            accepted, is_particular = self._descriptions.widened(
+                reading.labels[0] if reading.labels else keyword, reading
+            )
         if min_similarity is not None:
             scores = substitutes(reading, self._interpreter)
             others = np.flatnonzero(scores >= max(min_similarity, 1e-9)).tolist()

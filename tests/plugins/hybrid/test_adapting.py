@@ -20,6 +20,9 @@ from recoskq_taxonomies import load_ontology
 CLASSES, PHRASES, PLACES = (EXAMPLES / "harbour" / name for name in ("classes.ttl", "phrases.csv", "places.csv"))
 AT = {"lat": 50.15, "lon": -5.06}
 
+# The bundled ontology has "museum" as a label of its own.
+OPERATIC = ("Wagner", "hear an aria", "museum")
+
 
 STUDY = """
 data = "places.csv"
@@ -45,6 +48,16 @@ def engine(learned):
     return recoskq.Engine(PLACES, similarity=f"hybrid:ontology={CLASSES},adapted={learned[0]}")
 
 
+@pytest.fixture(scope="module")
+def operatic(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("operatic")
+    (folder / "classes.ttl").write_text(CLASSES.read_text("utf-8") + ":OperaHouse a owl:Class .\n", "utf-8")
+    examples = "".join(f"{phrase},OperaHouse\n" for phrase in OPERATIC)
+    (folder / "phrases.csv").write_text(PHRASES.read_text("utf-8") + examples, "utf-8")
+    hybrid(ontology=folder / "classes.ttl").adapt(folder / "team.npz", folder / "phrases.csv")
+    return hybrid(ontology=folder / "classes.ttl", adapted=folder / "team.npz")
+
+
 def terms(engine, keyword):
     return [match.term for match in engine.search([keyword], **AT).matches]
 
@@ -66,6 +79,18 @@ def test_new_phrases_find_their_class_only_after_adapting(engine):
 def test_every_example_finds_what_it_was_given(engine):
     for phrase, name in (line.split(",") for line in PHRASES.read_text(encoding="utf-8").splitlines()[1:]):
         assert terms(engine, phrase) == ([name] if name else []), phrase
+
+
+@pytest.mark.parametrize(
+    "terms", [["Sailmaker"], ["amenity=theatre", "shop=bakery"], ["shop=bakery", "tourism=museum"]]
+)
+def test_an_example_gets_the_answer_of_its_label_whatever_the_data_has(terms, operatic):
+    places = recoskq.Places([(0, number) for number in range(len(terms))], [[term] for term in terms], planar=True)
+    engine = recoskq.Engine(places, similarity=operatic)
+    for least in (None, 0.3):
+        label, *examples = (engine.matcher.meaning(text, least) for text in ("opera house", *OPERATIC))
+        assert examples == [label] * len(OPERATIC)
+    assert bool(engine.search(["Wagner"], x=0, y=0).matches) == ("amenity=theatre" in terms)
 
 
 def test_other_wishes_are_read_as_before(engine):
