@@ -3,7 +3,8 @@
 import os
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,8 @@ class TransformerEncoder(PromptedEncoder):
             # The library would load it all the same, and read every word as unknown.
             if not _holds(folder, _VOCABULARIES):
                 raise FileNotFoundError("it has no vocabulary, such as tokenizer.json")
-            return _load(str(folder))
+            with _without_progress_bars():
+                return _load(str(folder))
         except Exception as error:
             # The causes come from four libraries, with no class in common.
             cause = str(error).strip().partition("\n")[0].rstrip(".")
@@ -100,6 +102,22 @@ class TransformerEncoder(PromptedEncoder):
 
 def _holds(folder: Path, patterns: Sequence[str]) -> bool:
     return any(file.is_file() for pattern in patterns for file in folder.rglob(pattern))
+
+
+@contextmanager
+def _without_progress_bars() -> Iterator[None]:
+    """The library draws one even for the instant that weights take to load. The setting is the whole program's."""
+    from transformers.utils import logging
+
+    bars: Any = logging
+    were_shown = bars.is_progress_bar_enabled()
+    if were_shown:
+        bars.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if were_shown:
+            bars.enable_progress_bar()
 
 
 def _load(model: str, revision: str | None = None) -> Any:

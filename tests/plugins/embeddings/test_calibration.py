@@ -107,6 +107,14 @@ def test_nonsense_above_the_floor_is_refused_unless_a_threshold_is_given():
     assert not engine.search(above, at="Ateneum").matches
 
 
+@pytest.mark.usefixtures("model")
+def test_ordinary_words_are_recognised_and_fillers_match_nothing():
+    engine = planar_engine((0, 0, "office=it"), (0, 1, "shop=these"), similarity="embedding")
+    answer = engine.search(["toothache", "sightseeing", "xqzvk", "this", "it"], x=0, y=0)
+    assert [match.keyword for match in answer.matches] == ["it"]
+    assert [each.reason for each in answer.unmatched] == ["absent", "absent", "unknown", "unknown"]
+
+
 def test_word_vectors_that_share_a_direction_are_calibrated_too(tmp_path):
     words = [word for word in (*KINDS, *UNRELATED, "spaceship") if " " not in word]
     vectors = dict(zip(words, 2.0 + np.random.default_rng(0).normal(size=(len(words), 100)), strict=True))

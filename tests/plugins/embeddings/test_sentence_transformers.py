@@ -53,8 +53,9 @@ class TestSentenceTransformers(recoskq.testing.SimilarityKit):
 
 
 @pytest.mark.usefixtures("similarity")
-def test_other_words_match_by_meaning():
+def test_other_words_match_by_meaning(capfd):
     (match,) = search("drugstore").matches
+    assert "Loading" not in capfd.readouterr().err
     assert (match.term, match.how) == ("amenity=pharmacy", "sentence-transformers")
     assert 0.5 < match.similarity < 1
 
