@@ -53,7 +53,7 @@ class LocDocReader:
             # One string a place takes a fraction of the memory of a list.
             keywords[id_] = "\0".join([keywords[id_], *words] if id_ in keywords else words)
         intake, placed = recoskq.Intake(str(pair[0]), planar=planar), set[str]()
-        places = self._places(pair[0], keywords, placed, intake.report, planar)
+        places = self._places(pair, keywords, placed, intake.report, planar)
         while batch := list(itertools.islice(places, _BATCH)):
             lines, ids, positions = zip(*batch, strict=True)
             terms = [keywords[id_].strip("\0").split("\0") for id_ in ids]
@@ -66,16 +66,21 @@ class LocDocReader:
         return intake.finish(credit=self.credit)
 
     def _places(
-        self, file: Path, keywords: dict[str, str], placed: set[str], report: "recoskq.Report", planar: bool
+        self,
+        pair: tuple[Path, Path],
+        keywords: dict[str, str],
+        placed: set[str],
+        report: "recoskq.Report",
+        planar: bool,
     ) -> Iterator[tuple[int, str, tuple[float, ...]]]:
-        """Each usable line's number, id and position. Every id in the file is added to `placed`."""
+        """Each usable line's number, id and position. Every id in the -loc file is added to `placed`."""
         order = -1 if self.axis_order == "lon,lat" and not planar else 1
-        for line, (id_, *numbers) in self._rows(file):
+        for line, (id_, *numbers) in self._rows(pair[0]):
             placed.add(id_)
             if not (position := _position(numbers, planar)):
                 report.skip("not an id and two coordinates", line)
             elif not keywords.get(id_):
-                report.skip("no keywords", line)
+                report.skip(f"no keywords in {quoted(pair[1].name)}", f"id {id_}")
             else:
                 yield line, id_, position[::order]
 

@@ -47,7 +47,7 @@ def test_no_line_is_lost_in_silence(tmp_path):
     assert [place.terms for place in places] == [["8", "14", "13"], ["13", "2"], ["5"]]
     assert {reason: rows.where for reason, rows in places.reports[0].skipped.items()} == {
         "not an id and two coordinates": [4, 6],
-        "no keywords": [5],
+        "no keywords in 'hotel-doc'": ["id 5"],
         "only in 'hotel-doc'": ["id 9"],
     }
 
