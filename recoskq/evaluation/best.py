@@ -1,4 +1,4 @@
-"""Names the best configuration of an experiment, and those that the queries do not tell from it."""
+"""Names the best configuration of an experiment, those tied with it, and those that the queries do not tell from it."""
 
 from collections.abc import Callable, Collection, Sequence
 
@@ -21,7 +21,10 @@ CRITERIA = {
 # Intervals do not allow for the machine's load changing between two runs, so a clear lead in time takes this factor.
 _CLEARLY_FASTER = 1.5
 
-_OF_THE_SEARCH = {"solver", "index", "time_limit"}
+# Values that agree to this many decimals differ only by rounding.
+_DECIMALS = 10
+
+OF_THE_SEARCH = {"solver", "index", "time_limit"}
 _OF_THE_COST = {"cost", "weights", "scale", "semantic"}
 
 # For the numbers of a configuration and of its baseline, and a metric: their comparison, if they have one.
@@ -34,10 +37,10 @@ def quality_metric(about: Row) -> str:
 
 def criteria_for(about: Row, varied: Collection[str]) -> list[str]:
     """The metrics that the varied settings bear on, the weightiest first."""
-    if _OF_THE_SEARCH.issuperset(varied):
+    if OF_THE_SEARCH.issuperset(varied):
         return ["ratio", "ms"]
     # A shorter route is no merit if it comes from laxer matches, or from another way to measure it.
-    return [quality_metric(about), *["route"] * (_OF_THE_SEARCH | _OF_THE_COST).issuperset(varied)]
+    return [quality_metric(about), *["route"] * (OF_THE_SEARCH | _OF_THE_COST).issuperset(varied)]
 
 
 def choose_best(summary: Sequence[Row], criteria: Sequence[str], compare: Compare) -> Row | None:
@@ -46,29 +49,40 @@ def choose_best(summary: Sequence[Row], criteria: Sequence[str], compare: Compar
         return None
     found = (_fastest(summary) if metric == "ms" else _leader(names, metric, compare) for metric in criteria)
     leaders = [leader for leader in found if leader]
-    decided = (leader for leader in leaders if len(leader["undecided"]) < len(names) - 1)
-    return next(decided, leaders[0] if leaders else None)
+    decided = (leader for leader in leaders if len(leader["tied"] + leader["undecided"]) < len(names) - 1)
+    # Times always differ a little, so they break a tie only by a clear lead.
+    differing = (leader for leader in leaders if leader["metric"] != "ms" or criteria[0] == "ms")
+    return next(decided, None) or next(differing, None)
+
+
+def best_names(about: Row) -> list[str]:
+    """The experiment's best configuration, and those that are tied with it."""
+    return [best["configuration"], *best["tied"]] if (best := about["best"]) else []
 
 
 def _fastest(summary: Sequence[Row]) -> Row:
     best, *others = sorted(summary, key=lambda row: row["ms_p50"])
     close = [row["configuration"] for row in others if row["ms_p50"] < _CLEARLY_FASTER * best["ms_p50"]]
-    return {"configuration": best["configuration"], "metric": "ms", "undecided": close}
+    return {"configuration": best["configuration"], "metric": "ms", "tied": [], "undecided": close}
 
 
 def _leader(names: Sequence[str], metric: str, compare: Compare) -> Row | None:
     """It goes by the paired differences from the first, since plain means may be of different keywords."""
     sign = 1 if CRITERIA[metric][0] else -1
     rows = {number: row for number in range(len(names)) if (row := compare(number, 0, metric))}
-    leads = {number: sign * row["difference"] for number, row in rows.items()}
+    leads = {number: round(sign * row["difference"], _DECIMALS) for number, row in rows.items()}
     if not any(leads.values()):
         return None
-    best = max(leads, key=leads.__getitem__)
-    others = {name: compare(best, number, metric) for number, name in enumerate(names) if number != best}
+    greatest = max(leads.values())
+    top = [number for number, lead in leads.items() if lead == greatest]
+
+    def is_behind(other: int) -> bool:
+        rows = (compare(number, other, metric) for number in top)
+        return all(row and is_clear(row) and sign * row["difference"] > 0 for row in rows)
+
     return {
-        "configuration": names[best],
+        "configuration": names[top[0]],
         "metric": metric,
-        "undecided": [
-            name for name, row in others.items() if not (row and is_clear(row) and sign * row["difference"] > 0)
-        ],
+        "tied": [names[number] for number in top[1:]],
+        "undecided": [name for number, name in enumerate(names) if not (number in top or is_behind(number))],
     }

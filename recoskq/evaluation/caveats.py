@@ -19,6 +19,6 @@ def evident_caveats(queries: Sequence[Query]) -> Iterator[str]:
     if any(truth.named and not truth.ways for query in queries for truth in query.truths.values()):
         yield "Where the ground truth only names places, any place that nobody judged counts as wrong."
     if lacking := lacking_in(queries):
-        yield f"The ground truth names terms or places that the data lacks: {listed(map(quoted, lacking), 8)}."
+        yield f"The ground truth also accepts what the data has no place for: {listed(map(quoted, lacking), 4)}."
     if len(queries) < _FEW_QUERIES:
         yield f"With fewer than {_FEW_QUERIES} queries, the intervals are too narrow."

@@ -1,92 +1,16 @@
-"""The figures of a section, at the size of a printed page's text."""
+"""The figures of a section."""
 
-import io
 import itertools
-import textwrap
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from recoskq.evaluation.best import quality_metric
+from recoskq.evaluation.best import OF_THE_SEARCH, quality_metric
+from recoskq.evaluation.drawing import MOST_DRAWN, figure_with_panels, named_rows, series, styled, wrapped
 from recoskq.evaluation.findings import Findings, Row
 from recoskq.evaluation.tables import quality_metrics, title_of
-from recoskq.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-# More configurations than this would be unreadable. The tables have them all.
-MOST_DRAWN = 40
-
-_WIDTH = 6.5  # inches
-
-# After Okabe and Ito, so that colour-blind readers can tell them apart. The markers do that in grey print.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1d2430")
-_MARKERS = "os^DvP"
-
-_STYLE: Any = {
-    "font.size": 8,
-    "axes.titlesize": 8,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "grid.color": "#e3e6eb",
-    "legend.frameon": False,
-    "lines.markersize": 4,
-    "lines.linewidth": 1.2,
-    # A name with dollar signs is no formula.
-    "text.parse_math": False,
-    # Publishers refuse the default, Type 3 fonts.
-    "pdf.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "recoskq",
-}
-
-# With no date in it, a figure's file changes only if its figures do.
-_METADATA: dict[str, dict[str, None]] = {
-    "pdf": {"CreationDate": None},
-    "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
-}
-FORMATS = tuple(_METADATA)
-
-
-@contextmanager
-def _styled() -> Iterator[None]:
-    from matplotlib import style
-
-    with style.context(["default", _STYLE]), warnings.catch_warnings():
-        # An SVG leaves such letters to its viewer's fonts.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        yield
-
-
-def _panels(height: float, rows: int = 1, columns: int = 1, **shared: Any) -> tuple["Figure", Any]:
-    from matplotlib.figure import Figure
-
-    figure = Figure((_WIDTH, height), layout="constrained")
-    return figure, figure.subplots(rows, columns, squeeze=False, **shared)
-
-
-def _label(row: Row) -> str:
-    return textwrap.fill(printable(row["configuration"]), 44, max_lines=2, placeholder="…")
-
-
-def _series(number: int) -> dict[str, str]:
-    return {"color": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)]}
-
-
-def _by_configuration(rows: list[Row], columns: int) -> tuple["Figure", Any]:
-    """Panels side by side, with a line for each configuration."""
-    labels = list(map(_label, rows))
-    height = 0.8 + len(rows) * (0.3 if any("\n" in label for label in labels) else 0.2)
-    figure, (panels,) = _panels(height, 1, columns, sharey=True)
-    panels[0].set_yticks(range(len(rows)), labels)
-    panels[0].set_ylim(len(rows) - 0.5, -0.5)
-    for panel in panels:
-        panel.tick_params(axis="y", length=0)
-    return figure, panels
 
 
 def _logarithmic(axis: Any) -> None:
@@ -109,11 +33,11 @@ def _quality(findings: Findings, rows: list[Row]) -> "Figure | None":
     if len(rows) < 2:
         return None
     metrics = quality_metrics(findings.about)[:4]
-    figure, panels = _by_configuration(rows, len(metrics))
+    figure, panels = named_rows(_names(rows), len(metrics))
     for panel, metric in zip(panels, metrics, strict=True):
         values, lows, highs = (_column(rows, f"{metric}{end}") for end in ("", "_low", "_high"))
-        panel.hlines(range(len(rows)), lows, highs, _COLOURS[0])
-        panel.plot(values, range(len(rows)), linestyle="", clip_on=False, **_series(0))
+        panel.hlines(range(len(rows)), lows, highs, series(0)["color"])
+        panel.plot(values, range(len(rows)), linestyle="", clip_on=False, **series(0))
         panel.set(xlim=(0, 1), xlabel=title_of(metric, findings.about))
         panel.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "", "0.5", "", "1"])
     return figure
@@ -125,26 +49,46 @@ def _tradeoff(findings: Findings, rows: list[Row]) -> "Figure | None":
     comparable = about["labelled"] and all(row["equal_coverage"] for row in rows)
     if not comparable or any(len({row[each] for row in rows}) < 2 for each in ("route", metric)):
         return None
-    figure, ((panel,),) = _panels(max(2.6, 0.3 + 0.2 * len(rows)))
-    for number, row in enumerate(rows):
+    # Configurations at one point share a marker, and markers are hollow, so that none hides another.
+    points: dict[str, list[Row]] = {}
+    for row in rows:
+        points.setdefault(" ".join(f"{_column([row], each)[0]:.9g}" for each in ("route", metric)), []).append(row)
+    figure, ((panel,),) = figure_with_panels(max(2.6, 0.3 + 0.2 * len(rows)))
+    for number, (row, *_) in enumerate(points.values()):
         route, value, low, high = (
             _column([row], each) for each in ("route", metric, f"{metric}_low", f"{metric}_high")
         )
-        panel.vlines(route, low, high, _series(number)["color"])
-        panel.plot(route, value, linestyle="", **_series(number))
+        panel.vlines(route, low, high, series(number)["color"])
+        panel.plot(route, value, linestyle="", fillstyle="none", markersize=6, **series(number))
     panel.set(xlabel=f"Mean {title_of('route', about).lower()}", ylabel=title_of(metric, about))
-    figure.legend(panel.lines, list(map(_label, rows)), loc="outside right upper")
+    labels = ["\n= ".join(map(wrapped, _names(own))) for own in points.values()]
+    figure.legend(panel.lines, labels, loc="outside right upper")
+    return figure
+
+
+def _ratio(findings: Findings, rows: list[Row]) -> "Figure | None":
+    varies_search = any(len(findings.about["settings"][factor]) > 1 for factor in OF_THE_SEARCH)
+    if len(rows) < 2 or not varies_search or all(row["ratio"] is None for row in rows):
+        return None
+    figure, (panel,) = named_rows(_names(rows), 1)
+    heights = range(len(rows))
+    panel.axvline(1, color="#8a93a0", linestyle=":")
+    panel.hlines(heights, _column(rows, "ratio_low"), _column(rows, "ratio_high"), series(0)["color"])
+    panel.plot(_column(rows, "ratio"), heights, linestyle="", label="Mean", **series(0))
+    panel.plot(_column(rows, "worst_ratio"), heights, "|", color=series(1)["color"], markersize=9, label="Worst")
+    panel.set(xlabel="Cost ÷ the optimum")
+    figure.legend(loc="outside right upper")
     return figure
 
 
 def _times(findings: Findings, rows: list[Row]) -> "Figure | None":
     if len(rows) < 2:
         return None
-    figure, (panel,) = _by_configuration(rows, 1)
+    figure, (panel,) = named_rows(_names(rows), 1)
     for number, (metric, title) in enumerate((("ms", "Repeated"), ("first_ms", "First"))):
         medians, heights = _column(rows, f"{metric}_p50"), [row - 0.17 + 0.34 * number for row in range(len(rows))]
-        panel.hlines(heights, medians, _column(rows, f"{metric}_p99"), _COLOURS[number])
-        panel.plot(medians, heights, linestyle="", label=title, **_series(number))
+        panel.hlines(heights, medians, _column(rows, f"{metric}_p99"), series(number)["color"])
+        panel.plot(medians, heights, linestyle="", label=title, **series(number))
     panel.set(xscale="log", xlabel="Milliseconds, from the median to the 99th percentile")
     _logarithmic(panel.xaxis)
     figure.legend(loc="outside right upper")
@@ -156,20 +100,24 @@ def _scaling(findings: Findings, rows: list[Row]) -> "Figure | None":
     if not axes:
         return None
     metrics = {"ms_p50": "Median, ms", "ms_p99": "99th percentile, ms", "per_second": "Searches a second"}
-    figure, panels = _panels(1.7 * len(axes) + 0.2 * (1 + len(rows) // 2), len(axes), len(metrics))
+    figure, panels = figure_with_panels(1.7 * len(axes) + 0.2 * (1 + len(rows) // 2), len(axes), len(metrics))
     for panel, (axis, metric) in zip(panels.flat, itertools.product(axes, metrics), strict=True):
         timed = [row for row in findings.scaling if row["axis"] == axis]
-        for number, name in enumerate(row["configuration"] for row in rows):
+        for number, name in enumerate(_names(rows)):
             own = [row for row in timed if row["configuration"] == name]
-            panel.plot(_column(own, "size"), _column(own, metric), **_series(number))
+            panel.plot(_column(own, "size"), _column(own, metric), **series(number))
         title = "Simultaneous users" if axis == "users" else axis.capitalize()
         panel.set(xscale="log", yscale="log", xlabel=title, ylabel=metrics[metric])
         sizes = sorted({row["size"] for row in timed})
         panel.set_xticks(sizes, [f"{size:,}" for size in sizes])
         panel.set_xticks([], minor=True)
         _logarithmic(panel.yaxis)
-    figure.legend(panels[0, 0].lines, list(map(_label, rows)), loc="outside lower center", ncols=2)
+    figure.legend(panels[0, 0].lines, list(map(wrapped, _names(rows))), loc="outside lower center", ncols=2)
     return figure
+
+
+def _names(rows: list[Row]) -> list[str]:
+    return [row["configuration"] for row in rows]
 
 
 def _column(rows: list[Row], name: str) -> list[float]:
@@ -179,6 +127,7 @@ def _column(rows: list[Row], name: str) -> list[float]:
 FIGURES: dict[str, Callable[[Findings, list[Row]], "Figure | None"]] = {
     "quality": _quality,
     "tradeoff": _tradeoff,
+    "ratio": _ratio,
     "times": _times,
     "scaling": _scaling,
 }
@@ -188,15 +137,6 @@ def figures_of(findings: Findings) -> dict[str, "Figure"]:
     """Those that have something to show, by kind."""
     if len(findings.summary) < 2 and not findings.scaling:
         return {}
-    with _styled():
+    with styled():
         drawn = {kind: draw(findings, findings.summary[:MOST_DRAWN]) for kind, draw in FIGURES.items()}
     return {kind: figure for kind, figure in drawn.items() if figure}
-
-
-def rendered(figure: "Figure", format_: str) -> bytes:
-    file = io.BytesIO()
-    with _styled():
-        figure.savefig(file, format=format_, metadata=_METADATA[format_])
-        # Laying out takes as long as drawing, and need not be done again for another format.
-        figure.set_layout_engine(None)
-    return file.getvalue()

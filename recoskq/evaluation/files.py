@@ -1,15 +1,14 @@
 """The files that a study writes."""
 
-import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from recoskq.evaluation import trec
-from recoskq.evaluation.figures import FIGURES, FORMATS, rendered
+from recoskq.evaluation.drawing import FORMATS, rendered
+from recoskq.evaluation.figures import FIGURES
 from recoskq.evaluation.file_names import stems
-from recoskq.evaluation.findings import Findings, Row
+from recoskq.evaluation.findings import Findings
 from recoskq.evaluation.latex import as_latex
 from recoskq.evaluation.output_folder import Folder
 from recoskq.evaluation.plan import Section
@@ -17,7 +16,6 @@ from recoskq.evaluation.report import as_html
 from recoskq.evaluation.results import Results, stems_of
 from recoskq.evaluation.tables import TABLES, tables_of
 from recoskq.evaluation.units import Outcome
-from recoskq.text import inert
 
 # Each file, and the attribute of `Results` that it holds.
 _CSV = {"results.csv": "rows", **{f"{name}.csv": name for name in ("keywords", "summary", "comparisons", "scaling")}}
@@ -48,19 +46,16 @@ def _trec_files(stem: str, section: Section) -> list[str]:
 
 def write_files(results: Results, sections: Sequence[Section], outcomes: Mapping[str, Outcome], folder: Folder) -> None:
     for name, attribute in _CSV.items():
-        if rows := getattr(results, attribute):
-            folder.write(name, partial(_write_csv, rows))
-        else:
-            folder.remove(name)
-    _write_lines(folder, "run.json", [json.dumps(results.record, indent=2), "\n"])
+        folder.write_table(name, getattr(results, attribute))
+    folder.write_lines("run.json", [json.dumps(results.record, indent=2), "\n"])
     svgs = {}
     for (stem, kind), figure in results.drawn():
         for format_ in FORMATS:
             content = rendered(figure, format_)
-            folder.write(_figure_file(stem, kind, format_), partial(Path.write_bytes, data=content))
+            folder.write_bytes(_figure_file(stem, kind, format_), content)
             if format_ == "svg":
                 svgs[stem, kind] = content
-    _write_lines(folder, "report.html", [as_html(results.findings, results.record, svgs)])
+    folder.write_lines("report.html", [as_html(results.findings, results.record, svgs)])
     for section, findings in zip(sections, results.findings, strict=True):
         _write_latex(findings, folder)
         _write_trec(section, findings.stem, outcomes, folder)
@@ -72,30 +67,15 @@ def _write_latex(findings: Findings, folder: Folder) -> None:
     subject = f"{about['experiment']}, with {about['query_count']:,} queries on {about['data']}"
     for kind, table in tables_of(findings).items():
         text = as_latex(table, subject, f"{findings.stem}-{kind}", about["caveats"] if kind == "quality" else ())
-        _write_lines(folder, _latex_file(findings.stem, kind), [text])
+        folder.write_lines(_latex_file(findings.stem, kind), [text])
 
 
 def _write_trec(section: Section, stem: str, outcomes: Mapping[str, Outcome], folder: Folder) -> None:
     topics, qrels, *run_files = _trec_files(stem, section)
     unit, runs = section.configurations[0].unit, [outcomes[each.unit.key].rows for each in section.configurations]
-    _write_lines(folder, topics, trec.topic_lines(unit.queries))
+    folder.write_lines(topics, trec.topic_lines(unit.queries))
     if any(query.truths for query in unit.queries):
-        _write_lines(folder, qrels, trec.qrels_lines(unit.places, unit.queries, runs, unit.depth))
+        folder.write_lines(qrels, trec.qrels_lines(unit.places, unit.queries, runs, unit.depth))
     for name, rows in zip(run_files, runs, strict=True):
         if rows:
-            _write_lines(folder, name, trec.run_lines(rows, Path(name).stem))
-
-
-def _write_lines(folder: Folder, name: str, lines: Iterable[str]) -> None:
-    def write(path: Path) -> None:
-        with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            file.writelines(lines)
-
-    folder.write(name, write)
-
-
-def _write_csv(rows: list[Row], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(rows[0])
-        writer.writerows(map(inert, row.values()) for row in rows)
+            folder.write_lines(name, trec.run_lines(rows, Path(name).stem))

@@ -16,7 +16,7 @@ from recoskq.progress import progress_bar
 
 def measure(searcher: Searcher, queries: list[Query], proof_limit: float, depth: int) -> list[dict[str, Any]]:
     """A row for each query, with a verdict on each of its keywords. Rankings are `depth` places long."""
-    searcher.warm_up(queries[0])
+    searcher.warm_up(queries)
     rows: list[dict[str, Any]] = []
     unproved: list[tuple[Query, set[str], dict[str, Any]]] = []
     for query in progress_bar("Queries", iterable=queries, delay=3, unit_scale=False):

@@ -49,11 +49,11 @@ class Measured:
 
     def summary(self, bootstrap: Bootstrap) -> dict[str, Any]:
         summary: dict[str, Any] = {"answered": int(np.count_nonzero(self._covered))}
-        for name in QUALITY:
+        for name in (*QUALITY, "ratio"):
             summary |= zip((name, f"{name}_low", f"{name}_high"), bootstrap.estimate(self._shares[name]), strict=True)
         ratios = [row["ratio"] for row in self._rows if row["ratio"] is not None]
         return summary | {
-            **{name: ratio(self._shares[name]) for name in (*GROUP, "proved", "at_optimum", "ratio")},
+            **{name: ratio(self._shares[name]) for name in (*GROUP, "proved", "at_optimum")},
             "worst_ratio": max(ratios, default=None),
             "with_optimum": len(ratios),
             **percentiles("ms", [row["ms"] for row in self._rows]),

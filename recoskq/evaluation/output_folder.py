@@ -1,16 +1,19 @@
 """A study's output folder. A journal in it holds each finished unit, and the fingerprint of each file written."""
 
+import csv
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from recoskq.cache import drafted
 from recoskq.errors import DataError, quoted
+from recoskq.evaluation.findings import Row
 from recoskq.evaluation.fingerprints import of_path
 from recoskq.evaluation.units import Outcome
+from recoskq.text import inert
 
 JOURNAL = "journal.sqlite"
 
@@ -84,10 +87,6 @@ class Folder:
         with self._journal() as journal:
             journal.executemany("DELETE FROM units WHERE key = ?", ([key] for key in keys))
 
-    def remove(self, name: str) -> None:
-        self._check(name)
-        (self.path / name).unlink(missing_ok=True)
-
     def remove_outdated(self, subfolders: Iterable[str]) -> None:
         """Remove what only earlier runs wrote there, so that nobody takes it for this run's."""
         for path in sorted((path for name in subfolders for path in (self.path / name).rglob("*")), reverse=True):
@@ -96,11 +95,31 @@ class Folder:
                 with suppress(OSError):
                     path.parent.rmdir()
 
-    def write(self, name: str, writer: Callable[[Path], object]) -> None:
+    def write_bytes(self, name: str, content: bytes) -> None:
+        with self._draft(name) as draft:
+            draft.write_bytes(content)
+
+    def write_lines(self, name: str, lines: Iterable[str]) -> None:
+        with self._draft(name) as draft, draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            file.writelines(lines)
+
+    def write_table(self, name: str, rows: list[Row]) -> None:
+        """Write a CSV file. With no rows, an earlier run's file of that name is removed."""
+        if not rows:
+            self._check(name)
+            (self.path / name).unlink(missing_ok=True)
+            return
+        with self._draft(name) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(rows[0])
+            writer.writerows(map(inert, row.values()) for row in rows)
+
+    @contextmanager
+    def _draft(self, name: str) -> Iterator[Path]:
         self._written.add(self.path / name)
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
         with drafted(self.path / name) as draft:
-            writer(draft)
+            yield draft
             self._check(name)
             # The journal learns of the file first, so that an interruption leaves none that it does not know.
             with self._journal() as journal:

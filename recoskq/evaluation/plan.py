@@ -54,12 +54,12 @@ class Section(NamedTuple):
 class Planner:
     """Loads each data set once. Equal units get equal keys, in whichever experiment they stand."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, with_truths: bool = True) -> None:
         self._study = study
         self._plugins = tuple(path_in(study.folder, each) if _is_path(each) else each for each in study.plugins)
         recoskq.Registry(self._plugins)
         self._of_path = functools.cache(fingerprints.of_path)
-        self._queries = functools.cache(read_queries)
+        self._queries = functools.cache(functools.partial(read_queries, with_truths=with_truths))
         self._loaded: dict[str, tuple[recoskq.Places, str]] = {}
         self.versions, self.machine = fingerprints.versions(), fingerprints.machine()
         plugins = [self._of_path(each) if _is_path(each) else id(each) for each in self._plugins]

@@ -10,10 +10,14 @@ from typing import Any, NamedTuple
 from recoskq.data.places import Places
 from recoskq.data.table import Row, Table
 from recoskq.errors import DataError, QueryError, listed, quoted
-from recoskq.evaluation.truths import EITHER, NOTHING, PLACE, Truth, read_truth
+from recoskq.evaluation.slips import slip_in
+from recoskq.evaluation.truths import EITHER, NOTHING, Truth, read_truth
 from recoskq.query.query import distinct_wishes
 from recoskq.space import arguments_of
 from recoskq.text import fold
+
+# Looking for what a slip may mean goes through all the terms or names. The caveats count the rest.
+_MOST_CHECKED = 200
 
 
 class Query(NamedTuple):
@@ -25,7 +29,7 @@ class Query(NamedTuple):
     truths: dict[str, Truth]
 
 
-def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
+def read_queries(path: str | os.PathLike[str], places: Places, with_truths: bool = True) -> list[Query]:
     table = Table(path, places.planar)
     axes = arguments_of(places.planar, table.planar)
     truth = functools.cache(functools.partial(read_truth, places))
@@ -35,7 +39,7 @@ def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
         position = dict(zip(axes, table.position(row), strict=True))
         try:
             keywords = {wish.key: wish.keyword for wish in distinct_wishes(row.keywords)}
-            truths = _truths(row, keywords, truth)
+            truths = _truths(row, keywords, truth) if with_truths else {}
         except QueryError as error:
             raise table.error(row.line, str(error).rstrip(".")) from None
         id_ = row.id or f"line {row.line}"
@@ -46,15 +50,12 @@ def read_queries(path: str | os.PathLike[str], places: Places) -> list[Query]:
     if not queries:
         raise DataError(f"{table.shown} has no queries. Add a row for each below the header.")
     log = logging.getLogger("recoskq")
-    if lacking := lacking_in(queries.values()):
+    checked = lacking_in(queries.values())[:_MOST_CHECKED]
+    if slips := [slip for lacking in checked if (slip := slip_in(places, lacking))]:
         log.warning(
-            "%s: these relevant terms or places are not in the data, so no place is right by them: %s. "
-            "A place's id or name needs %s before it.",
-            quoted(Path(path).name),
-            listed(map(quoted, lacking), 8),
-            PLACE,
+            "%s: the column relevant names what is not in the data: %s.", quoted(Path(path).name), listed(slips, 8)
         )
-    if ignored and not any(query.truths for query in queries.values()):
+    if with_truths and ignored and not any(query.truths for query in queries.values()):
         log.warning(
             "%s has no column relevant. Its other columns are ignored: %s.", table.shown, listed(map(quoted, ignored))
         )

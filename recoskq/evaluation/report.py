@@ -1,11 +1,10 @@
 """The report: one HTML page with its figures inline, and no script."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import jinja2
 
-from recoskq.evaluation.figures import MOST_DRAWN
+from recoskq.evaluation.drawing import MOST_DRAWN, inline_svg
 from recoskq.evaluation.findings import Findings, Row
 from recoskq.evaluation.tables import tables_of
 from recoskq.evaluation.terminal import best_line, failure_line, number
@@ -21,11 +20,6 @@ def as_html(findings: Sequence[Findings], record: Row, svgs: Mapping[tuple[str, 
         undefined=jinja2.StrictUndefined,
     )
     templates.filters |= {"number": number, "failure_line": failure_line, "best_line": best_line, "tables": tables_of}
-    figures = {key: _inline(svg) for key, svg in svgs.items()}
+    figures = {key: inline_svg(svg) for key, svg in svgs.items()}
     page = templates.get_template("report.html")
     return page.render(sections=findings, record=record, figures=figures, most_drawn=MOST_DRAWN)
-
-
-def _inline(svg: bytes) -> str:
-    """Within a page, an SVG needs no prologue or namespaces, and takes its size from the style sheet."""
-    return re.sub(r'\A.*?<svg [^>]*(viewBox="[^"]*")[^>]*>', r"<svg \1>", svg.decode(), count=1, flags=re.DOTALL)

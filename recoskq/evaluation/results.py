@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from recoskq.errors import SpecError, listed, quoted
-from recoskq.evaluation.best import choose_best, criteria_for
+from recoskq.evaluation.best import best_names, choose_best, criteria_for
 from recoskq.evaluation.caveats import evident_caveats
-from recoskq.evaluation.figures import figures_of, rendered
+from recoskq.evaluation.drawing import rendered
+from recoskq.evaluation.figures import figures_of
 from recoskq.evaluation.file_names import stems
 from recoskq.evaluation.findings import Findings, Row
 from recoskq.evaluation.metrics import COMPARED, Measured
@@ -126,14 +127,14 @@ class _Compared:
         varied = [factor for factor, labels in about["settings"].items() if len(labels) > 1]
         criteria = [section.best_by] if section.best_by else criteria_for(about, varied)
         about["best"] = choose_best(summary, criteria, self._compare)
-        best = about["best"] and about["best"]["configuration"]
-        summary = [row | {"best": row["configuration"] == best} for row in summary]
+        best = best_names(about)
+        summary = [row | {"best": row["configuration"] in best} for row in summary]
         comparisons = [
             row
             for baseline, own in itertools.combinations(range(len(done)), 2)
             if len(done) <= ALL_PAIRS_UP_TO
             or baseline == 0
-            or best in (self.names[baseline], self.names[own])
+            or best[:1] in ([self.names[baseline]], [self.names[own]])
             or len(done[baseline].labels.items() - done[own].labels.items()) == 1
             for row in self.rows(own, baseline)
         ]

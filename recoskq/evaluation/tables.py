@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from recoskq.evaluation.best import quality_metric
+from recoskq.evaluation.best import best_names, quality_metric
 from recoskq.evaluation.findings import Findings, Row, is_clear
 from recoskq.evaluation.terminal import number
 
@@ -43,7 +43,7 @@ def _interval(low: float | None, high: float | None, decimals: int | None, sign:
 
 
 def _name(row: Row, about: Row) -> Cell:
-    return Cell(row["configuration"], is_bold=row["configuration"] == (about["best"] or {}).get("configuration"))
+    return Cell(row["configuration"], is_bold=row["configuration"] in best_names(about))
 
 
 def _quality(findings: Findings) -> Table:
@@ -54,7 +54,7 @@ def _quality(findings: Findings) -> Table:
 
     return Table(
         "Are the places right?" if about["labelled"] else "How many keywords get a place?",
-        "With 95% intervals." + " The best configuration is bold." * bool(about["best"]),
+        "With 95% intervals." + " The best, and any tied with it, are bold." * bool(about["best"]),
         ["Configuration", *(title_of(metric, about) for metric in metrics)],
         [[_name(row, about), *(cell(row, metric) for metric in metrics)] for row in findings.summary],
     )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from recoskq.errors import listed
-from recoskq.evaluation.best import CRITERIA
+from recoskq.evaluation.best import CRITERIA, best_names
 from recoskq.evaluation.findings import Findings, Row
 from recoskq.exports.render import aligned
 from recoskq.text import printable
@@ -18,7 +18,7 @@ def number(value: float | None, decimals: int | None = None, sign: str = "") -> 
         return "–"
     if decimals is None:
         decimals = min(max(2 - math.floor(math.log10(abs(value))), 0), 6) if 0 < abs(value) < math.inf else 0
-    return f"{value:{sign if value else ''},.{decimals}f}"
+    return f"{value:{sign if round(value, decimals) else ''}z,.{decimals}f}"
 
 
 def failure_line(failure: Row) -> str:
@@ -31,10 +31,11 @@ def best_line(findings: Findings) -> str:
     """The verdict on an experiment with several configurations."""
     if not (best := findings.about["best"]):
         return "No configuration is better than another."
-    lead, undecided = f"Best: {best['configuration']}, with {CRITERIA[best['metric']][1]}", best["undecided"]
+    names, undecided = best_names(findings.about), best["undecided"]
+    lead = f"{'Tied for best' if best['tied'] else 'Best'}: {listed(names, 4)}, with {CRITERIA[best['metric']][1]}"
     if not undecided:
         return f"{lead}, clearly ahead of every other."
-    others = "any other" if len(undecided) == len(findings.summary) - 1 else listed(undecided, 4)
+    others = "any other" if len(undecided) == len(findings.summary) - len(names) else listed(undecided, 4)
     return f"{lead}, but not clearly ahead of {others}."
 
 

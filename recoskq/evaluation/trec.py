@@ -21,20 +21,25 @@ def _field(text: str) -> str:
     return quote(text, safe="/:#", errors="replace")
 
 
-def _topic(query: str, number: int) -> str:
+def topic_of(query: str, number: int) -> str:
+    """The topic of a query's keyword. The first has the number 1."""
     return f"{_field(query)}-{number}"
+
+
+def qrels_line(topic: str, place: str, grade: int) -> str:
+    return f"{topic} 0 {_field(place)} {grade}\n"
 
 
 def topic_lines(queries: Sequence[Query]) -> Iterator[str]:
     for query in queries:
         for number, keyword in enumerate(query.keywords, 1):
-            yield f"{_topic(query.id, number)}\t{inert(keyword)}\n"
+            yield f"{topic_of(query.id, number)}\t{inert(keyword)}\n"
 
 
 def _rankings(rows: Sequence[Row]) -> Iterator[tuple[str, list[str]]]:
     for row in rows:
         for number, verdict in enumerate(row["verdicts"], 1):
-            yield _topic(row["query"], number), verdict["ranking"]
+            yield topic_of(row["query"], number), verdict["ranking"]
 
 
 def run_lines(rows: Sequence[Row], tag: str) -> Iterator[str]:
@@ -47,7 +52,7 @@ def run_lines(rows: Sequence[Row], tag: str) -> Iterator[str]:
 def qrels_lines(places: Places, queries: Sequence[Query], runs: Sequence[Sequence[Row]], depth: int) -> Iterator[str]:
     """The judgments of the topics that have a right place. Past the limit, only those that the runs' measures need."""
     topics = {
-        _topic(query.id, number): truth
+        topic_of(query.id, number): truth
         for query in queries
         for number, truth in enumerate(query.truths.values(), 1)
         if truth.answerable
@@ -74,4 +79,4 @@ def qrels_lines(places: Places, queries: Sequence[Query], runs: Sequence[Sequenc
         for topic in own:
             pooled = places.rows_of(sorted(pools.get(topic, ()))) if pools else {}
             for id_, grade in (common | {id_: truth.grade(places[row]) for id_, row in pooled.items()}).items():
-                yield f"{topic} 0 {_field(id_)} {grade}\n"
+                yield qrels_line(topic, id_, grade)

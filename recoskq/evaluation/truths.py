@@ -12,6 +12,8 @@ from recoskq.data.places import Place, Places
 from recoskq.errors import QueryError, quoted
 
 NOTHING, EITHER, BOTH, PLACE, GRADE = "-", "|", " + ", "@", "^"
+# The same as `PLACE`, for spreadsheets, which take a leading @ for a formula.
+PLACE_IN_WORDS = "place:"
 MAX_GRADE = 100
 
 
@@ -74,8 +76,8 @@ def read_truth(places: Places, text: str) -> Truth:
         subject, grade = (entry, 1) if _terms(places, entry) else _graded(entry)
         if subject == NOTHING:
             continue
-        if subject.startswith(PLACE) and not _terms(places, subject):
-            ids = _ids(places, subject.removeprefix(PLACE).strip())
+        if (place := place_in(subject)) is not None and not _terms(places, subject):
+            ids = ids_of(places, place)
             named |= {id_: max(grade, named.get(id_, 0)) for id_ in ids}
             lacking += [] if ids else [subject]
             continue
@@ -99,7 +101,12 @@ def _graded(entry: str) -> tuple[str, int]:
     return subject, int(grade)
 
 
-def _ids(places: Places, written: str) -> list[str]:
+def place_in(subject: str) -> str | None:
+    """The id or the name after a place's mark, or None if there is no mark."""
+    return next((subject[len(mark) :].strip() for mark in (PLACE, PLACE_IN_WORDS) if subject.startswith(mark)), None)
+
+
+def ids_of(places: Places, written: str) -> list[str]:
     """The place with this id, or else all that have this name."""
     rows = list(places.rows_of([written]).values()) or places.named(written).tolist() if written else []
     return [places.ids[row] for row in rows]

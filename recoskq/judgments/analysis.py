@@ -13,7 +13,7 @@ from recoskq.evaluation.statistics import Estimate
 from recoskq.judgments.agreement import Agreement, agreement
 from recoskq.judgments.fitting import Fit, fit, hits
 from recoskq.judgments.intervals import Clusters
-from recoskq.judgments.records import Choice, Comparison, Rating
+from recoskq.judgments.records import GRADES, Choice, Comparison, Rating
 from recoskq.judgments.yardstick import FITTED
 
 
@@ -89,7 +89,11 @@ class Analysis:
         rows = []
         for name in names:
             own = np.array([name in givers[each.query, each.wish, each.place] for each in self.ratings], float)
-            rows.append(Preference(name, *self._won(name, names), int(own.sum()), clusters.mean(grades, own)))
+            rows.append(
+                Preference(
+                    name, *self._won(name, names), int(own.sum()), clusters.mean(grades, own, 0, len(GRADES) - 1)
+                )
+            )
         return sorted(rows, key=lambda row: 1.0 if row.share.value is None else -row.share.value)
 
     @cached_property

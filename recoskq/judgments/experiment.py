@@ -62,7 +62,7 @@ def read_experiment(source: StudySource, only: str | None = None) -> Experiment:
         raise SpecError(
             f"People compare one experiment at a time. Choose one with --only: {listed(study.experiments, 40)}."
         )
-    section, *others = Planner(study).sections()
+    section, *others = Planner(study, with_truths=False).sections()
     name, configurations = section.experiment, section.configurations
     if others:
         raise SpecError(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recoskq.evaluation.figures import MOST_DRAWN, _by_configuration, _series, _styled
+from recoskq.evaluation.drawing import MOST_DRAWN, named_rows, series, styled
 from recoskq.evaluation.statistics import Estimate
 from recoskq.judgments.analysis import Analysis
 
@@ -19,7 +19,7 @@ def figures_of(analysis: Analysis) -> dict[str, "Figure"]:
         return {}
     note = ", simulated participants" * bool(analysis.simulation)
     shares = {row.configuration: row.share for row in analysis.preferences}
-    with _styled():
+    with styled():
         figures = {"preferences": _dots(shares, f"Share of choices won{note}", 0.5)}
         if analysis.predictions:
             accuracies = {row.cost: row.accuracy for row in analysis.predictions[:MOST_DRAWN]}
@@ -35,14 +35,14 @@ def figures_of(analysis: Analysis) -> dict[str, "Figure"]:
 
 
 def _dots(estimates: Mapping[str, Estimate], title: str, neutral: float, truth: Sequence[float] = ()) -> "Figure":
-    figure, (panel,) = _by_configuration([{"configuration": name} for name in estimates], 1)
+    figure, (panel,) = named_rows(list(estimates), 1)
     values, lows, highs = np.array(list(estimates.values()), float).T
     rows = range(len(estimates))
     panel.axvline(neutral, color="#8a93a0", linestyle=":")
-    panel.hlines(rows, lows, highs, _series(0)["color"])
-    panel.plot(values, rows, linestyle="", clip_on=False, label="Fitted", **_series(0))
+    panel.hlines(rows, lows, highs, series(0)["color"])
+    panel.plot(values, rows, linestyle="", clip_on=False, label="Fitted", **series(0))
     if truth:
-        panel.plot(truth, rows, "|", color=_series(1)["color"], markersize=11, clip_on=False, label="True")
+        panel.plot(truth, rows, "|", color=series(1)["color"], markersize=11, clip_on=False, label="True")
         figure.legend(loc="outside right upper")
     panel.set(xlim=(0, 1), xlabel=title)
     return figure

@@ -2,12 +2,9 @@
 
 import os
 from collections.abc import Iterable
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-from recoskq.evaluation.figures import FORMATS, rendered
-from recoskq.evaluation.files import _write_csv, _write_lines
+from recoskq.evaluation.drawing import FORMATS, rendered
 from recoskq.evaluation.latex import as_latex
 from recoskq.evaluation.output_folder import Folder
 from recoskq.evaluation.statistics import Estimate
@@ -39,14 +36,11 @@ def write_report(analysis: Analysis, output: str | os.PathLike[str]) -> None:
 
     folder = Folder(output, [*sheets, *texts, *images])
     for name, rows in sheets.items():
-        if rows:
-            folder.write(name, partial(_write_csv, rows))
-        else:
-            folder.remove(name)
+        folder.write_table(name, rows)
     for name, lines in texts.items():
-        _write_lines(folder, name, lines)
+        folder.write_lines(name, lines)
     for name, image in images.items():
-        folder.write(name, partial(Path.write_bytes, data=image))
+        folder.write_bytes(name, image)
     folder.remove_outdated(("tables", "figures", "trec"))
 
 

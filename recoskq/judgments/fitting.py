@@ -77,8 +77,8 @@ def fit(cost: str, choices: Sequence[Choice], seed: int) -> Fit | None:
         len(choices),
         tuple(next(estimates) if each else UNKNOWN for each in varies),
         clusters.share(own_hits, decided),
-        clusters.mean(own_hits - hits(equal, shares), decided),
-        clusters.mean(own_losses, drawn),
+        clusters.mean(own_hits - hits(equal, shares), decided, -1.0, 1.0),
+        clusters.mean(own_losses, drawn, least=0.0),
         clusters.mean(equal_losses - own_losses, drawn),
     )
 

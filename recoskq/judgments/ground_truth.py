@@ -7,8 +7,8 @@ from typing import Any
 
 from recoskq.evaluation.file_names import stems
 from recoskq.evaluation.queries import Query
-from recoskq.evaluation.trec import _field, _topic, run_lines, topic_lines
-from recoskq.evaluation.truths import EITHER, GRADE, PLACE
+from recoskq.evaluation.trec import qrels_line, run_lines, topic_lines, topic_of
+from recoskq.evaluation.truths import EITHER, GRADE, PLACE_IN_WORDS
 from recoskq.judgments.analysis import Analysis
 from recoskq.text import inert
 
@@ -41,7 +41,7 @@ class GroundTruth:
         for id_, query in self._comparison.queries.items():
             for number, wish in enumerate(query["wishes"], 1):
                 for place, grade in self._grades[id_, wish].items():
-                    yield f"{_topic(id_, number)} 0 {_field(place)} {grade}\n"
+                    yield qrels_line(topic_of(id_, number), place, grade)
 
     def query_rows(self) -> list[dict[str, Any]]:
         """The queries in which every wish has a rated place. An unrated wish would read as one that nothing suits."""
@@ -50,8 +50,7 @@ class GroundTruth:
             grades = [self._grades[id_, wish] for wish in query["wishes"]]
             # The table has no way to write an id with a separator in it.
             if all(grades) and not any(set(place) & {EITHER, ";"} for own in grades for place in own):
-                # The separator also leads, since a spreadsheet would take a leading @ for a formula.
-                cells = ["".join(f"{EITHER}{PLACE}{each}{GRADE}{own[each]}" for each in own) for own in grades]
+                cells = [EITHER.join(f"{PLACE_IN_WORDS}{each}{GRADE}{own[each]}" for each in own) for own in grades]
                 row = {"id": id_, **dict(zip(axes, query["position"], strict=True))}
                 rows.append(row | {"keywords": ";".join(query["wishes"]), "relevant": ";".join(cells)})
         # A row that had to be changed to be safe there would be another query.

@@ -52,15 +52,15 @@ class Clusters:
         variance = max(*variances, sum(variances) - _between(influences))
         return variance, float(stdtrit(min(map(len, sums)) - 1, (1 + CONFIDENCE) / 2))
 
-    def mean(self, values: Array, weights: Array) -> Estimate:
-        """The weighted mean. A judgment of weight 0 takes no part."""
+    def mean(self, values: Array, weights: Array, least: float = -math.inf, most: float = math.inf) -> Estimate:
+        """The weighted mean, with an interval from `least` to `most` at the widest. A weight of 0 takes no part."""
         if not weights.any():
             return UNKNOWN
         value, found = self._mean(values, weights)
         if found is None:
             return Estimate(value, None, None)
         margin = found[1] * math.sqrt(found[0])
-        return Estimate(value, value - margin, value + margin)
+        return Estimate(value, max(value - margin, least), min(value + margin, most))
 
     def share(self, values: Array, weights: Array) -> Estimate:
         """The same for values from 0 to 1, with Wilson's interval for as many independent ones as they are worth."""

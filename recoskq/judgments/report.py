@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import jinja2
 
-from recoskq.evaluation.report import _inline
+from recoskq.evaluation.drawing import inline_svg
 from recoskq.evaluation.terminal import number
 from recoskq.judgments.analysis import Analysis
 from recoskq.judgments.tables import tables_of
@@ -25,5 +25,5 @@ def as_html(analysis: Analysis, svgs: Mapping[str, bytes]) -> str:
         verdicts=verdicts(analysis),
         caveats=caveats(analysis),
         tables=tables_of(analysis),
-        figures={kind: _inline(svg) for kind, svg in svgs.items()},
+        figures={kind: inline_svg(svg) for kind, svg in svgs.items()},
     )

@@ -85,7 +85,7 @@ def _held_out(analysis: Analysis) -> Table:
         "The fit on held-out choices",
         f"In {FOLDS} folds by query. Gains are over equal weights, and bold ones exclude 0. Guessing has a log loss "
         "of 0.69.",
-        ["Cost", "Predicted", "Gain", "Log loss", "Gain"],
+        ["Cost", "Predicted", "Gain in predicted", "Log loss", "Gain in log loss"],
         [
             [
                 Cell(fit.cost),

@@ -286,9 +286,10 @@ def test_relevant_terms(tmp_path):
         right("a;b", "park")
 
 
-def test_the_bundled_study():
+def test_the_bundled_study(caplog):
     queries = read_queries(BUNDLED / "helsinki.csv", recoskq.load("helsinki"))
     assert len(queries) >= 100
+    assert not caplog.text
     assert all(list(query.truths) == query.keywords for query in queries)
     results = recoskq.evaluate("helsinki", similarity="exact", distance="default", scaling={}, depth=1)
     assert (results.failures, len(results.findings)) == ([], 11)

@@ -4,15 +4,17 @@ import math
 import random
 import shutil
 import subprocess
+import types
 
 import pytest
 
 import recoskq
+from recoskq.evaluation import terminal
 from recoskq.evaluation.best import choose_best
 from recoskq.evaluation.file_names import stems
 from recoskq.evaluation.latex import as_latex
 from recoskq.evaluation.queries import read_queries
-from recoskq.evaluation.tables import Cell, Table
+from recoskq.evaluation.tables import Cell, Table, tables_of
 
 CAFES = recoskq.Places(
     [(1, 0), (2, 0), (3, 0), (4, 0), (5, 0)],
@@ -41,6 +43,7 @@ def initial(keyword, label):
         ("@Bean^2", [0, 2, 0, 2, 0]),
         ("cafe|cafe + vegan^3|bar^2", [1, 1, 3, 2, 0]),
         ("cafe^2|@a^0|@c", [0, 2, 1, 0, 0]),
+        ("place:c^2|place: Corner", [1, 0, 2, 0, 0]),
         ("x^2", [0, 0, 0, 0, 1]),
         ("@home^4", [0, 0, 0, 0, 4]),
         ("bar|@d^0|@nowhere|@", [0, 0, 0, 0, 0]),
@@ -106,11 +109,70 @@ def settings(tmp_path):
     return {"data": CAFES, "queries": queries(tmp_path, *rows), "similarity": similarity, "workers": 1, "depth": 1}
 
 
-def test_the_best_is_named_with_those_that_it_does_not_beat(settings):
+def test_configurations_with_the_same_value_are_tied_for_best(settings):
     results = recoskq.evaluate(**settings)
-    assert [row["best"] for row in results.summary] == [False, True, False]
-    assert f"Best: {AWKWARD}, with the highest F1, but not clearly ahead of twin." in repr(results)
+    assert [row["best"] for row in results.summary] == [False, True, True]
+    assert f"Tied for best: {AWKWARD}, twin, with the highest F1, clearly ahead of every other." in repr(results)
+    assert [row[0].is_bold for row in tables_of(results.findings[0])["quality"].rows] == [False, True, True]
     assert "No configuration is better" in repr(recoskq.evaluate(**settings, best_by="precision"))
+
+
+def test_the_best_is_named_with_those_that_it_does_not_clearly_beat(settings, tmp_path):
+    queries(tmp_path, "0,1,coffee,cafe", *["0,1,bar,bar"] * 30)
+    results = recoskq.evaluate(**settings | {"similarity": ["exact", initial]})
+    assert "Best: initial, with the highest F1, but not clearly ahead of any other." in repr(results)
+
+
+class Farthest:
+    def solve(self, problem):
+        matches = map(problem.matches, range(problem.keywords))
+        return recoskq.Solution([[int(rows[distances.argmax()]) for rows, distances, _ in matches]], False)
+
+
+def test_the_figures_show_the_ratio_and_hide_no_configuration(settings, tmp_path):
+    queries(tmp_path, *(f"{number / 10},0,cafe,@a" for number in range(5)))
+    solvers = {"exact": "exact", "greedy": "greedy", "far": Farthest()}
+    results = recoskq.evaluate(**settings | {"similarity": "exact", "solver": solvers})
+    figures = results.figures()
+    assert [text.get_text() for text in figures["study-tradeoff"].legends[0].texts] == ["exact\n= greedy", "far"]
+    _, means, worst = (list(line.get_xdata()) for line in figures["study-ratio"].axes[0].lines)
+    ratios = [(3 - number / 10) / (1 - number / 10) for number in range(5)]
+    assert (means, worst) == (pytest.approx([1, 1, sum(ratios) / 5]), pytest.approx([1, 1, max(ratios)]))
+
+
+def test_no_configuration_pays_for_what_the_process_does_once(settings, monkeypatch):
+    clock, remembered = [0.0], set()
+
+    def slow(keyword, label):
+        """A keyword costs each engine 1 ms a label, and the process a second more."""
+        clock[0] += 0.001 + (keyword not in remembered)
+        remembered.add(keyword)
+        return initial(keyword, label)
+
+    monkeypatch.setattr("recoskq.evaluation.searcher.time", types.SimpleNamespace(perf_counter=lambda: clock[0]))
+    queries(settings["queries"].parent, *(f"0,0,c{letter},cafe" for letter in "uvwxyz"))
+    results = recoskq.evaluate(**settings | {"similarity": slow, "solver": ["exact", "greedy"]})
+    assert [row["first_ms"] for row in results.rows] == pytest.approx([len(CAFES.vocabulary)] * 12)
+
+
+def test_only_slips_in_the_ground_truth_are_warned_of(tmp_path, caplog):
+    read_queries(queries(tmp_path, "0,0,cafe,cafe|zoo|amenity=sauna"), CAFES)
+    read_queries(queries(tmp_path, "0,0,cafe,@Cornerr|caffe"), CAFES, with_truths=False)
+    assert not caplog.text
+    read_queries(queries(tmp_path, "0,0,cafe,@Cornerr|caffe|Leaf|@node/1|zoo"), CAFES)
+    assert caplog.messages[0].endswith(
+        "'@Cornerr' (did you mean '@Corner'?), 'caffe' (did you mean 'cafe'?), 'Leaf' (did you mean '@Leaf'?), "
+        "'@node/1'."
+    )
+
+
+def test_a_number_that_rounds_to_zero_has_no_sign():
+    assert [terminal.number(value, 2, "+") for value in (-0.001, 0.001, -0.01, 0.01)] == [
+        "0.00",
+        "0.00",
+        "-0.01",
+        "+0.01",
+    ]
 
 
 def test_solvers_are_judged_by_their_ratio_and_weights_by_their_route(settings):
@@ -121,19 +183,21 @@ def test_solvers_are_judged_by_their_ratio_and_weights_by_their_route(settings):
     def best(**varied):
         return recoskq.evaluate(**settings | {"similarity": initial} | varied).record["experiments"][0]["best"]
 
-    assert best(solver=[First(), "exact"]) == {"configuration": "exact", "metric": "ratio", "undecided": []}
+    assert best(solver=[First(), "exact"]) == {"configuration": "exact", "metric": "ratio", "tied": [], "undecided": []}
     settings["queries"].write_text("x,y,keywords\n" + "5,0,coffee;bar\n0,1,bar;coffee\n" * 9)
     settings["data"] = recoskq.Places([(0, 0), (1, 0), (50, 0)], [["cafe"], ["bar"], ["cafe", "bar"]], planar=True)
     assert best(weights=[[0, 1, 0], [1, 1, 0]]) == {
         "configuration": "weights=1,1,0",
         "metric": "route",
+        "tied": [],
         "undecided": [],
     }
 
 
 def test_a_small_lead_in_time_is_not_called_clear():
     summary = [{"configuration": name, "ms_p50": ms} for name, ms in (("a", 1.4), ("b", 1.0), ("c", 1.6))]
-    assert choose_best(summary, ["ms"], None) == {"configuration": "b", "metric": "ms", "undecided": ["a"]}
+    assert choose_best(summary, ["ms"], None) == {"configuration": "b", "metric": "ms", "tied": [], "undecided": ["a"]}
+    assert choose_best(summary[:2], ["ratio", "ms"], lambda *_: {"difference": 0.0}) is None
 
 
 def test_any_two_configurations_are_compared(settings, monkeypatch):

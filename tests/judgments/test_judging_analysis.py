@@ -1,6 +1,7 @@
 """The figures of a comparison, against numbers worked out on paper and simulated participants of known weights."""
 
 import math
+import types
 
 import numpy as np
 import pytest
@@ -208,3 +209,10 @@ def test_a_study_that_has_barely_begun_can_be_reported(comparison, count):
     choices = Crowd((1, 1, 1), participants=1, each=25).judge(comparison).choices[:count]
     text = as_text(Analysis(comparison, choices, []))
     assert (f"made {count} choice" in text, "nan" in text) == (True, False)
+
+
+def test_an_interval_stays_within_the_values_that_its_mean_can_have():
+    clusters = Clusters([types.SimpleNamespace(participant=each % 2, query=str(each)) for each in range(6)])
+    losses, weights = np.array([0.0, 0, 0, 0, 0, 3]), np.ones(6)
+    assert clusters.mean(losses, weights).low < 0
+    assert clusters.mean(losses, weights, 0, 3) == (0.5, 0, 3)

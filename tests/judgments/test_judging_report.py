@@ -62,6 +62,7 @@ def test_ratings_become_graded_judgments_that_a_study_and_ir_measures_agree_on(f
     assert all(each.relevance == 3 - stars[each.doc_id] // 2 for each in qrels)
 
     rated = report / "rated-queries.csv"
+    assert all(row["relevant"].startswith("place:") and ";|" not in row["relevant"] for row in rows_of(rated))
     results = recoskq.evaluate(study, queries=str(rated), depth=1, output=folder / "again", workers=1)
     (again,) = (folder / "again" / "trec").iterdir()
     answerable = {each.query_id for each in qrels if each.relevance}
