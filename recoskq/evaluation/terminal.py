@@ -32,7 +32,9 @@ def best_line(findings: Findings) -> str:
     if not (best := findings.about["best"]):
         return "No configuration is better than another."
     names, undecided = best_names(findings.about), best["undecided"]
-    lead = f"{'Tied for best' if best['tied'] else 'Best'}: {listed(names, 4)}, with {CRITERIA[best['metric']][1]}"
+    # Names such as weights=1,1,0 have commas of their own.
+    named = " and ".join(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"])
+    lead = f"{'Tied for best' if best['tied'] else 'Best'}: {named}, with {CRITERIA[best['metric']][1]}"
     if not undecided:
         return f"{lead}, clearly ahead of every other."
     others = "any other" if len(undecided) == len(findings.summary) - len(names) else listed(undecided, 4)

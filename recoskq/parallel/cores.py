@@ -67,9 +67,11 @@ class _Crew:
         if not self.size:
             return
         one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        # A study's worker loads several models, which loky would take for a leak at its own limit of 300 MB.
+        env = one_thread | {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
         try:
             packed = cloudpickle.dumps(self._work)
-            self._pool = loky.ProcessPoolExecutor(self.size, initializer=_begin, initargs=(packed,), env=one_thread)
+            self._pool = loky.ProcessPoolExecutor(self.size, initializer=_begin, initargs=(packed,), env=env)
             self._ready = self._pool.submit(int)
         except Exception as error:
             self._give_up(error)

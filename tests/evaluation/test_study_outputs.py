@@ -112,7 +112,7 @@ def settings(tmp_path):
 def test_configurations_with_the_same_value_are_tied_for_best(settings):
     results = recoskq.evaluate(**settings)
     assert [row["best"] for row in results.summary] == [False, True, True]
-    assert f"Tied for best: {AWKWARD}, twin, with the highest F1, clearly ahead of every other." in repr(results)
+    assert f"Tied for best: {AWKWARD} and twin, with the highest F1, clearly ahead of every other." in repr(results)
     assert [row[0].is_bold for row in tables_of(results.findings[0])["quality"].rows] == [False, True, True]
     assert "No configuration is better" in repr(recoskq.evaluate(**settings, best_by="precision"))
 
