@@ -23,6 +23,7 @@ export function ignoreSecondClicks() {
     }
   };
   document.addEventListener("click", check, { capture: true });
+  addEventListener("popstate", () => (isGuarded = false));
 }
 
 export function wishChip(wish, { key, isMissing, onEdit, onRemove }) {
