@@ -101,8 +101,8 @@ QUERY = record(
 
 def packer(kind: np.dtype[np.void], part: slice = slice(None)) -> struct.Struct:
     """Packs or unpacks some of a record's fields, each with the padding that follows it."""
-    names = kind.names or ()
-    starts = [(kind.fields or {})[name][1] for name in names]
+    assert kind.names and kind.fields
+    names, starts = kind.names, [field[1] for field in kind.fields.values()]
     codes = [
         ("q" if kind[name] == np.int64 else kind[name].char) + "x" * (stop - start - kind[name].itemsize)
         for name, start, stop in zip(names, starts, [*starts[1:], kind.itemsize], strict=True)

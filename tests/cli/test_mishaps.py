@@ -18,6 +18,7 @@ resource = pytest.importorskip("resource", reason="needs a limit on the size of 
 
 DATA = "--data places.csv --similarity exact"
 COMMANDS = [
+    "adapt --help",
     f"batch places.csv {DATA} --workers 1",
     "build places.csv --output city.recoskq",
     f"compare cafe --at A {DATA} --cost type1 --cost type2",
@@ -25,6 +26,8 @@ COMMANDS = [
     "generate --output town --places 50 --queries 2 --users 2 --ontology tree.csv --other-words 0 --keywords 1",
     f"group places.csv {DATA}",
     "info places.csv",
+    "judge --help",
+    "mcp --help",
     "models",
     "ontology check tree.csv",
     "plugins",

@@ -6,6 +6,7 @@ import pytest
 
 import recoskq
 from conftest import ids
+from recoskq.testing import ReaderKit
 
 LOC = "7,19.4,-155.2\n3,19.5,-155.3\n12,19.6,-155.9\n"
 DOC = "3,13\n7,8,14,13\n12,5\n"
@@ -64,3 +65,14 @@ def test_a_missing_half_and_a_repeated_id_are_named(tmp_path):
 def test_a_lone_table_of_such_a_name_is_still_a_table(tmp_path):
     (tmp_path / "shops-loc.csv").write_text("lat,lon,keywords\n1,2,cafe\n")
     assert read(tmp_path / "shops-loc.csv") == [("1", 1, 2, ["cafe"])]
+
+
+class TestLocDocReader(ReaderKit):
+    part, count = "loc-doc", 2
+
+    @pytest.fixture(autouse=True)
+    def _samples(self, tmp_path):
+        for half, text in (("loc", "1,60.17,24.94\n2,60.18,24.95\n"), ("doc", "1,cafe\n2,bar,pub\n")):
+            (tmp_path / f"town-{half}").write_text(text)
+        # As a text, since the kit would copy a path's file away from its other half.
+        self.source = str(tmp_path / "town-loc")
