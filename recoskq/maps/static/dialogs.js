@@ -120,9 +120,10 @@ function timeFields({ plan: { options }, info, today }) {
   const values = () => {
     const on = (clock) => (clock ? `${day.value}T${clock}` : undefined);
     const start = depart.value || (until.value && day.value !== today && MORNING);
+    const leaving = now.input.checked ? "now" : on(start);
     return {
-      open_at: on(open.value) ?? (options.open_at === "now" ? "now" : undefined),
-      depart: now.input.checked ? "now" : on(start),
+      open_at: on(open.value) ?? (options.open_at === "now" && !leaving ? "now" : undefined),
+      depart: leaving,
       // A time alone is the next one after the departure, so it may be after midnight.
       until: until.value || undefined,
       unknown_hours: known.input.checked ? "drop" : undefined,

@@ -31,12 +31,19 @@ export function addQuery(plan, index, { keywords, ...options }) {
   const person = plan.people[index];
   const older = person.wishes.filter((wish) => !keywords.some(({ keyword }) => isSameWord(keyword, wish.keyword)));
   person.wishes = [...older, ...keywords];
+  dropClashingTime(plan.options, options);
   for (const [name, value] of Object.entries(options)) {
     const addsUp = name.startsWith("exclude");
     if (name !== "minute_cost")
       plan.options[name] = addsUp ? [...new Set([...(plan.options[name] ?? []), ...value])] : value;
   }
   if (options.end) delete plan.options.endName;
+}
+
+/** A time to leave and "open now" contradict each other, so the one that is `given` replaces the other. */
+export function dropClashingTime(options, given) {
+  if (given.depart && options.open_at === "now") delete options.open_at;
+  if (given.open_at === "now" && options.depart !== "now") delete options.depart;
 }
 
 /** Gives a wish another keyword, or with none removes it. The wishes that come after it follow suit. */

@@ -6,13 +6,17 @@ import { editTimes } from "./dialogs.js";
 import { button, element, fill, redrawIfChanged } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
+import { dropClashingTime } from "./plan.js";
 
 export class Toolbar {
   constructor(container, page) {
     const { info } = page;
     const tool = (name, text, click, more = {}) => button({ class: "quiet", click, ...more }, icon(name), text);
     const flipping = (name, value) => () =>
-      page.change(({ options }) => (options[name] = options[name] === value ? undefined : value));
+      page.change(({ options }) => {
+        options[name] = options[name] === value ? undefined : value;
+        dropClashingTime(options, { [name]: options[name] });
+      });
     this.page = page;
     this.open = tool("clock", t("Open now"), flipping("open_at", "now"), { hidden: !info.has_hours });
     this.wheelchair = tool("wheelchair", t("Wheelchair"), flipping("wheelchair", true), { hidden: !info.wheelchair });

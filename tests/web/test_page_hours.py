@@ -1,0 +1,52 @@
+"""What the served page does about opening hours, on places whose hours give the same answers at any time of day."""
+
+import pytest
+
+import recoskq
+from browsing import chromium, expect
+from serving import client_of
+from visiting import visit
+
+# From the nearest to the farthest.
+PLACES = [
+    ("Shut Cafe", "cafe", "off"),
+    ("Vague Cafe", "cafe", None),
+    ("Night Cafe", "cafe", "24/7"),
+    ("Shut Museum", "museum", "off"),
+    ("Night Museum", "museum", "24/7"),
+    ("Vague Bar", "bar", None),
+    ("Day Library", "library", "09:00-18:00"),
+]
+AT = "60.169,24.94"
+
+
+@pytest.fixture(scope="module")
+def served():
+    names, kinds, hours = zip(*PLACES, strict=True)
+    places = recoskq.Places(
+        [(60.17 + number / 1000, 24.94) for number in range(len(PLACES))],
+        [[kind] for kind in kinds],
+        names=list(names),
+        attributes=[{"opening_hours": each} if each else {} for each in hours],
+    )
+    with chromium() as browser, client_of(recoskq.Engine(places, similarity="exact")) as client:
+        yield browser, client.base_url
+
+
+@pytest.fixture
+def visitor(served):
+    with visit(*served, "touch-390") as visitor:
+        yield visitor
+
+
+def test_a_time_to_leave_and_open_now_replace_each_other(visitor):
+    visitor.open(wishes='["museum"]', at=AT)
+    switch = visitor.page.get_by_role("button", name="Open now", exact=True)
+    visitor.press("Open now")
+    visitor.press("Time, end")
+    visitor.set("Leave at", "11:00")
+    visitor.press("Done")
+    expect(switch).to_have_attribute("aria-pressed", "false")
+    expect(visitor.chips).to_contain_text(["museum", "11:00"])
+    visitor.press("Open now")
+    expect(visitor.chips).to_have_text(["museum"])
