@@ -50,3 +50,12 @@ def test_a_time_to_leave_and_open_now_replace_each_other(visitor):
     expect(visitor.chips).to_contain_text(["museum", "11:00"])
     visitor.press("Open now")
     expect(visitor.chips).to_have_text(["museum"])
+
+
+def test_open_now_takes_unknown_hours_only_for_a_wish_that_has_no_open_place(visitor):
+    visitor.open(wishes='["cafe"]', at=AT)
+    visitor.press("Open now")
+    expect(visitor.stops).to_have_text(["Night Cafe"])
+    visitor.open(wishes='["cafe", "bar"]', at=AT, options='{"open_at": "now"}')
+    expect(visitor.stops).to_have_text(["Night Cafe", "Vague Bar"])
+    expect(visitor.card("Vague Bar")).to_contain_text("Hours unknown")

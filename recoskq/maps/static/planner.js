@@ -1,13 +1,14 @@
 // Holds the plan. Every change goes one way: into the plan, into the link, to the server, and onto the screen.
 
-import { CallError, get, latestOnly, post } from "./api.js";
+import { CallError, get, latestOnly } from "./api.js";
+import { answerTo } from "./asking.js";
 import { step } from "./chips.js";
 import { byId } from "./dom.js";
 import { t } from "./language.js";
 import { canUndo, readLink, writeLink } from "./link.js";
 import { failureText, isPassing, note, patiently, positionProblem, tell } from "./messages.js";
 import { People, nameOf } from "./people.js";
-import { addQuery, allWishes, newPerson, release, requestOf, unpin } from "./plan.js";
+import { addQuery, allWishes, newPerson, release, unpin } from "./plan.js";
 import { Positions } from "./positions.js";
 import { groupOf, routeSummary } from "./report.js";
 import { readSentence } from "./sentences.js";
@@ -140,14 +141,10 @@ export class Planner {
   );
 
   async resultOf(plan, positions, backend, side, signal) {
-    const answer = await post("guide", requestOf(plan, positions, backend, this.info), signal);
+    const answer = await answerTo(plan, positions, backend, this.info, signal);
     if (answer.version !== this.version) this.positions.forget();
     this.version = answer.version;
-    const indexes = [...plan.people.keys()].filter((index) => plan.people[index].wishes.length);
-    for (const { people, route } of [answer, ...answer.alternatives]) {
-      people.forEach((person, number) => (person.index = indexes[number]));
-      if (route?.end) route.end.name ??= plan.options.endName;
-    }
+    for (const { route } of [answer, ...answer.alternatives]) if (route?.end) route.end.name ??= plan.options.endName;
     const title = this.backends.length > 1 && backendTitle(this.info, backend);
     return { answer, title, shown: side ? 0 : Math.min(plan.shown, answer.alternatives.length) };
   }
