@@ -286,7 +286,7 @@ def test_friends_join_see_their_own_ways_and_leave_one_at_a_time(visitor, street
     page, alone = visitor.page, visitor.ids()
     visitor.press("Add a friend")
     assert visitor.ids() == alone
-    expect(page.locator(".note")).to_have_count(0)
+    expect(page.locator(".note:not(.advice)")).to_have_count(0)
     visitor.type("Name of B", "Ben")
     visitor.reach(page.get_by_role("combobox").last)
     visitor.type("Position of Ben", "Kiasma\n")

@@ -59,3 +59,13 @@ def test_open_now_takes_unknown_hours_only_for_a_wish_that_has_no_open_place(vis
     visitor.open(wishes='["cafe", "bar"]', at=AT, options='{"open_at": "now"}')
     expect(visitor.stops).to_have_text(["Night Cafe", "Vague Bar"])
     expect(visitor.card("Vague Bar")).to_contain_text("Hours unknown")
+
+
+def test_a_stop_that_is_closed_today_is_told_above_the_plan_and_replaced_in_one_tap(visitor):
+    visitor.open(wishes='["bar", "museum"]', at=AT)
+    advice = visitor.page.locator(".advice")
+    expect(advice).to_contain_text("Shut Museum is closed today.")
+    expect(advice).to_be_in_viewport(ratio=1)
+    visitor.press("Find open places")
+    expect(visitor.stops).to_have_text(["Night Museum", "Vague Bar"])
+    expect(advice).to_have_count(0)

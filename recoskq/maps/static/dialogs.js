@@ -8,7 +8,7 @@ import { positionProblem } from "./messages.js";
 import { rename } from "./plan.js";
 
 // When sights are open, for a day that has a deadline but no time to leave.
-const MORNING = "10:00";
+export const MORNING = "10:00";
 
 /** `onDone(close)` must close it before changing the plan, so that the focus can go back to where it was. */
 function openDialog(title, fields, onDone) {

@@ -130,10 +130,18 @@ export class Planner {
       const results = await patiently(Promise.all(asking));
       signal.throwIfAborted();
       tell(remarks);
+      const advice = () => document.querySelector(".advice")?.textContent;
+      const oldAdvice = advice();
       this.present(results);
       this.viewer.map.frame(!(results.length && (reframes || isFirst)));
       // On a phone the form can fill the panel. Of these, each later one matters more.
-      const sights = [(reframes || isFirst) && ".stops .why", ".unmatched", "#message .note", ".found .note"];
+      const sights = [
+        (reframes || isFirst) && ".stops .why",
+        (reframes || advice() !== oldAdvice) && ".advice",
+        ".unmatched",
+        "#message .note",
+        ".found .note",
+      ];
       for (const selector of sights.filter(Boolean))
         document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
     },

@@ -44,6 +44,7 @@ export function report(result, { side, planar, differing, onFlip, onStop, hooks 
     title && element("p", { class: "backend" }, title),
     answer.understood && element("p", { class: "understood" }, t("Understood: {query}", { query: answer.understood })),
     group.unmatched.map((unmatched) => missingNote(unmatched, hooks?.stepsFor(unmatched, answer))),
+    route && hooks?.adviceOn(group, answer),
     element(
       "header",
       {},

@@ -1,5 +1,6 @@
 // The buttons with which a visitor changes an answer: keep a stop, refuse one, or let them all move again.
 
+import { adviceOn } from "./advice.js";
 import { button, element } from "./dom.js";
 import { downloadButtons } from "./download.js";
 import { icon } from "./icons.js";
@@ -13,6 +14,7 @@ export function viewerHooks(page) {
   return {
     controlsFor: (stop, group, side) => stopControls(page, stop, group, side),
     stepsFor: (unmatched, answer) => stepsForMissing(page, unmatched, answer),
+    adviceOn: (group, answer) => adviceOn(page, group, answer),
     actionsFor(group, side) {
       const isHeld = allWishes(page.plan).some((wish) => wish.held?.length);
       const click = () => page.change(() => {});

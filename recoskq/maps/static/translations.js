@@ -69,6 +69,7 @@ export const TRANSLATIONS = {
   "End of the walk": ["Fin du parcours", "Fin del paseo", "Ende des Wegs"],
   End: ["Arrivée", "Final", "Ziel"],
   Everyone: ["Tout le monde", "Todos", "Alle"],
+  "Find open places": ["Trouver des lieux ouverts", "Buscar lugares abiertos", "Offene Orte finden"],
   "Finding your location…": ["Recherche de votre position…", "Buscando tu ubicación…", "Ihr Standort wird gesucht…"],
   "floor {floor}": ["étage {floor}", "planta {floor}", "Etage {floor}"],
   "For each of you": ["Pour chacun", "Para cada uno", "Für jede Person"],
@@ -331,6 +332,12 @@ export const TRANSLATIONS = {
   "Zoom out": ["Zoom arrière", "Alejar", "Verkleinern"],
   "{count} places": ["{count} lieux", "{count} lugares", "{count} Orte"],
   "{count} stops": ["{count} arrêts", "{count} paradas", "{count} Stopps"],
+  "{name} has closed for today.": [
+    "{name} : déjà fermé pour aujourd’hui.",
+    "{name} ya ha cerrado por hoy.",
+    "{name} hat für heute schon geschlossen.",
+  ],
+  "{name} is closed today.": ["{name} : fermé aujourd’hui.", "{name} no abre hoy.", "{name} hat heute geschlossen."],
   "{name} starts here": ["{name} part d’ici", "{name} empieza aquí", "{name} startet hier"],
   "“{text}” was not found. Try a street or a sight nearby, or tap the map.": [
     "« {text} » est introuvable. Essayez une rue ou un site proche, ou touchez la carte.",
