@@ -69,3 +69,14 @@ def test_a_stop_that_is_closed_today_is_told_above_the_plan_and_replaced_in_one_
     visitor.press("Find open places")
     expect(visitor.stops).to_have_text(["Night Museum", "Vague Bar"])
     expect(advice).to_have_count(0)
+
+
+def test_a_long_wait_is_told_with_a_later_time_to_leave(visitor):
+    visitor.open(wishes='["library"]', at=AT, options='{"depart": "2031-01-07T00:20", "until": "16:00"}')
+    advice = visitor.page.locator(".advice")
+    expect(advice).to_contain_text("This plan has a wait of 8 h 31 min.")
+    expect(advice).to_be_in_viewport(ratio=1)
+    expect(visitor.page.locator(".report h2")).to_have_text("1 stop · 778 m · 10 min on foot")
+    visitor.press("Leave at 08:50")
+    expect(visitor.page.locator(".times")).to_contain_text("08:59–")
+    expect(advice).to_have_count(0)

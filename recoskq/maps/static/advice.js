@@ -6,9 +6,13 @@ import { t } from "./language.js";
 import { note } from "./messages.js";
 import { dropClashingTime, unpin } from "./plan.js";
 import { stopTitle, stopsOf } from "./stops.js";
+import { clockText, durationText, onClock } from "./words.js";
+
+// In minutes.
+const LONG_WAIT = 60;
 
 export function adviceOn(page, group, answer) {
-  const notes = [closedNote(page, group, answer)].filter(Boolean);
+  const notes = [closedNote(page, group, answer), waitNote(page, group.route)].filter(Boolean);
   for (const each of notes) each.classList.add("advice");
   return notes;
 }
@@ -38,5 +42,20 @@ function closedNote(page, group, { now, query, kinds }) {
   return note(
     closed.map(sentence).join(" "),
     step(t("Find open places"), () => page.change(mend)),
+  );
+}
+
+/** Leaving later by all the waiting up to the longest wait reaches that stop as it opens. */
+function waitNote(page, route) {
+  const waits = (route.timetable ?? []).map((times) => times.wait ?? 0);
+  const longest = Math.max(...waits);
+  if (!route.depart || longest < LONG_WAIT) return null;
+  const delay = waits.slice(0, waits.indexOf(longest) + 1).reduce((all, wait) => all + wait);
+  const later = onClock(route.depart, 60 * delay);
+  later.setUTCMinutes(later.getUTCMinutes() - (later.getUTCMinutes() % 5));
+  const depart = later.toISOString().slice(0, 16);
+  return note(
+    t("This plan has a wait of {time}.", { time: durationText(60 * Math.round(longest)) }),
+    step(t("Leave at {time}", { time: clockText(route, depart) }), () => page.change((plan) => leaveAt(plan, depart))),
   );
 }

@@ -9,6 +9,9 @@ import { LANGUAGE, t } from "./language.js";
 import { friendsOf, stopTitle, stopsOf } from "./stops.js";
 import { clockText, endTitle, spanText, wayText } from "./words.js";
 
+// In metres a second. A faster route is ridden or driven.
+const FASTEST_WALK = 2;
+
 const REASONS = {
   unknown: (values) => t("“{wish}” was not understood.", values),
   absent: (values) => t("This map has no place for “{wish}”.", values),
@@ -64,7 +67,11 @@ export function report(result, { side, planar, differing, onFlip, onStop, hooks 
 export function routeSummary(route, planar) {
   if (!route) return t("No plan was found");
   const count = route.stops.length === 1 ? t("1 stop") : t("{count} stops", { count: route.stops.length });
-  return route.length === 0 ? count : `${count} · ${wayText(route, planar)}`;
+  if (route.length === 0) return count;
+  const way = wayText(route, planar);
+  if (!route.seconds) return `${count} · ${way}`;
+  const isWalked = !planar && route.length / route.seconds <= FASTEST_WALK;
+  return `${count} · ${isWalked ? t("{way} on foot", { way }) : t("{way} of travel", { way })}`;
 }
 
 function remarks(route, planar) {

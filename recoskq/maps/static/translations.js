@@ -87,6 +87,7 @@ export const TRANSLATIONS = {
   "known hours only": ["horaires connus seulement", "solo horarios conocidos", "nur bekannte Zeiten"],
   "Larger map": ["Agrandir la carte", "Ampliar el mapa", "Größere Karte"],
   "Leave at": ["Partir à", "Salir a las", "Los um"],
+  "Leave at {time}": ["Partir à {time}", "Salir a las {time}", "Um {time} losgehen"],
   "Leave now": ["Partir maintenant", "Salir ahora", "Jetzt losgehen"],
   "leave {time}": ["départ {time}", "salida {time}", "los {time}"],
   Length: ["Longueur", "Longitud", "Länge"],
@@ -281,6 +282,11 @@ export const TRANSLATIONS = {
     "Este mapa no tiene ningún lugar para «{wish}».",
     "Diese Karte hat keinen Ort für „{wish}“.",
   ],
+  "This plan has a wait of {time}.": [
+    "Ce parcours comporte {time} d’attente.",
+    "Este plan tiene {time} de espera.",
+    "Dieser Plan hat {time} Wartezeit.",
+  ],
   "Time, end": ["Heure, arrivée", "Hora, final", "Zeit, Ziel"],
   "Times and end": ["Horaires et arrivée", "Horas y final", "Zeiten und Ziel"],
   "To the meeting point: {way}": [
@@ -339,6 +345,8 @@ export const TRANSLATIONS = {
   ],
   "{name} is closed today.": ["{name} : fermé aujourd’hui.", "{name} no abre hoy.", "{name} hat heute geschlossen."],
   "{name} starts here": ["{name} part d’ici", "{name} empieza aquí", "{name} startet hier"],
+  "{way} of travel": ["{way} de trajet", "{way} de trayecto", "{way} unterwegs"],
+  "{way} on foot": ["{way} à pied", "{way} a pie", "{way} zu Fuß"],
   "“{text}” was not found. Try a street or a sight nearby, or tap the map.": [
     "« {text} » est introuvable. Essayez une rue ou un site proche, ou touchez la carte.",
     "No se ha encontrado «{text}». Prueba con una calle o un monumento cercano, o toca el mapa.",

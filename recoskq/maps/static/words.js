@@ -50,7 +50,7 @@ export function wayText({ length, seconds }, planar) {
 }
 
 /** A trip's times are on the place's clock. They are read as UTC, so that the browser's own zone plays no part. */
-function onClock(time, shift = 0) {
+export function onClock(time, shift = 0) {
   return new Date(Date.parse(`${time}Z`) + shift * 1000);
 }
 
