@@ -151,6 +151,27 @@ def test_a_chip_is_edited_and_removed(visitor, streets):
 
 
 @both_ways
+def test_back_closes_a_dialog_and_undoes_nothing(visitor):
+    visitor.open(q="museum, cafe", at=AT)
+    page = visitor.page
+    visitor.press("Remove cafe")
+    visitor.press("Time, end")
+    page.go_back()
+    expect(page.locator("dialog")).to_have_count(0)
+    expect(visitor.chips).to_have_text(["museum"])
+    visitor.press("museum")
+    visitor.type("Wish", "library\n")
+    expect(visitor.chips).to_have_text(["library"])
+    visitor.press("Time, end")
+    visitor.press("Cancel")
+    expect(page.locator("dialog")).to_have_count(0)
+    page.wait_for_function("() => history.state === 'changed'")
+    for chips in (["museum"], ["museum", "cafe"]):
+        page.go_back()
+        expect(visitor.chips).to_have_text(chips)
+
+
+@both_ways
 def test_hours_access_an_end_and_a_deadline_are_controls_and_in_the_link(visitor, streets):
     visitor.open(q="museum, cafe", at=AT)
     page, access = visitor.page, {"wheelchair": ["yes", "designated"]}

@@ -4,6 +4,7 @@ import { conditionsOfWish } from "./conditions.js";
 import { button, element, fill } from "./dom.js";
 import { positionField } from "./fields.js";
 import { t } from "./language.js";
+import { closeOnBack } from "./link.js";
 import { positionProblem } from "./messages.js";
 import { rename } from "./plan.js";
 
@@ -25,6 +26,7 @@ function openDialog(title, fields, onDone) {
   const dialog = element("dialog", { "aria-label": title, close: () => dialog.remove() }, form);
   document.body.append(dialog);
   dialog.showModal();
+  closeOnBack(dialog);
   return form;
 }
 

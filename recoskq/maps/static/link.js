@@ -5,6 +5,9 @@ import { newPerson } from "./plan.js";
 const PERSONAL = ["at", "name", "label"];
 const SLIDERS = ["reach", "spread", "meaning"];
 
+// The address of the plan that was last read or written.
+let currentHash;
+
 const isText = (value) => typeof value === "string";
 const isNumber = (value) => typeof value === "number";
 const isObject = (value) => Boolean(value) && typeof value === "object";
@@ -50,6 +53,7 @@ function listIn(text) {
 
 /** The plan, and for each person any sentence in `q`, which is how a link is written by hand. */
 export function readLink({ backends, max_people: most }) {
+  currentHash = location.hash;
   const fields = new URLSearchParams(location.hash.slice(1));
   const count = Math.min(most, Math.max(1, ...["q", "wishes", "at"].map((name) => fields.getAll(name).length)));
   const people = Array.from({ length: count }, (_, index) => {
@@ -94,7 +98,20 @@ export function writeLink({ people, options, refused, compare, shown }, replaces
   const fields = new URLSearchParams([...personal, ...general.filter(([, value]) => value && value !== "{}")]);
   const hash = `#${String(fields).replaceAll("%2C", ",").replaceAll("%3A", ":")}`;
   if (replaces) history.replaceState(history.state, "", hash);
+  else if (hash !== location.hash && history.state === "dialog") history.replaceState("changed", "", hash);
   else if (hash !== location.hash) history.pushState("changed", "", hash);
+  currentHash = location.hash;
+}
+
+/** Gives a dialog a step of its own in the history, so that Back only closes it. A change takes that step over. */
+export function closeOnBack(dialog) {
+  if (history.state !== "dialog") history.pushState("dialog", "");
+  dialog.addEventListener("close", () => history.state === "dialog" && history.back());
+}
+
+/** Whether the address is that of another plan than the page has. */
+export function isLinkNew() {
+  return location.hash !== currentHash;
 }
 
 /** Whether Back leads to an earlier plan, and not away from the page. */

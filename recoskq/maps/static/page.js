@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { ignoreSecondClicks, step } from "./chips.js";
 import { byId } from "./dom.js";
 import { LANGUAGE, t } from "./language.js";
+import { isLinkNew } from "./link.js";
 import { failureText, note, tell } from "./messages.js";
 import { offerPicking } from "./picking.js";
 import { Planner } from "./planner.js";
@@ -29,7 +30,10 @@ map.fit(L.latLngBounds(info.extent.map((corner) => (info.planar ? map.toLatLng(c
 if (info.tiles) offerTiles(map, byId("tiles"), info.tiles);
 offerPicking(page, map);
 ignoreSecondClicks();
-addEventListener("popstate", () => page.openLink());
+addEventListener("popstate", () => {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  if (isLinkNew()) page.openLink();
+});
 document.addEventListener("visibilitychange", () => document.hidden || page.checkForChanges());
 
 // A link's answer moves the view, and the backdrop of the first one would only delay it. A slow one is not awaited.

@@ -55,7 +55,6 @@ export class Planner {
   openLink = latestOnly(
     async (signal) => {
       const { plan, sentences } = readLink(this.info);
-      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
       byId("reports").setAttribute("aria-busy", "true");
       const remarks = [];
       for (const [index, sentence] of sentences.entries()) {
