@@ -80,3 +80,15 @@ def test_a_long_wait_is_told_with_a_later_time_to_leave(visitor):
     visitor.press("Leave at 08:50")
     expect(visitor.page.locator(".times")).to_contain_text("08:59–")
     expect(advice).to_have_count(0)
+
+
+def test_a_kept_place_that_is_closed_is_told_with_only_the_steps_that_help(visitor):
+    visitor.open(wishes='["cafe", "museum"]', at=AT)
+    visitor.press("Keep", visitor.card("Shut Cafe"))
+    visitor.press("Not this one", visitor.card("Shut Museum"))
+    visitor.press("Open now")
+    missing = visitor.page.locator(".unmatched")
+    expect(missing).to_contain_text("The place that you kept for “cafe” is closed at that time.")
+    expect(missing.locator(".step")).to_have_text(["Drop “kept”", "Drop “open now”", "Remove this wish"])
+    visitor.press("Drop “kept”")
+    expect(visitor.stops).to_have_text(["Night Cafe", "Night Museum"])

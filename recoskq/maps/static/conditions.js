@@ -36,7 +36,7 @@ function preferenceText(prefer) {
 export function conditionsOfWish(wish) {
   return [
     ...filtersOf(wish),
-    wish.kept?.length && { text: t("kept"), drop: dropping("kept"), hides: true },
+    wish.kept?.length && { text: t("kept"), drop: dropping("kept"), hides: true, isKeeping: true },
     wish.prefer && { text: preferenceText(wish.prefer), drop: dropping("prefer") },
     wish.qualities?.length && { text: wish.qualities.join(", "), drop: dropping("qualities") },
   ].filter(Boolean);
@@ -50,7 +50,7 @@ export function conditionsOfPlan({ options, refused }, planar) {
   const hiding = (text, name, hasSwitch = false) => ({ text, drop: dropping(name), hides: true, hasSwitch });
   const ofOptions = [
     options.wheelchair && hiding(t("wheelchair access"), "wheelchair", true),
-    openAt && hiding(t("open {time}", { time: momentText(openAt) }), "open_at", openAt === "now"),
+    openAt && { ...hiding(t("open {time}", { time: momentText(openAt) }), "open_at", openAt === "now"), isHours: true },
     options.unknown_hours && (openAt || depart || until) && hiding(t("known hours only"), "unknown_hours"),
     radius && hiding(t("within {distance}", { distance: lengthText(radius, planar) }), "radius"),
     ...filtersOf(options),
@@ -61,7 +61,8 @@ export function conditionsOfPlan({ options, refused }, planar) {
   ];
   return [
     ...ofOptions.filter(Boolean).map((condition) => ({ ...condition, drop: (plan) => condition.drop(plan.options) })),
-    ...refused.map(({ id, name }) => ({
+    ...refused.map(({ id, name, keywords }) => ({
+      refusedFor: Array.isArray(keywords) ? keywords : [],
       text: t("not {names}", { names: name }),
       drop: (plan) => (plan.refused = plan.refused.filter((place) => place.id !== id)),
       hides: true,

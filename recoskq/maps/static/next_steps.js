@@ -4,8 +4,29 @@ import { step } from "./chips.js";
 import { conditionsOfPlan, conditionsOfWish } from "./conditions.js";
 import { editTimes } from "./dialogs.js";
 import { t } from "./language.js";
-import { rename } from "./plan.js";
+import { allWishes, rename } from "./plan.js";
 import { inLanguage } from "./words.js";
+
+function isAllKept(plan, keyword) {
+  const wishes = allWishes(plan).filter((wish) => wish.keyword === keyword);
+  return wishes.length > 0 && wishes.every(({ kept = [], count = 1 }) => kept.length >= count);
+}
+
+/** Whether dropping a condition may give the wish a place. Taking back a refusal helps only the wish that it was for. */
+function mayHelp(plan, keyword, { hides, refusedFor }) {
+  if (!refusedFor) return hides;
+  const isForAnother = allWishes(plan).some((wish) => refusedFor.includes(wish.keyword));
+  return !isAllKept(plan, keyword) && (refusedFor.includes(keyword) || !isForAnother);
+}
+
+/** The server's reason, unless the page knows that a kept place is what fails. */
+export function reasonForMissing({ plan, info }, { keyword, reason }) {
+  if (reason !== "filtered" || !isAllKept(plan, keyword)) return reason;
+  const own = allWishes(plan).flatMap((wish) => (wish.keyword === keyword ? conditionsOfWish(wish) : []));
+  const causes = [...own, ...conditionsOfPlan(plan, info.planar)].filter((each) => mayHelp(plan, keyword, each));
+  const others = causes.filter((each) => !each.isKeeping);
+  return others.length === 1 && others[0].isHours ? "kept_closed" : "kept_filtered";
+}
 
 export function stepsForMissing(page, { keyword, reason, suggestions, missing = 1 }, { kinds }) {
   const { plan, info } = page;
@@ -31,7 +52,7 @@ export function stepsForMissing(page, { keyword, reason, suggestions, missing = 
   const steps = {
     unknown: instead,
     absent: instead,
-    filtered: () => dropping((condition) => condition.hides),
+    filtered: () => dropping((condition) => mayHelp(plan, keyword, condition)),
     unreachable: () => [
       step(t("Start in the middle of the map"), () =>
         page.change(({ people }) => people.forEach((each) => Object.assign(each, { at: "", label: "" }))),
@@ -39,7 +60,7 @@ export function stepsForMissing(page, { keyword, reason, suggestions, missing = 
       page.backends[0] !== direct &&
         step(t("Ignore the streets"), () => page.change(({ options }) => (options.backend = direct))),
     ],
-    too_few: () => dropping((condition) => condition.hides),
+    too_few: () => dropping((condition) => mayHelp(plan, keyword, condition)),
     no_time: () => [step(t("Change the times"), () => editTimes(page))],
   };
   // A wish for several places may have got some of them.

@@ -99,9 +99,10 @@ export function toggleKept(plan, id) {
   }
 }
 
-export function refuse(plan, id, name) {
+/** `keywords` are those of the wishes that the place served. */
+export function refuse(plan, id, name, keywords) {
   unpin(plan, [id]);
-  plan.refused.push({ id, name });
+  plan.refused.push({ id, name, keywords });
 }
 
 /** What to ask the server. Those who have no wish yet are left out. `positions` has everyone's. */

@@ -16,6 +16,8 @@ const REASONS = {
   unknown: (values) => t("“{wish}” was not understood.", values),
   absent: (values) => t("This map has no place for “{wish}”.", values),
   filtered: (values) => t("No place for “{wish}” meets your conditions.", values),
+  kept_closed: (values) => t("The place that you kept for “{wish}” is closed at that time.", values),
+  kept_filtered: (values) => t("The place that you kept for “{wish}” does not meet your conditions.", values),
   unreachable: (values) => t("No place for “{wish}” can be reached from here.", values),
   too_few: (values) => t("There are too few places for “{wish}”.", values),
   no_time: (values) => t("“{wish}” does not fit into the time.", values),
@@ -46,7 +48,7 @@ export function report(result, { side, planar, differing, onFlip, onStop, hooks 
     { class: `report side-${side}` },
     title && element("p", { class: "backend" }, title),
     answer.understood && element("p", { class: "understood" }, t("Understood: {query}", { query: answer.understood })),
-    group.unmatched.map((unmatched) => missingNote(unmatched, hooks?.stepsFor(unmatched, answer))),
+    group.unmatched.map((unmatched) => missingNote(unmatched, answer, hooks)),
     route && hooks?.adviceOn(group, answer),
     element(
       "header",
@@ -116,8 +118,10 @@ function endItem(route, planar, onStop) {
   return wayItem("end", end && wayText(route.legs.at(-1), planar), card);
 }
 
-/** Without `steps` to take, suggestions are plain text. */
-function missingNote({ keyword, reason, detail, suggestions }, steps) {
+/** Without `hooks` there are no steps to take, and suggestions are plain text. */
+function missingNote(unmatched, answer, hooks) {
+  const { keyword, detail, suggestions } = unmatched;
+  const [reason, steps] = [hooks?.reasonFor(unmatched) ?? unmatched.reason, hooks?.stepsFor(unmatched, answer)];
   const words = [
     (REASONS[reason] ?? REASONS.absent)({ wish: keyword }),
     // The planner words its reasons only in English.

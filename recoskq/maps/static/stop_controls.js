@@ -5,7 +5,7 @@ import { button, element } from "./dom.js";
 import { downloadButtons } from "./download.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
-import { stepsForMissing } from "./next_steps.js";
+import { reasonForMissing, stepsForMissing } from "./next_steps.js";
 import { allWishes, hold, isKept, refuse, toggleKept } from "./plan.js";
 import { stopTitle } from "./stops.js";
 
@@ -13,6 +13,7 @@ import { stopTitle } from "./stops.js";
 export function viewerHooks(page) {
   return {
     controlsFor: (stop, group, side) => stopControls(page, stop, group, side),
+    reasonFor: (unmatched) => reasonForMissing(page, unmatched),
     stepsFor: (unmatched, answer) => stepsForMissing(page, unmatched, answer),
     adviceOn: (group, answer) => adviceOn(page, group, answer),
     actionsFor(group, side) {
@@ -52,7 +53,8 @@ function stopControls(page, stop, group, side) {
     });
   };
   const keeping = { "aria-pressed": String(isKept(page.plan, id)), click: holding((plan) => toggleKept(plan, id)) };
-  const refusing = { click: holding((plan) => refuse(plan, id, name)) };
+  const keywords = stop.matches.map((match) => match.keyword);
+  const refusing = { click: holding((plan) => refuse(plan, id, name, keywords)) };
   return [
     button({ class: "quiet", "data-key": `keep ${key}`, "data-once": true, ...keeping }, icon("keep"), t("Keep")),
     button(

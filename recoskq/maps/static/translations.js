@@ -240,6 +240,16 @@ export const TRANSLATIONS = {
   "The farthest stop": ["L’arrêt le plus éloigné", "La parada más lejana", "Der fernste Stopp"],
   "The nearest stop": ["L’arrêt le plus proche", "La parada más cercana", "Der nächste Stopp"],
   "The only plan": ["Seul parcours", "Único plan", "Einziger Plan"],
+  "The place that you kept for “{wish}” does not meet your conditions.": [
+    "Le lieu gardé pour « {wish} » ne remplit pas vos conditions.",
+    "El lugar que mantienes para «{wish}» no cumple tus condiciones.",
+    "Der behaltene Ort für „{wish}“ erfüllt Ihre Bedingungen nicht.",
+  ],
+  "The place that you kept for “{wish}” is closed at that time.": [
+    "Le lieu gardé pour « {wish} » est fermé à cette heure.",
+    "El lugar que mantienes para «{wish}» está cerrado a esa hora.",
+    "Der behaltene Ort für „{wish}“ ist zu dieser Zeit geschlossen.",
+  ],
   "The places have changed since this plan was made.": [
     "Les lieux ont changé depuis le calcul de ce parcours.",
     "Los lugares han cambiado desde que se hizo este plan.",

@@ -10,7 +10,7 @@ export class Viewer {
   /**
    * The `hooks` let a visitor change the answer. `controlsFor(stop, group, side)`, `stepsFor(unmatched, answer)`,
    * `actionsFor(group, side)` and `otherPlans(answer)` give buttons. `onFlip(side, shown)` hears of another group shown.
-   * `adviceOn(group, answer)` gives notes.
+   * `adviceOn(group, answer)` gives notes, and `reasonFor(unmatched)` the name of a reason.
    */
   constructor(data, hooks = null) {
     Object.assign(this, { planar: data.planar, hooks, results: [], measureAlike: true });
