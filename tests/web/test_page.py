@@ -433,6 +433,11 @@ def test_french_data_in_french(french):
     assert set(french.stops.all_text_contents()) == {"Château du Héron", "Les Ballons du Matin", "Pigeonnier"}
 
 
+def test_a_remark_on_a_sentence_is_all_in_french(french):
+    french.open(q="un château accessible en fauteuil roulant", at=HERE_IN_AMBOISE)
+    expect(french.page.get_by_role("alert")).to_contain_text(re.compile("pas vérifié: « .+ » pour « château »"))
+
+
 @both_ways
 def test_an_offered_place_moves_the_person_who_named_it(french):
     french.open(q=["musée", "château"], at=["", HERE_IN_AMBOISE])

@@ -9,11 +9,22 @@ export async function readSentence(sentence, { options }, info, signal) {
   try {
     const backend = options.backend ?? info.page_backend;
     const { query, warnings } = await patiently(post("parse", { sentence, backend }, signal));
-    // A warning's title is known to the translations. After it come the visitor's own words.
-    return { query, remarks: warnings.map((warning) => note(warning.replace(/^[^:{]+(?=:)/, (title) => t(title)))) };
+    return { query, remarks: warnings.map((warning) => note(translatedWarning(warning))) };
   } catch (error) {
     if (error.status !== 422) throw error;
     const [example] = info.examples;
     return { remarks: [note(t("No wish was found in that. Name what you want, such as “{example}”.", { example }))] };
   }
+}
+
+/** A warning has a title, and then the visitor's own words in quotes, with a few English ones that join them. */
+function translatedWarning(warning) {
+  return warning
+    .replace(/^[^:{]+(?=:)/, (title) => t(title))
+    .replace(/(the end at |not )?"([^"]*)"(?: for "([^"]*)")?/g, (_, lead, words, wish) => {
+      if (wish) return t("“{words}” for “{wish}”", { words, wish });
+      const quoted = t("“{words}”", { words });
+      if (!lead) return quoted;
+      return lead === "not " ? t("not {names}", { names: quoted }) : t("end at {place}", { place: quoted });
+    });
 }

@@ -372,4 +372,6 @@ export const TRANSLATIONS = {
     "No se ha entendido «{wish}».",
     "„{wish}“ wurde nicht verstanden.",
   ],
+  "“{words}”": ["« {words} »", "«{words}»", "„{words}“"],
+  "“{words}” for “{wish}”": ["« {words} » pour « {wish} »", "«{words}» para «{wish}»", "„{words}“ für „{wish}“"],
 };
