@@ -68,7 +68,7 @@ def test_a_sentence_becomes_chips_and_stops_that_can_be_found(visitor, streets):
     page = visitor.page
     expect(page.locator(".coverage")).to_contain_text(re.compile(r"Helsinki · [\d,]+ places"))
     visitor.type("Position", "Kiasma\n")
-    expect(page.locator(".found")).to_contain_text("Found: ")
+    expect(page.locator(".found")).to_contain_text(re.compile("Found: [^,]*Kiasma"))
     expect(page.locator("#map .pin.person")).to_be_in_viewport()
     visitor.type("Wishes", "sushi and a park")
     expect(page.get_by_role("option", name="parking").first).to_be_visible()
@@ -314,7 +314,9 @@ def test_friends_join_see_their_own_ways_and_leave_one_at_a_time(visitor, street
     visitor.wish("museum", "Wishes of Ben")
     expect_stops(page, streets.search_group([{"keywords": "sushi", "at": AT}, {"keywords": "museum", "at": "Kiasma"}]))
     expect(page.locator("#map .pin.person")).to_have_text(["A", "B"])
-    expect(page.locator(".visits li").last).to_contain_text(re.compile(r"Ben.*meeting point: \d+ m.*Own stops.*In all"))
+    expect(page.locator(".visits li").last).to_contain_text(
+        re.compile(r"Ben.*meeting point: \d+ m.*wishes of Ben.*In all")
+    )
     expect(page.locator(".why", has_text="museum")).to_contain_text("for Ben")
     visitor.use(page.get_by_text("Search settings"))
     visitor.set("Serve", "1")

@@ -90,7 +90,7 @@ def test_each_friend_finds_their_own_way_stops_and_total(browser, helsinki, save
             there = engine.search([alone], at=person.at).route.length
             own = route.stops.index(visit.matches[0].place) + 1
             expect(entry).to_contain_text(f"To the meeting point: {there:.0f} m")
-            expect(entry).to_contain_text(f"Own stops: {own}.")
+            expect(entry).to_contain_text(f": {own}.")
             total = there + route.length + home.length
             expect(entry).to_contain_text(
                 f"In all: {total:.0f} m" if total < 999.5 else f"In all: {total / 1000:.3g} km"
@@ -99,7 +99,7 @@ def test_each_friend_finds_their_own_way_stops_and_total(browser, helsinki, save
         expect(page.locator("#map .approach")).to_have_count(2)
         expect_accessible(page)
         page.goto(saved(pickle.loads(pickle.dumps(answer)).to_html()))
-        expect(entries.first).to_contain_text("Own stops")
+        expect(entries.first).to_contain_text("For the wishes of")
         expect(entries.first).not_to_contain_text("In all")
 
 

@@ -35,7 +35,7 @@ function linesFor(friend, route, stops, titleOf, planar) {
   const line = (words, way) => way && way.length !== null && words({ way: wayText(way, planar) });
   return [
     line((values) => t("To the meeting point: {way}", values), friend.there),
-    own.length > 0 && t("Own stops: {stops}", { stops: own.join(", ") }),
+    own.length > 0 && t("For the wishes of {name}: {stops}", { name: friend.name, stops: own.join(", ") }),
     line((values) => t("Way home: {way}", values), friend.home),
     line((values) => t("In all: {way}", values), { length: sum("length"), seconds: sum("seconds") }),
   ];

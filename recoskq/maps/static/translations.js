@@ -73,6 +73,11 @@ export const TRANSLATIONS = {
   "Finding your location…": ["Recherche de votre position…", "Buscando tu ubicación…", "Ihr Standort wird gesucht…"],
   "floor {floor}": ["étage {floor}", "planta {floor}", "Etage {floor}"],
   "For each of you": ["Pour chacun", "Para cada uno", "Für jede Person"],
+  "For the wishes of {name}: {stops}": [
+    "Pour les envies de {name} : {stops}",
+    "Para los deseos de {name}: {stops}",
+    "Für die Wünsche von {name}: {stops}",
+  ],
   "for {names}": ["pour {names}", "para {names}", "für {names}"],
   "Found: {place}": ["Trouvé : {place}", "Encontrado: {place}", "Gefunden: {place}"],
   "ground floor": ["rez-de-chaussée", "planta baja", "Erdgeschoss"],
@@ -177,7 +182,6 @@ export const TRANSLATIONS = {
   "Open now": ["Ouvert", "Abierto", "Jetzt offen"],
   "open {time}": ["ouvert {time}", "abierto {time}", "offen {time}"],
   "Other plans": ["Variantes", "Otros planes", "Andere Pläne"],
-  "Own stops: {stops}": ["Ses arrêts : {stops}", "Sus paradas: {stops}", "Eigene Stopps: {stops}"],
   "Place to end at": ["Lieu d’arrivée", "Lugar de llegada", "Zielort"],
   "Plan the rest afresh": ["Recalculer le reste", "Replanear el resto", "Den Rest neu planen"],
   "Plan {number} is an alternative to the best one.": [

@@ -20,7 +20,7 @@ export async function locatePeople(page, signal) {
 
 function wordsOn(page, index, { error, position, name, about }) {
   const { people } = page.plan;
-  const { at, label, wishes } = people[index];
+  const { at, wishes } = people[index];
   if (error) return positionProblem(at, error, (choice) => page.move(index, choice.at, choice.name));
   const metres = page.positions.metresAway(position);
   if (metres)
@@ -29,7 +29,7 @@ function wordsOn(page, index, { error, position, name, about }) {
       step(t("Start in the middle of the map"), () => page.move(index, "")),
     );
   // The server describes a spot only in English.
-  const place = [name !== (label || at) && name, LANGUAGE === "en" && about].filter(Boolean).join(", ") || name;
+  const place = LANGUAGE === "en" && about ? (about.startsWith(name) ? about : `${name}, ${about}`) : name;
   const lines = [
     name && t("Found: {place}", { place }),
     !at && t("Until you say, you start in the middle of the map."),
