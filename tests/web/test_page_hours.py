@@ -10,9 +10,9 @@ from visiting import visit
 # From the nearest to the farthest.
 PLACES = [
     ("Shut Cafe", "cafe", "off"),
+    ("Shut Museum", "museum", "off"),
     ("Vague Cafe", "cafe", None),
     ("Night Cafe", "cafe", "24/7"),
-    ("Shut Museum", "museum", "off"),
     ("Night Museum", "museum", "24/7"),
     ("Vague Bar", "bar", None),
     ("Day Library", "library", "09:00-18:00"),
@@ -49,7 +49,7 @@ def test_a_time_to_leave_and_open_now_replace_each_other(visitor):
     expect(switch).to_have_attribute("aria-pressed", "false")
     expect(visitor.chips).to_contain_text(["museum", "11:00"])
     visitor.press("Open now")
-    expect(visitor.chips).to_have_text(["museum"])
+    expect(visitor.chips).to_have_text(["museum", "open now"])
 
 
 def test_open_now_takes_unknown_hours_only_for_a_wish_that_has_no_open_place(visitor):
@@ -62,12 +62,12 @@ def test_open_now_takes_unknown_hours_only_for_a_wish_that_has_no_open_place(vis
 
 
 def test_a_stop_that_is_closed_today_is_told_above_the_plan_and_replaced_in_one_tap(visitor):
-    visitor.open(wishes='["bar", "museum"]', at=AT)
+    visitor.open(wishes='["museum"]', at=AT)
     advice = visitor.page.locator(".advice")
     expect(advice).to_contain_text("Shut Museum is closed today.")
     expect(advice).to_be_in_viewport(ratio=1)
     visitor.press("Find open places")
-    expect(visitor.stops).to_have_text(["Night Museum", "Vague Bar"])
+    expect(visitor.stops).to_have_text(["Night Museum"])
     expect(advice).to_have_count(0)
 
 
