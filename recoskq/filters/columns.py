@@ -89,6 +89,12 @@ def yes_or_no_keys(stack: Stack, filters: Filters) -> frozenset[str]:
     return frozenset(key for key in keys if all(each.attribute(key).is_yes_or_no for each in columns_of(stack)))
 
 
+def rows_having(stack: Stack, key: str) -> Array:
+    """The places that have a value for the key, as an attribute or in a term such as `wheelchair=no`."""
+    layers = zip(stack.layers, columns_of(stack), strict=True)
+    return np.concatenate([layer.first + columns.attribute(key).rows for layer, columns in layers])
+
+
 def missing_attribute(stack: Stack, key: str) -> str | None:
     """A sentence that says so, if no place has the attribute."""
     columns = columns_of(stack)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from recoskq.filters.columns import rows_having
 from recoskq.filters.masks import Mask
 from recoskq.kernels.layout import frozen
 from recoskq.live.layers import Stack
@@ -24,7 +25,7 @@ def with_described(
     rows = np.unique(np.concatenate([each.rows(stack.places) for each in matched.meaning.accepted]))
     if not (relevance := matcher.relevance(wish.or_described, rows)) or relevance.is_shown is None:
         return strict, None
-    having = np.concatenate([stack.places.values_of(condition.key)[0] for condition in filters.where])
+    having = np.concatenate([rows_having(stack, condition.key) for condition in filters.where])
     passing = np.setdiff1d(relevance.rows[relevance.is_shown], having)
     hidden = strict.hidden.copy()
     hidden[passing] = mask(filters._replace(where=None)).hidden[passing]

@@ -144,6 +144,14 @@ def test_a_description_stands_in_for_an_attribute_that_a_place_lacks():
     assert found(engine, Wish("cafe", where={"wifi": "yes"}, or_described="wifi", exclude="c")) == ["d"]
 
 
+def test_a_description_does_not_overrule_a_tag():
+    rows = records([("no", "", "Wheelchair accessible."), ("yes", "", "")])
+    for row in rows:
+        row["category"] = ["amenity=cafe", f"wheelchair={row['id']}"]
+    wish = Wish("cafe", where={"wheelchair": "yes"}, or_described="wheelchair accessible")
+    assert found(recoskq.Engine(rows), wish) == ["yes"]
+
+
 def test_a_description_adds_to_the_places_that_have_a_features_tag():
     rows = records([("bare", "amenity=cafe", ""), ("says", "amenity=cafe", "Free wifi."), ("tagged", "", "")])
     rows[2]["category"] = ["amenity=cafe", "internet_access=wlan"]
