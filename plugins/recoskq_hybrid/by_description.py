@@ -25,7 +25,8 @@ _GOOD_FIT, _WINDOW = 0.7, 0.2
 # A keyword that is this close to its kind's name only names the kind. One of several words needs the second.
 _PLAIN_WORD, _PLAIN_PHRASE = 0.88, 0.92
 
-# A place of a kind that the keyword names needs only the first fit, and one of a free phrase's kind the second.
+# If the keyword names a kind that the data has, a weaker fit will do: the first for a known phrase such as "sushi
+# restaurant", and the second for any other.
 _LIKELY_FIT, _HINTED = SHOWN - 0.05, SHOWN - 0.15
 
 # Where no kind narrows the search, far more sentences may fit by chance, so one needs the first fit. If the wish
