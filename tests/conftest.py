@@ -50,6 +50,23 @@ def postgis():
         yield Server(cleanup)
 
 
+@pytest.fixture(scope="module")
+def browser():
+    # Importing this skips a test where Playwright is missing.
+    from browsing import chromium
+
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    from browsing import watched_page
+
+    with watched_page(browser) as page:
+        yield page
+
+
 @pytest.fixture
 def cli(capsys):
     """Runs a command in this process. Returns its exit status, standard output and standard error."""

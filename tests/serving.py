@@ -55,14 +55,19 @@ def client_of(engines, **settings):
         yield client
 
 
+def client_of_process(process):
+    """A client for the address that a serving command prints."""
+    url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+    return httpx.Client(base_url=url, trust_env=False, timeout=120)
+
+
 @contextmanager
 def served(*words, program=("-m", "recoskq"), **environment):
     """The process, and a client of it. It must end at SIGTERM with no traceback."""
     command = [sys.executable, *program, "serve", "--port", "0", *map(str, words)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | environment) as process:
         try:
-            url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
-            with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
+            with client_of_process(process) as client:
                 yield process, client
         finally:
             process.terminate()

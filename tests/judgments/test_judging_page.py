@@ -4,18 +4,12 @@ from contextlib import contextmanager
 
 import pytest
 
-from browsing import PHONE, chromium, expect, watched_page
+from browsing import PHONE, expect, watched_page
 from judged_town import serving, write_study
 from recoskq import judgments
 from serving import MARKUP
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
 
 
 @contextmanager

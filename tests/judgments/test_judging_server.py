@@ -14,7 +14,7 @@ from judged_town import serving, write_study
 from recoskq import DataError, judgments
 from recoskq.judgments.experiment import read_experiment
 from recoskq.judgments.sittings import open_store
-from serving import httpx
+from serving import client_of_process, httpx
 
 ONE, OTHER = "1" * 32, "2" * 32
 
@@ -144,8 +144,7 @@ def command_serving(study):
     command = [sys.executable, "-m", "recoskq", "judge", "serve", study, "--port", "0", "--each", "1000"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            url = next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
-            with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
+            with client_of_process(process) as client:
                 yield process, client
         finally:
             process.kill()

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 import recoskq
-from browsing import DESKTOP, PHONE, chromium, expect, watched_page
+from browsing import DESKTOP, PHONE, expect, watched_page
 from serving import HERE, MARKUP, client_of, running
 
 TOKEN = "0123456789abcdef"
@@ -29,18 +29,6 @@ PAINTED = """async (kinds) => {
 }"""
 LEVEL_BOXES = """() => [...document.querySelectorAll(".map-name:not(.map-line) span, #map .pin")]
     .map((node) => ({ ...node.getBoundingClientRect().toJSON(), isName: !node.matches(".pin") }))"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    with watched_page(browser) as page:
-        yield page
 
 
 def open_answer(page, client, wishes, at=AT):

@@ -8,7 +8,7 @@ import pytest
 from icalendar import Calendar
 
 import recoskq
-from browsing import chromium, expect, expect_accessible
+from browsing import expect, expect_accessible
 from conftest import planar_engine
 from serving import HERE, MARKUP, client_of, running, town
 from visiting import AT, WAYS, expect_stops, visit
@@ -16,12 +16,6 @@ from visiting import AT, WAYS, expect_stops, visit
 HERE_IN_AMBOISE, TOKEN = "47.4132,0.9842", "a-token-of-16-letters"
 every_way = pytest.mark.parametrize("way", WAYS)
 both_ways = pytest.mark.parametrize("way", ["touch-390", "keys-1280"])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

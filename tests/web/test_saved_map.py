@@ -6,21 +6,9 @@ import re
 import pytest
 
 import recoskq
-from browsing import PHONE, chromium, expect, expect_accessible, watched_page
+from browsing import PHONE, expect, expect_accessible, watched_page
 from serving import HERE, MARKUP, town
 from visiting import AT, expect_stops
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    with watched_page(browser) as page:
-        yield page
 
 
 @pytest.fixture
