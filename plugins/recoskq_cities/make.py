@@ -14,7 +14,7 @@ def make(extract: Path, output: Path) -> recoskq.Places:
     places: recoskq.Places = recoskq.Registry().create("reader", "osm").read(extract, False)
     for report in places.reports:
         report.source = extract.name
-    toolkit.save_index(places, output, derived=False)
+    toolkit.save_index(places, output)
     return places
 
 

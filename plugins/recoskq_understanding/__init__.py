@@ -7,20 +7,23 @@ from recoskq import toolkit
 
 if TYPE_CHECKING:
     from recoskq_understanding.model import VisitorModel, visitor_model
-    from recoskq_understanding.parser import ModelParser
+    from recoskq_understanding.parser import PreparedParser
 
 __all__ = ["VisitorModel", "visitor_model"]
 
 __getattr__ = toolkit.lazy_exports(__name__, {"model": ["VisitorModel", "visitor_model"]})
 
 
-def make_parser() -> "ModelParser":
+class ModelParser:
     """Reads a sentence with the bundled model, in a dozen languages. It needs no network."""
-    from recoskq_understanding.parser import ModelParser
 
-    return ModelParser()
+    def prepare(self, context: "recoskq.ParserContext") -> "PreparedParser":
+        # Every engine has a parser, but many are never given a sentence.
+        from recoskq_understanding.parser import PreparedParser
+
+        return PreparedParser(context)
 
 
 @recoskq.hookimpl
 def recoskq_parsers() -> "recoskq.Factories":
-    return {"model": make_parser}
+    return {"model": ModelParser}

@@ -33,13 +33,6 @@ _FEW_WORDS = 3
 _SOME_WORDS = 8
 
 
-class ModelParser:
-    """The parser `model`."""
-
-    def prepare(self, context: ParserContext) -> "PreparedParser":
-        return PreparedParser(context)
-
-
 class PreparedParser:
     """The parser `model`, for one set of places."""
 

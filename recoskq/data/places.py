@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recoskq.data.address_columns import gazetteer_arrays
 from recoskq.data.annex import Annex
-from recoskq.data.columns import Array, Lists, Texts, offsets_of, spans
+from recoskq.data.columns import Array, Attributes, Lists, Texts, offsets_of, spans
 from recoskq.data.descriptions import description_keys, descriptions_in, is_description
 from recoskq.data.editions import Editions
 from recoskq.data.gazetteer import ADDRESSES, TOWNS
@@ -234,7 +233,7 @@ class Places:
     def own_gazetteers(self) -> tuple[Annex, ...]:
         """The towns and the addresses that the places' attributes give. Each is made when it is first read."""
         columns = self.positions, self.attributes, self.planar
-        return tuple(Annex(kind, partial(gazetteer_arrays, kind, *columns)) for kind in (TOWNS, ADDRESSES))
+        return tuple(Annex(kind, partial(_gazetteer_arrays, kind, *columns)) for kind in (TOWNS, ADDRESSES))
 
     @property
     def layers(self) -> Sequence[tuple[int, "Places"]]:
@@ -343,3 +342,10 @@ class Places:
 def _numbered(count: int) -> Texts:
     parts = (range(start, min(start + _AT_ONCE, count + 1)) for start in range(1, count + 1, _AT_ONCE))
     return Texts.joined([Texts.of(map(str, part)) for part in parts])
+
+
+def _gazetteer_arrays(kind: str, positions: Array, attributes: Attributes | None, planar: bool) -> dict[str, Array]:
+    # That module's many patterns are slow to compile, and most searches look up no address.
+    from recoskq.data.address_columns import gazetteer_arrays
+
+    return gazetteer_arrays(kind, positions, attributes, planar)

@@ -4,8 +4,6 @@ import dataclasses
 import math
 from collections.abc import Collection, Sequence
 
-from wcwidth import wcswidth
-
 from recoskq.data.places import Place
 from recoskq.exports.timetable import HEADINGS, HOME, clock_text, end_title, minutes_text, times_of
 from recoskq.exports.understood import understood
@@ -162,15 +160,25 @@ def length_text(distance: float, metres: bool) -> str:
 def aligned(rows: Sequence[Sequence[str]], right: Collection[int]) -> list[str]:
     """The rows as columns, by the width that a terminal gives each character. The last is never cut."""
     cells = [[_cut(printable(cell)) for cell in row[:-1]] for row in rows]
-    widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     lines = []
     for leading, row in zip(cells, rows, strict=True):
         padded = []
         for column, cell in enumerate(leading):
-            space = " " * (widths[column] - wcswidth(cell))
+            space = " " * (widths[column] - _width(cell))
             padded.append(space + cell if column in right else cell + space)
         lines.append("  ".join([*padded, row[-1]]))
     return lines
+
+
+def _width(text: str) -> int:
+    """How many columns printable text takes. Before the combining accents, every character takes one."""
+    if max(text, default="") < "\u0300":
+        return len(text)
+    # This import takes a twentieth of a whole command's time.
+    from wcwidth import wcswidth
+
+    return wcswidth(text)
 
 
 def _cut(cell: str) -> str:

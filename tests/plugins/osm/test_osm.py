@@ -113,6 +113,11 @@ def test_a_city_made_by_the_script_holds_its_extract(tmp_path, monkeypatch):
     assert TOWN.parent.name.encode() not in content
 
 
+def test_the_bundled_city_opens_with_its_trees():
+    """If this fails after DERIVATION was raised, remake the city as docs/openstreetmap.md says."""
+    assert recoskq.load("helsinki").trees is not None
+
+
 def test_any_character_in_a_tag_is_kept(tmp_path):
     name = "第20号 a=b,c%20% @😀\n\x85end"
     with osmium.SimpleWriter(tmp_path / "town.osm.pbf") as writer:
