@@ -25,6 +25,10 @@ from recoskq.locating.suggestions import suggestions
 _PART = re.compile(
     r"(?:\d{1,5}\w?(?: bis| ter)?, *)?[^,]+(?:, *(?:n[o°º]?\.? ?)?\d{1,5}(?: ?\w|-\d{1,3})?(?= *(?:,|$)))?"
 )
+
+# The ways to read a name, from the surest to the loosest.
+_WAYS = (meanings.exact, meanings.house, meanings.street), (meanings.similar, meanings.with_kind), (meanings.namesakes,)
+
 _SETTLEMENTS = "city", "town", "village"
 _MOST_PARTS, _MOST_TOWN_WORDS = 6, 4
 
@@ -66,11 +70,11 @@ class Finder:
     def _meanings(self, text: str) -> tuple[Meanings, list[str]]:
         """The first reading that means anything, and what the text says of its surroundings."""
         readings = list(self._readings(text))
-        for ways in ((meanings.exact, meanings.house, meanings.street), (meanings.similar,), (meanings.namesakes,)):
+        for ways in _WAYS:
             for name, qualifiers in readings:
                 for directory, way in itertools.product(self._directories(qualifiers), ways):
                     if (found := way(directory, name)).spots:
-                        return found, qualifiers
+                        return found if qualifiers else meanings.famous_first(directory, name, found), qualifiers
         return Meanings([]), []
 
     def _directories(self, qualifiers: list[str]) -> list[Directory]:
@@ -123,8 +127,7 @@ class Finder:
         return list({id(spot): spot for spot in spots}.values()), is_doubtful or (bool(unknown) and not is_confirmed)
 
     def _surroundings(self, qualifier: str) -> list[Spot]:
-        ways = (meanings.exact, meanings.house, meanings.street)
-        spots: list[Spot] = next(filter(None, (way(self.directory, qualifier).spots for way in ways)), [])
+        spots: list[Spot] = next(filter(None, (way(self.directory, qualifier).spots for way in _WAYS[0])), [])
         top = max((spot.rank for spot in spots), default=None)
         return [spot for spot in spots if spot.rank in (top, Rank.VILLAGE, Rank.TOWN)]
 

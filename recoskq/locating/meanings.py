@@ -11,8 +11,10 @@ from recoskq.data.addresses import houses_in, spelled_out, split_address, withou
 from recoskq.data.gazetteer import ADDRESSES, TOWNS
 from recoskq.locating.clusters import clusters, middle
 from recoskq.locating.directory import Directory, Entry
-from recoskq.locating.spot import KINDS, Rank, Spot
+from recoskq.locating.kind_words import kinds_and_rests
+from recoskq.locating.spot import KINDS, Rank, Spot, spot_of_place
 from recoskq.space import in_space, straight_lines
+from recoskq.text import Label
 
 # A house that the data lacks is put at one whose number differs by no more than this, or else on a street this short.
 _NEAR_NUMBER, _SHORT_STREET = 12, 1000
@@ -120,6 +122,39 @@ def similar(directory: Directory, name: str) -> Meanings:
     landmarks = [spot for spot in directory.having(pieces, shortens) if spot.rank >= Rank.HAMLET]
     others = [spot for spot in directory.having(pieces, keeps_ends) if Rank.FIXTURE < spot.rank < Rank.HAMLET]
     return Meanings(landmarks + others, True)
+
+
+def _called_by_kind(directory: Directory, name: str) -> list[Spot]:
+    """The landmarks that the name is the kind of, if their own names have it too."""
+    words = words_of(name)
+    kinds = (labels for labels, rest in kinds_and_rests(words, directory.places.vocabulary) if not rest)
+    return [spot for labels in kinds for spot in _of_kind(directory, labels, words) if spot.rank >= Rank.STATION]
+
+
+def famous_first(directory: Directory, name: str, found: Meanings) -> Meanings:
+    """Of the meanings of "Casino", the one famous casino comes before a supermarket of just that name."""
+    famous = _called_by_kind(directory, name) if all(spot.rank <= Rank.PLACE for spot in found.spots) else []
+    return Meanings(famous + found.spots, True) if len(famous) == 1 else found
+
+
+def with_kind(directory: Directory, name: str) -> Meanings:
+    """Part of a name with the place's kind, as in "Monaco station". The only cathedral needs no name."""
+    for labels, rest in kinds_and_rests(words_of(name), directory.places.vocabulary):
+        found = _of_kind(directory, labels, rest)
+        # Any other place must begin so, since the "Little Italy" is not the "Italy restaurant".
+        if spots := [spot for spot in found if spot.rank >= Rank.STATION or words_of(spot.name)[: len(rest)] == rest]:
+            return Meanings(spots, True)
+    places = directory.places
+    is_unique = sum(len(places.having(term)) for term in places.vocabulary.spelled(" ".join(words_of(name)))) == 1
+    return Meanings(_called_by_kind(directory, name) if is_unique else [], True)
+
+
+def _of_kind(directory: Directory, labels: set[str], words: tuple[str, ...]) -> list[Spot]:
+    """The places that have all the words in a name, and a term with one of the labels."""
+    places, pieces = directory.places, spelled_out(words)
+    rows = directory.rows_having(pieces, lambda other: set(words) <= set(words_of(other))) if pieces else []
+    rows = [row for row in rows if any(Label.of(term).lower() in labels for term in places[row].terms)]
+    return [spot_of_place(places, row) for row in rows]
 
 
 def namesakes(directory: Directory, name: str) -> Meanings:

@@ -296,3 +296,50 @@ def test_completions_each_mean_one_position(valley):
     assert [where(valley, each.at) for each in lanes] == [(50.003, 10.001), (50.103, 10.001)]
     assert [each.at for each in valley.locator.complete("Crown, Bee")] == ["50.102,10.001"]
     assert valley.locator.complete("50.1, 10") == []
+
+
+@pytest.fixture(scope="module")
+def resort():
+    known = {"wikidata": "Q1"}
+    rows = [
+        ("Casino", "shop=supermarket", {"brand": "Casino"}),
+        ("Casino de Belle Plage", "amenity=casino", known),
+        ("Sun Casino", "amenity=casino", {}),
+        ("Portville - Belle Plage", "railway=station", {}),
+        ("Portville - Belle Plage", "railway=subway_entrance", {}),
+        ("Museum", "amenity=cafe", {}),
+        ("Sea Museum", "tourism=museum", known),
+        ("Car Museum", "tourism=museum", known),
+        ("Miramar Belle Plage", "tourism=hotel", {}),
+        ("Belle Plage Cathedral", "building=cathedral", known),
+        ("Rose Park", "leisure=park", known),
+        ("The Green", "leisure=park", known),
+    ]
+    names, terms, attributes = zip(*rows, strict=True)
+    positions = [(43 + row / 100, 7) for row in range(len(rows))]
+    return engine_of(recoskq.Places(positions, [[term] for term in terms], names=names, attributes=attributes))
+
+
+@pytest.mark.parametrize(
+    ("at", "kind"),
+    [
+        ("Casino", "casino"),
+        ("the casino", "casino"),
+        ("Casino supermarket", "supermarket"),
+        ("Museum", "cafe"),
+        ("Cathedral", "cathedral"),
+        ("Portville station", "station"),
+        ("Belle Plage train station", "station"),
+        ("Gare de Portville", "station"),
+        ("Hotel Miramar", "hotel"),
+    ],
+)
+def test_a_word_of_the_text_may_be_the_places_kind(resort, at, kind):
+    assert resort.locator.finder.find(at).spot.kind == kind
+
+
+def test_a_kind_is_no_reason_for_a_silent_or_a_loose_guess(resort):
+    assert "taken as Casino de Belle Plage" in notes(resort, "Casino")
+    assert "It could also be Casino (supermarket" in notes(resort, "Casino")
+    for at in ("Belle Plage hotel", "Otherville station", "hotel", "park"):
+        assert "No place is called" in refusal(resort, at)
