@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recoskq import Accepted, Places
+from recoskq_hybrid.churches import CHRISTIAN, MEETING_ROOMS, are_churches
 from recoskq_hybrid.match_scores import LIKELY
 from recoskq_hybrid.term_linker import Links
 from recoskq_hybrid.tourism_lexicon import Lexicon
@@ -145,6 +146,9 @@ class TourismCoverage(Coverage):
             found = [each for each in found if not (self._links[each.term].loose and self.is_name_word(each.term))]
         for tag, condition in self._lexicon.conditions.get(concept, ()):
             if tag in self._numbers and len(rows := self._meeting(self._places.having(self._numbers[tag]), condition)):
+                if condition == CHRISTIAN and 0 < (is_church := are_churches(self._places, rows)).sum() < len(rows):
+                    found.append(Accepted(self._numbers[tag], score * MEETING_ROOMS, how, rows[~is_church]))
+                    rows = rows[is_church]
                 found.append(Accepted(self._numbers[tag], score, how, rows))
         return found
 

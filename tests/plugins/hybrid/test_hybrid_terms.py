@@ -150,3 +150,14 @@ def test_a_run_of_one_feature_reads_each_of_its_phrases_once(monkeypatch):
     monkeypatch.setattr(ByLabel, "_known", lambda self, phrase: phrases.append(phrase) or read(self, phrase))
     planar_engine((0, 0, "cafe", "wifi"), similarity="hybrid:model=none").search("wifi " * 960, x=0, y=0)
     assert 0 < len(phrases) == len(set(phrases))
+
+
+@pytest.mark.parametrize(
+    "church", [("Andreaskyrkan",), ("St. Anne",), ("Rauha", "building=church"), ("Rauha", "denomination=catholic")]
+)
+def test_a_church_comes_before_a_congregations_rooms(search, church):
+    worship = "amenity=place_of_worship", "religion=christian"
+    rooms = ("Salvation Army", *worship)
+    for keyword in ("church", "iglesia"):
+        assert found(search([keyword], [rooms, (*church, *worship)], scale=2)) == [church[0]]
+        assert [match.similarity for match in search([keyword], [rooms]).matches] == [1]
