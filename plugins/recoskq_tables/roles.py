@@ -10,7 +10,7 @@ from recoskq_tables.access import holds_answers
 from recoskq_tables.cells import filled, texts
 from recoskq_tables.position_columns import position_columns
 from recoskq_tables.sample import Sample
-from recoskq_tables.titles import key_of, ranked
+from recoskq_tables.titles import key_of, numbers_rows, ranked
 
 # Codes, answers and the format's own words, which say nothing about a kind of place.
 _NO_KIND = re.compile(r"[\d\W]*|yes|no|true|false|feature|point|(multi)?polygon|node|way|relation|place", re.IGNORECASE)
@@ -82,7 +82,13 @@ def _id(sample: Sample, free: list[str], is_osm: bool) -> list[str]:
     titled = sample.only("id", [["id"] if "id" in plain and "id (2)" not in plain else plain])
     # A key that a program added, such as `fid`, gives way to the publisher's own ids.
     key = [title for title in free if [title] == sample.source.primary_key]
-    return titled or ([] if set(key) & set(others[1]) else key) or [*unique][:1]
+    return titled or ([] if set(key) & set(others[1]) else key) or [*unique][:1] or _numbering(sample)
+
+
+def _numbering(sample: Sample) -> list[str]:
+    """A first column such as `N°` or `#`. Further along, or before a street, that is a house's number."""
+    first, second = [*sample.titles, ""][:2]
+    return [first] if numbers_rows(first, second) and _is_unique(sample.columns[first]) else []
 
 
 def _is_unique(cells: list[Any]) -> bool:

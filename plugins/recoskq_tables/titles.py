@@ -30,6 +30,8 @@ _OTHER_THING = re.compile(
     r"|strasse|stadt|ort|bezirk|gemeinde|kreis|postal|zip|insee|ine|phone|value|parent|dataset|url|icon|colou?r)"
     r"(e?[sn])?\b"
 )
+_ROW_NUMBER = re.compile(r"((serial|row|item) )?(n|no|nro|num|numero|number)( (de? ?)?(ordre|orden|registro|fiche))?")
+_STREET = re.compile(r"\b(street|road|address|via|calle|direccion|voie|rue|adresse|strasse|rua)\b")
 _CODE = re.compile(r"\b(ids?|code|cod|codigo)\b")
 
 
@@ -131,6 +133,12 @@ def _is_false_friend(role: str, key: str, rank: int) -> bool:
     if role == "id":
         return bool(_OTHER_THING.search(key) or _COMPILED["keywords"][-1].fullmatch(key))
     return bool(_CODE.search(key) or _OTHER_THING.search(re.sub("^(nombre|nom)|name$", "", key)))
+
+
+def numbers_rows(title: str, next_title: str) -> bool:
+    """Whether the title says only "number", and the next one does not make that a house's."""
+    is_number = title.strip() == "#" or (title.strip().lower() != "n" and _ROW_NUMBER.fullmatch(key_of(title)))
+    return bool(is_number and not _STREET.search(key_of(next_title)))
 
 
 def lat_first(title: str) -> bool | None:

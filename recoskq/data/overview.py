@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from recoskq.data.columns import Array
+from recoskq.data.descriptions import is_description
 from recoskq.data.place_columns import Columns
 from recoskq.space import arguments_of
 
@@ -13,6 +14,7 @@ from recoskq.space import arguments_of
 def overview(columns: Columns, planar: bool, extent: Array, most_terms: int) -> dict[str, Any]:
     positions, terms, _, names, attributes = columns
     keys = attributes.keys if attributes else None
+    counts = _commonest(keys.words, keys.numbers, len(keys.words)) if keys else {}
     return {
         "places": len(positions),
         "named": int(np.count_nonzero(np.diff(names.offsets) > 1)) if names else 0,
@@ -21,7 +23,8 @@ def overview(columns: Columns, planar: bool, extent: Array, most_terms: int) -> 
         "planar": planar,
         "extent": dict(zip(arguments_of(planar), extent.T.tolist(), strict=True)),
         "commonest_terms": _commonest(terms.words, terms.numbers, most_terms),
-        "attributes": _commonest(keys.words, keys.numbers, len(keys.words)) if keys else {},
+        "attributes": counts,
+        "descriptions": {key: count for key, count in counts.items() if is_description(key)},
     }
 
 

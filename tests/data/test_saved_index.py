@@ -173,3 +173,10 @@ def test_info_shows_counts_extent_and_terms(cli, file):
     for part in ("40, of which 20 named and 14 with no term", "lat 60 to 60.039039", "26  café"):
         assert part in out
     assert "kind 2" not in out
+
+
+def test_info_names_the_descriptions(cli, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "lat,lon,type,Descriptif,Summary,Prix\n1,2,bar,Vue sur mer,,3\n1,2,bar,Calme,Quiet,4\n"
+    )
+    assert "Descriptions Descriptif (2), Summary (1)\n" in cli("info", tmp_path / "a.csv")[1]

@@ -46,16 +46,21 @@ def _is_no_report(record: logging.LogRecord) -> bool:
     return record.module != "sources"
 
 
+def _counted(counts: dict[str, int]) -> str:
+    return listed((f"{key} ({count:,})" for key, count in counts.items()), 8)
+
+
 def _lines(facts: dict[str, Any], places: "recoskq.Places") -> list[str]:
     rows = {
         "Places": f"{facts['places']:,}, of which {facts['named']:,} named and {facts['without_terms']:,} with no term",
         "Terms": f"{facts['terms']:,}",
         "Extent": ", ".join(f"{axis} {low:.8g} to {high:.8g}" for axis, (low, high) in facts["extent"].items()),
-        "Attributes": listed((f"{key} ({count:,})" for key, count in facts["attributes"].items()), 8),
+        "Attributes": _counted(facts["attributes"]),
+        "Descriptions": _counted(facts["descriptions"]),
         "Also holds": listed(facts["annexes"]),
         "Credit": facts["credit"],
     }
-    lines = [f"{title:<11} {text}" for title, text in rows.items() if text]
+    lines = [f"{title:<12} {text}" for title, text in rows.items() if text]
     width = len(f"{max(facts['commonest_terms'].values(), default=0):,}")
     lines += [
         "",

@@ -139,6 +139,17 @@ def test_flags_name_the_columns(tmp_path, cli):
     assert "terms from 'd', 'e'" in places.reports[0].summary()
 
 
+@pytest.mark.parametrize("title", ["N°", "Nº", "No.", "№", "#", "Numéro", "N° d'ordre", "Serial number"])
+def test_a_first_column_of_numbers_gives_the_ids_unless_they_are_houses(tmp_path, title):
+    def ids(header, *rows):
+        return [place.id for place in read(tmp_path, "\n".join([f"{header};lat;lon;type", *rows]))]
+
+    assert ids(f"{title};Nom", "7;A;60;24;bar", "9;B;60;24;bar") == ["7", "9"]
+    assert ids(f"{title};Nom", "7;A;60;24;bar", "7;B;60;24;bar") == ["1", "2"]
+    assert ids(f"{title};Rue", "7;A;60;24;bar", "9;B;60;24;bar") == ["1", "2"]
+    assert ids(f"Calle;{title}", "A;7;60;24;bar", "B;9;60;24;bar") == ["1", "2"]
+
+
 @pytest.mark.parametrize(
     ("titles", "flags"),
     [
