@@ -10,11 +10,10 @@ from recoskq.assistant.coverage import Coverage
 from recoskq.assistant.messages import advice_for, for_assistants
 from recoskq.engine import Engine
 from recoskq.exports.render import why_unmatched
-from recoskq.exports.stops import Stop, tours
+from recoskq.exports.stops import Stop, tours, ways_there
 from recoskq.exports.timetable import HOME, clock_text, end_title
 from recoskq.exports.understood import understood
 from recoskq.maps.cards import hours_at
-from recoskq.maps.guide import ways_there
 from recoskq.results import Result
 from recoskq.routes.route import Leg, Route
 from recoskq.text import fold
@@ -118,7 +117,7 @@ def _end(answer: Result, route: Route) -> replies.End | None:
 
 
 def _people(answer: Result, route: Route, stops: Sequence[Stop]) -> Iterator[replies.Person]:
-    ways = iter(ways_there(answer, route, answer.planner.metric))
+    ways = iter(ways_there(answer, route))
     for visit in answer.people:
         own = {match.place.id for match in visit.matches}
         yield replies.Person(

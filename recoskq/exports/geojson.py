@@ -73,8 +73,10 @@ def _features(tour: Tour, planar: bool) -> Iterator[Json]:
             leg_seconds=way.leg.seconds,
             arrive=time_text(way.arrive),
         )
-        if lines := _lines([way.leg], planar):
-            yield feature("way_home", *_shape(lines), person=way.person, length=way.leg.length, seconds=way.leg.seconds)
+    for kind, ways in (("way_there", tour.ways_there), ("way_home", tour.ways_home)):
+        for person, _, leg, _ in ways:
+            if lines := _lines([leg], planar):
+                yield feature(kind, *_shape(lines), person=person, length=finite(leg.length), seconds=leg.seconds)
     if lines := _lines(tour.route.legs, planar):
         yield feature(
             "route",

@@ -1,6 +1,6 @@
 """GPX 1.1. Each group has waypoints, a route for a device to navigate, and a track with a segment for each leg.
 
-Where several people each go back to their start, each way home is a route and a track of its own.
+Where several people meet, each one's way there and way home is a route and a track of its own.
 """
 
 import datetime
@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from recoskq.errors import QueryError
 from recoskq.exports.instants import in_utc, zone_at_start
 from recoskq.exports.render import route_line, title, unmatched_text
-from recoskq.exports.stops import Tour, WayHome, tours
+from recoskq.exports.stops import OwnWay, Tour, tours
 from recoskq.exports.timetable import clock_text, end_title, times_text
 from recoskq.geometry.ways import Coordinates
 from recoskq.results import Result
@@ -37,7 +37,8 @@ def to_gpx(answer: Result) -> str:
     for tour in groups:
         for position, about in [*_waypoints(tour), *(_home(tour, way) for way in tour.ways_home)]:
             _point(root, "wpt", position, **about, src=credit, type=tour.name)
-    for tour in groups:
+    ways_there = [list(tour.ways_there) for tour in groups]
+    for tour, ways in zip(groups, ways_there, strict=True):
         route = _filled(SubElement(root, "rte"), **_about_route(tour))
         if len(tour.answer.origins) == 1:
             _point(route, "rtept", tour.answer.origins[0], time=_time(tour, tour.route.depart), name="Start")
@@ -45,15 +46,21 @@ def to_gpx(answer: Result) -> str:
             # Many devices import a route without the waypoints, so a trip's points repeat their times.
             described = about["desc"] if tour.route.timetable else None
             _point(route, "rtept", position, time=about["time"], name=about["name"], desc=described)
+        for way in ways:
+            route, first = _filled(SubElement(root, "rte"), **_about_way(tour, way, "there")), tour.stops[0].place
+            _point(route, "rtept", way.position, time=_time(tour, tour.route.depart), name=f"The start of {way.person}")
+            _point(route, "rtept", coordinates(first), time=_time(tour, way.arrive), name=title(first))
         for way in tour.ways_home:
-            route, last = _filled(SubElement(root, "rte"), **_about_way(tour, way)), tour.stops[-1]
+            route, last = _filled(SubElement(root, "rte"), **_about_way(tour, way, "home")), tour.stops[-1]
             left = _time(tour, last.times.leave if last.times else None)
             _point(route, "rtept", coordinates(last.place), time=left, name=title(last.place))
             _point(route, "rtept", way.position, **_home(tour, way)[1])
-    for tour in groups:
+    for tour, ways in zip(groups, ways_there, strict=True):
         _track(root, tour.route.legs, _about_route(tour))
+        for way in ways:
+            _track(root, [way.leg], _about_way(tour, way, "there"))
         for way in tour.ways_home:
-            _track(root, [way.leg], _about_way(tour, way))
+            _track(root, [way.leg], _about_way(tour, way, "home"))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -73,7 +80,7 @@ def _waypoints(tour: Tour) -> Iterator[tuple[Coordinates, dict[str, str | None]]
         yield end.position, {"time": _time(tour, route.finish), "name": name, "cmt": id_, "desc": described}
 
 
-def _home(tour: Tour, way: WayHome) -> tuple[Coordinates, dict[str, str | None]]:
+def _home(tour: Tour, way: OwnWay) -> tuple[Coordinates, dict[str, str | None]]:
     described = f"Arrive {clock_text(tour.route, way.arrive)}." if way.arrive else None
     return way.position, {"time": _time(tour, way.arrive), "name": f"End: the start of {way.person}", "desc": described}
 
@@ -89,8 +96,8 @@ def _about_route(tour: Tour) -> dict[str, str | None]:
     return {"name": tour.name, "desc": described, "src": tour.answer.credit}
 
 
-def _about_way(tour: Tour, way: WayHome) -> dict[str, str | None]:
-    return {"name": f"{tour.name}: the way home of {way.person}", "src": tour.answer.credit}
+def _about_way(tour: Tour, way: OwnWay, direction: str) -> dict[str, str | None]:
+    return {"name": f"{tour.name}: the way {direction} of {way.person}", "src": tour.answer.credit}
 
 
 def _track(root: Element, legs: Iterable[Leg], about: dict[str, str | None]) -> None:

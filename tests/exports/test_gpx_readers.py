@@ -98,6 +98,23 @@ def test_each_friend_has_a_way_home_in_gpx(answers):
         assert len(way.geometry) > 2 and way.geometry[-1] == home
 
 
+def test_each_friend_has_a_way_to_the_meeting_point(answers):
+    answer = answers["friends"]
+    gpx, first, meeting = gpxpy.parse(answer.to_gpx()), answer.route.stops[0], answer.route.timetable[0].arrive
+    routes, tracks = ({path.name: path for path in paths} for paths in (gpx.routes, gpx.tracks))
+    lines = [each for each in answer.to_geojson()["features"] if each["properties"]["kind"] == "way_there"]
+    arrivals = []
+    for person, start, line in zip(["Ana", "<Ben>"], [HERE, HARBOUR], lines, strict=True):
+        read, track = (paths[f"Route: the way there of {person}"] for paths in (routes, tracks))
+        walked = positions(track.segments[0].points)
+        assert positions(read.points) == [walked[0], walked[-1]] == [start, (first.lat, first.lon)]
+        assert len(walked) > 2 and read.points[0].time == in_utc(answer.route.depart)
+        assert line["properties"]["person"] == person
+        assert line["properties"]["length"] == pytest.approx(track.length_2d(), rel=0.005)
+        arrivals.append(read.points[1].time)
+    assert abs(max(arrivals) - in_utc(meeting)) <= datetime.timedelta(seconds=1)
+
+
 def test_geojson_and_csv_have_the_same_ways_home(answers):
     answer = answers["friends"]
     features = json.loads(json.dumps(answer.to_geojson(), allow_nan=False))["features"]
