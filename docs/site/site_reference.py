@@ -21,6 +21,7 @@ import recoskq
 from recoskq import toolkit
 from recoskq.cli import commands
 from recoskq.cli.arguments import parse
+from recoskq.field_notes import field_notes
 from recoskq.query.declaration import options_in
 
 REFERENCE = Path(__file__).parents[1] / "reference"
@@ -39,9 +40,7 @@ class Markdown(SphinxDirective):
 
 def about_fields(kind: type) -> list[str]:
     """A list of what the code says of a class's fields: an option's help, or the comment at the end of the line."""
-    source = "".join(inspect.getsource(each) for each in kind.__mro__ if each.__module__.startswith("recoskq"))
-    comments = re.findall(r"^    ([a-z]\w*)(?::| =) .*?  # (?!type:|noqa)(.*)", source, re.MULTILINE)
-    notes = {name: f"{comment[0].upper()}{comment[1:]}." for name, comment in comments}
+    notes = field_notes(kind)
     if dataclasses.is_dataclass(kind):
         notes = {name: option.help for name, option in options_in(kind).items()} or notes
     return [f"- `{name}`: {note}" for name, note in notes.items()]

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -308,6 +309,18 @@ def test_the_openapi_document_has_the_fields_of_an_answer(client):
     samples |= {"StopTimes": route["timetable"][0], "End": route["end"]}
     for name, sample in samples.items():
         assert shapes[name]["properties"].keys() == sample.keys()
+
+
+def test_every_field_of_a_reply_is_described(client):
+    document = client.get("/openapi.json").json()
+    pending, shapes = [call["responses"] for path in document["paths"].values() for call in path.values()], {}
+    while pending:
+        for name in set(re.findall(r"schemas/([\w-]+)", str(pending.pop()))) - shapes.keys():
+            shapes[name] = document["components"]["schemas"][name]
+            pending.append(shapes[name])
+    fields = {(name, key): about for name, shape in shapes.items() for key, about in shape["properties"].items()}
+    assert [field for field, about in fields.items() if not about.get("description")] == []
+    assert fields["Match", "similarity"]["description"] == "The score of the match, from 0 to 1."
 
 
 def test_a_backend_that_fails_a_change_is_withdrawn():
