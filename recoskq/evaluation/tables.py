@@ -1,11 +1,13 @@
 """The tables of a section, as text that the report and LaTeX both set."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, TypeVar
 
 from recoskq.evaluation.best import best_names, quality_metric
 from recoskq.evaluation.findings import Findings, Row, is_clear
 from recoskq.evaluation.terminal import number
+
+_Source = TypeVar("_Source")
 
 _TITLES = {"f1": "F1", "ndcg": "nDCG"}
 _LENGTHS = ("reach", "spread", "farthest", "route")
@@ -152,6 +154,10 @@ TABLES: dict[str, Callable[[Findings], Table]] = {
 }
 
 
+def with_rows(makers: Mapping[str, Callable[[_Source], Table]], source: _Source) -> dict[str, Table]:
+    """The tables that have rows, by kind."""
+    return {kind: table for kind, make in makers.items() if (table := make(source)).rows}
+
+
 def tables_of(findings: Findings) -> dict[str, Table]:
-    """Those that have rows, by kind."""
-    return {kind: table for kind, make in TABLES.items() if findings.summary and (table := make(findings)).rows}
+    return with_rows(TABLES, findings) if findings.summary else {}

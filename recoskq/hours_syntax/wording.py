@@ -10,10 +10,6 @@ from recoskq.hours_syntax.states import DAY, HOUR, NOON
 _DAY_NAME = re.compile(r"(?i)\b(?=(..))(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b")
 _DASH = re.compile("[\u2010-\u2015\u2212]")
 
-# "Mar" is also Tuesday in Spanish, French and Italian, unless another month or day shows that the text is English.
-_TUESDAY = re.compile(r"(?i)\bmar\b")
-_ENGLISH = re.compile(rf"(?i)\b({WEEKDAY}|PH|Jan|Feb|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
-
 # "PH Su" is a holiday that falls on a Sunday. "Su PH" is not in the syntax, and may mean that or "Su,PH".
 _DAYS_THEN_HOLIDAYS = re.compile(rf"(?i)\b({WEEKDAY}(?: ?[,-] ?{WEEKDAY}){{0,13}}) ({HOLIDAYS})")
 
@@ -24,12 +20,10 @@ _LATE_TIME = re.compile(r"\b(?:1[3-9]|[2-4]\d):\d\d")
 
 def meanings(typed: str) -> list[str]:
     """Most texts have one meaning. Of several, only what all of them say is known."""
-    text = _DAY_NAME.sub(r"\1", in_english(" ".join(_DASH.sub("-", typed).split()))).strip("; ")
-    texts, lower = [text], text.lower()
+    texts = [_DAY_NAME.sub(r"\1", each).strip("; ") for each in in_english(" ".join(_DASH.sub("-", typed).split()))]
+    text, lower = texts[0], texts[0].lower()
     if ("ph" in lower or "sh" in lower) and _DAYS_THEN_HOLIDAYS.search(text):
-        texts = [_DAYS_THEN_HOLIDAYS.sub(meaning, text) for meaning in (r"\1,\2", r"\2 \1")]
-    if "mar" in lower and not _ENGLISH.search(text):
-        texts += [_TUESDAY.sub("Tu", each) for each in texts]
+        texts = [_DAYS_THEN_HOLIDAYS.sub(meaning, each) for each in texts for meaning in (r"\1,\2", r"\2 \1")]
     if _EARLY_TIME.search(text):
         has_late_time = _LATE_TIME.search(text) is not None
         if any(_as_afternoon(has_late_time, True, times) != times[0] for times in _RANGE.finditer(text)):

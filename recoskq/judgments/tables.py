@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from recoskq.evaluation.statistics import Estimate
-from recoskq.evaluation.tables import Cell, Table
+from recoskq.evaluation.tables import Cell, Table, with_rows
 from recoskq.evaluation.terminal import number
 from recoskq.judgments.analysis import Analysis
 from recoskq.judgments.fitting import FOLDS
@@ -99,7 +99,7 @@ def _held_out(analysis: Analysis) -> Table:
     )
 
 
-TABLES: dict[str, Callable[[Analysis], Table]] = {
+_TABLES: dict[str, Callable[[Analysis], Table]] = {
     "preferences": _preferences,
     "duels": _duels,
     "agreement": _agreement,
@@ -110,5 +110,4 @@ TABLES: dict[str, Callable[[Analysis], Table]] = {
 
 
 def tables_of(analysis: Analysis) -> dict[str, Table]:
-    """Those that have rows, by kind."""
-    return {kind: table for kind, make in TABLES.items() if analysis.choices and (table := make(analysis)).rows}
+    return with_rows(_TABLES, analysis) if analysis.choices else {}
