@@ -1,10 +1,8 @@
 """Places from an OpenStreetMap file."""
 
 import itertools
-import os
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from osmium.filter import EmptyTagFilter, KeyFilter
@@ -14,7 +12,7 @@ from recoskq import Annex, DataError, Intake, Places, Report
 from recoskq.toolkit import Gazetteer, Scenery, annexes_ahead
 from recoskq_osm import kinds, opl
 from recoskq_osm.doubles import Drawn, bridge_parts, doubles, merged
-from recoskq_osm.file import OsmFile, any_of, having, opened
+from recoskq_osm.file import OsmFile, Source, any_of, having
 from recoskq_osm.gazetteers import read_addresses, read_towns
 from recoskq_osm.locating import located
 from recoskq_osm.scenery import read_scenery
@@ -31,14 +29,13 @@ _LARGE = 1 << 19
 
 
 def read_osm(path: str, file_format: str) -> Places:
-    """`file_format` is an ending that osmium knows, such as `pbf` or `osm.gz`."""
-    intake = Intake(path, unit="object")
-    absolute = Path(path).expanduser().absolute()
+    intake, source = Intake(path, unit="object"), Source(path, file_format)
     readers: dict[str, _Read] = {ANNEX: read_streets, "addresses": read_addresses, "scenery": read_scenery}
-    makers = {kind: partial(_read_again, read, path, absolute, file_format) for kind, read in readers.items()}
-    is_large = os.path.isfile(absolute) and absolute.stat().st_size > _LARGE
-    streets, addresses, scenery = annexes_ahead(makers) if is_large else itertools.starmap(Annex, makers.items())
-    with opened(path, absolute, file_format) as file:
+    makers = {kind: partial(_read_again, read, source) for kind, read in readers.items()}
+    with source.opened() as file:
+        # By now XML has been converted, so a second process gets the copy.
+        is_large = source.path.stat().st_size > _LARGE
+        streets, addresses, scenery = annexes_ahead(makers) if is_large else itertools.starmap(Annex, makers.items())
         found, towns = _drawn(file, intake.report), read_towns(file)
     for outline, nodes in doubles(found).items():
         _merge(found, [*nodes, outline], intake.report)
@@ -65,12 +62,12 @@ def read_osm(path: str, file_format: str) -> Places:
 
 
 def street_annex(path: str, file_format: str) -> Annex:
-    return Annex(ANNEX, partial(_read_again, read_streets, path, Path(path).expanduser().absolute(), file_format))
+    return Annex(ANNEX, partial(_read_again, read_streets, Source(path, file_format)))
 
 
-def _read_again(read: _Read, shown: str, path: Path, file_format: str) -> dict[str, Array]:
+def _read_again(read: _Read, source: Source) -> dict[str, Array]:
     """An annex's arrays. They are made only if they are asked for."""
-    with opened(shown, path, file_format) as file:
+    with source.opened() as file:
         return read(file).to_arrays()
 
 

@@ -8,12 +8,13 @@ import datetime
 import itertools
 import re
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import osmium
 from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
@@ -36,33 +37,81 @@ _DELETED = re.compile(rb"""<([nwr])(?=[^<>]*\saction=["']delete["'])[^<>]*?\sid=
 _EARLIEST = "2004-01-01T00:00:00Z"
 
 
+class _Header(NamedTuple):
+    box: tuple[float, float, float, float] | None  # the west, south, east and north of the extract, if it tells them
+    stamp: str  # when it was made, in ISO 8601, or empty
+    deleted: set[tuple[str, int]]  # the objects that an editor has marked so, such as `("w", 123)`
+
+
+class Source:
+    """A file that is opened once for its places, and again for each annex, perhaps in another process.
+
+    `file_format` is an ending that osmium knows, such as `pbf` or `osm.gz`. A pass over XML takes ten times as long as
+    one over PBF, so XML is converted when it is first opened. The copy is kept in memory, compressed, since a file
+    could outlive the process.
+    """
+
+    def __init__(self, shown: str, file_format: str) -> None:
+        # Osmium would hand a relative name that looks like a URL to curl.
+        self.shown, self.path, self._format = shown, Path(shown).expanduser().absolute(), file_format
+        self._converted: tuple[bytes, _Header] | None = None
+
+    @contextmanager
+    def opened(self) -> Iterator["OsmFile"]:
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                yield self._open(Path(folder))
+        except DataError:
+            raise
+        except OSError as error:
+            cause = error.strerror or error
+            raise DataError(f"Cannot read {quoted(self.shown)}: {cause}. Check the path and the file.") from None
+        except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+            raise DataError(
+                f"{self.shown!r} cannot be read as OpenStreetMap data ({error}). Check that the file is whole, and "
+                "that its name ends as its format does: .osm.pbf, .osm, .osm.gz or .osm.bz2."
+            ) from None
+
+    def _open(self, folder: Path) -> "OsmFile":
+        copy_path = folder / "copy.pbf"
+        copy = osmium.io.File(str(copy_path), _COPY)
+        if self._converted:
+            packed, header = self._converted
+            copy_path.write_bytes(zlib.decompress(packed))
+            return OsmFile(copy, header, folder)
+        header = self._header()
+        original = OsmFile(osmium.io.File(str(self.path), self._format), header, folder)
+        if not _XML.fullmatch(self._format):
+            return original
+        original.write(copy, ALL, [])
+        self._converted = zlib.compress(copy_path.read_bytes(), level=1), header
+        return OsmFile(copy, header, folder)
+
+    def _header(self) -> _Header:
+        self.path.open("rb").close()
+        # Read first, since this pass also refuses a compressed file that is past the limit on unpacked size.
+        deleted = _deleted(self.path) if _XML.fullmatch(self._format) or self._format.startswith("opl.") else set()
+        with osmium.io.Reader(osmium.io.File(str(self.path), self._format), NOTHING) as reader:
+            header = reader.header()
+        box = header.box()
+        low, high = box.bottom_left, box.top_right
+        sides = (low.lon, low.lat, high.lon, high.lat) if box.valid() and box.size() > 0 else None
+        return _Header(sides, header.get("osmosis_replication_timestamp"), deleted)
+
+
 class OsmFile:
     """`locations` is a filter that remembers the nodes that pass it, and gives ways their positions.
 
-    `deleted` holds the objects that an editor has marked so, such as `("w", 123)`. `folder` is for temporary files.
+    `folder` is for temporary files.
     """
 
-    def __init__(self, path: Path, file_format: str, folder: Path) -> None:
-        self.file, self.folder = osmium.io.File(str(path), file_format), folder
+    def __init__(self, file: Any, header: _Header, folder: Path) -> None:
+        self.file, self.folder = file, folder
+        self.box, self._stamp, self.deleted = header
         self._positions = osmium.index.create_map("flex_mem")
         self.locations = osmium.NodeLocationsForWays(self._positions)
         self.locations.ignore_errors()
-        # Read first, since this pass also refuses a compressed file that is past the limit on unpacked size.
-        self.deleted = _deleted(path) if _XML.fullmatch(file_format) or file_format.startswith("opl.") else set()
-        with osmium.io.Reader(self.file, NOTHING) as reader:
-            self._header = reader.header()
-        self._stamp, self._last_edit = self._header.get("osmosis_replication_timestamp"), _EARLIEST
-        if _XML.fullmatch(file_format):
-            # A pass over XML takes ten times as long as one over this copy.
-            copy = osmium.io.File(str(folder / "copy.pbf"), _COPY)
-            self.write(copy, ALL, [])
-            self.file = copy
-
-    def box(self) -> tuple[float, float, float, float] | None:
-        """The west, south, east and north of the extract, if it tells them."""
-        box = self._header.box()
-        low, high = box.bottom_left, box.top_right
-        return (low.lon, low.lat, high.lon, high.lat) if box.valid() and box.size() > 0 else None
+        self._last_edit = _EARLIEST
 
     def note_edit(self, time: str) -> None:
         """`time` is in ISO 8601, or empty."""
@@ -134,25 +183,6 @@ def _deleted(path: Path) -> set[tuple[str, int]]:
             if b"action=" in text:
                 found.update((kind.decode(), int(id_)) for kind, id_ in _DELETED.findall(text))
     return found
-
-
-@contextmanager
-def opened(shown: str, path: Path, file_format: str) -> Iterator[OsmFile]:
-    """`path` is absolute, since osmium would hand a name that looks like a URL to curl."""
-    try:
-        path.open("rb").close()
-        with tempfile.TemporaryDirectory() as folder:
-            yield OsmFile(path, file_format, Path(folder))
-    except DataError:
-        raise
-    except OSError as error:
-        cause = error.strerror or error
-        raise DataError(f"Cannot read {quoted(shown)}: {cause}. Check the path and the file.") from None
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise DataError(
-            f"{shown!r} cannot be read as OpenStreetMap data ({error}). Check that the file is whole, and that "
-            "its name ends as its format does: .osm.pbf, .osm, .osm.gz or .osm.bz2."
-        ) from None
 
 
 def tags_of(item: Any) -> dict[str, str]:

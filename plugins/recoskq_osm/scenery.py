@@ -75,7 +75,7 @@ def read_scenery(file: OsmFile) -> Scenery:
             areas[kind].append(area)
     if (is_coast := ways.are("coast")).any():
         coasts = ways.only(is_coast)
-        box = file.box() or (*ways.points.min(axis=0), *ways.points.max(axis=0))
+        box = file.box or (*ways.points.min(axis=0), *ways.points.max(axis=0))
         areas["water"] += [
             sea for sea in sea_beside(_lines(coasts.counts, coasts.points), box) if not is_flooding(sea, houses)
         ]

@@ -77,6 +77,13 @@ def test_every_format_gives_the_same_places(tmp_path):
     assert [read(file) for file in tmp_path.iterdir()] == [read(TOWN)] * 4
 
 
+def test_xml_is_read_only_once(tmp_path):
+    (tmp_path / "town.osm").write_bytes(TOWN.read_bytes())
+    places = recoskq.load(tmp_path / "town.osm")
+    (tmp_path / "town.osm").unlink()
+    np.testing.assert_equal(*([annex.arrays for annex in each.annexes] for each in (places, recoskq.load(TOWN))))
+
+
 def test_overpass_order_and_an_editors_negative_ids(tmp_path):
     nodes = re.findall(r"<node [^>]*/>", TEXT)
     ways_first = re.sub(r"<node [^>]*/>", "", TEXT).replace("</osm>", "".join(reversed(nodes)) + "</osm>")
