@@ -13,7 +13,7 @@ from recoskq.toolkit import Gazetteer, Scenery, annexes_ahead
 from recoskq_osm import kinds, opl
 from recoskq_osm.doubles import Drawn, bridge_parts, doubles, merged
 from recoskq_osm.file import OsmFile, Source, any_of, having
-from recoskq_osm.gazetteers import read_addresses, read_towns
+from recoskq_osm.gazetteers import TOWN_KEYS, read_addresses, read_towns
 from recoskq_osm.locating import located
 from recoskq_osm.scenery import read_scenery
 from recoskq_osm.status import FORMER_KEYS
@@ -36,7 +36,9 @@ def read_osm(path: str, file_format: str) -> Places:
         # By now XML has been converted, so a second process gets the copy.
         is_large = source.path.stat().st_size > _LARGE
         streets, addresses, scenery = annexes_ahead(makers) if is_large else itertools.starmap(Annex, makers.items())
-        found, towns = _drawn(file, intake.report), read_towns(file)
+        settlements: list[opl.Item] = []
+        found = _drawn(file, intake.report, settlements)
+        towns = read_towns(file, settlements)
     for outline, nodes in doubles(found).items():
         _merge(found, [*nodes, outline], intake.report)
     for parts in bridge_parts(found):
@@ -80,9 +82,9 @@ def _merge(found: dict[str, Drawn], ids: list[str], report: Report) -> None:
         report.skip("drawn twice, and merged", f"{id_} into {first}")
 
 
-def _drawn(file: OsmFile, report: Report) -> dict[str, Drawn]:
+def _drawn(file: OsmFile, report: Report, settlements: list[opl.Item]) -> dict[str, Drawn]:
     found: dict[str, Drawn] = {}
-    for id_, place, point, area in located(file, _described(file, report)):
+    for id_, place, point, area in located(file, _described(file, report, settlements)):
         if point:
             found[id_] = Drawn(place, point, area)
         else:
@@ -90,19 +92,25 @@ def _drawn(file: OsmFile, report: Report) -> dict[str, Drawn]:
     return found
 
 
-def _described(file: OsmFile, report: Report) -> Iterator[tuple[str, str, Description]]:
-    """Each place with its id and its shape. Houses, roads, and trees and woods with no name never reach Python."""
+def _described(file: OsmFile, report: Report, settlements: list[opl.Item]) -> Iterator[tuple[str, str, Description]]:
+    """Each place with its id and its shape. Houses, roads, and trees and woods with no name never reach Python.
+
+    The objects that may be towns are added to `settlements`, which saves two passes over the file.
+    """
     candidates = any_of(
         [KeyFilter(*kinds.ANY_VALUE, *FORMER_KEYS)],
         [having(kinds.SIGNS)],
-        [KeyFilter(*kinds.NAME_KEYS), having(kinds.SIGNS_IF_NAMED)],
+        [KeyFilter(*kinds.NAME_KEYS), any_of([having(kinds.SIGNS_IF_NAMED)], [KeyFilter(*TOWN_KEYS)])],
     )
     # The pass over the nodes indexes them all, before the ways need their positions.
     items = itertools.chain(
         opl.items(file, NODE | RELATION, file.locations, EmptyTagFilter(), candidates),
         opl.items(file, WAY, candidates, file.locations),
     )
-    for id_, tags, time, shape in items:
+    for item in items:
+        id_, tags, time, shape = item
+        if "name" in tags and not tags.keys().isdisjoint(TOWN_KEYS):
+            settlements.append(item)
         file.note_edit(time)
         outcome = describe(tags)
         if isinstance(outcome, Description):

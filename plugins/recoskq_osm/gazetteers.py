@@ -2,11 +2,11 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from osmium.filter import KeyFilter, TagFilter
-from osmium.osm import NODE, RELATION, WAY
+from osmium.filter import KeyFilter
+from osmium.osm import NODE, RELATION
 
 from recoskq.toolkit import Gazetteer, in_space
 from recoskq_osm import opl
@@ -27,6 +27,9 @@ _PLACES = {
 }
 _KIND_OF_PLACE = {value: kind for kind, values in _PLACES.items() for value in values.split()}
 
+# A named object with one of these keys may be a town.
+TOWN_KEYS = "place", "admin_level"
+
 # Larger areas than these are no position.
 _KIND_OF_LEVEL = {"7": "village", "8": "village", "9": "district", "10": "district"}
 
@@ -39,16 +42,15 @@ _STEP = 300
 _Entry = tuple[str, str, str, str]
 
 
-def read_towns(file: OsmFile) -> Gazetteer:
-    """A town is at its node, which marks its centre. Only one with no node is put at the middle of its outline."""
-    named, settled = KeyFilter("name"), TagFilter(*(("place", value) for value in _KIND_OF_PLACE))
+def read_towns(file: OsmFile, named: Sequence[opl.Item]) -> Gazetteer:
+    """The towns among these named objects.
+
+    A town is at its node, which marks its centre. Only one with no node is put at the middle of its outline.
+    """
     marked: set[str] = set()
 
     def objects() -> Iterator[tuple[str, str, tuple[str, str, bool]]]:
-        items = itertools.chain(
-            opl.items(file, NODE, KeyFilter("place"), named, settled),
-            opl.items(file, WAY | RELATION, KeyFilter("place", "admin_level"), named, file.locations),
-        )
+        items = (item for kind in ("node/", "way/", "relation/") for item in named if item[0].startswith(kind))
         for id_, tags, _, shape in items:
             is_node = id_.startswith("node/")
             is_boundary = id_.startswith("relation/") and tags.get("boundary") == "administrative"
