@@ -8,12 +8,11 @@ import argparse
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 from recoskq import fold
 from recoskq_ontologies import TOURISM
-from recoskq_ontologies.outline import Concept, Phrase, Source, read_outline
+from recoskq_ontologies.outline import Concept, Source, read_outline
 from recoskq_ontologies.tagging_schema import Schema
 
 # A search term that this many kinds share, such as "food", tells them apart no more than their parent does.
@@ -62,12 +61,11 @@ def gather(schema: Schema) -> dict[str, Concept]:
     return concepts
 
 
-def turtle(schema: Schema, keeps: Callable[[Phrase], bool] = lambda _: True) -> str:
-    """The ontology. `keeps` lets a benchmark hold phrases out."""
+def turtle(schema: Schema) -> str:
     concepts = gather(schema)
     claims: dict[tuple[str, str], dict[str, Source]] = defaultdict(dict)
     for concept in concepts.values():
-        concept.phrases = sorted(filter(keeps, concept.phrases), key=lambda phrase: phrase.source)
+        concept.phrases.sort(key=lambda phrase: phrase.source)
         for phrase in concept.phrases:
             claims[fold(phrase.text), phrase.language].setdefault(concept.key, phrase.source)
     if len({_local_name(key) for key in concepts}) < len(concepts):

@@ -2,7 +2,6 @@
 
 import functools
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recoskq import Annex, Places, SpecError
@@ -36,12 +35,11 @@ class Hybrid:
         ontology: str | None,
         encoder: "Encoder | None",
         corrections: str | None = None,
-        bundled: Path = TOURISM,
         *,
         adapted: str | None = None,
     ) -> None:
         self._team, self._corrections = load_ontology(ontology) if ontology else None, Corrections(corrections)
-        self._encoder, self._bundled = encoder, bundled
+        self._encoder = encoder
         self._adaptation = load_adaptation(adapted, self._adaptable(), visitor_model()) if adapted else None
         self.warnings = self._team.warnings if self._team else ()
         self._team_links: dict[str, list[int]] = {}
@@ -100,7 +98,7 @@ class Hybrid:
 
     @functools.cached_property
     def _lexicon(self) -> Lexicon:
-        return Lexicon(load_ontology(self._bundled), load_wordnet())
+        return Lexicon(load_ontology(TOURISM), load_wordnet())
 
     @functools.cached_property
     def _linker(self) -> Linker:

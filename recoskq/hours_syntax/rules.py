@@ -23,7 +23,7 @@ _RULE = re.compile(
     rf' ?(?P<state>{_STATE})? ?(?P<comment>"[^"]*")? ?(?P<next>;|,|\|\||$) ?'
 )
 
-REPLACES, ADDS, FALLS_BACK = ";", ",", "||"
+REPLACES, FALLS_BACK = ";", "||"
 
 
 class Rule(NamedTuple):

@@ -3,10 +3,9 @@
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
-from importlib.util import find_spec
 from typing import Any
 
-from recoskq.errors import PartError, SpecError, listed, quoted
+from recoskq.errors import SpecError, listed, quoted
 from recoskq.judgments.analysis import Analysis
 from recoskq.judgments.experiment import StudySource, read_experiment
 from recoskq.judgments.files import write_report
@@ -14,6 +13,7 @@ from recoskq.judgments.preparing import prepare
 from recoskq.judgments.simulation import Crowd
 from recoskq.judgments.sittings import AIMS, EACH, Sittings, check_sittings, open_store
 from recoskq.judgments.store import Store
+from recoskq.web.settings import require_server
 
 FilePath = str | os.PathLike[str]
 
@@ -30,8 +30,7 @@ def serve(
     allow_host: Sequence[str] = (),
 ) -> None:
     """Serve a study's blind comparison until interrupted. The file `judgments` is made, or taken up again."""
-    if missing := [module for module in ("fastapi", "uvicorn") if find_spec(module) is None]:
-        raise PartError(f'The server needs {listed(missing)}. Install with: pip install ".[serve]"')
+    require_server()
     from recoskq.judgments.app import app_of
     from recoskq.web.server import serve_application
     from recoskq.web.settings import Settings

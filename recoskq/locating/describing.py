@@ -19,6 +19,8 @@ _METRES_A_DEGREE = math.radians(EARTH_RADIUS)
 # How far to look for an address or a street, and for a town.
 _STREET_WITHIN, _TOWN_WITHIN = 200, 50_000
 
+_MOST_CHOICES = 15
+
 
 def length(metres: float) -> str:
     return f"{metres / 1000:,.1f} km" if metres >= 995 else f"{round(metres, -1):.0f} m"
@@ -105,14 +107,14 @@ class Describer:
         name, where = printable(" ".join(spot.name.split())), self.where(spot)
         return f"{name} ({where})" if where else name
 
-    def choices(self, spots: list[Spot], most: int = 15) -> list[dict[str, str]]:
+    def choices(self, spots: list[Spot]) -> list[dict[str, str]]:
         """What `listing` says, as data."""
-        return [{"name": spot.name, "about": self.where(spot), "at": written(spot)} for spot in spots[:most]]
+        return [{"name": spot.name, "about": self.where(spot), "at": written(spot)} for spot in spots[:_MOST_CHOICES]]
 
-    def listing(self, spots: list[Spot], most: int = 15) -> str:
+    def listing(self, spots: list[Spot]) -> str:
         """A line for each, with two spaces between its id, its position and its title."""
-        lines = [f"{printable(spot.id or '-')}  {written(spot)}  {self.title(spot)}" for spot in spots[:most]]
-        more = [f"and {len(spots) - most:,} more"] if len(spots) > most else []
+        lines = [f"{printable(spot.id or '-')}  {written(spot)}  {self.title(spot)}" for spot in spots[:_MOST_CHOICES]]
+        more = [f"and {len(spots) - _MOST_CHOICES:,} more"] if len(spots) > _MOST_CHOICES else []
         return "".join(f"\n  {line}" for line in lines + more)
 
 

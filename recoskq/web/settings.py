@@ -5,15 +5,21 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 
 from recoskq.data.container import check_target
-from recoskq.errors import SpecError, quoted
+from recoskq.errors import PartError, SpecError, listed, quoted
 from recoskq.query.options import Options
 
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 
 _ORIGIN = re.compile(r"https?://[\w.:\[\]{}-]+", re.ASCII)
 _TOKEN = re.compile(r"[!-~]{16,}")
+
+
+def require_server() -> None:
+    if missing := [module for module in ("fastapi", "uvicorn") if find_spec(module) is None]:
+        raise PartError(f'The server needs {listed(missing)}. Install with: pip install ".[serve]"')
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,13 +2,12 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from importlib.util import find_spec
 from pathlib import Path
 
 from recoskq.cli.backend_flags import add_backends, backend_specs
 from recoskq.cli.options import add_engine, given
 from recoskq.cli.reader_flags import reading_options
-from recoskq.errors import PartError, SpecError, listed, quoted
+from recoskq.errors import SpecError, quoted
 from recoskq.parallel import check_workers
 
 SUMMARY = "Serve a map page and a JSON API."
@@ -34,10 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    from recoskq.web.settings import require_server
+
     if "save" in arguments:
         _refuse_other_index(arguments.save, arguments.data)
-    if missing := [module for module in ("fastapi", "uvicorn") if find_spec(module) is None]:
-        raise PartError(f'The server needs {listed(missing)}. Install with: pip install ".[serve]"')
+    require_server()
     check_workers(arguments.workers, None)
     settings = given(arguments, _SETTINGS)
     settings |= {"allow_host": [arguments.host, *arguments.allow_host], "token": _token(arguments)}

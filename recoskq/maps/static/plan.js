@@ -17,7 +17,7 @@ export function allWishes(plan) {
   return plan.people.flatMap((person) => person.wishes);
 }
 
-export function isSameWord(one, other) {
+function isSameWord(one, other) {
   const plain = (text) =>
     text
       .normalize("NFD")

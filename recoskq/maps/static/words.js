@@ -20,10 +20,6 @@ export function readableName({ name, attributes = {} }) {
   return own ?? spelled ?? name;
 }
 
-export function placeTitle(place) {
-  return readableName(place) ?? t("Unnamed place");
-}
-
 export function endTitle({ name, place, is_start }) {
   if (is_start) return t("Back at the start");
   return (place && readableName(place)) ?? name ?? t("End of the walk");
