@@ -29,11 +29,11 @@ from recoskq_solvers.cover import tighten
 from recoskq_solvers.narrow import has_room, narrow
 from recoskq_solvers.plan import outlier, plan_branches
 from recoskq_solvers.state import ANCHOR, HALVES, UNPLANNED, Tables, Workspace
-from recoskq_solvers.survey import survey
+from recoskq_solvers.survey import is_crowded, survey
 from recoskq_solvers.trade import trade
 
 # Why `advance` returned.
-DONE, PAUSED, FULL = 0, 1, 2
+DONE, PAUSED, FULL, CROWDED = 0, 1, 2, 3
 
 # How many keywords `greedy` takes its pivots from.
 _PIVOT_KEYWORDS = 3
@@ -59,6 +59,7 @@ def advance(
     twins: bool,
     greedy: bool,
     budget: int,
+    crowd: int,
 ) -> tuple[int, int, float, float, int]:
     """Search for each of the view's queries in turn, and fill in the batch's results if it has room for them.
 
@@ -66,6 +67,7 @@ def advance(
     does for the last query.
     """
     outcome, count, cost, unseen, nodes, first_stop = DONE, 0, math.inf, math.inf, 0, 0
+    workspace.search[0].crowd = crowd
     for number in range(len(view.query)):
         own = query_of(view, batch, number)
         outcome, count, cost, unseen, nodes = _search(
@@ -115,7 +117,7 @@ def _search(
         if _explore(view, workspace, tables, steps, level):
             plan_branches(view, workspace, level)
             search.depth += 1
-    outcome = FULL if search.full else DONE if search.depth < 0 else PAUSED
+    outcome = CROWDED if search.crowded else FULL if search.full else DONE if search.depth < 0 else PAUSED
     unseen = search.levels[0].bound if search.full else _least_unseen(workspace)
     return outcome, search.found, search.costs[0], unseen, search.nodes
 
@@ -126,7 +128,7 @@ def _start(view: View, workspace: Workspace) -> None:
     query, search, runs = view.query[0], workspace.search[0], view.runs
     level = search.levels[0]
     search.depth, search.rounds = -1, _PIVOT_KEYWORDS
-    search.full = search.blind = search.trades = False
+    search.full = search.crowded = search.blind = search.trades = False
     search.found = search.nodes = search.slots = search.entries_end = search.pieces_end = 0
     search.costs[0] = search.skipped = math.inf
     # With no weight on the reach, the simplest kind serves.
@@ -227,6 +229,9 @@ def _explore(view: View, workspace: Workspace, tables: Tables | None, steps: Arr
                 level.slot = outlier(query, workspace, level)
                 if level.slot != UNPLANNED:
                     return True
+                if is_crowded(view, workspace, tables, level):
+                    search.full = search.crowded = True
+                    return False
                 survey(view, workspace, tables, level)
             if not search.full:
                 tighten(query, workspace, tables, level)

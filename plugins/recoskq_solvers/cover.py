@@ -9,7 +9,7 @@ shares add up to that distance, the sum of the tables is still a lower bound.
 
 import math
 
-from recoskq.kernels import Record, combine, inlined, step
+from recoskq.kernels import Array, Record, combine, inlined, step
 from recoskq_solvers.bounds import is_open, semantic_with
 from recoskq_solvers.state import LARGEST_PART, PART_SIZE, Tables, Workspace
 
@@ -173,33 +173,38 @@ def _offer(query: Record, workspace: Workspace, tables: Tables, level: Record, s
 
 
 @step
-def _fill_tables(query: Record, search: Record, tables: Tables, level: Record) -> float:
-    """Price every subset. Returns the price of all open keywords.
+def price_subsets(offers: Array, least: Array, keywords: int) -> int:
+    """Fill `least` with the price of every subset of the keywords, from what is offered for each. Returns the work.
 
     Some offer must cover a subset's highest keyword, and the rest is a subset that has its price already. An offer
     also stands for what is left of it without its highest keywords.
     """
+    work = 0
+    for bit in range(keywords - 1, -1, -1):
+        for subset in range(1 << bit):
+            offers[subset] = min(offers[subset], offers[subset + (1 << bit)])
+    for bit in range(keywords):
+        half = 1 << bit
+        for subset in range(half):
+            least[half + subset] = least[subset] + offers[half]
+        for offer in range(half - 1, 0, -1):
+            price = offers[half + offer]
+            if price < least[half + offer]:
+                work += half // 8
+                for subset in range(half):
+                    least[half + subset] = min(least[half + subset], least[subset & ~offer] + price)
+    return work
+
+
+@step
+def _fill_tables(query: Record, search: Record, tables: Tables, level: Record) -> float:
+    """Price every subset of every part. Returns the price of all open keywords."""
     total = 0.0
     for part in range(query.keywords):
         cover = tables.covers[part]
-        if not is_open(level, part) or cover.part != part:
-            continue
-        subsets = 1 << cover.size
-        offers, least = tables.offers[cover.table :], tables.least[cover.table :]
-        for bit in range(cover.size - 1, -1, -1):
-            for subset in range(1 << bit):
-                offers[subset] = min(offers[subset], offers[subset + (1 << bit)])
-        for bit in range(cover.size):
-            half = 1 << bit
-            for subset in range(half):
-                least[half + subset] = least[subset] + offers[half]
-            for offer in range(half - 1, 0, -1):
-                price = offers[half + offer]
-                if price < least[half + offer]:
-                    search.work += half // 8
-                    for subset in range(half):
-                        least[half + subset] = min(least[half + subset], least[subset & ~offer] + price)
-        total += least[subsets - 1]
+        if is_open(level, part) and cover.part == part:
+            search.work += price_subsets(tables.offers[cover.table :], tables.least[cover.table :], cover.size)
+            total += tables.least[cover.table + (1 << cover.size) - 1]
     return total
 
 

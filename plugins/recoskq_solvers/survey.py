@@ -5,10 +5,37 @@ Only those need an entry each. The others stay in their subtrees, which then cou
 
 import math
 
-from recoskq.kernels import Record, View, first_point, inlined, open_point, place_at, split, step
+from recoskq.kernels import Record, View, first_point, inlined, open_point, open_run, place_at, split, step
 from recoskq_solvers.bounds import is_open
 from recoskq_solvers.narrow import has_room, is_marked_shared, rate
 from recoskq_solvers.state import SCANNED, SEVERAL, Tables, Workspace
+
+
+@step
+def is_crowded(view: View, workspace: Workspace, tables: Tables, level: Record) -> bool:
+    """Whether a survey would take longer than making a `Shortlist`, which reads 32 matches in the time of one here."""
+    search, stack = workspace.search[0], tables.stack
+    allowed = search.crowd
+    if level.size <= allowed or not has_room(workspace, search.entries_end, search.pieces_end):
+        return False
+    for run in range(len(view.runs)):
+        open_run(view, run, stack[0])
+        allowed += stack[0].size // 32
+    entry = workspace.entries[search.entries_end]
+    for keyword in range(view.query[0].keywords):
+        state = level.slots[keyword]
+        for index in range(state.begin, state.end if is_open(level, keyword) else 0):
+            stack[0], depth = workspace.pieces[workspace.entries[index].piece], 1
+            while depth > 0 and allowed >= 0:
+                depth -= 1
+                entry.bound, entry.far, entry.joined, entry.shared = 0.0, 0.0, False, True
+                if not rate(view, search, level, keyword, stack[depth], entry, level.chosen):
+                    continue
+                if stack[depth].size > 2 * SCANNED:
+                    depth = split(view, stack[depth], stack, depth)
+                else:
+                    allowed -= stack[depth].size
+    return bool(allowed < 0)
 
 
 @step

@@ -5,6 +5,7 @@ from recoskq.kernels.clock import Clock
 from recoskq.kernels.formula import add_gap, combine, parts
 from recoskq.kernels.jit import Direct, inlined, kernel, small_kernel, step
 from recoskq.kernels.layout import (
+    EXCLUDED,
     LARGEST,
     LEAF_SIZE,
     PIECE,
@@ -17,13 +18,15 @@ from recoskq.kernels.layout import (
     frozen,
     record,
 )
-from recoskq.kernels.lookup import nearest, within
+from recoskq.kernels.lookup import EVERY, collect, nearest, within
 from recoskq.kernels.pack import pack
 from recoskq.kernels.pieces import apart, first_point, line_length, open_point, open_run, place_at, split
 from recoskq.kernels.rivals import has_clash, has_rival, is_rival, is_taken
-from recoskq.kernels.uncompiled import uncompiled_if_small
+from recoskq.kernels.uncompiled import record_at, uncompiled_if_small
 
 __all__ = [
+    "EVERY",
+    "EXCLUDED",
     "LARGEST",
     "LEAF_SIZE",
     "PIECE",
@@ -38,6 +41,7 @@ __all__ = [
     "View",
     "add_gap",
     "apart",
+    "collect",
     "combine",
     "first_point",
     "frozen",
@@ -56,6 +60,7 @@ __all__ = [
     "place_at",
     "query_of",
     "record",
+    "record_at",
     "settle",
     "small_kernel",
     "split",

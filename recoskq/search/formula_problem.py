@@ -11,6 +11,7 @@ from recoskq.kernels.appraise import CLASH, MOVED, NO_MATCH, STOP, appraise
 from recoskq.kernels.jit import Direct
 from recoskq.kernels.layout import PIECE, WALK_SIZE, Array
 from recoskq.kernels.lookup import EVERY, collect
+from recoskq.kernels.scores import places_in
 from recoskq.limits import MAX_KEYWORDS
 from recoskq.live.layers import Stack
 from recoskq.search.problem import Priced, Problem, best_of_each_place, no_candidate
@@ -43,6 +44,17 @@ class FormulaProblem(Problem):
         runs = self.view.runs
         is_own = (runs["keyword"] <= keyword) & (keyword < runs["keyword"] + runs["count"])
         return best_of_each_place(collect(self.view, EVERY, np.where(is_own, np.inf, -1.0)))
+
+    def sorted_places(self) -> list[Array] | None:
+        """The rows of each run's places in rising order, visible or not. None if they were collected for this query."""
+        if self.layout.kept_alive:
+            return None
+        base, lists = self._stack.layers[0], []
+        for source, root in zip(self.layout.sources, self.view.runs["root"].tolist(), strict=True):
+            assert source.block
+            rows = base.places.having(root) if source.block is base.block else np.sort(places_in(source.block, root))
+            lists.append(np.ascontiguousarray(rows, np.int32))
+        return lists
 
     def distances(self, places: Array, others: Array) -> Array:
         if self._cache:
