@@ -24,7 +24,7 @@ RESULT = record(
 
 
 class Batch(NamedTuple):
-    """Goes with a view that has a QUERY for each query, and the runs of one query after those of another."""
+    """Goes with a view that has a QUERY for each query, and the runs and people of one query after those of another."""
 
     run_offsets: Array  # where each query's runs begin, and where the last one's end
     results: Array  # a RESULT for each query
@@ -46,7 +46,9 @@ class Batch(NamedTuple):
 def query_of(view: View, batch: Batch, number: int) -> View:
     """The view of one of the batch's queries."""
     query, runs = view.query[number : number + 1], view.runs[batch.run_offsets[number] : batch.run_offsets[number + 1]]
-    return View(query, runs, view.space, view.people, view.hidden, view.reaches, view.row_of, view.rows)
+    party = len(view.people) // len(view.query)
+    people = view.people[number * party : (number + 1) * party]
+    return View(query, runs, view.space, people, view.hidden, view.reaches, view.row_of, view.rows)
 
 
 @step

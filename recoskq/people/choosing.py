@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recoskq.geometry.origin import Origin
-from recoskq.people.pair_bounds import PairBounds
-from recoskq.people.parties import Member, Party, pooled
+from recoskq.people.parties import Member, Parties, pooled
+from recoskq.people.party_costs import PartyCosts
 from recoskq.people.party_pruning import PartyPruner
 from recoskq.search.diverse import best_groups
 from recoskq.search.filter import Servable, filter_wishes
@@ -40,31 +40,28 @@ def choose(
     snapshot: Snapshot,
     request: Request,
     members: Sequence[Member],
-    parties: Sequence[Party],
+    parties: Parties,
     averaged: bool,
-    strict: bool,
+    alone: Sequence[Servable],
 ) -> Chosen:
-    """With `strict`, a party counts only if each of its people gets a place."""
+    """With `at_least`, `alone` has what each person could get, and a party counts only if each of them gets a place."""
     best: list[Choice] = []
     fewest_missing = cutoff = unproved = math.inf
     first = pruner = None
-    # The pairs are searched too, so they pay only where they are fewer than the parties.
-    has_bounds = len(parties) > math.comb(len(members), 2) and PairBounds.hold(snapshot, request, averaged)
-    pairs = PairBounds(snapshot, request, members) if has_bounds else None
-    for number, (least_missing, least_cost, party) in enumerate(parties):
+    strict, can_prune = bool(alone), PartyPruner.can_prune(snapshot, request, pooled(members))
+    in_order = PartyCosts(snapshot, request, members, alone).in_order(parties) if len(parties) > 1 else parties
+    for number, (least_missing, least_cost, party) in enumerate(in_order):
         if (least_missing, least_cost) >= (fewest_missing, cutoff):
             break
         if best and request.clock.is_late():
             # A party that gets more of its wishes would win at any cost.
             unproved = min(unproved, least_cost if least_missing == fewest_missing else request.cost.least_price(0.0))
             break
-        if pairs and least_missing == fewest_missing and cutoff < math.inf and pairs.rules_out(party, cutoff):
-            continue
         own = request._replace(origin=Origin.of([members[each].origin for each in party], averaged), cutoff=cutoff)
         wishes = pooled(members[each] for each in party)
-        if least_missing == fewest_missing and cutoff < math.inf:
-            left = sum(other[:2] < (fewest_missing, cutoff) for other in parties[number:]) if not pruner else 0
-            if left >= _WORTH_PRUNING and PartyPruner.can_prune(snapshot, own, pooled(members)):
+        if can_prune and least_missing == fewest_missing and cutoff < math.inf:
+            is_left = (parties.least_missing[number:] == fewest_missing) & (parties.least_costs[number:] < cutoff)
+            if not pruner and is_left.sum() >= _WORTH_PRUNING:
                 pruner = PartyPruner(snapshot, own, members)
             if pruner and pruner.rules_out(own, party, wishes):
                 continue

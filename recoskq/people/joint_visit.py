@@ -16,7 +16,7 @@ from recoskq.geometry.origin import Origin
 from recoskq.limits import MAX_KEYWORDS
 from recoskq.matching.wishes import MatchedWish
 from recoskq.people.choosing import Choice, choose
-from recoskq.people.parties import Member, Party, each_alone, pooled, possible_parties, too_few_people
+from recoskq.people.parties import Member, Parties, each_alone, pooled, possible_parties, too_few_people
 from recoskq.query.options import GroupOptions, Options
 from recoskq.query.person import Person, checked_people
 from recoskq.query.query import Query, make_query
@@ -40,13 +40,13 @@ def search_together(
     cost = checker.suited(cost, options, [each.wish for each in pooled(members)])
     everyone = Origin.of([member.origin for member in members], averaged)
     request, general = snapshot.request(everyone, options, cost, statistics)
-    parties, alone = [Party(0, 0.0, tuple(range(len(members))))], list[Servable]()
+    parties, alone = Parties([0], [0.0], [range(len(members))]), list[Servable]()
     if size is not None:
         alone = each_alone(snapshot, request, members, size, averaged)
         parties = possible_parties(snapshot, request, members, alone, size, averaged)
         warnings += too_few_people(members, alone, size)
     _refuse_too_many(members, parties)
-    choices, unproved, serves_everyone = choose(snapshot, request, members, parties, averaged, strict=size is not None)
+    choices, unproved, serves_everyone = choose(snapshot, request, members, parties, averaged, alone)
     first = choices[0]
     if not serves_everyone:
         warnings.append("No group that all of the people chosen can use has a match for each of them.")
@@ -111,7 +111,7 @@ def _members(snapshot: Snapshot, persons: list[Person], options: Options) -> tup
     )
 
 
-def _refuse_too_many(members: Sequence[Member], parties: Sequence[Party]) -> None:
+def _refuse_too_many(members: Sequence[Member], parties: Parties) -> None:
     def places_for(party: Sequence[int]) -> int:
         return sum(wish.wish.count for wish in pooled(members[number] for number in party))
 

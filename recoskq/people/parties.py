@@ -1,13 +1,15 @@
 """The parties that `at_least` may choose among. A party is a set of people who are served together."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.geometry.origin import Origin
+from recoskq.kernels.layout import Array
 from recoskq.limits import MAX_PEOPLE_TO_CHOOSE_FROM
 from recoskq.matching.wishes import MatchedWish
 from recoskq.search.filter import Servable, filter_wishes
@@ -29,6 +31,29 @@ class Party(NamedTuple):
     least_missing: int
     least_cost: float
     members: tuple[int, ...]
+
+
+class Parties:
+    """Parties of one size, as columns. The most promising are first, and those that tie keep the order given."""
+
+    def __init__(self, least_missing: ArrayLike, least_costs: ArrayLike, members: ArrayLike) -> None:
+        order = np.lexsort((least_costs, least_missing))
+        self.least_missing, self.least_costs = np.take(least_missing, order), np.take(least_costs, order)
+        self.members = np.take(members, order, axis=0)
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def __iter__(self) -> Iterator[Party]:
+        members = (tuple(row.tolist()) for row in self.members)
+        return map(Party, self.least_missing.tolist(), self.least_costs.tolist(), members)
+
+
+def of_pairs(table: Array, members: Array) -> Array:
+    """For each row of people, the table's values for all pairs of them."""
+    one, other = np.triu_indices(members.shape[1], 1)
+    values: Array = table[members[:, one], members[:, other]]
+    return values
 
 
 def pooled(members: Iterable[Member]) -> list[MatchedWish]:
@@ -62,18 +87,17 @@ def possible_parties(
     alone: Sequence[Servable],
     size: int,
     averaged: bool,
-) -> list[Party]:
-    """Each set of that many people who have a match, or all of them if they are fewer. The most promising are first."""
+) -> Parties:
+    """Each set of that many people who have a match, or all of them if they are fewer."""
     able = [number for number, own in enumerate(alone) if own.wishes]
     parties = list(itertools.combinations(able, min(size, len(able)))) if able else [tuple(range(len(members)))]
     numbers, points = np.array(parties), np.array([member.origin.point for member in members])
     missing = np.array([sum(map(own.missing, own.asked)) for own in alone])[numbers].sum(axis=1)
-    one, other = np.triu_indices(numbers.shape[1], 1)
-    apart = np.linalg.norm(points[:, None] - points, axis=2)[numbers[:, one], numbers[:, other]] * bool(able)
+    apart = of_pairs(np.linalg.norm(points[:, None] - points, axis=2), numbers) * bool(able)
     # Whatever the place, two people's distances from it add up to at least their own distance.
-    twice = apart.sum(axis=1) / max(len(one), 1) if averaged else apart.max(axis=1, initial=0.0)
+    twice = apart.sum(axis=1) / max(apart.shape[1], 1) if averaged else apart.max(axis=1, initial=0.0)
     reaches = snapshot.metric.factor * twice / 2 * (1.0 - 1e-9)
-    return sorted(map(Party, missing.tolist(), map(request.cost.least_price, reaches.tolist()), parties))
+    return Parties(missing, list(map(request.cost.least_price, reaches.tolist())), numbers)
 
 
 def too_few_people(members: Sequence[Member], alone: Sequence[Servable], size: int) -> list[str]:

@@ -2,6 +2,7 @@ import dataclasses
 import itertools
 import json
 import random
+from collections import Counter
 
 import pytest
 
@@ -10,7 +11,8 @@ import recoskq
 from conftest import EXAMPLES, planar_engine
 from oracle import INF, Oracle, every_cost, random_case
 from recoskq import Person
-from recoskq.people.pair_bounds import PairBounds
+from recoskq.people import choosing
+from recoskq.people.party_costs import PartyCosts
 from recoskq.people.party_pruning import PartyPruner
 
 
@@ -104,21 +106,29 @@ def test_pruning_the_parties_changes_no_cost(monkeypatch):
     assert 0.2 < sum(verdicts) / len(verdicts) < 1
 
 
-def test_ruling_out_parties_by_their_pairs_changes_no_cost(monkeypatch):
-    verdicts, rules_out = [], PairBounds.rules_out
-    for seed in range(4):
+@pytest.mark.parametrize("parts", [{}, {"index": "rtree"}], ids=["many at once", "one by one"])
+def test_raising_the_bounds_of_the_parties_changes_no_cost_and_spares_searches(parts, monkeypatch):
+    searches, best_groups = Counter(), choosing.best_groups
+    for seed in range(2 if parts else 4):
         case = random_case(f"pairs {seed}", places=(15, 40), keywords=(3, 5))
-        people, engine = random_people(case, seed, 7)[1], case.engine()
+        people, engine = random_people(case, seed, 7)[1], case.engine(**parts)
         for number, options in enumerate(every_cost(seed)):
             options |= {"at_least": 3 + number % 2, "min_similarity": 0.3, "top": 1 + seed // 2}
-            options |= {"radius": (None, 4, 7, None, None)[number % 5]}
+            options |= {
+                "radius": (None, 4, 7, None, None)[number % 5],
+                "aggregate": ("max", "mean")[number % 7 == seed],
+            }
             costs = []
-            for rule in (lambda *given: verdicts.append(rules_out(*given)) or verdicts[-1], lambda *given: False):
-                monkeypatch.setattr(PairBounds, "rules_out", rule)
-                answer = engine.search_group(people, **options)
+            for way, in_order in enumerate([PartyCosts.in_order, lambda self, parties: parties]):
+                with monkeypatch.context() as patch:
+                    patch.setattr(PartyCosts, "in_order", in_order)
+                    patch.setattr(
+                        choosing, "best_groups", lambda *given, way=way: searches.update([way]) or best_groups(*given)
+                    )
+                    answer = engine.search_group(people, **options)
                 costs.append([group.cost or 0.0 for group in (answer, *answer.alternatives)])
             assert costs[0] == pytest.approx(costs[1], rel=1e-8, abs=1e-10)
-    assert 0.05 < sum(verdicts) / len(verdicts) < 1
+    assert searches[0] < (1.0 if parts else 0.5) * searches[1]
 
 
 def test_one_person_gets_what_search_gives(helsinki):
