@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from recoskq.data.places import Places
@@ -10,15 +11,16 @@ from recoskq.errors import PartError
 from recoskq.exports.understood import understood
 from recoskq.geometry.origin import Origin
 from recoskq.matching.own_gaps import PINNED
-from recoskq.matching.wishes import MatchedWish, Source, asked_of_descriptions
+from recoskq.matching.wishes import AcceptedFields, MatchedWish, WishRuns, asked_of_descriptions
 from recoskq.query.options import Options
 from recoskq.query.query import Query
 from recoskq.results import Match, Parts, Result, Unmatched
 from recoskq.routes.planning import RoutePlanner
 from recoskq.routes.trips import TripRouter
+from recoskq.search.asking import Asked
 from recoskq.search.distance_warnings import plain_distance_warnings
 from recoskq.search.filter import Servable
-from recoskq.search.plain import Found, PlainSearch
+from recoskq.search.plain import Found
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
 from recoskq.search.solve import Group, Outcome
@@ -26,6 +28,8 @@ from recoskq.statistics import Statistics
 
 if TYPE_CHECKING:
     import pandas
+
+_size = attrgetter("size")
 
 
 class Answer(Result):
@@ -130,50 +134,38 @@ def answer_with(
     )
 
 
-def plain_answer(
-    snapshot: Snapshot,
-    query: Query,
-    origin: Origin,
-    plain: PlainSearch,
-    asked: Sequence[MatchedWish],
-    warnings: list[str],
-    found: Found,
-    statistics: Statistics,
-) -> Answer:
+def plain_answer(snapshot: Snapshot, origin: Origin, asked: Asked, found: Found, statistics: Statistics) -> Answer:
     """The answer with the group that the short way found."""
-    wishes, (_, is_optimal, price, bound, reach, spread, semantic, statistics.nodes), stops = found
-    places, options, by_key, first_run = snapshot.places, query.options, {}, 0
-    for matched, (row, run, distance, gap) in zip(wishes, stops):  # noqa: B905
-        source = matched.sources[run - first_run]
-        by_key[matched.key] = _match(places, options, matched, source, row, distance, gap)
-        first_run += len(matched.sources)
-        statistics.candidates += matched.size
-    matches, unmatched = [], []
-    for matched in asked:
-        if matched.sources:
-            matches.append(by_key[matched.key])
-        else:
-            wish, meaning = matched.wish, matched.meaning
-            unmatched.append(Unmatched(wish.keyword, meaning.reason, list(meaning.suggestions), wish.count))
-    warnings += plain.warnings
-    warnings += origin.notes if places.planar else plain_distance_warnings(snapshot, origin, options, plain.cost, found)
-    planner = RoutePlanner(snapshot, plain.time_limit, False)
-    status: Any = "optimal" if is_optimal else "approximate"
-    parts, origins = Parts(reach, spread, semantic), origin.coordinates
+    (_, is_optimal, price, bound, reach, spread, semantic, statistics.nodes), stops = found
+    places, plain, query, given = snapshot.places, asked.plain, asked.query, asked.given
+    assert plain
+    notes = origin.notes if places.planar else plain_distance_warnings(snapshot, origin, asked, stops)
+    stop_of = dict(zip(asked.served, stops))  # noqa: B905
+    stops = [*map(stop_of.__getitem__, given)]
+    matches, unmatched = _matches(places, asked.accepted, given, stops), []
+    if asked.matched:
+        for matched, match, stop in zip((each for each in asked.matched if each.sources), matches, stops, strict=True):
+            _add_particulars(match, query.options, matched, stop)
+        unmatched = [
+            Unmatched(each.wish.keyword, each.meaning.reason, list(each.meaning.suggestions), each.wish.count)
+            for each in asked.matched
+            if not each.sources
+        ]
+    statistics.candidates = sum(map(_size, given))
     statistics.lap()
     return Answer(
-        status,
+        "optimal" if is_optimal else "approximate",
         price,
         bound,
-        parts,
+        Parts(reach, spread, semantic),
         matches,
         unmatched,
         [],
-        warnings,
+        [*asked.warnings, *plain.warnings, *notes],
         places.credit,
-        origins,
+        origin.coordinates,
         query,
-        planner,
+        RoutePlanner(snapshot, plain.time_limit, False),
         [],
         statistics,
     )
@@ -181,37 +173,46 @@ def plain_answer(
 
 def matches_by_wish(planner: RoutePlanner, query: Query, servable: Servable, group: Group) -> dict[str, list[Match]]:
     """Each served wish's matches, nearest first, by its key."""
-    places, stops, sources, options = planner.metric.places, group.priced.stops, group.sources, query.options
-    by_key, first = {}, 0
+    places, stops, options = planner.metric.places, group.priced.stops, query.options
+    accepted, by_key, first = [source.accepted for source in group.sources], {}, 0
     for matched, count in zip(servable.wishes, servable.layout.counts):  # noqa: B905
-        own = []
-        for row, run, distance, gap in stops[first : first + count]:
-            own.append(match := _match(places, options, matched, sources[run], row, distance, gap))
+        own_stops = stops[first : first + count]
+        own = _matches(places, accepted, [matched] * count, own_stops)
+        for match, stop in zip(own, own_stops):  # noqa: B905
+            _add_particulars(match, options, matched, stop)
             if (planned := group.planned) and (options.depart or options.until):
-                match.hours = "open" if planned.is_known_open(row) else "unknown"
+                match.hours = "open" if planned.is_known_open(stop[0]) else "unknown"
         if count > 1:
             own.sort(key=lambda match: (match.distance, match.place.id))
         by_key[matched.key], first = own, first + count
     return by_key
 
 
-def _match(
-    places: Places, options: Options, matched: MatchedWish, source: Source, row: int, distance: float, gap: float
-) -> Match:
-    wish, (term, score, how, _) = matched.wish, source[0]
-    match = Match(wish.keyword, places.vocabulary.terms[term], score, how, distance, places[row])
+def _matches(
+    places: Places, accepted: Sequence[AcceptedFields], wishes: Sequence[WishRuns], stops: Sequence[tuple[Any, ...]]
+) -> list[Match]:
+    """A match for each of the wishes, from the fields of its STOP. `accepted` has an item for each run."""
+    matches, terms = [], places.vocabulary.terms
+    for each, (row, run, distance, _) in zip(wishes, stops):  # noqa: B905
+        term, score, how, _ = accepted[run]
+        matches.append(Match(each.wish.keyword, terms[term], score, how, distance, places[row]))
+    return matches
+
+
+def _add_particulars(match: Match, options: Options, matched: MatchedWish, stop: tuple[Any, ...]) -> None:
+    """What the place's description, merit and hours say to the wish."""
+    wish, (row, _, _, gap) = matched.wish, stop
     if (relevance := matched.relevance) or wish.qualities:
         quotes = relevance.quotes(row) if relevance else {}
-        match.similarity = score = score * (relevance.score_of(row) if relevance else 1.0)
+        match.similarity *= relevance.score_of(row) if relevance else 1.0
         match.quote = " ".join(dict.fromkeys(quotes.values())) or None
         match.unconfirmed = tuple(text for text in asked_of_descriptions(wish, matched.meaning) if text not in quotes)
-    if wish.prefer and how != PINNED:
-        match.merit = round((1.0 - gap) / score, 12)
+    if wish.prefer and match.how != PINNED:
+        match.merit = round((1.0 - gap) / match.similarity, 12)
     if options.open_at:
         from recoskq.hours import state_of
 
         match.hours = state_of(match.place, options.open_at)
-    return match
 
 
 def unmatched_of(servable: Servable, wish: MatchedWish, missing: int) -> Unmatched:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from recoskq.addresses import is_address
 from recoskq.answer import Answer, make_answer, plain_answer
-from recoskq.costs.preparing import OptionChecker, PreparedCost
+from recoskq.costs.preparing import OptionChecker
 from recoskq.data.editions import Editions
 from recoskq.data.places import Places
 from recoskq.data.protocol import Reader
@@ -32,6 +32,7 @@ from recoskq.query.declaration import options_in, with_signature
 from recoskq.query.options import POSITION, GroupOptions, Options, Position
 from recoskq.query.person import Person
 from recoskq.query.query import Keywords, Query, make_query
+from recoskq.search.asking import Asked, ask
 from recoskq.search.bound import find_ceiling
 from recoskq.search.collect import collect
 from recoskq.search.distance_warnings import distance_warnings
@@ -150,14 +151,8 @@ class Engine:
     @with_signature(Options)
     def parse(self, keywords: Keywords, **options: Any) -> Query:
         """The query that `search` would answer for a sentence or a list of wishes. Nothing is searched."""
-        return self._parse(self._snapshot, keywords, options)[0]
-
-    def _parse(self, snapshot: Snapshot, keywords: object, options: dict[str, Any]) -> tuple[Query, PreparedCost]:
-        if isinstance(keywords, str):
-            keywords = snapshot.read_sentence(keywords)
-        checked, cost = self._checker.check(keywords, options)
-        query = make_query(keywords, checked)
-        return query, self._checker.suited(cost, checked, query.wishes)
+        asked = self._snapshot.read_sentence(keywords) if isinstance(keywords, str) else keywords
+        return make_query(asked, self._checker.check(asked, options)[0])
 
     @with_signature(Position, Options)
     def search(
@@ -174,21 +169,22 @@ class Engine:
         """The cheapest group of places for a sentence, a list of keywords and `Wish`es, or a whole query."""
         snapshot, statistics = self._snapshot, Statistics()
         origin = snapshot.locator.origin(lat, lon, x, y, at)
-        query, cost = self._parse(snapshot, keywords, options)
-        if plain := snapshot.plain(query.options, cost):
-            wishes, warnings = snapshot.match(query)
+        if isinstance(keywords, str):
+            keywords = snapshot.read_sentence(keywords)
+        checked, cost = self._checker.check(keywords, options)
+        asked = ask(snapshot, self._checker, keywords, checked, cost)
+        if asked.plain:
             statistics.matching = statistics.lap()
-            found = plain.solve(origin.point, wishes)
+            found = asked.plain.solve(origin.point, len(asked.served), asked.runs)
             statistics.solving = statistics.lap()
             if found:
-                return plain_answer(snapshot, query, origin, plain, wishes, warnings, found, statistics)
-        return self._step_by_step(snapshot, origin, query, cost, statistics)
+                return plain_answer(snapshot, origin, asked, found, statistics)
+        return self._step_by_step(snapshot, origin, asked, statistics)
 
     @staticmethod
-    def _step_by_step(
-        snapshot: Snapshot, origin: Origin, query: Query, cost: PreparedCost, statistics: Statistics
-    ) -> Answer:
+    def _step_by_step(snapshot: Snapshot, origin: Origin, asked: Asked, statistics: Statistics) -> Answer:
         """The general steps, which serve every query and every choice of parts."""
+        query, cost = asked.query, asked.cost
         wishes, warnings = snapshot.match(query)
         request, general = snapshot.request(origin, query.options, cost, statistics)
         servable = filter_wishes(snapshot, request, wishes)
@@ -200,11 +196,8 @@ class Engine:
             outcome = solve(snapshot, request, problem)
         if query.options.diverse:
             outcome = diversify(snapshot, request, servable, outcome, query.options.top)
-        warnings += (
-            *general,
-            *distance_warnings(snapshot, request, servable, outcome, cost.scale, query.options.allow_far),
-        )
-        return make_answer(snapshot, query, request, servable, outcome, warnings)
+        of_distances = distance_warnings(snapshot, request, servable, outcome, cost.scale, query.options.allow_far)
+        return make_answer(snapshot, query, request, servable, outcome, [*warnings, *general, *of_distances])
 
     @with_signature(Options)
     def search_many(

@@ -57,6 +57,8 @@ def axes(planar: bool) -> tuple[tuple[str, float], tuple[str, float]]:
 
 def position_fault(first: float, second: float, planar: bool) -> str | None:
     """What is wrong with a position, if anything."""
-    one, other = _AXES[bool(planar)]
+    one, other = _AXES[1 if planar else 0]
+    if abs(first) <= one[1] and abs(second) <= other[1]:
+        return None
     value, (axis, limit) = (second, other) if abs(first) <= one[1] else (first, one)
-    return None if abs(value) <= limit else f"the {axis} {value:.12g} is not a number from -{limit:g} to {limit:g}"
+    return f"the {axis} {value:.12g} is not a number from -{limit:g} to {limit:g}"

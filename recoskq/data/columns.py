@@ -98,7 +98,7 @@ class Texts(Sequence[str]):
 
     def between(self, first: int, stop: int) -> str:
         """The strings from index `first` up to `stop` as one text, with a NUL between each two."""
-        return str(self._bytes[self._starts[first] : self._starts[stop] - 1], "utf-8", "replace")
+        return self._bytes[self._starts[first] : self._starts[stop] - 1].tobytes().decode("utf-8", "replace")
 
     def chunks(self) -> Iterator[str]:
         return (self.between(first, min(first + _AT_ONCE, len(self))) for first in range(0, len(self), _AT_ONCE))

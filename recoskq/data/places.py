@@ -166,15 +166,14 @@ class Places:
     def __getitem__(self, row: int) -> Place:
         if row < 0:
             row = range(len(self))[row]
-        positions, offsets, numbers, spell = self._cells
-        first, second = positions[2 * row], positions[2 * row + 1]
-        id_ = self.ids.between(row, row + 1)
-        terms = [*map(spell, numbers[offsets[row] : offsets[row + 1]])]
-        name = None if self.names is None else self.names.between(row, row + 1) or None
+        firsts, seconds, offsets, numbers, spell = self._cells
+        following = row + 1
+        id_, terms = self.ids.between(row, following), [*map(spell, numbers[offsets[row] : offsets[following]])]
+        name = None if self.names is None else self.names.between(row, following) or None
         attributes = {} if self.attributes is None else self.attributes[row]
         if self.planar:
-            return Place(id_, name, terms, None, None, first, second, attributes)
-        return Place(id_, name, terms, first, second, None, None, attributes)
+            return Place(id_, name, terms, None, None, firsts[row], seconds[row], attributes)
+        return Place(id_, name, terms, firsts[row], seconds[row], None, None, attributes)
 
     @cached_property
     def editions(self) -> Editions:
@@ -182,10 +181,11 @@ class Places:
         return Editions()
 
     @cached_property
-    def _cells(self) -> tuple[Any, Any, Any, Callable[[int], str]]:
+    def _cells(self) -> tuple[Any, Any, Any, Any, Callable[[int], str]]:
         """Memory views, which give one cell faster than arrays do."""
         return (
-            self.positions.ravel().data,
+            self.positions[:, 0].data,
+            self.positions[:, 1].data,
             self.term_offsets.data,
             self.term_numbers.data,
             self.vocabulary.terms.__getitem__,

@@ -34,9 +34,9 @@ class Vocabulary:
 
     def spelled(self, keyword: str) -> Sequence[int]:
         """The terms that equal the keyword after folding, or whose label does. Failing those, "oe" stands for "ö"."""
-        if terms := self._spellings.get(fold(keyword)):
+        if terms := self.spellings.get(fold(keyword)):
             return terms
-        terms = sorted({term for form in folded_forms(keyword) for term in self._spellings.get(form, ())})
+        terms = sorted({term for form in folded_forms(keyword) for term in self.spellings.get(form, ())})
         return (
             closest_spelled(keyword, {term: (self.labels[term], self.terms[term]) for term in terms}) if terms else ()
         )
@@ -45,11 +45,12 @@ class Vocabulary:
         """The labels that the keyword could be a misspelling of."""
         from rapidfuzz import fuzz, process
 
-        found = process.extract(fold(keyword), self._spellings.keys(), scorer=fuzz.ratio, limit=count, score_cutoff=80)
-        return list(dict.fromkeys(str(self.labels[self._spellings[spelling][0]]) for spelling, _, _ in found))
+        found = process.extract(fold(keyword), self.spellings.keys(), scorer=fuzz.ratio, limit=count, score_cutoff=80)
+        return list(dict.fromkeys(str(self.labels[self.spellings[spelling][0]]) for spelling, _, _ in found))
 
     @cached_property
-    def _spellings(self) -> dict[str, list[int]]:
+    def spellings(self) -> dict[str, list[int]]:
+        """The terms for each folded spelling."""
         spellings: dict[str, list[int]] = {}
         for number, label in enumerate(self.labels):
             for spelling in {fold(label), fold(label.term)}:

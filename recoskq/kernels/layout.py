@@ -122,16 +122,9 @@ class Block(NamedTuple):
     nodes: Array
 
 
-class Tree(NamedTuple):
-    """The addresses of one tree of a block, as a RUN holds them. They are valid only while the block is kept alive."""
-
-    points: int
-    nodes: int
-    root: int
-
-    @classmethod
-    def of(cls, block: Block, root: int) -> "Tree":
-        return cls(block.points.ctypes.data, block.nodes.ctypes.data, root)
+def addresses_of(block: Block | None) -> tuple[int, int]:
+    """Where its points and its nodes are, as a RUN holds that. They are valid only while the block is kept alive."""
+    return (block.points.ctypes.data, block.nodes.ctypes.data) if block else (0, 0)
 
 
 class View(NamedTuple):
@@ -154,7 +147,6 @@ def frozen(array: Array) -> Array:
     return view
 
 
-NO_TREE = Tree(0, 0, 0)
 NOWHERE = frozen(np.empty((0, 3)))
 NOTHING_HIDDEN = frozen(np.empty(0, np.uint8))
 NO_ROWS = (frozen(np.empty(0)), frozen(np.empty(0, np.int32)), frozen(np.empty((0, 0))))
@@ -163,5 +155,5 @@ NO_ROWS = (frozen(np.empty(0)), frozen(np.empty(0, np.int32)), frozen(np.empty((
 def tree_view(block: Block, root: int, point: Sequence[float]) -> View:
     """A view of one tree, in which distances are straight lines from the point."""
     query = query_bytes(*point, 1.0, np.inf, 1, 0, 0.0, 0.0, 0.0, LARGEST, *[False] * 7)
-    run = run_head(0.0, 0.0, 0, *Tree.of(block, range(len(block.nodes))[root])) + run_tail(0, 1)
+    run = run_head(0.0, 0.0, 0, *addresses_of(block), range(len(block.nodes))[root]) + run_tail(0, 1)
     return View(np.frombuffer(query, QUERY), np.frombuffer(run, RUN), NOWHERE, NOWHERE, NOTHING_HIDDEN, *NO_ROWS)

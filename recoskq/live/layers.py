@@ -11,7 +11,7 @@ from recoskq.data.place_columns import Columns
 from recoskq.data.places import Places
 from recoskq.data.vocabulary import Vocabulary
 from recoskq.errors import DataError, PartError
-from recoskq.kernels.layout import NO_TREE, Block, Tree, frozen
+from recoskq.kernels.layout import Block, addresses_of, frozen
 from recoskq.kernels.pack import pack
 from recoskq.kernels.soundness import is_sound
 from recoskq.live.layered_places import LayeredPlaces, without_terms
@@ -34,18 +34,11 @@ class Layer:
 
     def __init__(self, places: Places, first: int, block: Block | None, lookup: Lookup | None = None) -> None:
         self.places, self.first, self.block, self.lookup = places, first, block, lookup
-        self._tree = Tree.of(block, 0) if block else NO_TREE
-
-    def tree(self, term: int) -> Tree:
-        return Tree(self._tree.points, self._tree.nodes, term)
-
-    def size(self, term: int) -> int:
-        """How many of its places have the term."""
-        return self._term_offsets[term + 1] - self._term_offsets[term]
+        self.addresses = addresses_of(block)
 
     @cached_property
-    def _term_offsets(self) -> memoryview:
-        """A memory view, which gives one cell faster than an array does."""
+    def term_offsets(self) -> memoryview:
+        """Those of `Places.by_term`, as a memory view, which gives one cell faster than an array does."""
         return self.places.by_term[1].data
 
 

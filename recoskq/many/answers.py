@@ -8,33 +8,20 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 
 from recoskq.answer import Answer, plain_answer
-from recoskq.costs.preparing import PreparedCost
 from recoskq.data.places import Places
 from recoskq.errors import QueryError
 from recoskq.geometry.origin import Origin
 from recoskq.kernels.batch import RESULT
 from recoskq.kernels.layout import Array
-from recoskq.matching.wishes import MatchedWish
-from recoskq.query.query import Query
 from recoskq.results import Parts
 from recoskq.routes.route import coordinates
-from recoskq.search.plain import Filled, PlainSearch
+from recoskq.search.asking import Asked
+from recoskq.search.plain import Filled
 from recoskq.search.snapshot import Snapshot
 from recoskq.space import arguments_of
 from recoskq.statistics import Statistics
 
-_sources, _keyword = operator.attrgetter("sources"), operator.attrgetter("wish.keyword")
-
-
-class Asked(NamedTuple):
-    """What some rows ask, apart from the position. `served` is empty if that is no plain query."""
-
-    query: Query
-    cost: PreparedCost
-    wishes: list[MatchedWish]
-    warnings: list[str]
-    served: list[MatchedWish]  # the wishes that have matches, in the order of their keys
-    runs: bytes
+_keyword = operator.attrgetter("wish.keyword")
 
 
 class Batched(NamedTuple):
@@ -59,14 +46,13 @@ class Answers(Sequence[Answer]):
     def __init__(
         self,
         snapshot: Snapshot,
-        plain: PlainSearch | None,
         ids: list[Any],
         batches: list[Batched],
         others: dict[int, Answer],
         errors: dict[int, QueryError],
     ) -> None:
         self._snapshot, self._ids, self._batches, self._others = snapshot, ids, batches, others
-        self._plain, self.errors = plain, dict(sorted(errors.items()))
+        self.errors = dict(sorted(errors.items()))
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -96,12 +82,9 @@ class Answers(Sequence[Answer]):
         if number in self._others:
             return self._others[number]
         (_, origins, wanted, first_stops, filled), index = self._homes[number]
-        query, _, wishes, warnings, served, _ = wanted[index]
-        found = filled.found(served, index, first_stops[index])
-        assert self._plain and found
-        return plain_answer(
-            self._snapshot, query, origins[index], self._plain, wishes, [*warnings], found, Statistics()
-        )
+        found = filled.found(index, first_stops[index], first_stops[index + 1])
+        assert found
+        return plain_answer(self._snapshot, origins[index], wanted[index], found, Statistics())
 
     @functools.cached_property
     def _homes(self) -> dict[int, tuple[Batched, int]]:
@@ -119,8 +102,8 @@ class Answers(Sequence[Answer]):
         for batched in self._batches:
             results[batched.numbers] = batched.filled.batch.results
             for number, asked in zip(batched.numbers, batched.asked, strict=True):
-                if len(asked.served) < len(asked.wishes):
-                    unmatched[number] = ";".join([each.wish.keyword for each in asked.wishes if not each.sources])
+                if len(asked.served) < len(asked.matched):
+                    unmatched[number] = ";".join([each.wish.keyword for each in asked.matched if not each.sources])
         status = np.array(["approximate", "optimal"], object)[results["is_optimal"].astype(int)]
         columns = {name: np.where(results["is_solved"], results[name], np.nan) for name in numbers}
         status[list(self.errors)] = "error"
@@ -154,9 +137,8 @@ class Answers(Sequence[Answer]):
         for numbers, _, wanted, first_stops, filled in self._batches:
             batch, keywords, ranks = filled.batch, list[str](), list[int]()
             for asked in wanted:
-                given = list(filter(_sources, asked.wishes))
-                keywords += map(_keyword, given)
-                ranks += map(asked.served.index, given)
+                keywords += map(_keyword, asked.given)
+                ranks += map(asked.served.index, asked.given)
             counts = np.diff(first_stops)
             kept = batch.results["is_solved"].repeat(counts)
             stops = batch.stops[(np.repeat(first_stops[:-1], counts) + ranks)[kept]]

@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from recoskq.answer import Answer
-from recoskq.costs.preparing import OptionChecker, PreparedCost
+from recoskq.costs.preparing import OptionChecker
 from recoskq.errors import QueryError, quoted
 from recoskq.geometry.locator import FAR
 from recoskq.geometry.origin import Origin
 from recoskq.kernels.appraise import STOP
 from recoskq.kernels.batch import RESULT, Batch
 from recoskq.kernels.layout import RUN
-from recoskq.many.answers import Answers, Asked, Batched
+from recoskq.many.answers import Answers, Batched
 from recoskq.many.query_columns import QueryColumns, keywords_in
-from recoskq.query.query import Query, make_query
-from recoskq.search.plain import Filled, plain_runs, plain_wishes
+from recoskq.query.query import Query
+from recoskq.search.asking import Asked, ask
+from recoskq.search.plain import Filled
 from recoskq.search.snapshot import Snapshot
 from recoskq.statistics import Statistics
 from recoskq.workers import check_workers, cores
@@ -27,7 +28,7 @@ from recoskq.workers import check_workers, cores
 # The queries of one compiled call. Ctrl-C waits for it: some milliseconds, and under a second at the worst.
 _AT_ONCE = 128
 
-SearchOne = Callable[[Snapshot, Origin, Query, PreparedCost, Statistics], Answer]
+SearchOne = Callable[[Snapshot, Origin, Asked, Statistics], Answer]
 
 
 class ManySearch:
@@ -59,7 +60,7 @@ class ManySearch:
         for batched in map(self._solve, batches) if threads < 2 else self._on_threads(batches, threads):
             self._finish(batched)
             solved.append(batched)
-        return Answers(self._snapshot, self._plain, self._ids, solved, self._others, self._errors)
+        return Answers(self._snapshot, self._ids, solved, self._others, self._errors)
 
     def _batch(self, rows: Iterable[tuple[int, tuple[Any, ...]]]) -> Batched | None:
         """The plain queries among these rows, laid out for the solver. The others are answered at once."""
@@ -70,7 +71,7 @@ class ManySearch:
             except QueryError as error:
                 self._fail(number, error)
                 continue
-            if asked.served:
+            if asked.plain and asked.plain is self._plain:
                 numbers.append(number)
                 origins.append(origin)
                 wanted.append(asked)
@@ -102,14 +103,14 @@ class ManySearch:
             keywords = self._snapshot.read_sentence(keywords)
         if isinstance(keywords, Query):
             options, cost = self._checker.check(keywords, self._given)
-        query = make_query(keywords, options)
-        cost = self._checker.suited(cost, options, query.wishes)
-        is_usual = cost.cost is self._cost.cost and (options is self._options or options == self._options)
-        if not (self._plain and is_usual):
-            return Asked(query, cost, [], [], [], b"")
-        wishes, warnings = self._snapshot.match(query)
-        served = plain_wishes(wishes)
-        return Asked(query, cost, wishes, warnings, served, plain_runs(served))
+            # Most sentences set no option, and can then join the batch.
+            if options == self._options:
+                options, cost = self._options, self._cost
+        asked = ask(self._snapshot, self._checker, keywords, options, cost)
+        # The snapshot remembers only the last short way, so it may have made ours anew.
+        if asked.plain and options is self._options and asked.cost is self._cost:
+            asked.plain = self._plain
+        return asked
 
     def _solve(self, batched: Batched) -> Batched:
         assert self._plain
@@ -141,7 +142,7 @@ class ManySearch:
 
     def _answer_alone(self, number: int, origin: Origin, asked: Asked) -> None:
         try:
-            self._others[number] = self._search_one(self._snapshot, origin, asked.query, asked.cost, Statistics())
+            self._others[number] = self._search_one(self._snapshot, origin, asked, Statistics())
         except QueryError as error:
             self._fail(number, error)
 

@@ -20,18 +20,18 @@ Match = Callable[[str, float | None], MatchedWish]
 class WishMatcher:
     def __init__(self, stack: Stack, matcher: Matcher, mask: Callable[[Filters | None], Mask]) -> None:
         # The caches hold no reference back to this object, so that a replaced snapshot's memory is freed at once.
-        self._by_keyword = functools.lru_cache(maxsize=1 << 12)(functools.partial(match_keyword, stack, matcher))
+        self.by_keyword = functools.lru_cache(maxsize=1 << 12)(functools.partial(match_keyword, stack, matcher))
         ranking = functools.lru_cache(maxsize=8)(functools.partial(ranking_of, stack))
         # These hold a score for each of their places, so fewer are kept.
         self._by_fields = functools.lru_cache(maxsize=128)(
-            functools.partial(_match_fields, stack, matcher, self._by_keyword, ranking, mask)
+            functools.partial(_match_fields, stack, matcher, self.by_keyword, ranking, mask)
         )
 
     def match(self, query: Query) -> tuple[list[MatchedWish], list[str]]:
         """The query's wishes in the order given, and warnings about its words."""
         wishes, warnings, min_similarity = [], list(query.warnings), query.options.min_similarity
         for wish in query.wishes:
-            matched = self._by_keyword(wish.keyword, min_similarity) if wish.is_plain else None
+            matched = self.by_keyword(wish.keyword, min_similarity) if wish.is_plain else None
             if matched is None or matched.meaning.is_particular:
                 matched = self._by_fields(wish, min_similarity)
             wishes.append(matched)

@@ -57,7 +57,8 @@ class Matcher:
         self._remembered_meaning = functools.lru_cache(maxsize=1 << 12)(self._meaning_of_one)
         self.is_phrase = functools.lru_cache(maxsize=1 << 12)(self._is_phrase)
         self.reads_phrases = bool(getattr(self._scorer, "reads_phrases", False))
-        self._is_literal, self._has_name_words = getattr(self._scorer, "is_literal", False), has_name_words(places)
+        self._is_literal = bool(getattr(self._scorer, "is_literal", False))
+        self._has_name_words = has_name_words(places)
         self.gaps = functools.lru_cache(maxsize=64)(self._gaps)
 
     def with_places(self, places: Places) -> "Matcher":
@@ -96,15 +97,16 @@ class Matcher:
         order = order[(scores[order] > 0.0) & (scores[order] >= at_least)]
         return terms[order], np.minimum(scores[order], 1.0)
 
-    def meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
-        if " " in keyword and len(choices := alternatives(keyword, self.is_phrase)) > 1:
-            return any_of([self._meaning_here(choice, min_similarity) for choice in choices], _SUGGESTIONS)
-        return self._meaning_here(keyword, min_similarity)
+    @property
+    def goes_by_spelling(self) -> bool:
+        """Whether a keyword that is spelled like a term means all the places of that term, and no others."""
+        return self._is_literal and not self._has_name_words
 
-    def _meaning_here(self, keyword: str, min_similarity: float | None) -> Meaning:
-        """The meaning of one choice among these places."""
+    def meaning(self, keyword: str, min_similarity: float | None) -> Meaning:
         if self._is_literal and (terms := self._vocabulary.spelled(keyword)):
-            meaning = Meaning(tuple([Accepted(term, 1.0, "label") for term in terms]))
+            meaning = Meaning(tuple(Accepted(term, 1.0, "label") for term in terms))
+        elif len(choices := alternatives(keyword, self.is_phrase)) > 1:
+            return any_of([self.meaning(choice, min_similarity) for choice in choices], _SUGGESTIONS)
         else:
             meaning = self._remembered_meaning(keyword, min_similarity)
         return without_name_words(meaning, self._places, WINDOW) if self._has_name_words else meaning

@@ -34,7 +34,7 @@ def with_own_gaps(
     `quoting` has the sentences that stood in for attributes.
     """
     meaning, sources = matched.meaning, _with_trees(stack, matched)
-    rows = [places_in(source.block, source.tree.root) for source in sources if source.block]
+    rows = [places_in(source.block, source.root) for source in sources if source.block]
     matches = _distinct(stack, rows) if ranking else None
     if wish.place is not None:
         meaning = Meaning((_pinned(stack, wish, sources, rows),))
@@ -54,8 +54,8 @@ def with_own_gaps(
             np.putmask(gaps, similarity == 0, math.inf)
         if len(mask.hidden):
             np.putmask(gaps, mask.hidden[own], math.inf)
-        if source.block and len(own) and (scores := score_tree(source.block, source.tree.root, gaps)).least < math.inf:
-            kept.append(source._replace(scores=scores))
+        if source.block and len(own) and (scores := score_tree(source.block, source.root, gaps)).least < math.inf:
+            kept.append(source.with_scores(scores))
     warnings = (*meaning.warnings, *mask.warnings, *(ranking.warnings if ranking else ()))
     if relevance and not relevance.scores.any():
         warnings += (f"The description of every match for {quoted(wish.keyword)} denies what was asked.",)

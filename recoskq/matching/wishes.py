@@ -1,11 +1,13 @@
 """A wish together with the trees that hold its places."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import TypeAlias
 
 import numpy as np
 
-from recoskq.kernels.layout import Block, Tree, run_head, run_tail
+from recoskq.kernels.layout import Block, addresses_of, run_head, run_tail
 from recoskq.kernels.pack import pack
 from recoskq.kernels.scores import Scores
 from recoskq.live.layers import Stack
@@ -15,41 +17,55 @@ from recoskq.matching.relevance import Relevance
 from recoskq.matching.stray_conditions import refuse_stray_condition
 from recoskq.query.wish import Wish, plain_wish
 
+# An `Accepted`, or a plain tuple of its fields, which is quicker to make.
+AcceptedFields: TypeAlias = tuple[int, float, str, object]
 
-class Source(NamedTuple):
+_accepted, _run_head, _size = map(attrgetter, ("accepted", "run_head", "size"))
+
+
+@dataclass(slots=True)
+class Source:
     """The places that match a wish through one accepted term, or one layer's share of them.
 
-    They are a tree of `block`. An index with no block is asked for them instead, by its number of the term, which then
-    stands in `tree.root`. With `scores`, each has a gap of its own.
+    They are the tree `root` of `block`. An index with no block is asked for them instead, and `root` is then its number
+    of the term. With `scores`, each has a gap of its own.
     """
 
     accepted: Accepted
-    tree: Tree
     block: Block | None
+    root: int
     size: int
+    run_head: bytes
     scores: Scores | None = None
 
+    def with_scores(self, scores: Scores) -> "Source":
+        gap = 1.0 - self.accepted.score
+        head = run_head(gap, gap, scores.address, *addresses_of(self.block), self.root)
+        return Source(self.accepted, self.block, self.root, self.size, head, scores)
 
-class MatchedWish:
-    """A wish and its sources, best first, in one snapshot. It is remembered between searches.
 
-    If it has no sources, `meaning.reason` says why.
-    """
+@dataclass(slots=True, eq=False)
+class WishRuns:
+    """All that a plain query needs of a wish's matches. It is remembered between searches."""
 
-    __slots__ = ("is_single", "key", "meaning", "relevance", "run_heads", "size", "sources", "wish")
+    wish: Wish
+    key: str
+    size: int  # how many places the runs hold
+    accepted: tuple[AcceptedFields, ...]  # one for each run
+    run_heads: tuple[bytes, ...]  # with an empty one at the end, so that joining them with a tail gives whole runs
+
+
+class MatchedWish(WishRuns):
+    """A wish and its sources, best first, in one snapshot. If it has none, `meaning.reason` says why."""
+
+    __slots__ = ("meaning", "relevance", "sources")
 
     def __init__(
         self, wish: Wish, meaning: Meaning, sources: Sequence[Source], relevance: Relevance | None = None
     ) -> None:
-        self.relevance, self.is_single = relevance, wish.count == 1
-        self.wish, self.key, self.meaning, self.sources = wish, wish.key, meaning, sources
-        self.size, self.run_heads = 0, []
-        for source in sources:
-            gap, tree, scores = 1.0 - source.accepted.score, source.tree, source.scores.address if source.scores else 0
-            self.run_heads.append(run_head(gap, gap, scores, tree.points, tree.nodes, tree.root))
-            self.size += source.size
-        # Joining the heads with a tail then gives whole runs.
-        self.run_heads.append(b"")
+        heads, accepted = (*map(_run_head, sources), b""), tuple(map(_accepted, sources))
+        super().__init__(wish, wish.key, sum(map(_size, sources)), accepted, heads)
+        self.meaning, self.sources, self.relevance = meaning, sources, relevance
 
     def runs(self, keyword: int, count: int) -> bytes:
         """The bytes of a RUN for each source, where the wish is the `count` keywords from the one with that number."""
@@ -62,12 +78,10 @@ def asked_of_descriptions(wish: Wish, meaning: Meaning) -> list[str]:
 
 def match_keyword(stack: Stack, matcher: Matcher, keyword: str, min_similarity: float | None) -> MatchedWish:
     """The places that match a plain wish for the keyword."""
-    is_word = keyword.isalnum()
-    if not is_word:
-        refuse_stray_condition(keyword, stack)
+    refuse_stray_condition(keyword, stack)
     wish, meaning = plain_wish(keyword), matcher.meaning(keyword, min_similarity)
     assert wish is not None
-    if not is_word and ("," in keyword or ";" in keyword) and not matcher.is_phrase(keyword):
+    if ("," in keyword or ";" in keyword) and not matcher.is_phrase(keyword):
         warning = f'"{keyword}" is taken as one keyword. If it is several, give them apart.'
         meaning = meaning._replace(warnings=(warning, *meaning.warnings))
     return MatchedWish(wish, meaning, sources_of(stack, meaning.accepted))
@@ -77,16 +91,18 @@ def sources_of(stack: Stack, terms: Sequence[Accepted]) -> list[Source]:
     """A whole term's places are the index's own trees. Those of a part of a term are packed into a new block."""
     vocabulary, sources, block, root = stack.places.vocabulary, [], None, 0
     for accepted in terms:
-        if accepted.only is not None:
+        term, gap, only = accepted.term, 1.0 - accepted.score, accepted.only
+        if only is not None:
             block = block or _parts_of_terms(stack, terms)
-            sources.append(Source(accepted, Tree.of(block, root), block, len(accepted.only)))
+            sources.append(Source(accepted, block, root, len(only), run_head(gap, gap, 0, *addresses_of(block), root)))
             root += 1
             continue
         for layer in stack.layers:
             own = layer.places.vocabulary
-            term = accepted.term if own is vocabulary else own.numbers.get(vocabulary.terms[accepted.term])
-            if term is not None:
-                sources.append(Source(accepted, layer.tree(term), layer.block, layer.size(term)))
+            if (number := term if own is vocabulary else own.numbers.get(vocabulary.terms[term])) is not None:
+                offsets, (points, nodes) = layer.term_offsets, layer.addresses
+                size, head = offsets[number + 1] - offsets[number], run_head(gap, gap, 0, points, nodes, number)
+                sources.append(Source(accepted, layer.block, number, size, head))
     return sources
 
 

@@ -102,14 +102,17 @@ def as_wish(given: object) -> Wish | None:
     return Wish(**{name: value for name, value in given.items() if value is not None or name == "keyword"})
 
 
+_set = object.__setattr__
+
+
 @functools.lru_cache(maxsize=1 << 14)
 def plain_wish(keyword: str) -> Wish | None:
     """Most wishes are plain. Leaving their fields to the class's defaults saves microseconds for each new keyword."""
     if not (folded := _folded(keyword)):
         return None
     wish = object.__new__(Wish)
-    object.__setattr__(wish, "keyword", keyword.strip())
-    object.__setattr__(wish, "key", folded)
+    _set(wish, "keyword", keyword.strip())
+    _set(wish, "key", folded)
     return wish
 
 

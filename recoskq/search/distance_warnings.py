@@ -3,16 +3,15 @@
 import math
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import Any
 
 from recoskq.costs.formula import Formula
-from recoskq.costs.preparing import PreparedCost
 from recoskq.geometry.locator import FAR
 from recoskq.geometry.origin import Origin
 from recoskq.matching.wishes import MatchedWish
-from recoskq.query.options import Options
+from recoskq.search.asking import Asked
 from recoskq.search.filter import Servable
 from recoskq.search.nearby import nearby_places
-from recoskq.search.plain import Found
 from recoskq.search.problem import Priced, keywords_of
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot
@@ -51,16 +50,17 @@ def distance_warnings(
 
 
 def plain_distance_warnings(
-    snapshot: Snapshot, origin: Origin, options: Options, cost: PreparedCost, found: Found
+    snapshot: Snapshot, origin: Origin, asked: Asked, stops: list[tuple[Any, ...]]
 ) -> Sequence[str]:
     """The same for a group that the short way found. Nearly all are so near that there is nothing to look into."""
-    wishes, _, stops = found
+    options, cost = asked.query.options, asked.cost
     if max(map(_distance, stops)) <= min(FAR, _REMOTE * cost.scale):
         return origin.notes
     request, _ = snapshot.request(origin, options, cost, Statistics())
     # Only the stops are read.
     group = Group(Priced(0.0, (0.0, 0.0, 0.0), stops, 0.0), (), True, 0.0)
-    counts = [1] * len(wishes)
+    by_key = {each.key: each for each in snapshot.match(asked.query)[0]}
+    wishes, counts = [by_key[each.key] for each in asked.served], [1] * len(stops)
     servable = Servable(wishes, wishes, over_own_trees(snapshot.metric, request, wishes, counts), {})
     return distance_warnings(snapshot, request, servable, Outcome([group]), cost.scale, options.allow_far)
 

@@ -43,17 +43,17 @@ class IndexLookup:
         if self.has_block:
             return found, []
         parts, cut = [found], []
-        for run, (accepted, (_, _, term), block, size, _) in enumerate(layout.sources):
-            if block or (radii is not None and radii[run] < 0.0):
+        for run, source in enumerate(layout.sources):
+            if source.block or (radii is not None and radii[run] < 0.0):
                 continue
             radius = min(view.query["radius"][0], math.inf if radii is None else radii[run])
-            part = self._ask(request, term, most, radius)
-            cut += [run] if 0 < len(part) == most < size else []
+            part = self._ask(request, source.root, most, radius)
+            cut += [run] if 0 < len(part) == most < source.size else []
             usable = part["reach"] <= radius
             if len(view.hidden):
                 avoids = int(view.query["avoiding"][0]) >> int(view.runs["keyword"][run]) & 1
                 usable &= view.hidden[part["place"]] & (EXCLUDED | SHOWN * avoids) == 0
-            part["run"], part["charge"] = run, 1.0 - accepted.score
+            part["run"], part["charge"] = run, 1.0 - source.accepted.score
             parts.append(part[usable])
         # Naming the type spares NumPy comparing the fields of each part.
         return np.concatenate(parts, dtype=FOUND), cut

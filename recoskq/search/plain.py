@@ -6,8 +6,6 @@ One that has no group, or that takes the solver more than a few milliseconds, is
 
 import math
 import threading
-from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,22 +15,18 @@ from recoskq.costs.preparing import PreparedCost
 from recoskq.filters.masks import Mask
 from recoskq.kernels.appraise import STOP
 from recoskq.kernels.batch import RESULT, Batch
-from recoskq.kernels.layout import NO_ROWS, NOWHERE, QUERY, RUN, View, packer, run_tail
-from recoskq.limits import MAX_KEYWORDS
+from recoskq.kernels.layout import NO_ROWS, NOWHERE, QUERY, RUN, View, packer
 from recoskq.live.layers import Stack
-from recoskq.matching.wishes import MatchedWish
 from recoskq.parts.blame import Blame
 from recoskq.query.options import Options
 from recoskq.space import Point
 
-_RUN_TAILS = [run_tail(keyword, 1) for keyword in range(MAX_KEYWORDS)]
-
 _point_bytes, _rest_of_query = packer(QUERY, slice(3)).pack, packer(QUERY, slice(3, None)).pack
 _result_at, _stops_in = packer(RESULT).unpack_from, packer(STOP).iter_unpack
-_key, _sources, _run_heads, _is_single = map(attrgetter, ("key", "sources", "run_heads", "is_single"))
+_RESULT_SIZE, _STOP_SIZE = RESULT.itemsize, STOP.itemsize
 
-# The group of a plain query: the wishes that have a place, the fields of its RESULT, and those of a STOP for each wish.
-Found: TypeAlias = tuple[Sequence[MatchedWish], tuple[Any, ...], list[tuple[Any, ...]]]
+# The group of a plain query: the fields of its RESULT, and those of a STOP for each wish that is served.
+Found: TypeAlias = tuple[tuple[Any, ...], list[tuple[Any, ...]]]
 
 
 class Filled:
@@ -41,11 +35,11 @@ class Filled:
     def __init__(self, batch: Batch) -> None:
         self.batch, self._results, self._stops = batch, batch.results.view("B").data, batch.stops.view("B").data
 
-    def found(self, wishes: Sequence[MatchedWish], number: int, first_stop: int) -> Found | None:
+    def found(self, number: int, first_stop: int, end_stop: int) -> Found | None:
         """The group of that query, or None if the solver left it."""
-        result = _result_at(self._results, number * RESULT.itemsize)
-        stops = self._stops[first_stop * STOP.itemsize : (first_stop + len(wishes)) * STOP.itemsize]
-        return (wishes, result, [*_stops_in(stops)]) if result[0] else None
+        result = _result_at(self._results, number * _RESULT_SIZE)
+        stops = self._stops[first_stop * _STOP_SIZE : end_stop * _STOP_SIZE]
+        return (result, [*_stops_in(stops)]) if result[0] else None
 
 
 class _Scratch(threading.local):
@@ -81,13 +75,11 @@ class PlainSearch:
         self._rest_of_view = stack.places.space, NOWHERE, mask.hidden, *NO_ROWS
         self._by_keywords: dict[int, bytes] = {}
 
-    def solve(self, point: Point, asked: Sequence[MatchedWish]) -> Found | None:
+    def solve(self, point: Point, keywords: int, runs: bytes) -> Found | None:
         """None if the query is left to the general steps."""
-        if not (wishes := plain_wishes(asked)):
-            return None
         filled = _scratch.filled
-        self.fill(self.query(point, len(wishes)), plain_runs(wishes), filled.batch)
-        return filled.found(wishes, 0, 0)
+        self.fill(self.query(point, keywords), runs, filled.batch)
+        return filled.found(0, 0, keywords)
 
     def query(self, point: Point, keywords: int) -> bytes:
         """The bytes of a QUERY."""
@@ -98,16 +90,9 @@ class PlainSearch:
 
     def fill(self, queries: bytes, runs: bytes, batch: Batch) -> None:
         view = View(np.frombuffer(queries, QUERY), np.frombuffer(runs, RUN), *self._rest_of_view)
-        with self._blame:
+        try:
             self._solver.solve_batch(view, batch, self._unnamed, self._formula, self.time_limit)
-
-
-def plain_wishes(asked: Sequence[MatchedWish]) -> list[MatchedWish]:
-    """The wishes that have matches, in the order of their keys. It is empty if one wants several places."""
-    wishes = sorted(filter(_sources, asked), key=_key)
-    return wishes if all(map(_is_single, wishes)) else []
-
-
-def plain_runs(wishes: Sequence[MatchedWish]) -> bytes:
-    """The bytes of their RUNs."""
-    return b"".join(map(bytes.join, _RUN_TAILS, map(_run_heads, wishes)))
+        except BaseException:
+            # Entering the block only now saves each search a microsecond.
+            with self._blame:
+                raise

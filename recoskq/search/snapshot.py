@@ -18,6 +18,7 @@ from recoskq.live.layers import Stack
 from recoskq.matching.match import WishMatcher
 from recoskq.matching.matcher import Matcher
 from recoskq.matching.sentences import SentenceReader
+from recoskq.matching.simple_keywords import SimpleKeywords
 from recoskq.parts.blame import Blame
 from recoskq.parts.registry import Registry
 from recoskq.query.options import Filters, Options
@@ -48,7 +49,9 @@ class Snapshot:
         self.locator, self.lookup = Locator(self.places), IndexLookup(stack.layers[0], names["index"], metric)
         self._unfiltered = Mask(NOTHING_HIDDEN if stack.removed is None else stack.removed, ())
         self.mask = functools.lru_cache(maxsize=16)(functools.partial(_mask, stack, self._unfiltered))
-        self.match = WishMatcher(stack, matcher, self.mask).match
+        wish_matcher = WishMatcher(stack, matcher, self.mask)
+        self.match = wish_matcher.match
+        self.match_simple = SimpleKeywords(stack, matcher, wish_matcher.by_keyword).match
         self.read_sentence = SentenceReader(parts["parser"], names["parser"], stack, matcher).read
         self._time_limit: float = getattr(solver, "time_limit", math.inf)
         self._solves_batches = solves_batches(solver) and self.lookup.has_block and not metric.lazy

@@ -7,7 +7,7 @@ import numpy as np
 
 from recoskq.geometry.distance_cache import DistanceCache
 from recoskq.geometry.metric import Metric
-from recoskq.kernels.layout import NO_ROWS, NOTHING_HIDDEN, QUERY, RUN, Array, Tree, View, frozen, query_bytes
+from recoskq.kernels.layout import NO_ROWS, NOTHING_HIDDEN, QUERY, RUN, Array, View, addresses_of, frozen, query_bytes
 from recoskq.kernels.pack import pack
 from recoskq.kernels.scores import places_in, score_tree
 from recoskq.matching.wishes import MatchedWish, Source
@@ -84,7 +84,7 @@ def over_places(metric: Metric, request: Request, whole: Layout, found: Array, b
     block = pack(metric.places.space, places, offsets, distances.sites(places) if distances else None)
     origins, kept_alive = of_run[offsets[:-1]], list[object]([block])
     runs = whole.view.runs[origins]
-    runs["points"], runs["nodes"], _ = Tree.of(block, 0)
+    runs["points"], runs["nodes"] = addresses_of(block)
     runs["root"] = np.arange(len(runs))
     if by_charge:
         runs["charge"], runs["scores"] = charges[offsets[:-1]], 0
