@@ -178,7 +178,7 @@ def _width(text: str) -> int:
     # This import takes a twentieth of a whole command's time.
     from wcwidth import wcswidth
 
-    return wcswidth(text)
+    return int(wcswidth(text))
 
 
 def _cut(cell: str) -> str:

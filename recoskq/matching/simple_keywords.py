@@ -40,7 +40,7 @@ def _runs_of(layer: Layer | None, by_keyword: Match, keyword: str, min_similarit
     """If a layer is given, a keyword that is spelled like one of its terms is that term's tree."""
     if (wish := plain_wish(keyword)) is None:
         return None
-    if layer and len(terms := layer.places.vocabulary.spellings.get(wish.key, ())) == 1:
+    if layer and len(terms := layer.places.vocabulary.spellings.get(wish.key, [])) == 1:
         term, offsets, (points, nodes) = terms[0], layer.term_offsets, layer.addresses
         size, head = offsets[term + 1] - offsets[term], run_head(0.0, 0.0, 0, points, nodes, term)
         return WishRuns(wish, wish.key, size, ((term, 1.0, "label", None),), (head, b""))

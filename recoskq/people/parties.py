@@ -37,7 +37,7 @@ class Parties:
     """Parties of one size, as columns. The most promising are first, and those that tie keep the order given."""
 
     def __init__(self, least_missing: ArrayLike, least_costs: ArrayLike, members: ArrayLike) -> None:
-        order = np.lexsort((least_costs, least_missing))
+        order = np.lexsort(np.array([least_costs, least_missing]))
         self.least_missing, self.least_costs = np.take(least_missing, order), np.take(least_costs, order)
         self.members = np.take(members, order, axis=0)
 

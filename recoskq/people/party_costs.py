@@ -22,9 +22,9 @@ from recoskq.kernels.batch import RESULT, Batch
 from recoskq.kernels.layout import QUERY, RUN, Array, frozen
 from recoskq.matching.wishes import MatchedWish
 from recoskq.people.parties import Member, Parties, Party, of_pairs, pooled
+from recoskq.search.asking import plain_runs
 from recoskq.search.diverse import best_groups
 from recoskq.search.filter import Servable, filter_wishes, is_read_in_place
-from recoskq.search.plain import plain_runs
 from recoskq.search.protocol import solves_batches
 from recoskq.search.request import Request
 from recoskq.search.snapshot import Snapshot

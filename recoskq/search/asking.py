@@ -15,7 +15,7 @@ from recoskq.search.snapshot import Snapshot
 
 _RUN_TAILS = [run_tail(keyword, 1) for keyword in range(MAX_KEYWORDS)]
 
-_key, _wish = attrgetter("key"), attrgetter("wish")
+_key, _wish, _accepted, _run_heads = map(attrgetter, ("key", "wish", "accepted", "run_heads"))
 
 
 @dataclass(slots=True)
@@ -52,9 +52,11 @@ def ask(snapshot: Snapshot, checker: OptionChecker, keywords: object, options: O
         if not given or any(each.wish.count > 1 for each in given):
             return Asked(query, cost)
     # Sorted, so that the order of the keywords cannot choose among groups that cost the same.
-    served, runs = sorted(given, key=_key), b""
-    accepted: list[AcceptedFields] = []
-    for each, tail in zip(served, _RUN_TAILS):  # noqa: B905
-        accepted += each.accepted
-        runs += tail.join(each.run_heads)
-    return Asked(query, cost, plain, given, served, accepted, runs, matched, warnings)
+    served = sorted(given, key=_key)
+    accepted = sum(map(_accepted, served), ())
+    return Asked(query, cost, plain, given, served, accepted, plain_runs(served), matched, warnings)
+
+
+def plain_runs(wishes: Sequence[WishRuns]) -> bytes:
+    """The bytes of their RUNs, where each wish wants one place."""
+    return b"".join(map(bytes.join, _RUN_TAILS, map(_run_heads, wishes)))
