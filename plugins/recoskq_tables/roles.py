@@ -87,7 +87,7 @@ def _id(sample: Sample, free: list[str], is_osm: bool) -> list[str]:
 
 def _numbering(sample: Sample) -> list[str]:
     """A first column such as `N°` or `#`. Further along, or before a street, that is a house's number."""
-    first, second = [*sample.titles, ""][:2]
+    first, second = [*sample.titles, "", ""][:2]
     return [first] if numbers_rows(first, second) and _is_unique(sample.columns[first]) else []
 
 

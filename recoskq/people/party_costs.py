@@ -49,7 +49,9 @@ class PartyCosts:
     def in_order(self, parties: Parties) -> Iterator[Party]:
         """The parties with their bounds raised, again in order. The work is done as they are asked for."""
         request, raised = self._request, list[Party]()
-        if len(parties) > math.comb(len(self._members), 2) and self._pairs_bound_parties():
+        # The pairs are searched too, so they pay only where they are fewer than the parties.
+        has_many = parties.members.shape[1] > 2 and len(parties) > math.comb(len(self._members), 2)
+        if has_many and self._pairs_bound_parties():
             parties = self._raised_by_pairs(parties)
         if not self._is_plain(request):
             yield from parties

@@ -195,7 +195,7 @@ def test_people_are_shown():
     ana, bo = answer.to_dict()["people"]
     assert (ana["matches"][0]["place"]["id"], ana["distance"], bo["served"]) == ("1", 5, False)
     assert answer.to_csv().splitlines()[1].startswith("0,1,a,Ana,1,")
-    assert [feature["properties"]["kind"] for feature in answer.to_geojson()["features"]] == ["stop"]
+    assert [feature["properties"]["kind"] for feature in answer.to_geojson()["features"]] == ["stop", "way_there"]
 
 
 @pytest.mark.parametrize("keywords", [["a", "b"], ["none"]])

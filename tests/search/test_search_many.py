@@ -167,3 +167,18 @@ def test_no_queries_give_empty_columns_and_a_column_of_options_is_reported(helsi
     answers = helsinki.search_many(pd.DataFrame({"keywords": [], "radius": []}), **AT)
     assert (len(answers), len(answers.columns["cost"]), len(answers.match_columns["id"])) == (0, 0, 0)
     assert "ignored the columns radius" in caplog.text
+
+
+@pytest.mark.parametrize("similarity", ["exact", "hybrid:model=none"])
+def test_simple_keywords_get_the_answers_of_the_general_matching(similarity, monkeypatch):
+    asked = [["cafe", "Museum", "cuisine=sushi"], [" park ", "BAR"], ["cafe", "Cafe"], ["cafe", "zzz"], ["bar, pub"]]
+    short = [recoskq.Engine("helsinki", similarity=similarity).search(keywords, **AT) for keywords in asked]
+    monkeypatch.setattr("recoskq.matching.simple_keywords.SimpleKeywords.match", lambda *_: None)
+    engine = recoskq.Engine("helsinki", similarity=similarity)
+    assert [answer.to_dict() for answer in short] == [engine.search(keywords, **AT).to_dict() for keywords in asked]
+
+
+def test_an_option_that_the_cost_ignores_is_named_as_in_a_single_search():
+    engine, options = planar_engine(*STREET), {"x": 0, "y": 0, "cost": "type1", "end": "start"}
+    (warning,) = engine.search_many([["cafe"]], **options)[0].warnings
+    assert "plans no trip" in warning and [warning] == engine.search(["cafe"], **options).warnings
