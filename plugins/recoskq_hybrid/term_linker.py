@@ -51,8 +51,13 @@ class Linker:
             return Links(
                 own, loose=" " not in phrase and (self._is_loose(phrase, own[0]) or self._is_chance(label, own[0]))
             )
+        # What is left of a label now has too many senses to be sure of, so it counts only as a category.
+        named = [] if " " in phrase or phrase in LOOSE_HEADS else self._lexicon.named(phrase)
+        if own := [concept for concept in named if self._is_tag_value(phrase, concept)]:
+            return Links(own, loose=True)
         names = [*shorter_names(label), *self._synonyms(phrase)]
         listed = list(dict.fromkeys(concept for name in names for concept in self._of_words(name)))
+        listed = listed or [concept for concept in named if self._shares_a_sense(phrase, concept)]
         broader = self._broader.kinds(phrase)
         # A German word in -en may be a town, such as "Neuenkirchen", so its link is loose.
         return Links((), listed, broader, bool(listed) or phrase.endswith("en")) if listed or broader else _NONE
@@ -112,6 +117,16 @@ class Linker:
         # A word that ends the name, as "church" does "christian church", may have one sense more.
         ends_name = name.split()[-1] in set(forms(term)) - LOOSE_HEADS
         return len(self._wordnet.senses(term)) < MANY_SENSES - (not ends_name)
+
+    def _is_tag_value(self, word: str, concept: int) -> bool:
+        """Whether OpenStreetMap calls the kind so, as in `shop=toys`. Spreadsheets name their categories alike."""
+        tags = (tag.partition("=") for tag in self._lexicon.ontology.notations(concept))
+        return any(key in _KIND_KEYS and value in forms(word) for key, _, value in tags)
+
+    def _shares_a_sense(self, word: str, concept: int) -> bool:
+        """Whether the word can mean such a place itself, as "market" can a marketplace, and "mass" cannot a church."""
+        own_senses = set(self._wordnet.senses(self._lexicon.short_name(concept)))
+        return self._lexicon.is_kind(concept) and not own_senses.isdisjoint(self._wordnet.senses(word))
 
     def _is_loose(self, word: str, concept: int) -> bool:
         """Whether the word suggests the concept only as a category. In a name, "Baker" does not mean a bakery."""

@@ -161,3 +161,21 @@ def test_a_church_comes_before_a_congregations_rooms(search, church):
     for keyword in ("church", "iglesia"):
         assert found(search([keyword], [rooms, (*church, *worship)], scale=2)) == [church[0]]
         assert [match.similarity for match in search([keyword], [rooms]).matches] == [1]
+
+
+@pytest.mark.parametrize(
+    ("keyword", "category"),
+    [
+        ("restroom", "Toilets"),
+        ("librería", "Books"),
+        ("kids", "Toys"),
+        ("art gallery", "Gallery"),
+        ("sights", "Attraction"),
+        ("marketplace", "Market"),
+        ("waterfall", "Falls"),
+    ],
+)
+def test_a_word_with_many_senses_means_the_kind_as_a_category_but_not_in_a_name(search, keyword, category):
+    assert found(search([keyword], [("Near", "bakery"), ("Far", category)])) == ["Far"]
+    named = search([keyword], [("Near", "bakery"), (f"Smith {category}", "smith", category.lower())])
+    assert not {match.how for match in named.matches} & {"label", "narrower", "theme"}
