@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recoskq.geometry.origin import Origin
-from recoskq.people.parties import Member, Parties, pooled
+from recoskq.people.parties import Member, Parties, each_alone, pooled, possible_parties, refuse_too_many
 from recoskq.people.party_costs import PartyCosts
 from recoskq.people.party_pruning import PartyPruner
 from recoskq.search.diverse import best_groups
@@ -33,10 +33,27 @@ class Chosen(NamedTuple):
 
     choices: list[Choice]
     unproved: float
-    serves_everyone: bool = True  # whether each person of the party has a match
+    alone: Sequence[Servable]  # with `at_least`: what each person could get alone
+    is_found: bool = True  # whether some party counted
 
 
-def choose(
+def choose_party(snapshot: Snapshot, request: Request, members: Sequence[Member], size: int | None) -> Chosen:
+    """Everyone, or that many people who each get a place. If there are no such people, as many as possible."""
+    averaged, unproved = request.origin.averaged, math.inf
+    if size is None:
+        return _choose(snapshot, request, members, Parties([0], [0.0], [range(len(members))]), averaged, [])
+    while True:
+        alone = each_alone(snapshot, request, members, size, averaged)
+        parties = possible_parties(snapshot, request, members, alone, size, averaged)
+        chosen, size = _choose(snapshot, request, members, parties, averaged, alone), parties.members.shape[1] - 1
+        if chosen.is_found or not size or not any(own.wishes for own in alone):
+            return chosen._replace(unproved=min(unproved, chosen.unproved))
+        if size > 1 and request.clock.is_late():
+            # One person is quick to serve, though a larger party would win at any cost.
+            size, unproved = 1, request.cost.least_price(0.0)
+
+
+def _choose(
     snapshot: Snapshot,
     request: Request,
     members: Sequence[Member],
@@ -45,6 +62,7 @@ def choose(
     alone: Sequence[Servable],
 ) -> Chosen:
     """With `at_least`, `alone` has what each person could get, and a party counts only if each of them gets a place."""
+    refuse_too_many(members, parties)
     best: list[Choice] = []
     fewest_missing = cutoff = unproved = math.inf
     first = pruner = None
@@ -84,10 +102,10 @@ def choose(
         best = _cheapest_distinct(best + found, request.top) if best else found
         cutoff = _cost(best[-1]) if len(best) == request.top else math.inf
     if best:
-        return Chosen(best, unproved)
+        return Chosen(best, unproved, alone)
     assert first
     outcome = best_groups(snapshot, *first[1:]) if strict else outcome
-    return Chosen([Choice(*first, outcome, 0)], unproved, serves_everyone=not outcome.groups)
+    return Chosen([Choice(*first, outcome, 0)], unproved, alone, is_found=False)
 
 
 def _missing(servable: Servable, party: Sequence[Member], strict: bool) -> float:

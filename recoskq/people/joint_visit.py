@@ -13,10 +13,9 @@ from recoskq.costs.preparing import OptionChecker
 from recoskq.errors import QueryError, quoted
 from recoskq.geometry.metric import Metric
 from recoskq.geometry.origin import Origin
-from recoskq.limits import MAX_KEYWORDS
 from recoskq.matching.wishes import MatchedWish
-from recoskq.people.choosing import Choice, choose
-from recoskq.people.parties import Member, Parties, each_alone, pooled, possible_parties, too_few_people
+from recoskq.people.choosing import Choice, choose_party
+from recoskq.people.parties import Member, pooled, too_few_people
 from recoskq.query.options import GroupOptions, Options
 from recoskq.query.person import Person, checked_people
 from recoskq.query.query import Query, make_query
@@ -40,16 +39,10 @@ def search_together(
     cost = checker.suited(cost, options, [each.wish for each in pooled(members)])
     everyone = Origin.of([member.origin for member in members], averaged)
     request, general = snapshot.request(everyone, options, cost, statistics)
-    parties, alone = Parties([0], [0.0], [range(len(members))]), list[Servable]()
-    if size is not None:
-        alone = each_alone(snapshot, request, members, size, averaged)
-        parties = possible_parties(snapshot, request, members, alone, size, averaged)
-        warnings += too_few_people(members, alone, size)
-    _refuse_too_many(members, parties)
-    choices, unproved, serves_everyone = choose(snapshot, request, members, parties, averaged, alone)
+    choices, unproved, alone, _ = choose_party(snapshot, request, members, size)
     first = choices[0]
-    if not serves_everyone:
-        warnings.append("No group that all of the people chosen can use has a match for each of them.")
+    if size is not None:
+        warnings += too_few_people(members, alone, size, len(first.party) if first.outcome.groups else 0)
     if options.diverse and first.outcome.groups:
         outcome = diversify(snapshot, first.request, first.servable, first.outcome, options.top)
         choices = [first._replace(outcome=outcome, rank=rank) for rank in range(len(outcome.groups))]
@@ -109,14 +102,6 @@ def _members(snapshot: Snapshot, persons: list[Person], options: Options) -> tup
     return members, list(
         dict.fromkeys(note if shared[note] == len(members) else f"For {name}: {note}" for name, note in notes)
     )
-
-
-def _refuse_too_many(members: Sequence[Member], parties: Parties) -> None:
-    def places_for(party: Sequence[int]) -> int:
-        return sum(wish.wish.count for wish in pooled(members[number] for number in party))
-
-    if places_for(range(len(members))) > MAX_KEYWORDS < (most := max(places_for(party.members) for party in parties)):
-        raise QueryError(f"Together there are {most} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
 
 
 def _answer(

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from recoskq.errors import QueryError, listed, quoted
 from recoskq.geometry.origin import Origin
 from recoskq.kernels.layout import Array
-from recoskq.limits import MAX_PEOPLE_TO_CHOOSE_FROM
+from recoskq.limits import MAX_KEYWORDS, MAX_PEOPLE_TO_CHOOSE_FROM
 from recoskq.matching.wishes import MatchedWish
 from recoskq.search.filter import Servable, filter_wishes
 from recoskq.search.request import Request
@@ -97,16 +97,30 @@ def possible_parties(
     # Whatever the place, two people's distances from it add up to at least their own distance.
     twice = apart.sum(axis=1) / max(apart.shape[1], 1) if averaged else apart.max(axis=1, initial=0.0)
     reaches = snapshot.metric.factor * twice / 2 * (1.0 - 1e-9)
-    return Parties(missing, list(map(request.cost.least_price, reaches.tolist())), numbers)
+    # If all are too far apart, one party stays, for an answer that says why it gets nothing.
+    kept = reaches <= max(request.radius, reaches.min())
+    return Parties(missing[kept], list(map(request.cost.least_price, reaches[kept].tolist())), numbers[kept])
 
 
-def too_few_people(members: Sequence[Member], alone: Sequence[Servable], size: int) -> list[str]:
-    """A warning, if fewer than that many have a match."""
+def refuse_too_many(members: Sequence[Member], parties: Parties) -> None:
+    def places_for(party: Sequence[int]) -> int:
+        return sum(wish.wish.count for wish in pooled(members[number] for number in party))
+
+    if places_for(range(len(members))) > MAX_KEYWORDS < (most := max(places_for(party.members) for party in parties)):
+        raise QueryError(f"Together there are {most} keywords, past the limit of {MAX_KEYWORDS}. Drop some.")
+
+
+def too_few_people(members: Sequence[Member], alone: Sequence[Servable], size: int, served: int) -> list[str]:
+    """A warning, if fewer than `size` are served."""
+    if served >= size:
+        return []
     unable = [
         f"{member.name} ({own.reason(own.asked[0])})"
         for member, own in zip(members, alone, strict=True)
         if not own.wishes
     ]
-    if (able := len(members) - len(unable)) >= size:
-        return []
-    return [f"Only {able} of the people can be served, not {size}. There is no match for {listed(unable)}."]
+    warning = f"Only {served} of the people can be served, not {size}."
+    warning += f" There is no match for {listed(unable)}." if unable else ""
+    if 0 < served < len(members) - len(unable):
+        warning += " No larger party was found in which each has a match that all can get to."
+    return [warning]

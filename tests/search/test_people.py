@@ -158,6 +158,35 @@ def test_under_the_mean_one_person_may_be_beyond_the_radius():
     assert ([visit.served for visit in answer.people], answer.warnings) == ([True, True], [])
 
 
+@pytest.mark.parametrize("aggregate", ["max", "mean"])
+def test_if_no_party_of_that_size_can_be_served_the_largest_one_is(aggregate):
+    smaller = 0
+    for seed in range(12):
+        case = random_case(f"fewer {seed}", places=(8, 16), keywords=(2, 4))
+        people, engine = random_people(case, seed, 5)[1], case.engine()
+        options = {"aggregate": aggregate, "radius": 1 + seed % 4, "min_similarity": 0.3}
+        ranks = []
+        for size in range(1, 5):
+            for party in itertools.combinations(people, size):
+                own = engine.search_group(party, **options)
+                if all(visit.matches for visit in own.people):
+                    ranks.append((-size, sum(len(visit.unmatched) for visit in own.people), own.cost))
+        answer = engine.search_group(people, at_least=4, **options)
+        served = [visit for visit in answer.people if visit.served]
+        rank = -len(served), sum(len(visit.unmatched) for visit in served), answer.cost
+        assert rank == pytest.approx(min(ranks)) if ranks else answer.status == "no_match"
+        assert any(f"Only {len(served)} of the people" in warning for warning in answer.warnings) == (len(served) < 4)
+        smaller += 0 < len(served) < 4
+    assert smaller > 3
+
+
+def test_one_person_is_served_with_no_proof_if_the_time_ends_before_a_party_is_found():
+    engine = planar_engine((0, 0, "zoo"), (9, 0, "zoo"), (20, 0, "zoo"))
+    people = [Person(["zoo"], x=x, y=1) for x in (0, 9, 20)]
+    answer = engine.search_group(people, at_least=3, radius=2, time_limit=0)
+    assert (answer.status, sum(visit.served for visit in answer.people)) == ("approximate", 1)
+
+
 def test_a_choice_cut_short_says_so():
     engine = planar_engine((9, 0, "zoo"), (0, 1, "park"))
     answer = engine.search_group([Person(["zoo"], x=0, y=0), Person(["park"], x=0, y=0)], at_least=1, time_limit=0)
