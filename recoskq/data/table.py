@@ -12,7 +12,8 @@ from recoskq.space import axes, position_fault
 from recoskq.text import fold
 
 _SYNONYMS = {"latitude": "lat", "longitude": "lon", "lng": "lon", "long": "lon", "keyword": "keywords"}
-_KNOWN = ("id", "name", "lat", "lon", "x", "y", "keywords")
+_KNOWN = ("id", "name", "lat", "lon", "x", "y", "at", "keywords")
+_NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet", ".arrow", ".feather")
 
 
 class Row(NamedTuple):
@@ -21,27 +22,34 @@ class Row(NamedTuple):
     name: str
     first: str  # the latitude or x, as written
     second: str
-    keywords: list[str]
+    at: str  # the position's name, which counts only if those are blank
+    wishes: str  # the cell of the column `keywords`
     others: dict[str, str]
     fault: str | None  # why the cells do not fit the header
+
+    @property
+    def keywords(self) -> list[str]:
+        return [word for word in map(str.strip, self.wishes.split(";")) if word]
 
 
 class Table:
     """A CSV file of queries, compressed or not. Iterating gives its rows; `planar` says whether they hold x and y."""
 
     def __init__(self, path: str | os.PathLike[str], planar: bool) -> None:
+        if os.fspath(path).lower().endswith(_NOT_TEXT):
+            raise DataError(f"{quoted(os.fspath(path))} is no CSV file, as this table must be. Save it as CSV.")
         self._file = Delimited(TextFile(path), _is_header)
         self.shown, self.titles = self._file.shown, self._file.header.titles
         if not self._file.header.fit:
             raise DataError(
                 f"{self.shown} {self._file.beginning}. "
-                "It needs a header with the columns lat, lon (or x, y) and keywords."
+                "It needs a header with the column keywords, and lat and lon, x and y, or at."
             )
         self._columns = self._name_columns(self.titles)
         has_degrees, has_plane = (
             {first, second} <= self._columns.keys() for first, second in (("lat", "lon"), ("x", "y"))
         )
-        self.planar = has_plane and (planar or not has_degrees)
+        self.planar = (has_plane and planar) or (not has_degrees and (has_plane or planar))
         if self.planar and not planar:
             raise DataError(
                 f"{self.shown} has the columns x and y. If they are on a plane, add --planar (planar=True). "
@@ -57,7 +65,7 @@ class Table:
         return {name: column for column, name in enumerate(names) if name in _KNOWN}
 
     def __iter__(self) -> Iterator[Row]:
-        roles = ("id", "name", *(("x", "y") if self.planar else ("lat", "lon")), "keywords")
+        roles = ("id", "name", *(("x", "y") if self.planar else ("lat", "lon")), "at", "keywords")
         # A column that the file lacks reads the cell that is added to each row: its number for the id, or a blank.
         used = [self._columns.get(role, -2 if role == "id" else -1) for role in roles]
         others = [(column, title) for column, title in enumerate(self.titles) if title and column not in used]
@@ -66,11 +74,14 @@ class Table:
             for line, *cells in zip(lines, *columns, strict=True):
                 count += 1
                 cells += [str(count), ""]
-                id_, name, first, second, listing = (cells[column] for column in used)
-                keywords = [word for word in map(str.strip, listing.split(";")) if word]
+                id_, name, first, second, at, wishes = (cells[column] for column in used)
                 rest = {title: cells[column] for column, title in others if cells[column]}
                 fault = f"{faults[line]}. {advice}" if line in faults else None
-                yield Row(line, id_, name, first, second, keywords, rest, fault)
+                yield Row(line, id_, name, first, second, at, wishes, rest, fault)
+
+    def where(self, row: Row) -> tuple[float, float] | str:
+        """The row's `position`, or its `at` if it has only that."""
+        return row.at if row.at and not (row.first or row.second or row.fault) else self.position(row)
 
     def position(self, row: Row) -> tuple[float, float]:
         """The row's `(lat, lon)` or `(x, y)`, or `DataError` if the row is faulty."""
@@ -98,7 +109,7 @@ class Table:
 
 def _is_header(titles: list[str]) -> bool:
     names = set(map(column_name, titles))
-    return "keywords" in names and ({"lat", "lon"} <= names or {"x", "y"} <= names)
+    return "keywords" in names and any(columns <= names for columns in ({"lat", "lon"}, {"x", "y"}, {"at"}))
 
 
 def column_name(title: str) -> str:

@@ -104,7 +104,7 @@ class Locator:
         ):
             raise PositionError(
                 f"The position {lat:.12g},{lon:.12g} is over 100 km from every place, and looks swapped: latitude "
-                f"comes first. Use --at {lon:.12g},{lat:.12g} (lat={lon:.12g}, lon={lat:.12g}), "
+                f"comes first. Give {lon:.12g},{lat:.12g} (lat={lon:.12g}, lon={lat:.12g}), "
                 "or insist with --allow-far (allow_far=True). If the position is right, the data has them swapped.",
                 [{"name": f"{lon:.12g}, {lat:.12g}", "about": "", "at": f"{lon:.12g},{lat:.12g}"}],
             )

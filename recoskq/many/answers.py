@@ -1,7 +1,9 @@
 """What `Engine.search_many` returns."""
 
 import functools
+import logging
 import operator
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, overload
 
@@ -9,7 +11,7 @@ import numpy as np
 
 from recoskq.answer import Answer, plain_answer
 from recoskq.data.places import Places
-from recoskq.errors import QueryError
+from recoskq.errors import QueryError, quoted
 from recoskq.geometry.origin import Origin
 from recoskq.kernels.batch import RESULT
 from recoskq.kernels.layout import Array
@@ -20,6 +22,9 @@ from recoskq.search.plain import Filled
 from recoskq.search.snapshot import Snapshot
 from recoskq.space import arguments_of
 from recoskq.statistics import Statistics
+from recoskq.text import printable
+
+_MOST_LOGGED = 3
 
 _keyword = operator.attrgetter("wish.keyword")
 
@@ -74,11 +79,14 @@ class Answers(Sequence[Answer]):
     def __getitem__(self, number: int | slice) -> Answer | list[Answer]:
         if isinstance(number, slice):
             return [self[each] for each in range(len(self))[number]]
-        if not -len(self) <= number < len(self):
+        if not -len(self) <= operator.index(number) < len(self):
             raise IndexError(f"There is no query {number}. There are {len(self):,}, numbered from 0.")
         number = operator.index(number) % len(self)
         if number in self.errors:
-            raise self.errors[number]
+            raise QueryError(
+                f"The query {quoted(self._ids[number])} has no answer. {self.errors[number]} "
+                "Skip the numbers that are in answers.errors."
+            ) from self.errors[number]
         if number in self._others:
             return self._others[number]
         (_, origins, wanted, first_stops, filled), index = self._homes[number]
@@ -97,6 +105,7 @@ class Answers(Sequence[Answer]):
 
         `unmatched` lists the keywords that got no place or too few, with `;` between them.
         """
+        self._log_warnings()
         results, numbers = np.zeros(len(self), RESULT), ("cost", "lower_bound", *Parts._fields)
         unmatched = np.full(len(self), "", object)
         for batched in self._batches:
@@ -112,6 +121,16 @@ class Answers(Sequence[Answer]):
             for name, value in zip(numbers, (answer.cost, answer.lower_bound, *(answer.parts or ())), strict=False):
                 columns[name][number] = value
         return {"id": self._id_column, "status": status, **columns, "unmatched": unmatched}
+
+    def _log_warnings(self) -> None:
+        """The columns have no room for warnings, and one such as a mistyped filter can explain them all."""
+        counts = Counter(warning for answer in self._others.values() for warning in answer.warnings)
+        for batched in self._batches:
+            for number, asked in zip(batched.numbers, batched.asked, strict=True):
+                if asked.plain and (asked.warnings or asked.plain.warnings) and number not in self._others:
+                    counts.update([*asked.warnings, *asked.plain.warnings])
+        for warning, count in counts.most_common(_MOST_LOGGED):
+            logging.getLogger("recoskq").warning("In %s of %s queries: %s", count, len(self), printable(warning))
 
     @functools.cached_property
     def _id_column(self) -> Array:

@@ -11,7 +11,7 @@ from recoskq.query.declaration import options_in
 from recoskq.query.options import POSITION, Options
 from recoskq.query.query import Query
 from recoskq.query.wish import Wish
-from recoskq.query.wish_text import read_cell, read_sentence
+from recoskq.query.wish_text import read_cell
 
 _KNOWN = ("id", "keywords", *POSITION)
 
@@ -48,10 +48,8 @@ def read_queries(queries: Any, position: Mapping[str, Any], planar: bool) -> Que
 
 
 def keywords_in(cell: Any) -> Any:
-    """What `search` would take for a cell. A text with `;` is a list of keywords, as in a batch's file."""
-    if not isinstance(cell, str):
-        return [] if _is_missing(cell) else cell
-    return read_cell([word for word in map(str.strip, cell.split(";")) if word]) if ";" in cell else read_sentence(cell)
+    """What `search` would take for a cell."""
+    return read_cell(cell) if isinstance(cell, str) else [] if _is_missing(cell) else cell
 
 
 def option_titles(titles: Iterable[str]) -> list[str]:

@@ -5,7 +5,9 @@ import re
 from recoskq.errors import QueryError, quoted
 from recoskq.filters.columns import missing_attribute
 from recoskq.live.layers import Stack
+from recoskq.query.declaration import options_in
 from recoskq.query.where import SIGN
+from recoskq.query.wish import Wish
 
 # A text with a space after its colon, or with no colon, is a sentence if more words follow the condition.
 _STRAY = re.compile(
@@ -22,6 +24,11 @@ def refuse_stray_condition(text: str, stack: Stack) -> None:
         if not (found := _STRAY.fullmatch(part)) or stack.places.vocabulary.spelled(part):
             continue
         keyword, condition, key = found.group("keyword", "condition", "key")
+        if keyword and found["sign"] == "=" and key in options_in(Wish):
+            raise QueryError(
+                f"{quoted(part)} gives a wish's field as a command line or a table would. In Python and JSON, write a "
+                'wish like {"keyword": "museum", "count": 2}.'
+            )
         if found["sign"] == "=" and not (
             keyword and missing_attribute(stack, f"{keyword}:{key}") and not missing_attribute(stack, key)
         ):

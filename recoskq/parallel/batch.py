@@ -14,11 +14,10 @@ from recoskq.answer import Answer
 from recoskq.data.sources import load
 from recoskq.data.table import Table
 from recoskq.engine import Engine
-from recoskq.errors import DataError, QueryError
+from recoskq.errors import DataError
 from recoskq.parallel import spread
 from recoskq.parallel.shared_index import parts_in, shared
 from recoskq.parts.specs import anchored, anchored_spec
-from recoskq.query.wish_text import read_cell
 from recoskq.space import arguments_of
 
 # A task should take about this many seconds: long beside the cost of sending it, short for whoever reads the lines.
@@ -33,8 +32,9 @@ codecs.register_error(_AS_JSON, lambda error: (json.dumps(error.object[error.sta
 class _Query(NamedTuple):
     id: str
     line: int
-    keywords: list[str]
-    position: tuple[float, float] | str  # or what is wrong with the row
+    keywords: str
+    where: tuple[float, float] | str  # a position, or its name
+    fault: str | None = None
 
 
 class Lines(NamedTuple):
@@ -73,25 +73,18 @@ class _Answerer:
     def _search(self, queries: list[_Query]) -> list[Answer | str]:
         """Each row's answer, or what is wrong with it."""
         _, options, shown, _ = self._arguments
-        results: dict[int, Answer | str] = {}
-        columns: dict[str, list[Any]] = {name: [] for name in ("id", "keywords", *self._axes)}
-        for number, query in enumerate(queries):
-            if isinstance(query.position, str):
-                results[number] = query.position
-                continue
-            try:
-                cells = number, read_cell(query.keywords), *query.position
-            except QueryError as error:
-                results[number] = f"{shown}, line {query.line}: {error}"
-                continue
-            for column, cell in zip(columns.values(), cells, strict=True):
-                column.append(cell)
+        sound = [query for query in queries if not query.fault]
+        positions = [(None, None, each.where) if isinstance(each.where, str) else (*each.where, None) for each in sound]
+        columns = {name: [each[column] for each in positions] for column, name in enumerate((*self._axes, "at"))}
         # The batch has a process for each core.
-        answers = self._engine.search_many(columns, workers=1, keep_errors=True, **options)
-        for row, number in enumerate(columns["id"]):
-            fault = answers.errors.get(row)
-            results[number] = f"{shown}, line {queries[number].line}: {fault}" if fault else answers[row]
-        return [results[number] for number in range(len(queries))]
+        answers = self._engine.search_many(
+            {"keywords": [query.keywords for query in sound], **columns}, workers=1, keep_errors=True, **options
+        )
+        results = (
+            f"{shown}, line {query.line}: {answers.errors[row]}" if row in answers.errors else answers[row]
+            for row, query in enumerate(sound)
+        )
+        return [query.fault or next(results) for query in queries]
 
 
 class _Remote(NamedTuple):
@@ -153,7 +146,6 @@ def _encode(described: dict[str, Any]) -> str:
 def _queries(table: Table) -> Iterator[_Query]:
     for row in table:
         try:
-            position: tuple[float, float] | str = table.position(row)
+            yield _Query(row.id, row.line, row.wishes, table.where(row))
         except DataError as error:
-            position = str(error)
-        yield _Query(row.id, row.line, row.keywords, position)
+            yield _Query(row.id, row.line, row.wishes, "", str(error))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from recoskq.errors import QueryError
-from recoskq.limits import MAX_COORDINATE, MAX_PEOPLE, MAX_TOP
+from recoskq.limits import MAX_COORDINATE, MAX_PEOPLE_TO_CHOOSE_FROM, MAX_TOP
 from recoskq.query.declaration import Declared, option, options_in, refuse_unknown
 from recoskq.query.values import Choice, Flag, Number, Region, Spot, Texts, Time, TimeOrClock, Value, Weights, Whole
 from recoskq.query.where import Condition, Where
@@ -224,7 +224,7 @@ class GroupOptions(Declared):
 
     at_least: int | None = option(
         None,
-        Whole(1, MAX_PEOPLE),
+        Whole(1, MAX_PEOPLE_TO_CHOOSE_FROM),
         "Serve only this many people: those with the fewest wishes left unmatched, and of those the cheapest.",
         "K",
         "people",

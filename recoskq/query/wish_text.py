@@ -22,15 +22,20 @@ def read_wishes(texts: Iterable[str]) -> list[str | Wish]:
     return [wish for text in texts for wish in (not text.isalnum() and _wishes_in(text)) or (text,)]
 
 
-def read_cell(keywords: list[str]) -> list[str | Wish]:
-    """The wishes of a table's cell, which was split at `;`. One JSON list is put together again."""
-    return read_wishes([";".join(keywords)] if keywords and keywords[0].startswith(("[{", '["')) else keywords)
-
-
 def read_sentence(text: str) -> str | list[str | Wish]:
     """The wishes, separated by `;`, of a text that gives fields. Any other text is a sentence."""
-    wishes = read_cell([part.strip() for part in text.split(";")])
+    wishes = _read_list(text)
     return wishes if any(isinstance(wish, Wish) for wish in wishes) else text
+
+
+def read_cell(text: str) -> str | list[str | Wish]:
+    """In a table, a text with `;` is always a list of wishes."""
+    return _read_list(text) if ";" in text else read_sentence(text)
+
+
+def _read_list(text: str) -> list[str | Wish]:
+    is_json = text.lstrip().startswith(("[{", '["'))
+    return read_wishes([text.strip()] if is_json else filter(None, map(str.strip, text.split(";"))))
 
 
 def before_fields(text: str) -> str:

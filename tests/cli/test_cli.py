@@ -93,7 +93,7 @@ def test_nothing_matched(cli):
         ([*range(33), *HELSINKI, "--at=1,2"], ["33 keywords"]),
         (["cafe", *HELSINKI, "--at", "95,24"], ["latitude 95", "--at 24,95"]),
         (["cafe", *HELSINKI, "--at", "nan,24"], ["latitude nan"]),
-        (["cafe", *HELSINKI, "--at", "24.94,60.17"], ["--at 60.17,24.94", "--allow-far"]),
+        (["cafe", *HELSINKI, "--at", "24.94,60.17"], ["Give 60.17,24.94", "--allow-far"]),
         (["cafe", *HELSINKI, "--at", "Atenem"], ["'Atenem'", "Ateneum"]),
         (["cafe", *HELSINKI, "--at", "hesburger"], ["5 places", "node/293903990  60.1715512,24.9467923", "Vuorikatu"]),
         (["cafe", *HELSINKI, "--at=1,2", "--weights", "-1,1,1"], ["-1", "none negative"]),
@@ -193,3 +193,22 @@ def test_a_batch_reads_standard_input_and_names_the_columns_that_are_no_options_
 )
 def test_coordinates_may_have_a_space(cli, at):
     assert cli("search", "cafe", *at, *HELSINKI) == cli("search", "cafe", "--at=60.1699,24.9384", *HELSINKI)
+
+
+def test_a_table_of_queries_or_people_may_hold_sentences_and_named_positions(cli, tmp_path):
+    rows = ["two cafes and a park,,,Ateneum", "fish and chips;,60.17,24.94,noon", "cafe,,,Nowhere Special"]
+    (table := tmp_path / "q.csv").write_text("\n".join(["keywords,lat,lon,at", *rows]))
+    first, second, third = map(json.loads, cli("batch", table, "--data", "helsinki")[1].splitlines())
+    alone = json.loads(
+        cli("search", "two cafes and a park", "--data", "helsinki", "--at", "Ateneum", "--format=json")[1]
+    )
+    assert (first, len(alone["matches"])) == ({"id": "1", **alone}, 3)
+    assert (second["query"]["keywords"], second["origins"]) == ([{"keyword": "fish and chips"}], [[60.17, 24.94]])
+    assert "line 4" in third["error"] and "Nowhere Special" in third["error"]
+    table.write_text("keywords,at\ntwo cafes and a park,Ateneum\n")
+    assert json.loads(cli("group", table, "--data", "helsinki", "--format=json")[1])["matches"] == alone["matches"]
+
+
+def test_a_workbook_of_queries_is_refused_with_the_fix(cli):
+    status, _, err = cli("batch", "queries.xlsx", *HELSINKI)
+    assert (status, "Save it as CSV" in err) == (2, True)

@@ -21,7 +21,7 @@ def test_a_wish_gets_its_places_however_it_is_written(street, wishes, text, opti
     objects = [Wish(**wish) if isinstance(wish, dict) else wish for wish in wishes]
     answer = street.search(objects, **HERE, **options)
     assert (answer.status, ids(answer), answer.unmatched) == ("optimal", expected, [])
-    for same in (wishes, read_cell(text.split(";"))):
+    for same in (wishes, read_cell(f"{text};")):
         assert street.search(same, **HERE, **options) == answer
         assert street.parse(same, **options) == answer.query
     assert street.search(answer.query, **HERE) == answer
@@ -118,6 +118,12 @@ def test_a_condition_is_no_keyword(street, keywords):
 def test_a_term_that_looks_like_a_condition_stays_a_keyword():
     terms = [["diet:vegan=yes"], ["age>18"], ["diet:vegan=no"]]
     places = recoskq.Places([(1, 0), (2, 0), (3, 0)], terms, attributes=[{"vegan": "no"}] * 3, planar=True)
-    keywords = read_cell(["diet:vegan=yes", "age>18", "diet:vegan=only", "diet:halal=yes"])
+    keywords = read_cell("diet:vegan=yes; age>18; diet:vegan=only; diet:halal=yes")
     answer = recoskq.Engine(places, similarity="exact").search(keywords, **HERE)
     assert (ids(answer), len(answer.unmatched)) == (["1", "2"], 2)
+
+
+@pytest.mark.parametrize("keywords", ["museum:count=2", ["cafe", "museum:prefer=rating"]])
+def test_the_command_lines_syntax_is_refused_in_python_with_the_fix(street, keywords):
+    with pytest.raises(recoskq.QueryError, match='write a wish like {"keyword"'):
+        street.search(keywords, **HERE)

@@ -182,3 +182,9 @@ def test_an_option_that_the_cost_ignores_is_named_as_in_a_single_search():
     engine, options = planar_engine(*STREET), {"x": 0, "y": 0, "cost": "type1", "end": "start"}
     (warning,) = engine.search_many([["cafe"]], **options)[0].warnings
     assert "plans no trip" in warning and [warning] == engine.search(["cafe"], **options).warnings
+
+
+def test_the_columns_log_the_warnings_that_they_cannot_hold(helsinki, caplog):
+    answers = helsinki.search_many([["cafe"], ["bar"]], **AT, where={"wheelchar": "yes"})
+    assert list(answers.columns["status"]) == ["no_match"] * 2
+    assert any("In 2 of 2 queries" in message and "wheelchar" in message for message in caplog.messages)

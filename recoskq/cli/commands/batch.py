@@ -24,7 +24,7 @@ USAGE = "recoskq batch QUERIES --data DATA [options]"
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = STATUSES
     parser.add_argument(
-        "queries", metavar="QUERIES", help="a CSV file with id, lat, lon (or x, y) and keywords, or - for stdin"
+        "queries", metavar="QUERIES", help="a CSV file with keywords, and lat and lon (or x and y, or at); - for stdin"
     )
     add_workers(parser)
     add_engine(parser)

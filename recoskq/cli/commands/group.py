@@ -61,11 +61,9 @@ def _from_table(path: str, planar: bool) -> list[dict[str, Any]]:
     axes, rows = arguments_of(planar, table.planar), list(islice(table, MAX_PEOPLE + 1))
     if len(rows) > MAX_PEOPLE:
         raise QueryError(f"{table.shown} has more people than the limit of {MAX_PEOPLE}. Drop some.")
-    return [
-        {
-            "name": row.name or row.id,
-            "keywords": read_cell(row.keywords),
-            **dict(zip(axes, table.position(row), strict=True)),
-        }
-        for row in rows
-    ]
+    people = []
+    for row in rows:
+        where = table.where(row)
+        position = {"at": where} if isinstance(where, str) else dict(zip(axes, where, strict=True))
+        people.append({"name": row.name or row.id, "keywords": read_cell(row.wishes), **position})
+    return people
