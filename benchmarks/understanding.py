@@ -124,10 +124,11 @@ def report_sentences(town: Town, engine: recoskq.Engine, sentences: list[Sentenc
 
 
 def report_phrases(
-    town: Town, engine: recoskq.Engine, sets: dict[str, list[Phrase]], similarity: str, errors: bool
+    town: Town, engine: recoskq.Engine, sets: dict[str, list[Phrase]], given: argparse.Namespace
 ) -> None:
     shuffled = random.Random(1).sample(town.tags, len(town.tags))
-    quarters = [(set(tags), town.engine(tags, similarity)) for tags in (shuffled[first::4] for first in range(4))]
+    shares = [] if given.no_recall else [shuffled[first::4] for first in range(4)]
+    quarters = [(set(tags), town.engine(tags, given.similarity)) for tags in shares]
     print_row("Phrases", "Count", "Top-1", "Recall of the best kind", "Of any", "Refusal", "Median ms", header=True)
     for title, phrases in sets.items():
         (firsts, of_best, of_any, refused), times = (list[bool]() for _ in range(4)), []
@@ -137,14 +138,14 @@ def report_phrases(
             stops = set(stops_for(engine, [phrase.text]).values())
             times.append(1000 * (time.perf_counter() - start))
             firsts.append(bool(stops & right) if right else not stops)
-            if errors and not firsts[-1]:
+            if given.errors and not firsts[-1]:
                 print(phrase.text, phrase.kinds, "=>", stops)
             for present, partial in quarters if right else ():
                 stops = set(stops_for(partial, [phrase.text]).values())
                 of_best += [bool(stops & right)] * bool(best & present)
                 (of_any if right & present else refused).append(bool(stops & right) if right & present else not stops)
-        shares = [f"{statistics.mean(own):.2f}" if own else "" for own in (firsts, of_best, of_any, refused)]
-        print_row(title, len(phrases), *shares, f"{statistics.median(times):.1f}")
+        means = [f"{statistics.mean(own):.2f}" if own else "" for own in (firsts, of_best, of_any, refused)]
+        print_row(title, len(phrases), *means, f"{statistics.median(times):.1f}")
 
 
 def search_phrases(town: Town, file: Path) -> list[Phrase]:
@@ -168,6 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--errors", action="store_true")
+    parser.add_argument("--no-recall", action="store_true", help="measure only the first answers, which is quicker")
     parser.add_argument("--similarity", default="hybrid")
     parser.add_argument("--search-phrases", type=Path)
     parser.add_argument(
@@ -194,7 +196,7 @@ def main() -> None:
             "nonsense" if not phrase.kinds else "English" if phrase.language == "en" else "other languages"
         )
         sets[title + (", seen in training" if recoskq.fold(phrase.text) in seen else "")].append(phrase)
-    report_phrases(town, engine, dict(sorted(sets.items())), given.similarity, given.errors)
+    report_phrases(town, engine, dict(sorted(sets.items())), given)
 
 
 if __name__ == "__main__":

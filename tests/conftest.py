@@ -1,4 +1,5 @@
 import _thread
+import gc
 import os
 import signal
 import subprocess
@@ -26,6 +27,21 @@ def pytest_runtest_makereport():
             f"Skipped, which RECOSKQ_NO_SKIPS forbids: {report.longrepr}",
         )
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_in_shares():
+    """Each of two workers compiles half of the largest kernels, and later loads the other half from the cache."""
+    shares = {"gw0": [{}, {"cost": "route"}], "gw1": [{"cost": "type4:phi1=1,phi2=1"}]}
+    for options in shares.get(os.environ.get("PYTEST_XDIST_WORKER"), ()):
+        planar_engine((0, 0, "cafe")).search(["cafe"], x=1, y=0, **options)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def frozen_heap():
+    """Otherwise each full garbage collection would walk all that pytest, Numba and the earlier tests hold."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

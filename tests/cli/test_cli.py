@@ -153,7 +153,7 @@ def test_a_closed_pipe_ends_a_batch_quietly(tmp_path):
 
 @pytest.mark.slow
 def test_compiling_is_announced_once_and_does_not_use_up_the_time_limit(tmp_path):
-    search = 'recoskq.Engine("helsinki").search(["cafe", "park", "bar"], at="Ateneum", top=2, diverse=True)'
+    search = 'recoskq.Engine("helsinki").search(["cafe", "bar"], at="Ateneum", cost="route", top=2, time_limit=1)'
     command = "-c", f"import recoskq; print({search})"
     first, second = (python(*command, RECOSKQ_CACHE=str(tmp_path)) for _ in range(2))
     assert (first.stderr.count("Compiling"), second.stderr) == (1, "")

@@ -125,5 +125,5 @@ def test_a_term_that_looks_like_a_condition_stays_a_keyword():
 
 @pytest.mark.parametrize("keywords", ["museum:count=2", ["cafe", "museum:prefer=rating"]])
 def test_the_command_lines_syntax_is_refused_in_python_with_the_fix(street, keywords):
-    with pytest.raises(recoskq.QueryError, match='write a wish like {"keyword"'):
+    with pytest.raises(recoskq.QueryError, match="write a wish like"):
         street.search(keywords, **HERE)

@@ -18,7 +18,7 @@ DATA = ROOT / "models" / "data"
 @pytest.mark.slow
 def test_the_development_set_is_understood():
     """The floors lie a little below what the model reaches, since processors round differently."""
-    result = python(ROOT / "benchmarks" / "understanding.py", DATA / "dev")
+    result = python(ROOT / "benchmarks" / "understanding.py", DATA / "dev", "--no-recall")
     rows = re.findall(r"(?m)^\| (English|other languages|nonsense) \| \d+ \| ([\d.]+)", result.stdout)
     floors = [
         ("English", 0.93),
