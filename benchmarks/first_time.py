@@ -1,10 +1,11 @@
 """Times recoskq beside a peer on queries that neither has seen. Each side answers each query once.
 
-    python benchmarks/first_time.py PLACES --peer COMMAND [--queries FILE | --seed 1] [--costs maxmax sum]
+    python benchmarks/first_time.py PLACES --peer COMMAND [--queries FILE | --seed 1 --draws 3] [--costs maxmax sum]
 
 PLACES is planar data, and COMMAND a program that follows benchmarks/peer.py. Without `--queries` or `--seed`, the
 queries are new. For each cost, both sides start in new processes, build their indexes and answer one warm-up query,
-whose keyword no other query has. Then they take turns, cell by cell. It exits with 1 if the peer beats an optimum.
+whose keyword no other query has. Then they take turns, cell by cell. Each further draw of queries gets new processes
+again, and the cells are pooled. It exits with 1 if the peer beats an optimum.
 """
 
 import argparse
@@ -111,12 +112,17 @@ def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def measured(places: recoskq.Places, cells: Cells, cost: str, command: str) -> dict[str, Cell]:
-    singly, at_once = (
-        in_new_process(side_by_side, places, cells, cost, command),
-        in_new_process(together, places, cells, cost),
-    )
-    return {name: cell._replace(together_ms=at_once[name]) for name, cell in singly.items()}
+def measured(places: recoskq.Places, draws: list[Cells], cost: str, command: str) -> dict[str, Cell]:
+    singly = [in_new_process(side_by_side, places, cells, cost, command) for cells in draws]
+    at_once = [in_new_process(together, places, cells, cost) for cells in draws]
+    return {
+        name: Cell(
+            [one for cells in singly for one in cells[name].ours],
+            [one for cells in singly for one in cells[name].theirs],
+            statistics.mean(times[name] for times in at_once),
+        )
+        for name in draws[0]
+    }
 
 
 def report(results: dict[str, dict[str, Cell]], tolerance: float) -> int:
@@ -156,15 +162,16 @@ def main() -> int:
     parser.add_argument("--peer", metavar="COMMAND", required=True)
     parser.add_argument("--queries", type=Path, help="a table like Nevada's queries.csv")
     parser.add_argument("--seed", type=int, default=fresh_seed())
+    parser.add_argument("--draws", type=int, default=3)
     parser.add_argument("--costs", nargs="+", choices=COSTS, default=["maxmax", "maxmax2", "minmax", "sum"])
     given = parser.parse_args()
     places = recoskq.load(given.places, planar=True)
     if given.queries:
-        cells = {name: list(queries.values()) for name, queries in queries_by_cell(given.queries).items()}
+        draws = [{name: list(queries.values()) for name, queries in queries_by_cell(given.queries).items()}]
     else:
         print(f"Seed {given.seed}.")
-        cells = drawn_cells(places, given.seed)
-    results = {cost: measured(places, cells, cost, given.peer) for cost in given.costs}
+        draws = [drawn_cells(places, given.seed + draw) for draw in range(given.draws)]
+    results = {cost: measured(places, draws, cost, given.peer) for cost in given.costs}
     # The peer holds positions in single precision, and a cost may add up many distances.
     cheaper = report(results, max(SIZES) * float(np.spacing(np.abs(places.extent).max(), dtype=np.float32)))
     print(f"\nThe peer was cheaper than a proved optimum {cheaper} times.")

@@ -57,7 +57,8 @@ class Linker:
             return Links(own, loose=True)
         names = [*shorter_names(label), *self._synonyms(phrase)]
         listed = list(dict.fromkeys(concept for name in names for concept in self._of_words(name)))
-        listed = listed or [concept for concept in named if self._shares_a_sense(phrase, concept)]
+        # The words that readers take from names and texts are in lower case, so a capital marks a category.
+        listed = listed or [each for each in named if label.term[:1].isupper() or self._shares_a_sense(phrase, each)]
         broader = self._broader.kinds(phrase)
         # A German word in -en may be a town, such as "Neuenkirchen", so its link is loose.
         return Links((), listed, broader, bool(listed) or phrase.endswith("en")) if listed or broader else _NONE

@@ -50,7 +50,7 @@ class Locator:
             if not allow_far:
                 self.refuse_if_swapped(*position)
         except QueryError as error:
-            raise QueryError(f"For the end of the trip: {error}".replace("se --at ", "se --end ")) from None
+            raise QueryError(f"For the end of the trip: {error}") from None
         row = self._places.rows_of([id_])[id_] if (id_ := self.id_of(end)) else None
         return Origin((position,), embed(*position, planar), notes=notes), row
 

@@ -55,7 +55,7 @@ def checked_position(planar: bool, lat: Any, lon: Any, x: Any, y: Any) -> tuple[
         ) from None
     if fault := position_fault(first, second, planar):
         swapped = not planar and not position_fault(second, first, planar)
-        hint = f" If they are swapped, use --at {second:.12g},{first:.12g}." if swapped else ""
+        hint = f" If they are swapped, give {second:.12g},{first:.12g}." if swapped else ""
         raise QueryError(f"In the position, {fault}. Give {form_of(planar)}.{hint}")
     return first, second
 

@@ -166,7 +166,7 @@ def test_a_distant_keyword_gets_a_warning():
         ({"lon": None}, r"\(60.1699, None\) is not two numbers"),
         ({"x": 3, "y": 4}, "which is geographic"),
         ({"at": "Ateneum"}, "given twice"),
-        ({"lat": 24.9384, "lon": 60.1699}, "--at 60.1699,24.9384.*allow_far"),
+        ({"lat": 24.9384, "lon": 60.1699}, "Give 60.1699,24.9384.*allow_far"),
         ({"keywords": ["xqzv"], "lat": 24.9384, "lon": 60.1699}, "swapped"),
         ({"weights": (1, -1, 1)}, r"\(1, -1, 1\) must be three numbers"),
         ({"weights": (0, 0, 0)}, "not all zero"),

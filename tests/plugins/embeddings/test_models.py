@@ -170,7 +170,7 @@ def test_only_the_pinned_revision_is_fetched_and_used(tmp_path):
 
 def test_offline_mode_asks_nothing(tmp_path):
     with serving(Hub, mood="well", asked=[]) as hub:
-        result = python("-c", FETCH, **{**hub_settings(hub.url, tmp_path), "HF_HUB_OFFLINE": "1"})
+        result = python("-c", FETCH, 60, **{**hub_settings(hub.url, tmp_path), "HF_HUB_OFFLINE": "1"})
     assert ("HF_HUB_OFFLINE" in result.stdout, hub.asked) == (True, [])
 
 

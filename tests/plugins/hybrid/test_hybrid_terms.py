@@ -173,6 +173,8 @@ def test_a_church_comes_before_a_congregations_rooms(search, church):
         ("sights", "Attraction"),
         ("marketplace", "Market"),
         ("waterfall", "Falls"),
+        ("viewpoint", "Lookout"),
+        ("gym", "Fitness"),
     ],
 )
 def test_a_word_with_many_senses_means_the_kind_as_a_category_but_not_in_a_name(search, keyword, category):
