@@ -2,6 +2,7 @@
 
 import functools
 import time
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -68,7 +69,8 @@ class SentenceReader:
 
 def _read(prepared: Callable[[], Parser], name: str, sentence: str, minute: float) -> Query:
     with Blame(f"The parser {name!r} failed on {quoted(sentence)}"):
-        given = prepared()(sentence.replace("\0", " "))
+        # Some systems write an accent as a character of its own, which would end a word.
+        given = prepared()(unicodedata.normalize("NFC", sentence.replace("\0", " ")))
     fields = dict(given) if isinstance(given, Mapping) else {"keywords": given}
     keywords, warnings = fields.pop("keywords", None), tuple(map(str, fields.pop("warnings", ())))
     if not isinstance(keywords, list | tuple):

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import unicodedata
 
 import pytest
 
@@ -142,3 +143,8 @@ def test_the_answer_shows_what_was_understood_and_can_be_sent_back(town):
     answer = search(town, "two museums and a burger but not McDonald's")
     assert "museums (2 places); burger; not McDonald's" in str(answer)
     assert ids(town.search(**json.loads(json.dumps(answer.query.to_dict())), lat=48, lon=11)) == ids(answer)
+
+
+def test_an_accent_that_is_a_character_of_its_own_splits_no_word():
+    engine, sentence = recoskq.Engine("helsinki"), "Frühstück und zwei Bücherläden"
+    assert engine.parse(unicodedata.normalize("NFD", sentence)) == engine.parse(sentence)
