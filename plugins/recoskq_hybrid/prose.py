@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 
 # The rest of a description is not read, and a longer sentence is cut at a space.
 _MOST_CHARACTERS, _MOST_SENTENCES, _LONGEST = 20_000, 40, 400
@@ -17,7 +18,8 @@ _WORDED = re.compile(r"[^\W\d_]{2}")
 
 def sentences_of(description: str) -> list[str]:
     """The distinct sentences that have words, without markup and links."""
-    text = html.unescape(_MARKUP.sub(" ", _BLOCK.sub("\n", description[:_MOST_CHARACTERS])))
+    composed = unicodedata.normalize("NFC", description[:_MOST_CHARACTERS])
+    text = html.unescape(_MARKUP.sub(" ", _BLOCK.sub("\n", composed)))
     ends = [end.end() for end in _END.finditer(text) if end[0] == "\n" or not text[end.end() :][:1].islower()]
     whole = (" ".join(text[start:stop].split()) for start, stop in zip([0, *ends], [*ends, len(text)], strict=True))
     pieces = (piece for sentence in whole for piece in _PIECE.findall(sentence))

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -84,13 +85,18 @@ class VisitorModel:
         inputs = {"tokens": ids, "mask": np.ones_like(ids), "letters": np.array([letters])}
         return [result[0] for result in self._session.run(outputs, inputs)]
 
+    def _vectors(self, outputs: list[str], text: str) -> list[Floats]:
+        # The network never saw an accent as a character of its own.
+        text = unicodedata.normalize("NFC", text)
+        return self._run(outputs, self._tokens(text).ids, letter_runs(text))
+
     def encode(self, texts: Sequence[str]) -> Floats:
-        vectors = [self._run(["vectors"], self._tokens(text).ids, letter_runs(text)) for text in texts]
+        vectors = [self._vectors(["vectors"], text) for text in texts]
         return np.array(vectors, np.float32).reshape(len(texts), self.size)
 
     def both_vectors(self, text: str) -> list[Floats]:
         """A vector that is close for a wish and a sentence that satisfies it, and the one that `encode` gives."""
-        return self._run(["meanings", "vectors"], self._tokens(text).ids, letter_runs(text))
+        return self._vectors(["meanings", "vectors"], text)
 
     def knows(self, keyword: str) -> bool:
         return True

@@ -1,6 +1,7 @@
 """A wish: a keyword, and what else the visitor asks of the places that serve it."""
 
 import functools
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -54,7 +55,7 @@ class Wish(PlaceFilters):
     def __post_init__(self) -> None:
         if not (folded := _folded(self.keyword)):
             raise QueryError(f"The wish {quoted(self.keyword)} has no keyword. Give a word, such as 'museum'.")
-        vars(self)["keyword"] = self.keyword.strip()
+        vars(self)["keyword"] = _tidied(self.keyword)
         try:
             super().__post_init__()
         except QueryError as error:
@@ -70,6 +71,7 @@ class Wish(PlaceFilters):
                     f"The wish {quoted(self.keyword)} has {name}={quoted(texts)}. "
                     f"Give at most {MAX_QUALITIES}, and none that is blank."
                 )
+            vars(self)[name] = texts and tuple(map(_tidied, texts))
         fields = self.chosen()
         vars(self).update(key=f"{folded}\0{fields}" if fields else folded, is_plain=not fields)
         vars(self)["for_trips"] = tuple(name for name in ("after", "stay") if name in fields)
@@ -111,9 +113,14 @@ def plain_wish(keyword: str) -> Wish | None:
     if not (folded := _folded(keyword)):
         return None
     wish = object.__new__(Wish)
-    _set(wish, "keyword", keyword.strip())
+    _set(wish, "keyword", _tidied(keyword))
     _set(wish, "key", folded)
     return wish
+
+
+def _tidied(text: str) -> str:
+    """Some systems write an accent as a character of its own, which would end a word."""
+    return unicodedata.normalize("NFC", text.strip())
 
 
 def _folded(keyword: object) -> str:

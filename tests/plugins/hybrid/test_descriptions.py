@@ -1,6 +1,7 @@
 """Descriptions choose among the places of a kind. The cases are clear ones, so that they outlast a retraining."""
 
 import json
+import unicodedata
 
 import numpy as np
 import pytest
@@ -367,3 +368,17 @@ def test_the_byte_index_gives_the_cosines():
     index = ByteIndex(as_bytes(vectors))
     assert index.cosines(vectors[7]) == pytest.approx(vectors @ vectors[7], abs=0.01)
     assert index.cosines_at(vectors[7], slice(5, 9)) == pytest.approx(index.cosines(vectors[7])[5:9], abs=1e-6)
+
+
+@pytest.mark.parametrize(("of_data", "of_wish"), [("NFC", "NFD"), ("NFD", "NFC"), ("NFD", "NFD")])
+def test_accents_that_are_characters_of_their_own_change_no_match(of_data, of_wish):
+    def matches(of_data, of_wish):
+        texts = ["Laute Musik am Abend.", "Schönes Gärtchen und Frühstück.", "Des céramiques émaillées."]
+        attributes = [{"description": unicodedata.normalize(of_data, text)} for text in texts]
+        terms = [[unicodedata.normalize(of_data, term)] for term in ("Café", "Café", "Musées")]
+        engine = recoskq.Engine(recoskq.Places([(0, 0), (0, 0), (0, 0)], terms, attributes=attributes, planar=True))
+        keywords = [unicodedata.normalize(of_wish, keyword) for keyword in ("Café mit Frühstück", "céramiques")]
+        return [(match.place.id, match.similarity, match.quote) for match in engine.search(keywords, x=0, y=0).matches]
+
+    expected = matches("NFC", "NFC")
+    assert ([id_ for id_, _, _ in expected], matches(of_data, of_wish)) == (["2", "3"], expected)
