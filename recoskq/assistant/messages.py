@@ -6,7 +6,6 @@ import re
 from starlette.exceptions import HTTPException
 
 from recoskq.errors import RecoskqError, listed
-from recoskq.query.wish_text import before_fields
 from recoskq.results import Unmatched
 from recoskq.text import printable
 from recoskq.web.failures import Overloaded, for_visitors, is_fault_of_server
@@ -29,8 +28,6 @@ _COMMAND_LINE_FIRST = re.compile(r"Write .*, or in Python and JSON give")
 
 
 def advice_for(unmatched: Unmatched) -> str:
-    if before_fields(unmatched.keyword) != unmatched.keyword:
-        return 'Give a wish that has fields as an object, such as {"keyword": "museum", "count": 2}.'
     suggested = f"Perhaps: {listed(unmatched.suggestions)}. " if unmatched.suggestions else ""
     return suggested + _ADVICE[unmatched.reason]
 

@@ -147,7 +147,6 @@ def test_alternatives(assistant):
     ("wish", "advice"),
     [
         ("musem", "Perhaps: museum."),
-        ("museum:count=2", "as an object"),
         ({"keyword": "bar", "where": {"wheelchair": True}}, "Loosen `where`"),
         ({"keyword": "bar", "count": 2}, "lower `count`"),
     ],
@@ -181,7 +180,8 @@ def test_arguments_are_taken_as_clients_send_them(assistant):
         ({"at": None}, r"Give lat and lon, or a name"),
         ({"at": "Bean"}, r"2 places are called 'Bean'.*\n  c1 .*High Street 2.*\n  c2 "),
         ({"at": "Eiffel Tower"}, r"No place is called 'Eiffel Tower'.* The data has 6 places"),
-        ({"at": "24.94,60.17"}, r"Use lat=60\.17, lon=24\.94, or insist with allow_far=True"),
+        ({"at": "24.94,60.17"}, r"Give 60\.17,24\.94 .*, or insist with allow_far=True"),
+        ({"keywords": ["museum:count=2"]}, r'write a wish like \{"keyword": "museum", "count": 2\}'),
         ({"top": 21}, r"top=21 must be at most 20"),
         ({"time_limit": 60}, r"limit of 5 s"),
         ({"open_at": "19:30"}, r"must be a date with a time.* It is now \w{3} \d{4}-"),

@@ -91,7 +91,7 @@ def test_nothing_matched(cli):
         (["cafe", *HELSINKI], ["--at LAT,LON"]),
         ([*HELSINKI, "--at=1,2"], ["no keywords"]),
         ([*range(33), *HELSINKI, "--at=1,2"], ["33 keywords"]),
-        (["cafe", *HELSINKI, "--at", "95,24"], ["latitude 95", "--at 24,95"]),
+        (["cafe", *HELSINKI, "--at", "95,24"], ["latitude 95", "give 24,95"]),
         (["cafe", *HELSINKI, "--at", "nan,24"], ["latitude nan"]),
         (["cafe", *HELSINKI, "--at", "24.94,60.17"], ["Give 60.17,24.94", "--allow-far"]),
         (["cafe", *HELSINKI, "--at", "Atenem"], ["'Atenem'", "Ateneum"]),
