@@ -45,7 +45,7 @@ def _is_small(view: View, batch: Batch, unnamed: Array, workspace: Workspace, *o
     return len(view.query) == 1 and not resume
 
 
-@small_kernel(_is_small)
+@small_kernel(_is_small, may_stop=True)
 def advance(
     view: View,
     batch: Batch,

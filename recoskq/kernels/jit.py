@@ -40,9 +40,11 @@ def _compiling() -> Any:
 class Kernel:
     """A function that Python calls, and that is compiled or loaded on first use."""
 
-    def __init__(self, function: Callable[..., Any], is_small: Callable[..., bool] | None = None) -> None:
+    def __init__(
+        self, function: Callable[..., Any], is_small: Callable[..., bool] | None = None, may_stop: bool = False
+    ) -> None:
         functools.update_wrapper(self, function)
-        self._function, self._is_small = function, is_small
+        self._function, self._is_small, self._may_stop = function, is_small, may_stop
 
     @functools.cached_property
     def compiled(self) -> Any:
@@ -51,8 +53,8 @@ class Kernel:
     def __call__(self, *arguments: Any) -> Any:
         if self.may_run_uncompiled(*arguments):
             # Compiled code divides by zero as NumPy does.
-            with suppress(ZeroDivisionError):
-                return uncompiled.run(self._function, arguments)
+            with suppress(ZeroDivisionError, TimeoutError):
+                return uncompiled.run(self._function, arguments, self._may_stop)
         return self.compiled(*arguments)
 
     def may_run_uncompiled(self, *arguments: Any) -> bool:
@@ -64,14 +66,15 @@ def kernel(function: Function) -> Function:
     return cast(Function, Kernel(function))
 
 
-def small_kernel(is_small: Callable[..., bool]) -> Callable[[Function], Function]:
+def small_kernel(is_small: Callable[..., bool], may_stop: bool = False) -> Callable[[Function], Function]:
     """A `kernel` that `uncompiled_if_small` may run as plain Python.
 
     `is_small` gets a call's arguments. It says that the call is little work, and could be begun again after a failure.
+    Where they cannot tell how much work it is, `may_stop` lets a long call be stopped and begun again, compiled.
     """
 
     def declared(function: Function) -> Function:
-        return cast(Function, Kernel(function, is_small))
+        return cast(Function, Kernel(function, is_small, may_stop))
 
     return declared
 

@@ -5,6 +5,8 @@ For one small query, that takes far less time than importing Numba, let alone co
 
 import ctypes
 import functools
+import itertools
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +22,8 @@ from recoskq.kernels.layout import Array, Record
 _ALLOWANCE = 1.0
 
 _seconds_left = ContextVar("seconds_left", default=0.0)
+_deadline = ContextVar("deadline", default=math.inf)
+_reads = itertools.count()
 
 
 @contextmanager
@@ -36,13 +40,25 @@ def has_time() -> bool:
     return _seconds_left.get() > 0
 
 
-def run(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """Time limits do not count this, so the answer is the one that compiled code would give."""
+def run(function: Callable[..., Any], arguments: tuple[Any, ...], may_stop: bool) -> Any:
+    """Time limits do not count this, so the answer is the one that compiled code would give.
+
+    With `may_stop`, it raises TimeoutError once the allowance is spent.
+    """
     start = time.process_time()
-    with working_clock.stopped():
-        result = function(*map(_plain, arguments))
-    _seconds_left.set(_seconds_left.get() - (time.process_time() - start))
-    return result
+    token = _deadline.set(start + _seconds_left.get() if may_stop else math.inf)
+    try:
+        with working_clock.stopped():
+            return function(*map(_plain, arguments))
+    finally:
+        _deadline.reset(token)
+        _seconds_left.set(_seconds_left.get() - (time.process_time() - start))
+
+
+def _stop_if_late() -> None:
+    """Every long loop of a kernel reads an array, so reads call this. Only a few of them look at the clock."""
+    if next(_reads) % 1024 == 0 and time.process_time() > _deadline.get():
+        raise TimeoutError
 
 
 def record_at(address: int, index: int, kind: np.dtype[np.void]) -> Record:
@@ -67,6 +83,7 @@ class _Numbers:
         return len(self._array)
 
     def __getitem__(self, index: Any) -> Any:
+        _stop_if_late()
         return _plain(self._array[index])
 
     def __setitem__(self, index: Any, value: Any) -> None:
@@ -84,6 +101,7 @@ class _Records:
         return len(self._array)
 
     def __getitem__(self, index: Any) -> Any:
+        _stop_if_late()
         return _Records(self._array[index]) if type(index) is slice else self._items[index]
 
     def __setitem__(self, index: int, value: Record) -> None:

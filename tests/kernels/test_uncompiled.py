@@ -1,15 +1,19 @@
 """A single small search runs the kernels' source as plain Python, and an untried Numba still compiles it."""
 
+import itertools
 import json
 import random
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import recoskq
+import recoskq_solvers.search
 from conftest import python
-from recoskq.kernels import uncompiled, uncompiled_if_small
+from recoskq.kernels import Direct, uncompiled, uncompiled_if_small
+from recoskq_solvers.branch import advance
 
 README_SEARCH = "search sushi art kids --data helsinki --at 60.1699,24.9384".split()
 COSTS = ["type1", "type2", "type3", "type4:phi1=1", "type4:phi1=1,phi2=inf", "type4:phi1=-inf,phi2=inf"]
@@ -37,6 +41,30 @@ def answers():
 def test_plain_python_gives_the_answers_of_compiled_code():
     result = python(__file__, PYTHONPATH=":".join([str(Path(__file__).parents[1]), *sys.path]))
     assert json.loads(result.stdout or "null") == {"answers": answers(), "needed_numba": False}, result.stderr
+
+
+def test_a_search_that_outlasts_the_allowance_is_stopped_and_begun_again(monkeypatch):
+    expected, stopped, run = answers(), [], uncompiled.run
+
+    def watched(*arguments):
+        try:
+            return run(*arguments)
+        except TimeoutError:
+            stopped.append(arguments[0].__name__)
+            raise
+
+    def search_alone(engine, *wishes, search=recoskq.Engine.search, **options):
+        monkeypatch.setattr(recoskq_solvers.search, "_advance", (Direct(advance), Direct(advance)))
+        with uncompiled_if_small():
+            return search(engine, *wishes, **options)
+
+    # Each look at this clock takes a second, so searches stop at all kinds of points.
+    monkeypatch.setattr(uncompiled, "time", SimpleNamespace(process_time=itertools.count().__next__))
+    monkeypatch.setattr(uncompiled, "_ALLOWANCE", 1.5)
+    monkeypatch.setattr(uncompiled, "run", watched)
+    monkeypatch.setattr(recoskq.Engine, "search", search_alone)
+    assert answers() == expected
+    assert len(stopped) > 10 and set(stopped) == {"advance"}
 
 
 def test_the_readmes_search_needs_no_numba(cli):
