@@ -26,7 +26,7 @@ _BATCH_SLICES, _HURRIED = 5, 0.1
 _ROOM = 1 << 18
 
 # A sum cost turns to shortlists if its survey would walk many more places than this.
-_CROWD, _ANY_CROWD = 20_000, sys.maxsize
+_CROWD, _ANY_CROWD = 60_000, sys.maxsize
 
 # The totals of the shortlists, as multiples of the least. A short one finds a group that keeps the next one short.
 _STRETCHES = (1.0, 1.02, 1.08, 1.32, math.inf)

@@ -18,6 +18,9 @@ def is_crowded(view: View, workspace: Workspace, tables: Tables, level: Record) 
     allowed = search.crowd
     if level.size <= allowed or not has_room(workspace, search.entries_end, search.pieces_end):
         return False
+    # A shortlist knows nothing of the spread, so it would be long where that is much of the cost.
+    if view.query[0].beta * _likely_spread(view, workspace, level) > 0.1 * level.bound:
+        return False
     for run in range(len(view.runs)):
         open_run(view, run, stack[0])
         allowed += stack[0].size // 32
@@ -36,6 +39,18 @@ def is_crowded(view: View, workspace: Workspace, tables: Tables, level: Record) 
                 else:
                     allowed -= stack[depth].size
     return bool(allowed < 0)
+
+
+@inlined
+def _likely_spread(view: View, workspace: Workspace, level: Record) -> float:
+    """A guess, from how much farther from the query one keyword's cheapest place lies than another's."""
+    nearest, farthest = math.inf, 0.0
+    for keyword in range(view.query[0].keywords):
+        if is_open(level, keyword):
+            reach = workspace.pieces[workspace.entries[level.slots[keyword].begin].piece].reach
+            nearest, farthest = min(nearest, reach), max(farthest, reach)
+    spread: float = max(level.spread, farthest - nearest)
+    return spread
 
 
 @step

@@ -101,6 +101,7 @@ def test_the_lower_bound_is_true_after_any_shortlist(solver, monkeypatch):
 def test_only_a_search_that_would_survey_most_matches_makes_a_shortlist(monkeypatch):
     made, of = [], shortlist.Shortlist.of
     monkeypatch.setattr(shortlist.Shortlist, "of", lambda problem: made.append(problem) or of(problem))
+    monkeypatch.setattr(search, "_CROWD", 20_000)
     grid = [(x, y) for x in range(200) for y in range(200)]
     terms = [["a", "b"] if position == (120, 0) else ["ab"[sum(position) % 2]] for position in grid]
     engine = recoskq.Engine(recoskq.Places(grid, terms, planar=True), similarity="exact")
@@ -108,3 +109,13 @@ def test_only_a_search_that_would_survey_most_matches_makes_a_shortlist(monkeypa
     assert (engine.search(["a", "b"], x=99.5, y=100, **options).cost, len(made)) == (1.0, 0)
     far = engine.search(["a", "b"], x=999, y=0, **options)
     assert (far.status, far.cost, len(made)) == ("optimal", oracle.euclidean((999, 0), (120, 0)), 1)
+
+
+def test_no_shortlist_is_made_where_the_spread_is_much_of_the_cost(monkeypatch):
+    shares = force_shortlists(monkeypatch)
+    positions = [(x, 0) for x in range(40)] + [(1000, y) for y in range(40)]
+    terms = [["ab"[x % 2]] for x in range(40)] + [["c"]] * 40
+    engine = recoskq.Engine(recoskq.Places(positions, terms, planar=True), similarity="exact")
+    monkeypatch.setattr(shortlist.Shortlist, "of", lambda problem: shares.append(problem))
+    answer = engine.search(["a", "b", "c"], x=0, y=0, cost="type4:phi1=1,phi2=1", weights=(1, 1, 0))
+    assert (answer.status, answer.cost, shares) == ("optimal", (0 + 1 + 1000 + 1000) / 2, [])
