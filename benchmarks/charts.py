@@ -41,8 +41,8 @@ def numbers(*cells: str) -> list[float]:
 
 
 def charts() -> list[Chart]:
-    cells = sorted(table("search", "recoskq / peer"), key=lambda row: numbers(row[0]))
-    searches = {"{1} {0} keywords".format(*row[0].split("-")): numbers(row[1]) for row in cells}
+    cells = sorted(table("search", "The peer, ms"), key=lambda row: numbers(row[0]))
+    searches = {"{1} {0} keywords".format(*row[0].split("-")): numbers(row[1], row[2]) for row in cells}
     trips = sorted(table("trips", "CP-SAT's median"), key=lambda row: numbers(row[0]))
     languages = [row for row in table("understanding", "Sentences | Count | Right") if row[0] != "The ten others"]
     descriptions = {row[0]: numbers(row[1]) for row in table("understanding", "A denial") if "The same" not in row[0]}
