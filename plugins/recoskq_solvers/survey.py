@@ -43,7 +43,7 @@ def is_crowded(view: View, workspace: Workspace, tables: Tables, level: Record) 
 
 @inlined
 def _likely_spread(view: View, workspace: Workspace, level: Record) -> float:
-    """A guess, from how much farther from the query one keyword's cheapest place lies than another's."""
+    """Guess the group's spread: if one keyword's place is near the query and another's far, they are far apart."""
     nearest, farthest = math.inf, 0.0
     for keyword in range(view.query[0].keywords):
         if is_open(level, keyword):

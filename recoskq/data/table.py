@@ -49,7 +49,7 @@ class Table:
         has_degrees, has_plane = (
             {first, second} <= self._columns.keys() for first, second in (("lat", "lon"), ("x", "y"))
         )
-        self.planar = (has_plane and planar) or (not has_degrees and (has_plane or planar))
+        self.planar = (has_plane and planar) if has_degrees else (has_plane or planar)
         if self.planar and not planar:
             raise DataError(
                 f"{self.shown} has the columns x and y. If they are on a plane, add --planar (planar=True). "
@@ -80,7 +80,7 @@ class Table:
                 yield Row(line, id_, name, first, second, at, wishes, rest, fault)
 
     def where(self, row: Row) -> tuple[float, float] | str:
-        """The row's `position`, or its `at` if it has only that."""
+        """The row's coordinates, or the name in its column `at` if it has no coordinates."""
         return row.at if row.at and not (row.first or row.second or row.fault) else self.position(row)
 
     def position(self, row: Row) -> tuple[float, float]:

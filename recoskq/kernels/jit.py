@@ -70,7 +70,7 @@ def small_kernel(is_small: Callable[..., bool], may_stop: bool = False) -> Calla
     """A `kernel` that `uncompiled_if_small` may run as plain Python.
 
     `is_small` gets a call's arguments. It says that the call is little work, and could be begun again after a failure.
-    Where they cannot tell how much work it is, `may_stop` lets a long call be stopped and begun again, compiled.
+    If the arguments do not show how long a call takes, give `may_stop`. A long call is then stopped and run compiled.
     """
 
     def declared(function: Function) -> Function:

@@ -41,9 +41,9 @@ def has_time() -> bool:
 
 
 def run(function: Callable[..., Any], arguments: tuple[Any, ...], may_stop: bool) -> Any:
-    """Time limits do not count this, so the answer is the one that compiled code would give.
+    """Call a kernel as plain Python. Time limits do not count the call, so the answer is that of compiled code.
 
-    With `may_stop`, it raises TimeoutError once the allowance is spent.
+    With `may_stop`, it raises TimeoutError once the seconds that are allowed for plain Python are spent.
     """
     start = time.process_time()
     token = _deadline.set(start + _seconds_left.get() if may_stop else math.inf)

@@ -45,7 +45,9 @@ def choose_party(snapshot: Snapshot, request: Request, members: Sequence[Member]
     while True:
         alone = each_alone(snapshot, request, members, size, averaged)
         parties = possible_parties(snapshot, request, members, alone, size, averaged)
-        chosen, size = _choose(snapshot, request, members, parties, averaged, alone), parties.members.shape[1] - 1
+        chosen = _choose(snapshot, request, members, parties, averaged, alone)
+        # These parties may already be smaller than asked, if some people have no match at all.
+        size = parties.members.shape[1] - 1
         if chosen.is_found or not size or not any(own.wishes for own in alone):
             return chosen._replace(unproved=min(unproved, chosen.unproved))
         if size > 1 and request.clock.is_late():

@@ -18,7 +18,7 @@ MAX_SENTENCE, MAX_TOP, MAX_PEOPLE, MAX_BATCH, MAX_FILTERS, MAX_CHANGES = 1_000, 
 # In all of a request. A sentence's "no chains" names every chain of a city, and its query must be able to come back.
 MAX_EXCLUDED = 3_000
 
-_TIGHTER = {"top": MAX_TOP, "at_least": MAX_PEOPLE}
+_TIGHTER = {"top": MAX_TOP}
 _REMARKS = {
     "time_limit": " The server's operator sets the largest.",
     "area": " A box is a list of four numbers, and a polygon is valid GeoJSON.",
